@@ -1,0 +1,1 @@
+"""Deck files to notes and back. Syntax only."""

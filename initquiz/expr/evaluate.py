@@ -1,0 +1,77 @@
+"""A tree to its value."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from typing import TypeVar
+
+from initquiz.errors import did_you_mean
+from initquiz.expr.functions import CONSTANTS, SCALAR_FUNCTIONS
+from initquiz.expr.spelling import spell
+from initquiz.expr.tree import Call, ExpressionError, Name, Node, Number
+from initquiz.language import tr
+
+Value = TypeVar("Value")
+Apply = Callable[[str, Sequence[Value | float], Mapping[str, Value | float]], Value | float]
+
+
+def evaluate(node: Node, values: Mapping[str, float]) -> float:
+    """The finite number that `node` stands for."""
+    return evaluate_with(apply_scalar, node, values)
+
+
+def evaluate_with(apply: Apply[Value], node: Node, values: Mapping[str, Value]) -> Value | float:
+    """Walk `node`, leaving each call to `apply`. The lab passes one that knows arrays."""
+    if isinstance(node, Number):
+        return node.value
+    if isinstance(node, Name):
+        if node.name in values:
+            return values[node.name]
+        if node.name in CONSTANTS:
+            return CONSTANTS[node.name]
+        raise ExpressionError(undefined_name(node.name, values))
+    arguments = []
+    for argument in node.arguments:
+        value = evaluate_with(apply, argument, values)
+        if not arguments and (decided := _short_circuit(node, value)) is not None:
+            return evaluate_with(apply, decided, values)
+        arguments.append(value)
+    keywords = {name: evaluate_with(apply, value, values) for name, value in node.keywords}
+    return apply(node.function, arguments, keywords)
+
+
+def _short_circuit(call: Call, first: object) -> Node | None:
+    """What is left to do if the first argument settles the call, as in `n == 0 or 1/n < 2`."""
+    if call.function not in ("and", "or", "where") or not isinstance(first, float):
+        return None
+    if call.function == "where":
+        return call.arguments[1 if first else 2] if len(call.arguments) == 3 else None
+    return Number(float(bool(first))) if bool(first) == (call.function == "or") else None
+
+
+def apply_scalar(function: str, arguments: Sequence[float], keywords: Mapping[str, float]) -> float:
+    if function not in SCALAR_FUNCTIONS:
+        raise ExpressionError(unknown_function(function, SCALAR_FUNCTIONS))
+    try:
+        result = float(SCALAR_FUNCTIONS[function](*arguments, **keywords))
+    except TypeError:
+        raise ExpressionError(tr("'{name}' got the wrong arguments.", name=function)) from None
+    except ZeroDivisionError:
+        raise ExpressionError(tr("That divides by zero.")) from None
+    except ValueError:
+        call = spell(Call(function, tuple(map(Number, arguments))))
+        raise ExpressionError(tr("{expression} has no real value.", expression=call)) from None
+    except ArithmeticError:
+        result = math.inf
+    if not math.isfinite(result):
+        raise ExpressionError(tr("The value is too large."))
+    return result
+
+
+def undefined_name(name: str, known: Mapping[str, object] | set[str]) -> str:
+    remedy = did_you_mean(name, known, otherwise=tr("Declare it with 'vary' or 'let'."))
+    return f"{tr('{name!r} is not defined.', name=name)} {remedy}"
+
+
+def unknown_function(name: str, known: Mapping[str, object] | set[str]) -> str:
+    remedy = did_you_mean(name, known, otherwise=tr("To multiply, write '*'."))
+    return f"{tr('{name!r} is no function.', name=name)} {remedy}"

@@ -1,0 +1,50 @@
+"""A formula typed as LaTeX, in the expression language."""
+
+import re
+from functools import cache
+from typing import Any
+
+from pylatexenc import latex2text
+
+from initquiz.expr.functions import SCALAR_FUNCTIONS
+from initquiz.expr.parser import MAX_DEPTH
+from initquiz.expr.tree import ExpressionError
+from initquiz.language import tr
+
+_WORD_IN_A_FONT = re.compile(r"\\(?:text|textrm|mathrm|mathit|operatorname)\s*\{(\w+)\}")
+_SHORT_FRACTION = re.compile(r"\\[dt]frac\b")
+
+
+def from_latex(text: str) -> str:
+    text = _SHORT_FRACTION.sub(r"\\frac", _WORD_IN_A_FONT.sub(r"\1", text.replace("$", "")))
+    text = re.sub(r"(?<!\\)%", r"\\%", text)
+    unreadable = ExpressionError(tr("This LaTeX cannot be read. Type it plainly: sqrt(2/n)."))
+    known = all(map(_context().get_macro_spec, re.findall(r"\\([A-Za-z]+)", text)))
+    if not known or text.count("{") != text.count("}") or text.count("\\") > MAX_DEPTH:
+        raise unreadable
+    converter = latex2text.LatexNodes2Text(
+        _context(), keep_braced_groups=True, keep_braced_groups_minlen=0
+    )
+    try:
+        return str(converter.latex_to_text(text, tolerant_parsing=False))
+    except Exception:  # pylatexenc has no one error for a macro that lacks its arguments.
+        raise unreadable from None
+
+
+def _root(node: Any, l2tobj: Any) -> str:
+    degree, radicand = (l2tobj.nodelist_to_text([part]) if part else "" for part in _parts(node))
+    return f"(({radicand})^(1/({degree})))" if degree else f" sqrt({radicand})"
+
+
+def _parts(node: Any) -> list[Any]:
+    return list(node.nodeargd.argnlist)
+
+
+@cache
+def _context() -> Any:
+    spellings: dict[str, object] = {name: f" {name}" for name in SCALAR_FUNCTIONS}
+    spellings |= {"frac": "((%s)/(%s))", "sqrt": _root, "left": "", "right": "", "cdot": "*"}
+    context = latex2text.get_default_latex_context_db()
+    macros = [latex2text.MacroTextSpec(name, text) for name, text in spellings.items()]
+    context.add_context_category("expression", prepend=True, macros=macros)
+    return context

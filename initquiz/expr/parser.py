@@ -1,0 +1,176 @@
+"""Tokens to a tree, by precedence climbing."""
+
+import math
+from functools import lru_cache
+
+from initquiz.expr.spelling import spell
+from initquiz.expr.tokens import Token, tokenize
+from initquiz.expr.tree import NEGATE, PRECEDENCE, Call, ExpressionError, Name, Node, Number
+from initquiz.language import tr
+
+MAX_DEPTH = 40
+
+_END = Token("symbol", "")
+_COMPARISON = PRECEDENCE["=="]
+_PRODUCT = PRECEDENCE["*"]
+_PREFIXES = {"-": NEGATE, "not": "not"}
+
+
+@lru_cache(maxsize=4096)
+def parse(text: str) -> Node:
+    return parse_tokens(tokenize(text))
+
+
+def parse_tokens(tokens: list[Token]) -> Node:
+    return _Parser(tokens).whole()
+
+
+class _Parser:
+    def __init__(self, tokens: list[Token]) -> None:
+        self._tokens = [*tokens, _END, _END]
+        self._position = 0
+        self._depth = 0
+
+    def whole(self) -> Node:
+        node = self._expression(0)
+        if self._next is not _END:
+            raise self._unexpected()
+        return node
+
+    @property
+    def _next(self) -> Token:
+        return self._tokens[self._position]
+
+    @property
+    def _factor_follows(self) -> bool:
+        """Whether a product is written with no sign, as in 2n."""
+        return self._next.kind == "name" or self._next.text in ("(", "√")
+
+    def _take(self, symbol: str) -> bool:
+        found = self._next.text == symbol
+        self._position += found
+        return found
+
+    def _expression(self, floor: int) -> Node:
+        """Read on for as long as the operators bind more tightly than `floor`."""
+        self._depth += 1
+        if self._depth > MAX_DEPTH:
+            raise ExpressionError(
+                tr("The expression is nested more than {limit} deep.", limit=MAX_DEPTH)
+            )
+        left = self._operand()
+        compared: Node | None = None
+        while True:
+            operator = "*" if self._factor_follows else self._next.text
+            precedence = PRECEDENCE.get(operator, 0)
+            if precedence <= floor or operator == "not":
+                break
+            self._take(operator)
+            right = self._right_side(operator, left)
+            if precedence == _COMPARISON and compared is not None:
+                left = _chain(left, compared, operator, right)
+            else:
+                left = Call(operator, (left, right))
+            compared = right if precedence == _COMPARISON else None
+        self._depth -= 1
+        return left
+
+    def _right_side(self, operator: str, left: Node) -> Node:
+        # Powers group to the right: 2^3^2 is 2^9.
+        right = self._expression(PRECEDENCE[operator] - (operator == "^"))
+        if self._factor_follows and (operator == "/" or (operator == "^" and self._runs_on)):
+            factor = self._expression(_PRODUCT)
+            raise _ambiguous(
+                Call(operator, (left, Call("*", (right, factor)))),
+                Call("*", (Call(operator, (left, right)), factor)),
+            )
+        return right
+
+    @property
+    def _runs_on(self) -> bool:
+        """Whether a bare number touches the next factor, as in e^2x."""
+        return self._tokens[self._position - 1].kind == "number" and not self._next.after_space
+
+    def _operand(self) -> Node:
+        while self._take("+"):
+            pass
+        if prefix := _PREFIXES.get(self._next.text):
+            self._position += 1
+            operand = self._expression(PRECEDENCE[prefix])
+            if prefix == NEGATE and isinstance(operand, Number):
+                return Number(-operand.value)
+            return Call(prefix, (operand,))
+        node = self._root() if self._take("√") else self._atom()
+        while self._next.text in ("%", "!"):
+            if self._take("%"):
+                node = Call("/", (node, Number(100.0)))
+            elif self._take("!"):
+                node = Call("factorial", (node,))
+        return node
+
+    def _root(self) -> Node:
+        radicand = self._expression(PRECEDENCE["^"])
+        if self._factor_follows and self._runs_on and self._next.text != "√":
+            factor = self._expression(_PRODUCT)
+            raise _ambiguous(
+                Call("sqrt", (Call("*", (radicand, factor)),)),
+                Call("*", (Call("sqrt", (radicand,)), factor)),
+            )
+        return Call("sqrt", (radicand,))
+
+    def _atom(self) -> Node:
+        token = self._next
+        if self._take("("):
+            inner = self._expression(0)
+            self._close()
+            return inner
+        if token.kind == "symbol":
+            raise self._unexpected()
+        self._position += 1
+        if token.kind == "name":
+            return self._call(token.text) if self._take("(") else Name(token.text)
+        if math.isinf(value := float(token.text)):
+            raise ExpressionError(tr("The value is too large."))
+        return Number(value)
+
+    def _call(self, function: str) -> Call:
+        arguments: list[Node] = []
+        keywords: list[tuple[str, Node]] = []
+        while self._next.text != ")":
+            if self._next.kind == "name" and self._tokens[self._position + 1].text == "=":
+                keyword = self._next.text
+                self._position += 2
+                keywords.append((keyword, self._expression(0)))
+            else:
+                arguments.append(self._expression(0))
+            if not self._take(","):
+                break
+        self._close()
+        return Call(function, tuple(arguments), tuple(keywords))
+
+    def _close(self) -> None:
+        if self._next is _END:
+            raise ExpressionError(tr("A closing bracket is missing."))
+        if not self._take(")"):
+            raise self._unexpected()
+
+    def _unexpected(self) -> ExpressionError:
+        if self._next is not _END:
+            return ExpressionError(tr("'{text}' cannot be read here.", text=self._next.text))
+        if self._position == 0:
+            return ExpressionError(tr("A number or an expression is missing."))
+        last = self._tokens[self._position - 1].text
+        return ExpressionError(tr("Something is missing after '{text}'.", text=last))
+
+
+def _chain(so_far: Node, middle: Node, operator: str, right: Node) -> Node:
+    # The middle of a < b < c stands twice in the tree, so nesting it would double the work.
+    if isinstance(middle, Call):
+        raise ExpressionError(tr("Join these comparisons with 'and'."))
+    return Call("and", (so_far, Call(operator, (middle, right))))
+
+
+def _ambiguous(one: Node, other: Node) -> ExpressionError:
+    return ExpressionError(
+        tr("Do you mean {one} or {other}? Add brackets.", one=spell(one), other=spell(other))
+    )

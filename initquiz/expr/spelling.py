@@ -1,0 +1,74 @@
+"""Trees and numbers back to text."""
+
+import re
+from decimal import Decimal
+
+from initquiz.expr.tree import NEGATE, PRECEDENCE, Call, ExpressionError, Name, Node, Number
+from initquiz.language import tr
+
+_FORMAT = re.compile(r"[+ ]?,?(\.\d{1,2})?[defg%]?")
+_TIGHT = ("*", "/", "^")
+_ATOM = max(PRECEDENCE.values()) + 1
+
+
+def exact(value: float) -> str:
+    """The shortest digits that read back as `value`."""
+    return _positional(repr(float(value)))
+
+
+def rounded(value: float, digits: int = 4) -> str:
+    """At most `digits` significant digits, though a whole number keeps all of its own."""
+    if float(value).is_integer() and abs(value) < 1e15:
+        return exact(value)
+    return _positional(f"{value:.{digits}g}")
+
+
+def formatted(value: float, spec: str) -> str:
+    """Apply an author's format, such as `.3g`."""
+    if not _FORMAT.fullmatch(spec) or (spec.endswith("d") and "." in spec):
+        raise ExpressionError(tr("'{spec}' is no format. Try .3g, .2f or .1%.", spec=spec))
+    text = format(value, spec.replace("d", ".0f"))
+    return _positional(text) if spec.endswith("g") and "e" in text else text
+
+
+def _positional(digits: str) -> str:
+    """Keep an exponent only for numbers that would be hard to read without one."""
+    number = Decimal(digits.replace(",", "")).normalize()
+    if not number.is_finite():
+        return digits
+    if number.is_zero():
+        return "0"
+    return f"{number:f}" if -5 < number.adjusted() < 15 else f"{number:e}".replace("e+", "e")
+
+
+def spell(node: Node) -> str:
+    """The expression as it was understood, with the brackets that a reader needs."""
+    match node:
+        case Number(value):
+            return exact(value)
+        case Name(name):
+            return name
+        case Call(function, (operand,)) if function in (NEGATE, "not"):
+            sign = "-" if function == NEGATE else "not "
+            return sign + _operand(operand, PRECEDENCE[function] + 1)
+        case Call(operator, (left, right)) if operator in PRECEDENCE:
+            return _infix(operator, left, right)
+    arguments = [*map(spell, node.arguments), *(f"{k}={spell(v)}" for k, v in node.keywords)]
+    return f"{node.function}({', '.join(arguments)})"
+
+
+def _infix(operator: str, left: Node, right: Node) -> str:
+    precedence = PRECEDENCE[operator]
+    # (1/2)*n needs no brackets to be parsed, but it does to be read.
+    quotient_first = operator == "*" and isinstance(left, Call) and left.function == "/"
+    bracket_equals = operator == "^" or quotient_first or precedence == PRECEDENCE["=="]
+    sign = operator if operator in _TIGHT else f" {operator} "
+    return _operand(left, precedence + bracket_equals) + sign + _operand(right, precedence + 1)
+
+
+def _operand(node: Node, floor: int) -> str:
+    if isinstance(node, Call):
+        precedence = PRECEDENCE.get(node.function, _ATOM)
+    else:
+        precedence = PRECEDENCE[NEGATE] if isinstance(node, Number) and node.value < 0 else _ATOM
+    return spell(node) if precedence >= floor else f"({spell(node)})"

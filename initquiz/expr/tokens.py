@@ -1,0 +1,74 @@
+"""Text to tokens."""
+
+import re
+import unicodedata
+from typing import Literal, NamedTuple, cast
+
+from initquiz.expr.tree import ExpressionError
+from initquiz.language import tr
+
+MAX_CHARACTERS = 2000
+MAX_TOKENS = 400
+
+TokenKind = Literal["number", "name", "symbol"]
+
+_TOKEN = re.compile(
+    r"""(?P<space>\s*)(?:
+        (?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)
+      | (?P<symbol>\*\*|[<>=!]=|[-+*/^(),<>=!%√]|(?:and|or|not)\b)
+      | (?P<name>[^\W\d]\w*)
+      | (?P<stray>\S)
+    )""",
+    re.VERBOSE,
+)
+_SUPERSCRIPTS = re.compile("[⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁿ]+")
+_FRACTION_GLYPH = re.compile("([0-9]*)([¼-¾⅐-⅞])")
+_LOOK_ALIKES = str.maketrans(
+    {"−": "-", "–": "-", "ー": "-", "×": "*", "·": "*", "⋅": "*", "・": "*", "÷": "/", "⁄": "/"}
+    | {"。": ".", "、": ",", "≤": "<=", "≥": ">=", "≠": "!=", "π": " pi "}
+)
+
+
+class Token(NamedTuple):
+    kind: TokenKind
+    text: str
+    after_space: bool = False
+
+
+def normalize(text: str) -> str:
+    """Spell full-width, raised and typographic characters the plain way."""
+    if len(text) > MAX_CHARACTERS:
+        raise _too_long()
+    if text.isascii():
+        return text
+    # NFKC alone would turn 2² into 22, and 1½ into 11/2.
+    text = _SUPERSCRIPTS.sub(r"^(\g<0>)", text)
+    text = _FRACTION_GLYPH.sub(lambda m: f"({m[1]}+{m[2]})" if m[1] else f"({m[2]})", text)
+    return unicodedata.normalize("NFKC", text).translate(_LOOK_ALIKES)
+
+
+def tokenize(text: str) -> list[Token]:
+    tokens = []
+    for match in _TOKEN.finditer(normalize(text).rstrip()):
+        if match["stray"]:
+            raise ExpressionError(tr("'{text}' cannot be read here.", text=match["stray"]))
+        kind = cast(TokenKind, match.lastgroup)
+        spelling = "^" if match[kind] == "**" else match[kind]
+        tokens.append(Token(kind, spelling, bool(match["space"])))
+    return within_limit(tokens)
+
+
+def within_limit(tokens: list[Token]) -> list[Token]:
+    if len(tokens) > MAX_TOKENS:
+        raise _too_long()
+    return tokens
+
+
+def _too_long() -> ExpressionError:
+    return ExpressionError(
+        tr(
+            "The expression is too long: the limit is {characters} characters and {tokens} terms.",
+            characters=MAX_CHARACTERS,
+            tokens=MAX_TOKENS,
+        )
+    )

@@ -1,0 +1,60 @@
+"""A parsed expression. Operators are calls too, named by their symbol."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from initquiz.errors import UserError
+
+
+class ExpressionError(UserError):
+    """An expression cannot be read, or has no value."""
+
+
+class Number(NamedTuple):
+    value: float
+
+
+class Name(NamedTuple):
+    name: str
+
+
+class Call(NamedTuple):
+    function: str
+    arguments: tuple[Node, ...]
+    keywords: tuple[tuple[str, Node], ...] = ()
+
+
+Node = Number | Name | Call
+
+NEGATE = "-x"
+
+# How tightly each operator binds.
+PRECEDENCE = {
+    "or": 1,
+    "and": 2,
+    "not": 3,
+    **dict.fromkeys(("<", "<=", ">", ">=", "==", "!="), 4),
+    "+": 5,
+    "-": 5,
+    "*": 6,
+    "/": 6,
+    NEGATE: 7,
+    "^": 8,
+}
+
+
+def walk(node: Node) -> Iterator[Node]:
+    yield node
+    if isinstance(node, Call):
+        for child in (*node.arguments, *(value for _, value in node.keywords)):
+            yield from walk(child)
+
+
+def names_in(node: Node) -> set[str]:
+    return {part.name for part in walk(node) if isinstance(part, Name)}
+
+
+def functions_in(node: Node) -> set[str]:
+    return {part.function for part in walk(node) if isinstance(part, Call)}

@@ -1,0 +1,1 @@
+"""Measurements and experiments in numpy. Returns data and never draws."""

@@ -1,0 +1,1 @@
+"""Markdown and LaTeX as terminal text and as HTML."""

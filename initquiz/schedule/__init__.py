@@ -1,0 +1,1 @@
+"""Events give memories, and memories give the cards to study. Pure: time is an argument."""

@@ -1,0 +1,1 @@
+"""One module per use case, shared by the app and the command line."""

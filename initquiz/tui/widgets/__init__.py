@@ -1,0 +1,1 @@
+"""Widgets show and report. They hold no grading and no SQL."""

@@ -1,0 +1,21 @@
+import pytest
+from hypothesis import HealthCheck, settings
+
+from initquiz.language import set_language
+
+settings.register_profile(
+    "quick",
+    derandomize=True,
+    deadline=None,
+    max_examples=60,
+    database=None,
+    suppress_health_check=[HealthCheck.too_slow],
+)
+settings.load_profile("quick")
+
+
+@pytest.fixture(autouse=True)
+def _own_home_in_english(tmp_path, monkeypatch):
+    monkeypatch.setenv("INITQUIZ_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("LANGUAGE", "en")
+    set_language("en")
