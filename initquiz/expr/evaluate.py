@@ -29,7 +29,7 @@ def evaluate_with(apply: Apply[Value], node: Node, values: Mapping[str, Value]) 
         if node.name in CONSTANTS:
             return CONSTANTS[node.name]
         raise ExpressionError(undefined_name(node.name, values))
-    arguments = []
+    arguments: list[Value | float] = []
     for argument in node.arguments:
         value = evaluate_with(apply, argument, values)
         if not arguments and (decided := _short_circuit(node, value)) is not None:
