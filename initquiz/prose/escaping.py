@@ -1,0 +1,36 @@
+"""Plain text as Markdown that shows just that text, and is still pleasant to read."""
+
+import re
+
+_SUSPECT = re.compile(r"[\\`*_$<&~\[\]@\n]|^[-+#>=|:\s]|^\d+[.)]|\s$")
+_INLINE = re.compile(
+    r"""
+      (?P<harmless> (?<=[ ]) (?:\*++|_++) (?=[ ]) | (?<=[^\W_]) _++ (?=[^\W_]) )
+    | [`*_$]
+    | \\ (?= [!-/:-@\[-`{-~] | \s*$ )
+    | < (?= [A-Za-z/!] | [^\s<>@]{1,64}@ )
+    | & (?= \#?\w+; )
+    | ~ (?=~) | \[ (?=\[) | \] (?=\]) | @ (?=\{) | (?<=\]) \(
+    """,
+    re.VERBOSE,
+)
+# Matches up to the character that would start a heading, quote, list, rule or table.
+_BLOCK_START = re.compile(r"(?=[#>]|[-+](?: |$)|[-=|:][-=|: ]*$)|\d{1,9}(?=[.)](?: |$))")
+_EDGE_SPACE = re.compile(r"^\s|\s$")
+_BLANK_LINES = re.compile(r"\n(?: *\n)+")
+
+
+def escape(text: str) -> str:
+    """A line end becomes a hard break, and a blank line starts a paragraph."""
+    if not _SUSPECT.search(text):
+        return text
+    paragraphs = _BLANK_LINES.split(text.replace("\r\n", "\n").rstrip(" \n").lstrip("\n"))
+    return "\n\n".join("\\\n".join(map(_line, part.split("\n"))) for part in paragraphs)
+
+
+def _line(text: str) -> str:
+    line = _INLINE.sub(lambda match: match["harmless"] or "\\" + match[0], text.rstrip(" "))
+    if start := _BLOCK_START.match(line):
+        line = f"{start[0]}\\{line[start.end() :]}"
+    # Markdown trims a line, or takes its indent for code, and a space has no backslash form.
+    return _EDGE_SPACE.sub(lambda match: f"&#{ord(match[0])};", line)

@@ -1,0 +1,53 @@
+"""Deck Markdown as HTML, in which a deck's text can never become markup."""
+
+from collections.abc import Callable
+from html import escape
+from typing import Literal
+
+from markdown_it.renderer import RendererHTML
+from markdown_it.token import Token
+from markdown_it.utils import OptionsDict
+
+from initquiz.prose.inline import image_label
+from initquiz.prose.markdown import image_description, image_path, parse
+from initquiz.prose.math.mathml import to_mathml
+
+_RENDERER = RendererHTML()
+_OPTIONS = OptionsDict({"xhtmlOut": False, "breaks": False, "langPrefix": "language-"})  # type: ignore[typeddict-item]
+
+
+def _no_image(path: str) -> None:
+    return None
+
+
+def to_html(
+    markdown: str,
+    *,
+    image_source: Callable[[str], str | None] = _no_image,
+    math: Literal["mathml", "tex"] = "mathml",
+) -> str:
+    """`image_source` maps an image's path to its src, or to None to show its description."""
+    tokens = parse(markdown)
+    for block in tokens:
+        for token in block.children or []:
+            if token.type in ("math", "display_math"):
+                write = to_mathml if math == "mathml" else _tex
+                _replace(token, write(token.content, display=token.type == "display_math"))
+            elif token.type == "image":
+                _replace(token, _image(token, image_source(image_path(token))))
+    return _RENDERER.render(tokens, _OPTIONS, {}).replace("<p></p>\n", "").strip()
+
+
+def _replace(token: Token, html: str) -> None:
+    token.type, token.content = "html_inline", html
+
+
+def _tex(source: str, *, display: bool) -> str:
+    text = escape(source, quote=False)
+    return rf"\[{text}\]" if display else rf"\({text}\)"
+
+
+def _image(image: Token, source: str | None) -> str:
+    if source is None:
+        return escape(image_label(image))
+    return f'<img src="{escape(source)}" alt="{escape(image_description(image))}">'

@@ -1,0 +1,40 @@
+"""What can be told about deck Markdown without loading its parser."""
+
+import re
+
+# Pandoc's rule: no space just inside the dollars, and no digit after the closing one.
+INLINE_MATH = re.compile(r"\$(?!\s)((?:[^$\\]|\\.)++)(?<!\s)\$(?!\d)", re.DOTALL)
+DISPLAY_MATH = re.compile(r"\$\$((?:[^$\\]|\\.|\$(?!\$))++)\$\$", re.DOTALL)
+
+_INLINE_MARKUP = re.compile(r"[\\`*$]|_(?<![^\W_]_)|_(?![^\W_])|<\S|&#?\w+;|\]\(|~~")
+_BLOCK_MARKUP = re.compile(r" {4}| *(?:[-#>+=|:]|\d+[.)](?: |$))")
+
+
+def has_markup(text: str) -> bool:
+    """False only if a parser would find nothing but paragraphs of words."""
+    if _INLINE_MARKUP.search(text):
+        return True
+    if "\n" not in text:
+        return _BLOCK_MARKUP.match(text) is not None
+    return any(_BLOCK_MARKUP.match(line) or line != line.strip() for line in text.split("\n"))
+
+
+def is_unspaced(character: str) -> bool:
+    """Whether it is Japanese or Chinese, which put no spaces between words."""
+    return character >= "\u2e80" and (
+        character <= "\u312f"
+        or "\u31f0" <= character <= "\u9fff"
+        or "\uf900" <= character <= "\ufaff"
+        or "\uff01" <= character <= "\uff9f"
+        or "\U00020000" <= character <= "\U0003ffff"
+    )
+
+
+def is_east_asian(character: str) -> bool:
+    is_hangul = "\uac00" <= character <= "\ud7a3" or "\u3131" <= character <= "\u318e"
+    return is_hangul or is_unspaced(character)
+
+
+def soft_break(before: str, after: str) -> str:
+    """What a line end in the source stands for, between these two texts."""
+    return "" if is_unspaced(before[-1:]) and is_unspaced(after[:1]) else " "
