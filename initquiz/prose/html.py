@@ -4,16 +4,11 @@ from collections.abc import Callable
 from html import escape
 from typing import Literal
 
-from markdown_it.renderer import RendererHTML
 from markdown_it.token import Token
-from markdown_it.utils import OptionsDict
 
 from initquiz.prose.inline import image_label
-from initquiz.prose.markdown import image_description, image_path, parse
+from initquiz.prose.markdown import image_description, image_path, parse, write_html
 from initquiz.prose.math.mathml import to_mathml
-
-_RENDERER = RendererHTML()
-_OPTIONS = OptionsDict({"xhtmlOut": False, "breaks": False, "langPrefix": "language-"})  # type: ignore[typeddict-item]
 
 
 def _no_image(path: str) -> None:
@@ -35,7 +30,7 @@ def to_html(
                 _replace(token, write(token.content, display=token.type == "display_math"))
             elif token.type == "image":
                 _replace(token, _image(token, image_source(image_path(token))))
-    return _RENDERER.render(tokens, _OPTIONS, {}).replace("<p></p>\n", "").strip()
+    return write_html(tokens).replace("<p></p>\n", "").strip()
 
 
 def _replace(token: Token, html: str) -> None:

@@ -35,6 +35,11 @@ def parse(markdown: str) -> list[Token]:
     return [Token("code_block", "code", 0, content=source, block=True)]
 
 
+def write_html(tokens: list[Token]) -> str:
+    html: str = _parser().renderer.render(tokens, _parser().options, {})
+    return html
+
+
 def image_description(image: Token) -> str:
     words = (" " if part.type.endswith("break") else part.content for part in image.children or [])
     return printable("".join(words))
@@ -153,10 +158,8 @@ def _settle(tokens: list[Token]) -> None:
         if token.type == "softbreak":
             before = _first_text(tokens, range(index - 1, -1, -1))
             after = _first_text(tokens, range(index + 1, len(tokens)))
-            token.type, token.content = (
-                "text",
-                soft_break(before, after) if before and after else "",
-            )
+            token.type = "text"
+            token.content = soft_break(before, after) if before and after else ""
         elif token.type == "text":
             # An entity can spell a character that the source was cleared of.
             token.content = printable(token.content)

@@ -43,7 +43,7 @@ def _cells(tokens: list[Token]) -> list[_Row]:
 
 
 def _column_widths(rows: list[_Row], width: int) -> list[int] | None:
-    """Narrow columns keep their width and the wide ones share the rest; None if that is too little."""
+    """Narrow columns keep their width and wide ones share the rest, if that is enough."""
     wanted = [max(1, *map(_widest_line, column)) for column in zip(*rows, strict=True)]
     room = width - len(_GAP) * (len(wanted) - 1)
     if sum(min(column, _NARROWEST_COLUMN) for column in wanted) > room:

@@ -1,13 +1,43 @@
-"""LaTeX as terminal text."""
+"""LaTeX as terminal text. What is malformed, too long or too deep is shown as its source."""
+
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from initquiz.prose.math.linear import written
+from initquiz.prose.math.tree import MalformedError
+
+if TYPE_CHECKING:
+    from initquiz.prose.math.parser import Parsed
+
+MAX_LENGTH = 5000
 
 
+@lru_cache(maxsize=4096)
 def one_line(source: str) -> str:
-    return " ".join(source.split())
+    parsed = _parsed(source)
+    return written(parsed.row).strip(" ") if parsed else " ".join(source.split())
 
 
+@lru_cache(maxsize=256)
 def stacked(source: str, width: int) -> tuple[str, ...] | None:
-    return None
+    """The rows of a display, or None if it cannot be stacked within the width."""
+    from initquiz.prose.math.breaking import fitted
+
+    parsed = _parsed(source)
+    box = fitted(parsed.row, width) if parsed else None
+    return tuple(row.rstrip(" ") for row in box.rows) if box else None
 
 
-def unknown_macros(source: str) -> list[str]:
-    return []
+def unknown_macros(source: str) -> tuple[str, ...]:
+    parsed = _parsed(source)
+    return parsed.unknown_macros if parsed else ()
+
+
+@lru_cache(maxsize=256)
+def _parsed(source: str) -> "Parsed | None":
+    from initquiz.prose.math.parser import parse
+
+    try:
+        return parse(source) if len(source) <= MAX_LENGTH else None
+    except MalformedError:
+        return None

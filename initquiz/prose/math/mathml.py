@@ -4,73 +4,16 @@ import re
 from html import escape, unescape
 from xml.etree.ElementTree import Element
 
-from initquiz.prose.math import one_line
+from initquiz.prose.math import MAX_LENGTH, one_line
 
-MAX_LENGTH = 4000
-
-_TAGS = frozenset(
-    [
-        "math",
-        "menclose",
-        "mfrac",
-        "mi",
-        "mmultiscripts",
-        "mn",
-        "mo",
-        "mover",
-        "mpadded",
-        "mphantom",
-        "mprescripts",
-        "mroot",
-        "mrow",
-        "mspace",
-        "msqrt",
-        "mstyle",
-        "msub",
-        "msubsup",
-        "msup",
-        "mtable",
-        "mtd",
-        "mtext",
-        "mtr",
-        "munder",
-        "munderover",
-        "none",
-    ]
+_TAG = re.compile(
+    "m(ath|enclose|frac|i|multiscripts|n|o|over|padded|phantom|prescripts|root|row|space|sqrt"
+    "|style|sub|subsup|sup|table|td|text|tr|under|underover)|none"
 )
-_ATTRIBUTES = frozenset(
-    [
-        "accent",
-        "accentunder",
-        "columnalign",
-        "columnlines",
-        "columnspacing",
-        "depth",
-        "display",
-        "displaystyle",
-        "fence",
-        "form",
-        "height",
-        "largeop",
-        "linebreak",
-        "linethickness",
-        "lspace",
-        "mathcolor",
-        "mathsize",
-        "mathvariant",
-        "maxsize",
-        "minsize",
-        "movablelimits",
-        "notation",
-        "rowlines",
-        "rowspacing",
-        "rspace",
-        "scriptlevel",
-        "separator",
-        "stretchy",
-        "width",
-        "xmlns",
-    ]
+_ATTRIBUTE = re.compile(
+    "accent(under)?|(column|row)(align|lines|spacing)|depth|display(style)?|fence|form|height"
+    "|largeop|line(break|thickness)|[lr]space|math(color|size|variant)|(max|min)size"
+    "|movablelimits|notation|scriptlevel|separator|stretchy|width|xmlns"
 )
 # A macro that is defined by other macros can grow without bound.
 _DEFINITION = re.compile(r"\\(?:def|(?:re)?new(?:command|environment)|DeclareMathOperator)")
@@ -91,9 +34,11 @@ def to_mathml(source: str, *, display: bool) -> str:
 
 def _written(element: Element) -> str:
     """latex2mathml's own writer unescapes text, and it passes on links and styles."""
-    tag = element.tag if element.tag in _TAGS else "mrow"
+    tag = element.tag if _TAG.fullmatch(element.tag) else "mrow"
     attributes = "".join(
-        f' {name}="{escape(value)}"' for name, value in element.items() if name in _ATTRIBUTES
+        f' {name}="{escape(value)}"'
+        for name, value in element.items()
+        if _ATTRIBUTE.fullmatch(name)
     )
     text = _CHARACTER_REFERENCE.sub(lambda match: unescape(match[0]), element.text or "")
     return f"<{tag}{attributes}>{escape(text)}{''.join(map(_written, element))}</{tag}>"
