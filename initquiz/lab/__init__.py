@@ -1,1 +1,1 @@
-"""Measurements and experiments in numpy. Returns data and never draws."""
+"""numpy: the array language of cards, and the experiments. It returns data and never draws."""

@@ -1,0 +1,1 @@
+"""The functions that `sample`, `measure` and `demo` may call."""

@@ -1,0 +1,102 @@
+"""One call of the array language: find the function, and explain what goes wrong in it."""
+
+import inspect
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from initquiz.errors import did_you_mean
+from initquiz.expr.evaluate import apply_scalar, unknown_function
+from initquiz.expr.functions import SCALAR_FUNCTIONS
+from initquiz.expr.tree import ExpressionError
+from initquiz.lab.activations import ACTIVATION_ALIASES, ACTIVATIONS, Array
+from initquiz.lab.arrays import draws, layers, matrices, summaries
+from initquiz.lab.arrays.bench import Bench
+from initquiz.lab.arrays.elementwise import elementwise
+from initquiz.lab.limits import PER_CALL, NegativeSpreadError, spell_shape
+from initquiz.language import tr
+
+# A string is a bare word, such as the relu of act=relu.
+Value = Array | float | str
+
+FUNCTIONS = draws.FUNCTIONS | matrices.FUNCTIONS | summaries.FUNCTIONS | layers.FUNCTIONS
+WORDS = {name: name for name in (*ACTIVATIONS, *ACTIVATION_ALIASES)}
+
+
+def apply(
+    bench: Bench, name: str, arguments: Sequence[Value], keywords: Mapping[str, Value]
+) -> Value:
+    if name not in FUNCTIONS and name not in SCALAR_FUNCTIONS:
+        raise ExpressionError(unknown_function(name, {*FUNCTIONS, *SCALAR_FUNCTIONS}))
+    bench.budget.spend(PER_CALL)
+    arrays = [as_array(argument) for argument in arguments]
+    options = {key: _option(key, value) for key, value in keywords.items()}
+    try:
+        result = np.asarray(_call(bench, name, arrays, options), dtype=float)
+    except TypeError:
+        raise ExpressionError(_wrong_arguments(name, keywords)) from None
+    except (ValueError, IndexError, OverflowError):
+        raise ExpressionError(_misfit(name, arrays)) from None
+    return result if result.ndim else float(result)
+
+
+def as_array(value: Value) -> Array:
+    if isinstance(value, str):
+        raise ExpressionError(tr("Write {name}(…) with brackets.", name=value))
+    return np.asarray(value, dtype=float)
+
+
+def _option(key: str, value: Value) -> Array | str:
+    if key != "act":
+        return as_array(value)
+    if not isinstance(value, str):
+        raise ExpressionError(
+            tr("{name} must be one of: {choices}.", name=key, choices=", ".join(ACTIVATIONS))
+        )
+    return value
+
+
+def _call(
+    bench: Bench, name: str, arrays: list[Array], options: Mapping[str, Array | str]
+) -> Array | float:
+    # min(x) sums up one array, while min(x, y) compares two.
+    if name in FUNCTIONS and (name not in SCALAR_FUNCTIONS or len(arrays) == 1):
+        try:
+            return np.asarray(FUNCTIONS[name](bench, *arrays, **options))
+        except NegativeSpreadError:
+            raise
+        except ExpressionError as error:
+            raise ExpressionError(f"{name}: {error}") from None
+    if options:
+        raise TypeError
+    if any(array.ndim for array in arrays):
+        return elementwise(bench, name, arrays)
+    return apply_scalar(name, [float(array) for array in arrays], {})
+
+
+def usage(name: str) -> str:
+    """How a function is called, such as `quantile(x, share, axis=)`."""
+    _, *parameters = inspect.signature(FUNCTIONS[name]).parameters.values()
+    forms = {"VAR_POSITIONAL": "*{}", "KEYWORD_ONLY": "{}="}
+    spelled = (forms.get(each.kind.name, "{}").format(each.name) for each in parameters)
+    return f"{name}({', '.join(spelled)})"
+
+
+def _wrong_arguments(name: str, keywords: Mapping[str, Value]) -> str:
+    cause = tr("'{name}' got the wrong arguments.", name=name)
+    if name not in FUNCTIONS:
+        return cause
+    _, *known = inspect.signature(FUNCTIONS[name]).parameters
+    unknown = next((key for key in keywords if key not in known), "")
+    remedy = did_you_mean(unknown, known, otherwise=tr("Write {usage}.", usage=usage(name)))
+    return f"{cause} {remedy}"
+
+
+def _misfit(name: str, arrays: list[Array]) -> str:
+    shapes = ", ".join(spell_shape(array.shape) for array in arrays)
+    if name == "matmul":
+        remedy = tr("Each needs as many columns as the next has rows.")
+    else:
+        remedy = tr("Check their sizes, and any axis or index.")
+    cause = tr("'{name}' cannot take arrays of shape {shapes}.", name=name, shapes=shapes)
+    return f"{cause} {remedy}"

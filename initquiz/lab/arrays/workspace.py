@@ -1,0 +1,64 @@
+"""A card's values and samples, in which expressions are evaluated."""
+
+import hashlib
+from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
+
+import numpy as np
+
+from initquiz.expr.evaluate import evaluate_with
+from initquiz.expr.tree import ExpressionError, Node, names_in
+from initquiz.lab.arrays.bench import Bench
+from initquiz.lab.arrays.calls import WORDS, Value, apply
+from initquiz.lab.limits import Budget, NegativeSpreadError
+from initquiz.language import tr
+
+Samples = Sequence[tuple[str, Node]]
+
+
+def names_behind(node: Node, samples: Samples) -> set[str]:
+    """Every name that `node` uses, directly or through a sample."""
+    names = names_in(node)
+    for name, definition in reversed(samples):
+        if name in names:
+            names |= names_in(definition)
+    return names
+
+
+def seed_for(seed: int, name: str) -> int:
+    """A stream of its own for each name, so that adding a sample changes no other."""
+    return int.from_bytes(hashlib.sha256(f"{seed}:{name}".encode()).digest()[:8])
+
+
+class Workspace:
+    def __init__(self, samples: Samples, values: Mapping[str, float], seed: int) -> None:
+        self.budget = Budget()
+        self._samples = samples
+        self._seed = seed
+        self._values: dict[str, Value] = {**WORDS, **{k: float(v) for k, v in values.items()}}
+        self._drawn: set[str] = set()
+        self._bench = self._bench_for("")
+
+    def evaluate(self, node: Node, words: Iterable[str] = ()) -> Value:
+        """The value of `node`, in which each of `words` stands for itself."""
+        needed = names_behind(node, self._samples) - self._drawn
+        for name, definition in self._samples:
+            if name in needed:
+                self._draw(name, definition)
+        values = self._values | {word: word for word in words}
+        return evaluate_with(partial(apply, self._bench), node, values)
+
+    def _draw(self, name: str, definition: Node) -> None:
+        call = partial(apply, self._bench_for(name))
+        try:
+            self._values[name] = evaluate_with(call, definition, self._values)
+        except NegativeSpreadError:
+            raise
+        except ExpressionError as error:
+            raise ExpressionError(
+                tr("In the sample '{name}': {problem}", name=name, problem=error)
+            ) from None
+        self._drawn.add(name)
+
+    def _bench_for(self, name: str) -> Bench:
+        return Bench(np.random.default_rng(seed_for(self._seed, name)), self.budget)

@@ -1,0 +1,71 @@
+"""What keeps numpy quick and quiet, whatever a stranger's deck asks of it."""
+
+import math
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache
+
+import numpy as np
+from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
+
+from initquiz.expr.tree import ExpressionError
+from initquiz.language import tr
+
+MAX_VALUES = 4_000_000
+MAX_AXES = 6
+
+# Work is priced beforehand, in rough nanoseconds, so that every machine refuses the same decks.
+MAX_WORK = 1e9
+PER_VALUE = 20  # It bounds memory too: 50 million values in all.
+PER_MULTIPLICATION = 0.05
+PER_CALL = 50_000
+
+
+class NegativeSpreadError(ExpressionError):
+    """A std, variance or bound is below zero. A chart says so in its caption."""
+
+
+class Budget:
+    """The work that one measurement or chart has left. Pay first, then compute."""
+
+    def __init__(self) -> None:
+        self._left = MAX_WORK
+
+    def spend(self, work: float) -> None:
+        self._left -= work
+        if self._left < 0:
+            raise ExpressionError(
+                tr("That is more than a second of work. Use smaller sizes or fewer steps.")
+            )
+
+    def allocate(self, shape: Sequence[int], price: float = PER_VALUE) -> None:
+        if len(shape) > MAX_AXES:
+            raise ExpressionError(tr("An array has at most {limit} axes.", limit=MAX_AXES))
+        size = math.prod(shape)
+        if size > MAX_VALUES:
+            raise ExpressionError(
+                tr(
+                    "An array of {shape} is too large. Keep it to {limit} values.",
+                    shape=spell_shape(shape),
+                    limit=f"{MAX_VALUES:,}",
+                )
+            )
+        self.spend(size * price)
+
+
+def spell_shape(shape: Sequence[int]) -> str:
+    return "×".join(f"{size:.9g}" for size in shape) or "1"
+
+
+@contextmanager
+def calm_numpy() -> Iterator[None]:
+    """Overflow is a result here, and no cause for a warning."""
+    _use_one_thread()
+    with np.errstate(all="ignore"):
+        yield
+
+
+@cache
+def _use_one_thread() -> None:
+    # BLAS threads spin while they wait for each other, which takes long if a core is busy.
+    threadpool_limits(1, user_api="blas")

@@ -1,0 +1,124 @@
+"""A card's `sample`, `measure` and `demo` lines, run with the question's own values."""
+
+import math
+from collections.abc import Mapping
+from contextlib import suppress
+
+from initquiz.errors import UserError, did_you_mean
+from initquiz.expr.spelling import rounded, spell
+from initquiz.expr.tree import Call, ExpressionError, Node
+from initquiz.lab.arguments import Choice, Setting
+from initquiz.lab.arrays.calls import as_array
+from initquiz.lab.arrays.workspace import Samples, Workspace, names_behind, seed_for
+from initquiz.lab.catalogue import experiment_names, find_experiment, spelled_plainly
+from initquiz.lab.chart import Chart, Role, Series
+from initquiz.lab.experiment import Experiment
+from initquiz.lab.limits import NegativeSpreadError, calm_numpy, spell_shape
+from initquiz.lab.plots import PLOTS
+from initquiz.language import tr
+
+
+def measure(samples: Samples, expression: Node, values: Mapping[str, float], seed: int) -> float:
+    """The finite number that the experiment in `expression` finds."""
+    with calm_numpy():
+        result = as_array(Workspace(samples, values, seed).evaluate(expression))
+    if result.size != 1:
+        raise ExpressionError(
+            tr(
+                "The result is an array of {shape}, and no single number. Try mean(…) or rms(…).",
+                shape=spell_shape(result.shape),
+            )
+        )
+    if not math.isfinite(result.item()):
+        raise ExpressionError(tr("The result overflows or is undefined. Check the samples."))
+    return float(result.item())
+
+
+def demo(
+    samples: Samples,
+    call: Node,
+    values: Mapping[str, float],
+    seed: int,
+    *,
+    yours: float | None = None,
+) -> Chart:
+    """The chart of `call`. If it depends on `answer`, `yours` is drawn too, from the same draws."""
+    try:
+        chart = _chart(samples, call, values, seed)
+    except NegativeSpreadError as error:
+        return Chart("line", "", (), caption=str(error))
+    if yours is None or "answer" not in names_behind(call, samples):
+        return chart
+    right = _subject(chart, rounded(values["answer"]), "right")
+    chart = chart._replace(subject=0)
+    try:
+        other = _chart(samples, call, {**values, "answer": yours}, seed)
+    except ExpressionError as error:
+        caption = tr("Yours is not drawn. {problem}", problem=error)
+        return chart._replace(series=right, caption=caption)
+    both = right + _subject(other, tr("yours"), "yours")
+    return chart._replace(series=both, caption=other.caption or chart.caption)
+
+
+def demo_settings(
+    call: Node, values: Mapping[str, float], samples: Samples = (), seed: int = 0
+) -> tuple[str, dict[str, Setting]] | None:
+    """The experiment and the arguments that open this demo in the lab, if it is an experiment.
+
+    An argument that cannot be worked out, say for want of its sample, is left to its default.
+    """
+    if not isinstance(call, Call) or call.function in PLOTS:
+        return None
+    experiment = _experiment(call)
+    workspace = Workspace(samples, values, seed)
+    settings = {}
+    for name, node in call.keywords:
+        with suppress(ExpressionError), calm_numpy():
+            settings[name] = _setting(experiment, name, node, workspace)
+    return spelled_plainly(call.function), settings
+
+
+def _subject(chart: Chart, label: str, role: Role) -> tuple[Series, ...]:
+    return (chart.series[chart.subject]._replace(label=label, role=role),) if chart.series else ()
+
+
+def _chart(samples: Samples, call: Node, values: Mapping[str, float], seed: int) -> Chart:
+    if not isinstance(call, Call):
+        raise _no_chart(spell(call))
+    workspace = Workspace(samples, values, seed)
+    with calm_numpy():
+        if call.function in PLOTS:
+            return PLOTS[call.function](call, workspace)
+        experiment = _experiment(call)
+        given = {name: _setting(experiment, name, node, workspace) for name, node in call.keywords}
+    workspace.budget.spend(experiment.work(experiment.settle(given)))
+    return experiment.run(given, seed_for(seed, "")).chart
+
+
+def _experiment(call: Call) -> Experiment:
+    if spelled_plainly(call.function) not in experiment_names():
+        raise _no_chart(call.function)
+    if call.arguments:
+        raise ExpressionError(
+            tr("Name each argument of '{name}', as in depth=10.", name=call.function)
+        )
+    try:
+        return find_experiment(call.function)
+    except UserError as error:
+        raise ExpressionError(str(error)) from None
+
+
+def _setting(experiment: Experiment, name: str, node: Node, workspace: Workspace) -> Setting:
+    argument = experiment.argument(name)
+    if isinstance(argument, Choice):
+        if not isinstance(node, Call):
+            return argument.check(spell(node))
+        return argument.check(workspace.evaluate(node, argument.spellings))
+    value = as_array(workspace.evaluate(node))
+    return argument.check(tuple(value.ravel().tolist()) if value.ndim else float(value))
+
+
+def _no_chart(name: str) -> ExpressionError:
+    known = [*PLOTS, *(experiment.replace("-", "_") for experiment in experiment_names())]
+    remedy = did_you_mean(name, known, otherwise=tr("Use hist, line, bars or an experiment."))
+    return ExpressionError(f"{tr('{name!r} is no chart.', name=name)} {remedy}")

@@ -1,0 +1,53 @@
+"""Arrays to the series of a chart."""
+
+import math
+from collections.abc import Callable, Iterable
+
+import numpy as np
+
+from initquiz.lab.activations import Array
+from initquiz.lab.chart import Series
+
+_BINS = 41
+_MOST_WHOLE_BINS = 64
+_LARGEST_WHOLE = 1e15
+# Past this, the distance between two values may itself overflow.
+_LARGEST = 1e300
+
+
+def floats(values: Iterable[float]) -> tuple[float, ...]:
+    return tuple(map(float, values))
+
+
+def curve(label: str, y: Iterable[float], theory: Iterable[float] = (), first: int = 0) -> Series:
+    """Values at `first`, `first` + 1 and so on."""
+    heights = floats(y)
+    return Series(label, floats(range(first, first + len(heights))), heights, floats(theory))
+
+
+def histogram(
+    label: str,
+    values: Array,
+    cdf: Callable[[float], float] | None = None,
+    span: tuple[float, float] | None = None,
+) -> Series:
+    """The share of `values` in each bin. `cdf` is theory's share of values up to a number."""
+    kept = values[np.abs(values) < _LARGEST]
+    if not kept.size:
+        return Series(label, (), ())
+    low, high = span or (float(kept.min()), float(kept.max()))
+    if not (high - low) / _BINS:
+        return Series(label, (low,), (kept.size / values.size,))
+    if span is None and max(-low, high) < _LARGEST_WHOLE and np.all(kept == np.floor(kept)):
+        width = float(math.ceil((high - low + 1) / _MOST_WHOLE_BINS))
+        bins = math.ceil((high - low + 1) / width)
+        low -= 0.5
+    else:
+        bins, width = _BINS, (high - low) / _BINS
+        kept = kept[(kept >= low) & (kept <= high)]
+    places = np.minimum((kept - low) / width, bins - 1).astype(int)
+    shares = np.bincount(places, minlength=bins) / values.size
+    edges = low + width * np.arange(bins + 1)
+    theory = np.diff([cdf(float(edge)) for edge in edges]) if cdf else ()
+    centres = floats(edges[:-1] + width / 2)
+    return Series(label, centres, floats(shares), floats(theory), bin_width=width)
