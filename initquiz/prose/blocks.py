@@ -94,9 +94,9 @@ def _display(formula: Formula, width: int) -> list[Line]:
     room = _room(width, _INDENT) or width
     stacked = math.stacked(formula.source, room)
     if stacked is None:
-        rows = wrap([Span(math.one_line(formula.source), formula.style)], room)
+        rows = wrap(formula.on_one_line(), room)
     else:
-        rows = [[Span(row, formula.style)] if row else [] for row in stacked]
+        rows = [math.styled(row, formula.style) for row in stacked]
     return _indented(rows, _INDENT, _INDENT) if room != width else rows
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-_SUSPECT = re.compile(r"[\\`*_$<&~\[\]@\n]|^[-+#>=|:\s]|^\d+[.)]|\s$")
+_SUSPECT = re.compile(r"[\\`*_$<&~\[\]@\n]|^[-+#>=|: ]|^\d+[.)]| $")
 _INLINE = re.compile(
     r"""
       (?P<harmless> (?<=[ ]) (?:\*++|_++) (?=[ ]) | (?<=[^\W_]) _++ (?=[^\W_]) )
@@ -16,7 +16,6 @@ _INLINE = re.compile(
 )
 # Matches up to the character that would start a heading, quote, list, rule or table.
 _BLOCK_START = re.compile(r"(?=[#>]|[-+](?: |$)|[-=|:][-=|: ]*$)|\d{1,9}(?=[.)](?: |$))")
-_EDGE_SPACE = re.compile(r"^\s|\s$")
 _BLANK_LINES = re.compile(r"\n(?: *\n)+")
 
 
@@ -33,4 +32,4 @@ def _line(text: str) -> str:
     if start := _BLOCK_START.match(line):
         line = f"{start[0]}\\{line[start.end() :]}"
     # Markdown trims a line, or takes its indent for code, and a space has no backslash form.
-    return _EDGE_SPACE.sub(lambda match: f"&#{ord(match[0])};", line)
+    return f"&#32;{line[1:]}" if line.startswith(" ") else line

@@ -25,15 +25,18 @@ _SCRIPTS = {"sub": lowered, "sup": raised}
 
 
 class Formula(NamedTuple):
-    """Display math, which has yet to be laid out."""
+    """Math that has yet to be laid out."""
 
     source: str
     style: str
 
+    def on_one_line(self) -> Line:
+        return math.styled(math.one_line(self.source), self.style)
+
 
 def spans_of(inline: Token, style: str = "") -> Line:
     """All on one line, display math too."""
-    return merged(map(_flat, pieces_of(inline, style)))
+    return _flat(pieces_of(inline, style))
 
 
 def pieces_of(inline: Token, style: str = "") -> list[Span | Formula]:
@@ -53,7 +56,7 @@ def pieces_of(inline: Token, style: str = "") -> list[Span | Formula]:
             script = script or (token.tag, len(pieces))
         elif token.type == "tag_close" and script:
             (tag, start), script = script, None
-            text = as_text([_flat(piece) for piece in pieces[start:]])
+            text = as_text(_flat(pieces[start:]))
             pieces[start:] = [Span(_SCRIPTS[tag](text), " ".join(+roles))]
         else:
             pieces += _content(token, list(+roles))
@@ -69,7 +72,7 @@ def _content(token: Token, roles: list[str]) -> Iterator[Span | Formula]:
         case "code_inline":
             yield Span(token.content, " ".join([*roles, "code"]))
         case "math":
-            yield Span(math.one_line(token.content), " ".join([*roles, "math"]))
+            yield from Formula(token.content, " ".join([*roles, "math"])).on_one_line()
         case "display_math":
             yield Formula(token.content, " ".join([*roles, "math"]))
         case "image":
@@ -81,5 +84,6 @@ def image_label(image: Token) -> str:
     return tr("[Image: {description}]", description=description) if description else tr("[Image]")
 
 
-def _flat(piece: Span | Formula) -> Span:
-    return Span(math.one_line(piece.source), piece.style) if isinstance(piece, Formula) else piece
+def _flat(pieces: list[Span | Formula]) -> Line:
+    lines = (piece.on_one_line() if isinstance(piece, Formula) else [piece] for piece in pieces)
+    return merged(span for line in lines for span in line)

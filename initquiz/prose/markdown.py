@@ -13,10 +13,12 @@ from markdown_it.token import Token
 from initquiz.prose.spans import printable
 from initquiz.prose.syntax import DISPLAY_MATH, INLINE_MATH, is_east_asian, soft_break
 
-MAX_LENGTH = 100_000
+MAX_LENGTH = 50_000
 MAX_NESTING = 40
 
 _TAG = re.compile(r"<br ?/?>|<(/?)(sub|sup|u|mark)>", re.IGNORECASE | re.ASCII)
+# A comment that never ends stops at the next one, so that many of them cost no more than one.
+_COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->", re.DOTALL)
 _INDEXED = re.compile(r"[A-Za-z0-9^]")
 
 _InlineRule = Callable[[StateInline, bool], bool]
@@ -69,17 +71,16 @@ def _parser() -> MarkdownIt:
 def _enclosed_lines(state: StateBlock, first: int, limit: int, silent: bool) -> bool:
     """Keep display math or a comment in one paragraph, though its lines may look like a list."""
     start = state.bMarks[first] + state.tShift[first]
-    if not state.src.startswith(("$$", "<!--"), start) or state.is_code_block(first):
+    end = state.eMarks[limit - 1]
+    formula = DISPLAY_MATH.match(state.src, start, end)
+    match = formula or _COMMENT.match(state.src, start, end)
+    if not match or state.is_code_block(first):
         return False
-    is_math = state.src[start] == "$"
-    close = state.src.find("$$" if is_math else "-->", start + 2, state.eMarks[limit - 1])
-    if close < 0:
+    last = first + match[0].count("\n")
+    rest = state.src[match.end() : state.eMarks[last]]
+    if formula and (last == first or "$$" in rest or any(map(state.isEmpty, range(first, last)))):
         return False
-    last = first + state.src.count("\n", start, close)
-    rest = state.src[close + (2 if is_math else 3) : state.eMarks[last]]
-    if is_math and (last == first or "$$" in rest or any(map(state.isEmpty, range(first, last)))):
-        return False
-    if not is_math and rest.strip():
+    if not formula and rest.strip():
         return False
     if not silent:
         state.line = last + 1
@@ -105,12 +106,10 @@ def _math(state: StateInline, silent: bool) -> bool:
 
 
 def _comment(state: StateInline, silent: bool) -> bool:
-    if not state.src.startswith("<!--", state.pos):
+    match = _COMMENT.match(state.src, state.pos, state.posMax)
+    if not match:
         return False
-    close = state.src.find("-->", state.pos + 2, state.posMax)
-    if close < 0:
-        return False
-    state.pos = close + 3
+    state.pos = match.end()
     if not silent and state.src.startswith(" ", state.pos):
         state.pending = state.pending.rstrip(" ")
     return True

@@ -3,10 +3,11 @@
 import re
 from itertools import pairwise
 
-from initquiz.prose.spans import Line, Span, as_text, printable
+from initquiz.prose.spans import Line, Span, as_text, merged, printable
 from initquiz.prose.syntax import INLINE_MATH, has_markup, soft_break
 from initquiz.prose.wrapping import wrap
 
+_NOT_A_SENTENCE = re.compile(r"\n|[$\\]\$")
 _BLANK_LINES = re.compile(r"\n\n+")
 
 
@@ -39,16 +40,18 @@ def _without_parser(source: str) -> Line | None:
     if not has_markup(source):
         text = _paragraphs(source)
         return [Span(text)] if text else []
-    if "\n" in source or "$$" in source or has_markup(INLINE_MATH.sub("…", source)):
+    if _NOT_A_SENTENCE.search(source) or has_markup(INLINE_MATH.sub("…", source)):
         return None
-    from initquiz.prose.math import one_line
+    from initquiz.prose import math
 
-    parts = enumerate(INLINE_MATH.split(source.strip()))
-    return [Span(one_line(part), "math") if at % 2 else Span(part) for at, part in parts if part]
+    line: Line = []
+    for index, part in enumerate(INLINE_MATH.split(source.strip(" "))):
+        line += math.styled(math.one_line(part), "math") if index % 2 else [Span(part)]
+    return merged(line)
 
 
 def _paragraphs(source: str) -> str:
-    source = source.strip()
+    source = source.strip(" \n")
     if "\n" not in source:
         return source
     return "\n\n".join(map(_unfolded, _BLANK_LINES.split(source)))

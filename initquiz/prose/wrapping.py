@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
-from itertools import accumulate, pairwise
+from itertools import accumulate, groupby, pairwise
 
 from rich.cells import split_graphemes
 
@@ -72,10 +72,11 @@ def _breaks(line: Line, text: str) -> list[int]:
     for match in _NUMBER.finditer(text):
         places.difference_update(range(match.start() + 1, match.end()))
     start = 0
-    for part, style in line:
-        if "math" in style:
-            places.difference_update(range(start + 1, start + len(part)))
-        start += len(part)
+    for is_math, spans in groupby(line, lambda span: "math" in span.style):
+        end = start + sum(len(span.text) for span in spans)
+        if is_math:
+            places.difference_update(range(start + 1, end))
+        start = end
     return sorted(places | {0, len(text)})
 
 

@@ -1,15 +1,20 @@
 """LaTeX as terminal text. What is malformed, too long or too deep is shown as its source."""
 
+import re
+import unicodedata
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from initquiz.prose.math.linear import written
 from initquiz.prose.math.tree import MalformedError
+from initquiz.prose.spans import Line, Span
 
 if TYPE_CHECKING:
     from initquiz.prose.math.parser import Parsed
 
 MAX_LENGTH = 5000
+
+_BOLD_LETTERS = re.compile("([𝐀-𝐳]+)")
 
 
 @lru_cache(maxsize=4096)
@@ -26,6 +31,15 @@ def stacked(source: str, width: int) -> tuple[str, ...] | None:
     parsed = _parsed(source)
     box = fitted(parsed.row, width) if parsed else None
     return tuple(row.rstrip(" ") for row in box.rows) if box else None
+
+
+def styled(text: str, style: str) -> Line:
+    """Laid-out math as spans. Few terminal fonts have Unicode's bold letters, but all have bold."""
+    return [
+        Span(unicodedata.normalize("NFKC", part), f"bold {style}") if at % 2 else Span(part, style)
+        for at, part in enumerate(_BOLD_LETTERS.split(text))
+        if part
+    ]
 
 
 def unknown_macros(source: str) -> tuple[str, ...]:

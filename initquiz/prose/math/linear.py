@@ -144,14 +144,18 @@ def _node(node: Node, tight: bool) -> str:
             return _with_scripts((base,), node, tight)
         case Labelled(body):
             return _with_scripts(body, node, tight) if node.below or node.above else written(body)
-        case Fenced("{", body, "") | Fenced("", body, "}"):
-            return _node(Fenced("{", body, "}"), tight)
-        case Fenced("", body, right) if not is_one_piece(body):
-            return _node(in_brackets(body), tight) + right
-        case Fenced(left, body, right):
-            return left + written(body, tight=tight).strip(" ") + right
+        case Fenced():
+            return _fenced(node, tight)
         case Grid():
             return _grid(node, tight)
+
+
+def _fenced(fenced: Fenced, tight: bool) -> str:
+    left, body, right = fenced
+    text = written(body, tight=tight).strip(" ")
+    if left + right in ("{", "}"):
+        return f"{{{text}}}"
+    return left + text + right if left or is_one_piece(body) else f"({text}){right}"
 
 
 def _fraction(top: Row, bottom: Row) -> str:

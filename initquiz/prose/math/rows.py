@@ -56,9 +56,8 @@ class RowBuilder:
             is_divisor = previous is Kind.SLASH or self._nodes[-1:] == [Atom("÷", Kind.PRODUCT)]
             if has_scripts or is_signed or is_divisor:
                 group = (in_brackets(group),)
-        elif group and has_scripts and isinstance(inner := group[0], Scripts):
-            if inner.above or next_token == "_":
-                group = (in_brackets(group),)
+        elif group and has_scripts and _clashes(group[0], next_token):
+            group = (in_brackets(group),)
         if group and previous is Kind.NUMBER and _starts_with_number(group[0]):
             self._nodes.append(Atom("·", Kind.PRODUCT))
         self._nodes += group or ([NOTHING] if has_scripts else [])
@@ -105,6 +104,11 @@ class RowBuilder:
     def _fence(self, closer: str) -> None:
         opener, start = self._open.pop()
         self._nodes[start:] = [Fenced(opener, tuple(self._nodes[start + 1 :]), closer)]
+
+
+def _clashes(node: Node, script: str) -> bool:
+    """Whether another script would run into one that it has. xᵢ² is fine, but x²³ is not."""
+    return isinstance(node, Scripts) and (bool(node.above) or script == "_")
 
 
 def _starts_with_number(node: Node) -> bool:

@@ -135,7 +135,10 @@ def character_atom(character: str) -> Atom:
 def in_alphabet(text: str, alphabet: str) -> str:
     if text == "1" and alphabet == "doublestruck":
         return "𝟙"
-    return str(fmt_math_text_style(text, alphabet))
+    styled = str(fmt_math_text_style(text, alphabet))
+    # Terminal fonts have ℒ and ℜ, but draw a box for most other letters of these alphabets.
+    is_rare = alphabet in ("script", "fraktur") and any(letter > "\uffff" for letter in styled)
+    return text if is_rare else styled
 
 
 def with_mark(character: str, mark: str) -> str:

@@ -1,0 +1,64 @@
+from html.parser import HTMLParser
+
+import pytest
+
+from initquiz.prose.html import to_html
+
+
+def tags_and_attributes(html):
+    found = set()
+    parser = HTMLParser()
+    parser.handle_starttag = lambda tag, attributes: found.update([tag, *dict(attributes)])
+    parser.feed(html)
+    return found
+
+
+@pytest.mark.parametrize(
+    ("text", "html"),
+    [
+        ("**분산(v)**은 xs[i]", "<p><strong>분산(v)</strong>은 xs[i]</p>"),
+        ("<b>x</b> <u>", "<p>&lt;b&gt;x&lt;/b&gt; &lt;u&gt;</p>"),
+        ("<MARK>H<sub>2</sub></mark><br>O", "<p><mark>H<sub>2</sub></mark><br />\nO</p>"),
+        ("<!-- id: a -->\n分散は\n小さい", "<p>分散は小さい</p>"),
+        ("```py\na < b\n```", '<pre><code class="language-py">a &lt; b\n</code></pre>'),
+    ],
+)
+def test_only_the_documented_markup_is_obeyed(text, html):
+    assert to_html(text) == html
+
+
+def test_math_can_stay_tex_for_programs_that_typeset_it():
+    assert to_html(r"$a<b$ $$\frac12$$", math="tex") == r"<p>\(a&lt;b\) \[\frac12\]</p>"
+
+
+def test_math_becomes_mathml():
+    html = to_html(r"$$\frac{\sigma}{2} < 1$$")
+    assert 'display="block"' in html
+    assert "<mfrac><mrow><mi>σ</mi></mrow><mrow><mn>2</mn></mrow></mfrac><mo>&lt;</mo>" in html
+
+
+def test_math_that_cannot_be_converted_stays_readable():
+    assert to_html("$a<x^$") == '<p><span class="math">a&lt;x^</span></p>'
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"$\text{<script>alert(1)</script>}$",
+        r"$\text{&#x3c;script&#x3e;}$",
+        r"$\href{javascript:alert(1)}{x}$",
+        r"$\style{background:url(x)}{x}$",
+        r'$\color{red" onclick="x}{x}$',
+        r"$\def\a{\a\a}\a$",
+        "[x](javascript:alert(1))",
+        '<mark onclick="x">a</mark><img src=x>',
+    ],
+)
+def test_a_deck_cannot_inject_markup(text):
+    assert not tags_and_attributes(to_html(text)) & {"script", "href", "style", "onclick", "img"}
+
+
+def test_the_caller_decides_where_an_image_comes_from():
+    text = '![a "bell"](<그림 1.png>) ![gone](lost.png)'
+    html = to_html(text, image_source={"그림 1.png": "media/1.png"}.get)
+    assert html == '<p><img src="media/1.png" alt="a &quot;bell&quot;"> [Image: gone]</p>'
