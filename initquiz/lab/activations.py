@@ -43,7 +43,7 @@ def _selu_derivative(z: Array) -> Array:
 
 def _gelu_gate(z: Array) -> Array:
     # numpy has no erf. This is GELU's usual tanh form, which is within 0.001 of the exact one.
-    return np.asarray(1 + np.tanh(_GELU_SCALE * z * (1 + _GELU_CUBIC * z * z))) / 2
+    return np.asarray((1 + np.tanh(_GELU_SCALE * z * (1 + _GELU_CUBIC * z * z))) / 2)
 
 
 def _gelu_derivative(z: Array) -> Array:

@@ -143,7 +143,7 @@ class Sizes(Argument):
     high: int
 
     def _read(self, text: str) -> tuple[float, ...]:
-        parts = re.split(r"\s*[,xX*\s-]\s*", text.strip("()[], "))
+        parts = re.split(r"\s*[,xX*\s]\s*", text.strip("()[], "))
         return tuple(float(part) if part.isdecimal() else math.nan for part in parts)
 
     def _check(self, value: object) -> tuple[int, ...]:

@@ -1,6 +1,7 @@
 """What an experiment is: arguments in, a result out. Other packages build theirs from this."""
 
 import inspect
+import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -10,6 +11,7 @@ from initquiz.expr.tree import ExpressionError
 from initquiz.lab.arguments import Argument, Setting
 from initquiz.lab.chart import Chart
 from initquiz.lab.limits import MAX_WORK, calm_numpy
+from initquiz.lab.series import floats
 from initquiz.language import tr
 
 Settings = Mapping[str, Any]
@@ -21,6 +23,18 @@ class Result(NamedTuple):
     notice: str
     series: Mapping[str, Sequence[float]]
     values: Mapping[str, float]
+
+    def as_json(self) -> dict[str, object]:
+        """JSON has no infinity, so a value that overflowed becomes null."""
+        return {
+            "series": {name: [*map(_finite, values)] for name, values in self.series.items()},
+            "values": {name: _finite(value) for name, value in self.values.items()},
+            "notice": self.notice,
+        }
+
+
+def _finite(value: float) -> float | None:
+    return value if math.isfinite(value) else None
 
 
 @dataclass(frozen=True)
@@ -78,7 +92,12 @@ class Experiment:
     def run(self, given: Settings | None = None, seed: int = 0) -> Result:
         settings = self.settle(given or {})
         with calm_numpy():
-            return self.report(seed % 2**32, **settings)
+            result = self.report(seed % 2**32, **settings)
+        # numpy's own numbers become plain ones, which json can write.
+        return result._replace(
+            series={name: floats(values) for name, values in result.series.items()},
+            values={name: v if type(v) is int else float(v) for name, v in result.values.items()},
+        )
 
     def controls(self, given: Settings) -> list[Argument]:
         """The arguments that are worth a control, given these settings."""

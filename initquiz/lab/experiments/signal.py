@@ -1,0 +1,84 @@
+"""The size of the activations, layer by layer."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from initquiz.expr.spelling import rounded
+from initquiz.lab import knobs, theory
+from initquiz.lab.activations import Activation, activation
+from initquiz.lab.chart import Chart
+from initquiz.lab.experiment import Experiment, Result
+from initquiz.lab.network import forward, rms
+from initquiz.lab.series import curve
+from initquiz.lab.weights import Weights, draw, draw_network
+from initquiz.language import tr, translatable
+
+
+def signal_by_layer(
+    seed: int, widths: list[int], weights: Weights, act: Activation, batch: int
+) -> list[float]:
+    rng = np.random.default_rng(seed)
+    x, layers = draw_network(rng, widths, weights, act, batch)
+    # Each layer multiplies what the last one left, so an error of scale compounds.
+    return [rms(a) for a in forward(x, layers).a]
+
+
+def report(
+    seed: int,
+    act: str,
+    slope: float,
+    width: int,
+    depth: int,
+    widths: Sequence[int] | None,
+    batch: int,
+    **scale: Any,
+) -> Result:
+    network = knobs.layer_widths(width, depth, widths), Weights(**scale), activation(act, slope)
+    sample, expected = signal_by_layer(seed, *network, batch), theory.forward_rms(*network)
+    series = curve(tr("sample"), sample, expected)
+    return Result(
+        Chart("line", tr("Signal RMS by layer"), (series,), tr("layer"), log=True),
+        _notice(act, expected),
+        series={"rms": sample, "theory": expected},
+        values={"last": sample[-1], "last_theory": expected[-1]},
+    )
+
+
+def _notice(act: str, expected: list[float]) -> str:
+    last, depth = expected[-1], len(expected) - 1
+    if not math.isfinite(last):
+        return tr("The signal explodes until it overflows.")
+    facts = {"last": rounded(last, 2), "factor": rounded(last ** (1 / depth), 3)}
+    if act == "sigmoid":
+        return tr(
+            "Sigmoid's outputs centre on 1/2, so their RMS stays up even if the signal is lost."
+        )
+    if act == "tanh" and last > 0.85:
+        return tr("The RMS stays near 1 only because tanh is saturated: it cannot pass ±1.")
+    if act == "tanh" and depth > 1 and expected[-1] > 0.995 * expected[-2]:
+        return tr(
+            "Tanh squeezes large values more than small ones, so the RMS settles near {last}.",
+            **facts,
+        )
+    if last < 0.8:
+        return tr(
+            "The signal fades to {last}: the average layer multiplies its RMS by {factor}.", **facts
+        )
+    if last > 1.25:
+        return tr(
+            "The signal grows to {last}: the average layer multiplies its RMS by {factor}.", **facts
+        )
+    return tr("The signal holds: the average layer multiplies its RMS by {factor}.", **facts)
+
+
+EXPERIMENT = Experiment(
+    translatable("Signal by depth"),
+    (*knobs.weights(), *knobs.network(batch=128)),
+    report,
+    shown=(signal_by_layer, forward, rms, draw),
+    work=lambda settings: knobs.network_work(settings, settings["batch"]),
+    order=10,
+)
