@@ -2,6 +2,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from initquiz.language import set_language
+from tests.learner import Learner
 
 settings.register_profile(
     "quick",
@@ -19,3 +20,10 @@ def _own_home_in_english(tmp_path, monkeypatch):
     monkeypatch.setenv("INITQUIZ_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("LANGUAGE", "en")
     set_language("en")
+
+
+@pytest.fixture
+def learner(tmp_path):
+    learner = Learner(tmp_path)
+    with learner.library:
+        yield learner

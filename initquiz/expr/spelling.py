@@ -3,12 +3,20 @@
 import re
 from decimal import Decimal
 
-from initquiz.expr.tree import NEGATE, PRECEDENCE, Call, ExpressionError, Name, Node, Number
+from initquiz.expr.tree import (
+    NEGATE,
+    PRECEDENCE,
+    Call,
+    ExpressionError,
+    Name,
+    Node,
+    Number,
+    precedence_of,
+)
 from initquiz.language import tr
 
 _FORMAT = re.compile(r"[+ ]?,?(\.\d{1,2})?[defg%]?")
 _TIGHT = ("*", "/", "^")
-_ATOM = max(PRECEDENCE.values()) + 1
 
 
 def exact(value: float) -> str:
@@ -67,8 +75,4 @@ def _infix(operator: str, left: Node, right: Node) -> str:
 
 
 def _operand(node: Node, floor: int) -> str:
-    if isinstance(node, Call):
-        precedence = PRECEDENCE.get(node.function, _ATOM)
-    else:
-        precedence = PRECEDENCE[NEGATE] if isinstance(node, Number) and node.value < 0 else _ATOM
-    return spell(node) if precedence >= floor else f"({spell(node)})"
+    return spell(node) if precedence_of(node) >= floor else f"({spell(node)})"

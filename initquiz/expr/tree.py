@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from initquiz.errors import UserError
@@ -43,6 +43,13 @@ PRECEDENCE = {
     NEGATE: 7,
     "^": 8,
 }
+ATOM = 9
+
+
+def precedence_of(node: Node) -> int:
+    if isinstance(node, Call):
+        return PRECEDENCE.get(node.function, ATOM)
+    return PRECEDENCE[NEGATE] if isinstance(node, Number) and node.value < 0 else ATOM
 
 
 def walk(node: Node) -> Iterator[Node]:
@@ -58,3 +65,11 @@ def names_in(node: Node) -> set[str]:
 
 def functions_in(node: Node) -> set[str]:
     return {part.function for part in walk(node) if isinstance(part, Call)}
+
+
+def substitute(node: Node, replacements: Mapping[str, Node]) -> Node:
+    if isinstance(node, Name):
+        return replacements.get(node.name, node)
+    if isinstance(node, Number):
+        return node
+    return node._replace(arguments=tuple(substitute(a, replacements) for a in node.arguments))

@@ -1,0 +1,3 @@
+from initquiz.cli import main
+
+main()

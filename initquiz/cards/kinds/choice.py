@@ -1,0 +1,40 @@
+"""Options, of which one is right."""
+
+from initquiz.cards.card import Kind, Question, Variant
+from initquiz.cards.logic import Logic
+from initquiz.cards.shapes import Choice, Pick
+from initquiz.deck.model import Note, Option
+from initquiz.errors import ProblemError
+from initquiz.language import tr
+
+
+def _validate(note: Note, _logic: Logic) -> None:
+    if len(note.options) < 2 or not all(option.text for option in note.options):
+        message = tr("This note needs two or more options, each with a text.")
+        raise ProblemError(note.place, message, tr("Write them as '- [x] right', '- [ ] wrong'."))
+    keys = sum(option.right for option in note.options)
+    if keys == 0:
+        raise ProblemError(note.place, tr("No option is the key."), tr("Mark it with [x]."))
+    if keys > 1 and note.kind == "choice":
+        raise ProblemError(note.place, tr("A choice has one key."), tr("Use 'kind: multi'."))
+
+
+def _wording(note: Note, _logic: Logic, _part: str) -> tuple[str, str]:
+    return note.question, "\n".join(sorted(o.text for o in note.options if o.right))
+
+
+def _ask(variant: Variant) -> Question:
+    note = variant.card.note
+    options = [_choice(variant, note.options[i]) for i in variant.shuffled(len(note.options))]
+    shape = Pick(tuple(options), many=note.kind == "multi")
+    return variant.question(shape, traps=[option.trap for option in options if option.trap])
+
+
+def _choice(variant: Variant, option: Option) -> Choice:
+    text = variant.fill(option.text)
+    if not option.right and variant.card.trap(option.feedback):
+        return Choice(text, right=False, trap=option.feedback)
+    return Choice(text, option.right, variant.fill(option.feedback))
+
+
+KIND = Kind(_validate, _ask, _wording)

@@ -1,0 +1,166 @@
+"""A formula to type, in any form that has the same values."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations, islice
+
+from initquiz.cards.card import Kind, Question, Variant
+from initquiz.cards.logic import ANSWER, Logic, Rule, Symbol
+from initquiz.cards.parameters import random_below
+from initquiz.cards.shapes import Typed, Verdict
+from initquiz.deck.model import Note
+from initquiz.errors import ProblemError
+from initquiz.expr.evaluate import evaluate
+from initquiz.expr.functions import CONSTANTS
+from initquiz.expr.spelling import spell
+from initquiz.expr.tex import as_tex
+from initquiz.expr.tokens import MAX_TOKENS
+from initquiz.expr.tree import ExpressionError, Node, Number, names_in, substitute, walk
+from initquiz.expr.typed import read_typed
+from initquiz.language import tr
+
+AGREEMENT = 1e-3
+
+_POINTS = 32
+
+Point = dict[str, float]
+
+
+@dataclass(frozen=True)
+class TypedFormula(Typed):
+    formula: Node
+    symbols: tuple[Symbol, ...]
+    traps: tuple[tuple[str, Node], ...] = ()
+    unit: str = ""
+
+    @property
+    def answer(self) -> str:
+        return f"$${as_tex(self.formula)}$$"
+
+    @property
+    def key(self) -> str:
+        return spell(self.formula)
+
+    @property
+    def wrong_keys(self) -> dict[str, str]:
+        return {name: spell(node) for name, node in self.traps}
+
+    @property
+    def guidance(self) -> str:
+        names = ", ".join(symbol.name for symbol in self.symbols)
+        return tr("symbols: {names}", names=names) if names else ""
+
+    @property
+    def flaw(self) -> str:
+        for (one, a), (other, b) in combinations([(ANSWER, self.formula), *self.traps], 2):
+            if one != other and self._agree(b, a):
+                return tr("'{trap}' is too close to '{other}'.", trap=other, other=one)
+        return ""
+
+    @cached_property
+    def points(self) -> list[Point]:
+        """Where formulas are compared: the test points at which the key has a value."""
+        points: list[Point] = []
+        for point in _test_points(self.symbols):
+            # A factorial or (-1)^n has a value at whole numbers only.
+            whole = {name: float(round(value)) for name, value in point.items()}
+            points += islice((p for p in (point, whole) if _at(self.formula, p) is not None), 1)
+        return points
+
+    def echo(self, response: str) -> str:
+        return f"= {spell(self._read(response))}"
+
+    def grade(self, response: str, *, exam: bool) -> Verdict:
+        node = self._read(response)
+        if all(_at(node, point) is None for point in self.points):
+            evaluate(node, self.points[0])  # Raises, with the reason.
+        if self._agree(node, self.formula):
+            return Verdict("right", spell(node))
+        trap = next((name for name, wrong in self.traps if self._agree(node, wrong)), "")
+        return Verdict("wrong", spell(node), trap)
+
+    def _read(self, response: str) -> Node:
+        spellings = {text: symbol.name for symbol in self.symbols for text in symbol.spellings}
+        # Beside a symbol E, a typed e is the constant only if the card has a use for it.
+        if {"E", "Pi"} & spellings.keys():
+            spellings |= {name: name for name in names_in(self.formula) & CONSTANTS.keys()}
+        return read_typed(response, spellings).node
+
+    def _agree(self, node: Node, reference: Node) -> bool:
+        expected = [(p, value) for p in self.points if (value := _at(reference, p)) is not None]
+        if not expected:
+            return False
+        # Where the key is zero, an equal formula may leave rounding noise.
+        noise = 1e-12 * sorted(abs(value) for _, value in expected)[len(expected) // 2]
+        for point, value in expected:
+            got = _at(node, point)
+            if got is None and self._on_an_end(point):
+                continue  # x/sqrt(x) is sqrt(x), though it has no value at 0.
+            if got is None or not math.isclose(got, value, rel_tol=AGREEMENT, abs_tol=noise):
+                return False
+        return True
+
+    def _on_an_end(self, point: Point) -> bool:
+        return any(s.low < s.high and point[s.name] in (s.low, s.high) for s in self.symbols)
+
+
+def _at(node: Node, point: Point) -> float | None:
+    try:
+        return evaluate(node, point)
+    except ExpressionError:
+        return None
+
+
+def _test_points(symbols: Sequence[Symbol]) -> Iterator[Point]:
+    """The ends of the ranges, alone and against each other, then points all over them."""
+    for end, opposite in ((0.0, 1.0), (1.0, 0.0)):
+        yield {symbol.name: _along(symbol, end) for symbol in symbols}
+        for odd_one in symbols:
+            yield {s.name: _along(s, opposite if s is odd_one else end) for s in symbols}
+    for index in range(_POINTS):
+        shares = {s.name: (random_below(10**9, s.name, index) + 1) / (10**9 + 1) for s in symbols}
+        yield {s.name: _along(s, shares[s.name], by_ratio=index % 2 == 0) for s in symbols}
+
+
+def _along(symbol: Symbol, share: float, *, by_ratio: bool = False) -> float:
+    # Even steps over 2..2000 would all but miss the small values, where n and n + 1 differ.
+    if by_ratio and symbol.low > 0:
+        return math.exp(math.log(symbol.low) * (1 - share) + math.log(symbol.high) * share)
+    return symbol.low * (1 - share) + symbol.high * share
+
+
+def _rule(logic: Logic) -> Rule:
+    assert logic.formula is not None
+    return logic.formula
+
+
+def _validate(note: Note, logic: Logic) -> None:
+    if logic.formula is None:
+        remedy = tr("Add a quiz fence with '{key}: …'.", key="formula")
+        raise ProblemError(note.place, tr("This note has no answer."), remedy)
+
+
+def _ask(variant: Variant) -> Question:
+    logic = variant.card.logic
+    known: dict[str, Node] = {name: Number(value) for name, value in variant.values.items()}
+
+    def in_symbols(rule: Rule) -> Node:
+        node = substitute(rule.node, known)
+        if next(islice(walk(node), MAX_TOKENS, None), None):
+            raise ProblemError(rule.place, tr("This formula is too long once it is written out."))
+        return node
+
+    for let in logic.lets:
+        if let.name not in known:
+            known[let.name] = in_symbols(let)
+    traps = tuple((trap.name, in_symbols(trap)) for trap in logic.traps)
+    shape = TypedFormula(in_symbols(_rule(logic)), tuple(logic.symbols), traps, logic.unit)
+    if len(shape.points) < _POINTS // 4:
+        message = tr("The formula has no value over most of its symbols' ranges.")
+        raise ProblemError(_rule(logic).place, message, tr("Narrow the ranges."))
+    return variant.question(shape, traps=[name for name, _ in traps])
+
+
+KIND = Kind(_validate, _ask, lambda note, logic, _: (note.question, logic.written(_rule(logic))))

@@ -1,0 +1,38 @@
+"""Two columns to pair."""
+
+from initquiz.cards.card import Kind, Question, Variant
+from initquiz.cards.logic import Logic
+from initquiz.cards.shapes import Arrange
+from initquiz.deck.model import Note
+from initquiz.errors import ProblemError
+from initquiz.language import tr
+
+
+def _validate(note: Note, _logic: Logic) -> None:
+    if len({pair.right for pair in note.pairs}) < 2 or not any(pair.left for pair in note.pairs):
+        raise ProblemError(
+            note.place,
+            tr("This note has nothing to match."),
+            tr("Add a two-column table with a header and two or more rows."),
+        )
+
+
+def _wording(note: Note, _logic: Logic, _part: str) -> tuple[str, str]:
+    return note.question, "\n".join(sorted(f"{a} → {b}" for a, b in note.pairs if a))
+
+
+def _ask(variant: Variant) -> Question:
+    pairs = variant.card.note.pairs
+    distinct = list(dict.fromkeys(pair.right for pair in pairs))
+    items = [distinct[index] for index in variant.shuffled(len(distinct))]
+    asked = [pair for pair in pairs if pair.left]
+    return variant.question(
+        Arrange(
+            tuple(map(variant.fill, items)),
+            tuple(items.index(pair.right) for pair in asked),
+            tuple(variant.fill(pair.left) for pair in asked),
+        )
+    )
+
+
+KIND = Kind(_validate, _ask, _wording)

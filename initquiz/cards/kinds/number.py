@@ -1,0 +1,152 @@
+"""A number to type, or any expression with its value."""
+
+import math
+import re
+from dataclasses import dataclass
+from itertools import combinations
+
+from initquiz.cards.card import Card, Kind, Question, Variant
+from initquiz.cards.logic import ANSWER, Logic, Rule
+from initquiz.cards.pose import value_of
+from initquiz.cards.shapes import Typed, UnreadableError, Verdict
+from initquiz.cards.tolerance import EXACT, FOR_ANSWERS, Tolerance, parse_tolerance
+from initquiz.deck.model import Note
+from initquiz.errors import ProblemError
+from initquiz.expr.evaluate import evaluate
+from initquiz.expr.spelling import exact, rounded, spell
+from initquiz.expr.tokens import normalize
+from initquiz.expr.tree import ExpressionError, Node
+from initquiz.expr.typed import Reading, read_typed
+from initquiz.language import tr
+
+
+@dataclass(frozen=True)
+class TypedNumber(Typed):
+    value: float
+    tolerance: Tolerance
+    traps: tuple[tuple[str, float], ...] = ()
+    unit: str = ""
+
+    @property
+    def answer(self) -> str:
+        unit = re.sub(r"[\\`*_\[\]<$]", r"\\\g<0>", self.unit)
+        return f"{self.key} {unit}".strip()
+
+    @property
+    def key(self) -> str:
+        return self._shortest(self.value)
+
+    @property
+    def wrong_keys(self) -> dict[str, str]:
+        return {name: self._shortest(value) for name, value in self.traps}
+
+    @property
+    def guidance(self) -> str:
+        if self.tolerance.amount == 0:
+            return tr("exactly")
+        return tr("within {tolerance}", tolerance=self.tolerance)
+
+    @property
+    def flaw(self) -> str:
+        for (one, a), (other, b) in combinations([(ANSWER, self.value), *self.traps], 2):
+            if one != other and not self.tolerance.tells_apart(a, b):
+                return tr("'{trap}' is too close to '{other}'.", trap=other, other=one)
+        return ""
+
+    def echo(self, response: str) -> str:
+        node = self._read(response).node
+        spelled, value = spell(node), evaluate(node, {})
+        if spelled == exact(value):
+            return f"= {spelled}"
+        as_typed = "".join(spelled.split()) == "".join(response.split())
+        return f"= {rounded(value)}" if as_typed else f"{spelled} = {rounded(value)}"
+
+    def grade(self, response: str, *, exam: bool) -> Verdict:
+        reading = self._read(response)
+        value, read_as = evaluate(reading.node, {}), spell(reading.node)
+        if self.tolerance.accepts(value, self.value):
+            return Verdict("right", read_as, value=value)
+        if not exam and (other := reading.with_decimal_comma) and self._is_right(other):
+            raise UnreadableError(
+                tr(
+                    "Do you mean {one} or {other}? Leave out the comma.",
+                    one=read_as,
+                    other=spell(other),
+                )
+            )
+        if not exam and self._is_rounding(value, self.value, reading.digits):
+            raise UnreadableError(tr("Give more digits."))
+        falls_into = (
+            name
+            for name, wrong in self.traps
+            if self.tolerance.accepts(value, wrong)
+            or self._is_rounding(value, wrong, reading.digits)
+        )
+        return Verdict("wrong", read_as, next(falls_into, ""), value=value)
+
+    def _read(self, response: str) -> Reading:
+        text = normalize(response).strip()
+        if letters := re.sub(r"[\s^()*]", "", normalize(self.unit)):
+            unit = r"[\s^()*]*".join(map(re.escape, letters))
+            unit += r"\)?" if ")" in normalize(self.unit) or "^" in self.unit else ""
+            text = re.sub(rf"(?<![^\W\d]){unit}$|^{unit}(?=\s*[-0-9.])", "", text, count=1)
+        return read_typed(text)
+
+    def _is_right(self, node: Node) -> bool:
+        try:
+            return self.tolerance.accepts(evaluate(node, {}), self.value)
+        except ExpressionError:
+            return False
+
+    def _is_rounding(self, value: float, target: float, digits: range) -> bool:
+        """Whether `value` is `target`, rounded correctly to two or more digits."""
+        if self.tolerance is EXACT or target == 0 or not digits or digits[-1] < 2:
+            return False
+        last_place = math.floor(math.log10(abs(target))) - max(digits[0], 2) + 1
+        return Tolerance(10.0**last_place / 2, relative=False).accepts(value, target)
+
+    def _shortest(self, value: float) -> str:
+        """`value` in four digits, or in as many more as it takes to be right."""
+        spellings = (rounded(value, digits) for digits in range(4, 17))
+        fine = Tolerance(self.tolerance.amount / 2, self.tolerance.relative)
+        return next((text for text in spellings if fine.accepts(float(text), value)), exact(value))
+
+
+def tolerance_of(card: Card) -> Tolerance:
+    if (own := _rule(card.logic).tolerance) is not None:
+        return own
+    try:
+        return parse_tolerance(card.deck.tolerance) if card.deck.tolerance else FOR_ANSWERS
+    except ExpressionError:
+        raise ProblemError(
+            card.note.place,
+            tr("The deck's tolerance, '{text}', cannot be read.", text=card.deck.tolerance),
+            tr("Write it as 2% or 0.01."),
+        ) from None
+
+
+def _rule(logic: Logic) -> Rule:
+    assert logic.number is not None
+    return logic.number
+
+
+def _validate(note: Note, logic: Logic) -> None:
+    if logic.number is None:
+        remedy = tr("Add a quiz fence with '{key}: …'.", key="number")
+        raise ProblemError(note.place, tr("This note has no answer."), remedy)
+
+
+def _ask(variant: Variant) -> Question:
+    logic = variant.card.logic
+    value, tolerance = variant.values[ANSWER], tolerance_of(variant.card)
+    if tolerance is EXACT:
+        if not EXACT.accepts(value, round(value)):
+            message = tr("The answer, {value}, is not a whole number.", value=rounded(value, 6))
+            raise ProblemError(_rule(logic).place, message, tr("Use 'number:', or round() it."))
+        value = float(round(value))
+    traps = tuple((trap.name, value_of(trap, variant.values)) for trap in logic.traps)
+    shape = TypedNumber(value, tolerance, traps, logic.unit)
+    return variant.question(shape, traps=[name for name, _ in traps])
+
+
+KIND = Kind(_validate, _ask, lambda note, logic, _: (note.question, logic.written(_rule(logic))))

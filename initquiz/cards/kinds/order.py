@@ -1,0 +1,29 @@
+"""Steps to put in order."""
+
+from initquiz.cards.card import Kind, Question, Variant
+from initquiz.cards.logic import Logic
+from initquiz.cards.shapes import Arrange
+from initquiz.deck.model import Note
+from initquiz.errors import ProblemError
+from initquiz.language import tr
+
+
+def _validate(note: Note, _logic: Logic) -> None:
+    if len(note.steps) < 2:
+        raise ProblemError(
+            note.place,
+            tr("This note has nothing to put in order."),
+            tr("Add a numbered list of two or more steps."),
+        )
+
+
+def _ask(variant: Variant) -> Question:
+    steps = variant.card.note.steps
+    shown = variant.shuffled(len(steps))
+    if shown == sorted(shown):
+        shown = [*shown[1:], shown[0]]  # The question must not show its answer.
+    items = tuple(variant.fill(steps[index]) for index in shown)
+    return variant.question(Arrange(items, tuple(map(shown.index, range(len(steps))))))
+
+
+KIND = Kind(_validate, _ask, lambda note, *_: (note.question, "\n".join(note.steps)))

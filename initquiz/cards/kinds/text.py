@@ -1,0 +1,59 @@
+"""A word or phrase to type."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+
+from initquiz.cards.card import Kind, Question, Variant
+from initquiz.cards.logic import Logic
+from initquiz.cards.shapes import Typed, UnreadableError, Verdict
+from initquiz.deck.model import Note
+from initquiz.errors import ProblemError
+from initquiz.language import tr
+
+_QUOTATION_MARKS = str.maketrans("‘’“”", "''\"\"")
+
+
+@dataclass(frozen=True)
+class TypedText(Typed):
+    accepted: tuple[str, ...]
+    case_matters: bool
+
+    @property
+    def answer(self) -> str:
+        # The fence holds plain text, in which no character is markup.
+        return re.sub(r"[\\`*_\[\]<>$&~|]|^[#+-]|(?<=[0-9])[.)](?= )", r"\\\g<0>", self.key)
+
+    @property
+    def key(self) -> str:
+        return self.accepted[0]
+
+    @property
+    def guidance(self) -> str:
+        return tr("case matters") if self.case_matters else ""
+
+    def grade(self, response: str, *, exam: bool) -> Verdict:
+        if not response.strip():
+            raise UnreadableError(tr("Type an answer."))
+        right = self._essence(response) in map(self._essence, self.accepted)
+        return Verdict("right" if right else "wrong", response.strip())
+
+    def _essence(self, text: str) -> str:
+        # NFKC alone would make 10² the same as 102.
+        text = re.sub("[⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻]+", r"^\g<0>", text)
+        text = "".join(unicodedata.normalize("NFKC", text).split()).translate(_QUOTATION_MARKS)
+        return text if self.case_matters else text.casefold()
+
+
+def _validate(note: Note, logic: Logic) -> None:
+    if not logic.texts:
+        remedy = tr("Add a quiz fence with '{key}: …'.", key="text")
+        raise ProblemError(note.place, tr("This note has no answer."), remedy)
+
+
+def _ask(variant: Variant) -> Question:
+    accepted = tuple(map(variant.fill, variant.card.logic.texts))
+    return variant.question(TypedText(accepted, variant.card.note.case_matters))
+
+
+KIND = Kind(_validate, _ask, lambda note, logic, _: (note.question, logic.texts[0]))

@@ -1,0 +1,117 @@
+"""A note to its cards."""
+
+import re
+from collections.abc import Iterable
+
+from initquiz.cards.card import Card
+from initquiz.cards.kinds import find_kind, kind_named, kind_names
+from initquiz.cards.logic import Logic, Rule, compile_logic, rule_problems
+from initquiz.cards.placeholders import all_texts, placeholders_in
+from initquiz.deck.identity import card_key, digest, named_key
+from initquiz.deck.model import Deck, Note
+from initquiz.deck.reader import Contents
+from initquiz.deck.translation import translate_note
+from initquiz.errors import Problem, ProblemError, did_you_mean
+from initquiz.expr.spelling import formatted
+from initquiz.expr.tree import ExpressionError
+from initquiz.language import tr
+
+_SHORT_ID = 12
+_PLAIN_PART = re.compile(r"\w{1,24}")
+
+
+def make_cards(deck: Deck, note: Note, problems: list[Problem]) -> list[Card]:
+    """The note's cards, or none if it is broken. What is wrong is added to `problems`."""
+    known = len(problems)
+    logic = compile_logic(note, problems)
+    if note.fence and len(problems) == known:
+        problems += _fence_problems(note, logic)
+    if (kind := find_kind(note.kind)) is None:
+        problems.append(_unknown_kind(note))
+    if kind is None or len(problems) > known:
+        return []
+    try:
+        kind.validate(note, logic)
+        if not note.question:
+            raise ProblemError(note.place, tr("This note has no question."), tr("Write one."))
+    except ProblemError as error:
+        problems.append(error.problem)
+        return []
+    parts = kind.parts(note)
+    if note.id:
+        note_id, note_key = note.id, named_key(deck.id, note.id)
+    else:
+        note_key = digest(*kind.wording(note, logic, ""))
+        note_id = note_key[:_SHORT_ID]
+    family = f"{deck.id}//{note.family}" if note.family else note_key
+    cards = []
+    for part in parts:
+        card_id = note_id
+        if part and (len(parts) > 1 or not note.id):
+            card_id += f":{part if _PLAIN_PART.fullmatch(part) else digest(part)[:6]}"
+        cards.append(Card(deck, note, logic, part, card_id, card_key(note_key, part), family))
+    return cards
+
+
+def cards_of(contents: Contents) -> list[Card]:
+    """All of a deck's cards, each once. What is wrong is added to `contents.problems`."""
+    cards: dict[str, Card] = {}
+    first_with_id: dict[str, Note] = {}
+    for note in contents.notes:
+        first = first_with_id.setdefault(note.id, note) if note.id else note
+        if first is not note:
+            message = tr("The id '{id}' is also used at {place}.", id=note.id, place=first.place)
+            contents.problems.append(Problem(note.place, message, tr("Give each note its own.")))
+            continue
+        for card in make_cards(contents.deck, note, contents.problems):
+            cards.setdefault(card.key, card)
+    return list(cards.values())
+
+
+def wording_of(card: Card) -> tuple[str, str]:
+    """The card's question and answer as they are written."""
+    return kind_named(card.note.kind).wording(card.note, card.logic, card.part)
+
+
+def translate_card(card: Card, deck: Deck, language: str) -> Card:
+    """The same card in other words. `deck` is its deck, already translated."""
+    note = translate_note(deck, card.note, language)
+    if note is card.note:
+        return card._replace(deck=deck)
+    problems: list[Problem] = []
+    logic = compile_logic(note, problems)
+    if note.fence and (problems or placeholder_problems(all_texts(note), note, logic)):
+        return card._replace(deck=deck)
+    return card._replace(deck=deck, note=note, logic=logic)
+
+
+def placeholder_problems(texts: Iterable[str], note: Note, logic: Logic) -> list[Problem]:
+    problems = []
+    names = logic.value_names
+    for text in texts:
+        try:
+            for placeholder in placeholders_in(text):
+                formatted(1.0, placeholder.spec)
+                problems += rule_problems(Rule(placeholder.node, note.place), names)
+        except ExpressionError as error:
+            problems.append(Problem(note.place, f"@{{…}}: {error}"))
+    return list(dict.fromkeys(problems))
+
+
+def _fence_problems(note: Note, logic: Logic) -> list[Problem]:
+    problems = placeholder_problems([*all_texts(note), *logic.texts], note, logic)
+    if logic.parameters and not note.id:
+        remedy = tr("Put '<!-- id: some-name -->' under its heading.")
+        problems.append(Problem(note.place, tr("A note with parameters needs an id."), remedy))
+    if logic.traps and note.kind not in ("number", "formula"):
+        message = tr("A 'trap' line needs a number or a formula to type.")
+        remedy = tr("Under an option, write the trap's name as a bullet.")
+        problems.append(Problem(logic.traps[0].place, message, remedy))
+    return problems
+
+
+def _unknown_kind(note: Note) -> Problem:
+    names = kind_names()
+    every = tr("Use one of: {names}.", names=", ".join(names))
+    message = tr("'{kind}' is not a kind of card.", kind=note.kind)
+    return Problem(note.place, message, did_you_mean(note.kind, names, otherwise=every))

@@ -1,0 +1,113 @@
+"""The `vary` lines, and drawing from them."""
+
+import re
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from hashlib import blake2b
+from typing import NamedTuple
+
+from initquiz.expr.evaluate import evaluate
+from initquiz.expr.parser import parse
+from initquiz.expr.tree import ExpressionError
+from initquiz.language import tr
+
+MAX_CHOICES = 10**15
+
+_RANGE = re.compile(r"(.+?)\.\.\.?(.+?)(?:\bstep\b(.+))?")
+
+
+def random_below(limit: int, *labels: object) -> int:
+    """A number fixed by `labels`. A hash, unlike a generator, is the same in every release."""
+    data = "\0".join(map(str, labels)).encode(errors="surrogatepass")
+    return int.from_bytes(blake2b(data, digest_size=16).digest()) % limit
+
+
+class Listed(NamedTuple):
+    """Values given one by one. Several names are drawn together, a row at a time."""
+
+    names: tuple[str, ...]
+    rows: tuple[tuple[float, ...], ...]
+
+    @property
+    def size(self) -> int:
+        return len(self.rows)
+
+    def values(self, index: int) -> dict[str, float]:
+        return dict(zip(self.names, self.rows[index], strict=True))
+
+
+class Stepped(NamedTuple):
+    """A range. It counts in decimals, so that 0.1 + 0.2 is drawn as 0.3."""
+
+    names: tuple[str, ...]
+    first: Decimal
+    step: Decimal
+    size: int
+
+    def values(self, index: int) -> dict[str, float]:
+        return {self.names[0]: float(self.first + index * self.step)}
+
+
+Parameter = Listed | Stepped
+
+
+def draw(parameters: Sequence[Parameter], seed: int, attempt: int) -> dict[str, float]:
+    values: dict[str, float] = {}
+    for parameter in parameters:
+        index = random_below(parameter.size, seed, ",".join(parameter.names), attempt)
+        values |= parameter.values(index)
+    return values
+
+
+def parse_parameter(names: tuple[str, ...], text: str) -> Parameter:
+    if ".." in text and len(names) == 1:
+        return _stepped(names, text)
+    if re.search(r"[0-9],0[0-9]|[0-9],[0-9]+, ", text) and len(names) == 1:
+        raise ExpressionError(tr("Commas part the values here. Write 1000 and 0.5 without any."))
+    entries = _split(text)
+    if len(names) > 1:
+        rows = [_split(entry.removeprefix("(").removesuffix(")")) for entry in entries]
+    else:
+        rows = [[entry] for entry in entries]
+    if not rows or any(len(row) != len(names) for row in rows):
+        raise ExpressionError(
+            tr("Give one value for each name, as in 'vary a: 1, 2' or 'vary a, b: (1, 2), (3, 4)'.")
+        )
+    return Listed(names, tuple(tuple(map(_constant, row)) for row in rows))
+
+
+def parse_range(text: str) -> tuple[float, float, float | None]:
+    match = _RANGE.fullmatch(text) if len(text) < 500 else None
+    if not match or not (low := _constant(match[1])) <= (high := _constant(match[2])):
+        raise ExpressionError(tr("Write a range from low to high, as in 2..12."))
+    return low, high, _constant(match[3]) if match[3] else None
+
+
+def _stepped(names: tuple[str, ...], text: str) -> Stepped:
+    low, high, step = parse_range(text)
+    if step is None and low.is_integer() and high.is_integer():
+        step = 1.0
+    if step is None or step <= 0:
+        raise ExpressionError(tr("This range needs a step above zero, as in 0.4..0.7 step 0.05."))
+    first, last, stride = (Decimal(repr(number)) for number in (low, high, step))
+    if (last - first) / stride >= MAX_CHOICES:
+        raise ExpressionError(tr("This range has too many values. Use a larger step."))
+    return Stepped(names, first, stride, int((last - first) / stride + Decimal("1e-9")) + 1)
+
+
+def _constant(text: str) -> float:
+    return evaluate(parse(text), {})
+
+
+def _split(text: str) -> list[str]:
+    return [entry for entry in map(str.strip, _outside_brackets(text)) if entry]
+
+
+def _outside_brackets(text: str) -> Iterator[str]:
+    depth = start = 0
+    for index, character in enumerate(text):
+        depth += (character == "(") - (character == ")")
+        if character in ",，、" and depth == 0:
+            yield text[start:index]
+            start = index + 1
+    yield text[start:]

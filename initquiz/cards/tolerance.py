@@ -1,0 +1,56 @@
+"""How near is near enough."""
+
+import math
+import re
+from typing import NamedTuple
+
+from initquiz.expr.evaluate import evaluate
+from initquiz.expr.parser import parse
+from initquiz.expr.spelling import rounded
+from initquiz.expr.tree import ExpressionError
+from initquiz.language import tr
+
+_PLUS_MINUS = re.compile(r"\+-|\+/-|±")
+_APART = 5
+
+
+class Tolerance(NamedTuple):
+    amount: float
+    relative: bool
+
+    def margin(self, target: float) -> float:
+        return self.amount * abs(target) if self.relative else self.amount
+
+    def accepts(self, value: float, target: float) -> bool:
+        # Both ends count, though binary fractions may put them a few last bits outside.
+        slack = min(16 * math.ulp(max(abs(value), abs(target))), 0.25)
+        return abs(value - target) <= self.margin(target) + slack
+
+    def tells_apart(self, one: float, other: float) -> bool:
+        """Whether two values are more than five tolerances apart."""
+        # Five times a wide share would exceed the larger value, and nothing could be told apart.
+        wide = min(_APART * self.amount, 0.5) if self.relative else _APART * self.amount
+        smaller, larger = sorted((one, other), key=abs)
+        return not Tolerance(wide, self.relative).accepts(smaller, larger)
+
+    def __str__(self) -> str:
+        return f"{rounded(self.amount * 100)}%" if self.relative else rounded(self.amount)
+
+
+EXACT = Tolerance(0.0, relative=False)
+FOR_ANSWERS = Tolerance(0.01, relative=True)
+FOR_MEASUREMENTS = Tolerance(0.05, relative=True)
+
+
+def parse_tolerance(text: str) -> Tolerance:
+    text = _PLUS_MINUS.sub("", text, count=1).strip()
+    amount = evaluate(parse(text.replace(",", ".")), {})
+    if amount < 0:
+        raise ExpressionError(tr("A tolerance cannot be negative."))
+    return Tolerance(amount, relative=text.endswith(("%", "％")))
+
+
+def split_tolerance(text: str) -> tuple[str, Tolerance | None]:
+    """Part `sqrt(v) +- 2%` into the expression and its tolerance."""
+    expression, *tolerance = _PLUS_MINUS.split(text, maxsplit=1)
+    return expression, parse_tolerance(tolerance[0]) if tolerance else None

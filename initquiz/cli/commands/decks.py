@@ -1,0 +1,35 @@
+import click
+
+from initquiz.cli import options
+from initquiz.cli.output import print_json, print_table
+from initquiz.cli.session import chosen_decks, opened_library
+from initquiz.cli.studying import tell_troubles
+from initquiz.language import tr
+from initquiz.study.today import overview
+
+
+@click.command("decks", epilog="Example: initquiz decks")
+@options.json_option
+@options.lang_option
+def command(as_json: bool) -> None:
+    """List the library, with what is due today."""
+    with opened_library() as library:
+        shelf = chosen_decks(library, None)
+        decks = overview(library, shelf).decks
+    rows = [
+        {
+            "id": deck.shelved.id,
+            "title": deck.shelved.deck.title,
+            "cards": deck.cards,
+            "due": deck.due,
+            "new": deck.new,
+            "path": str(deck.shelved.deck.path),
+        }
+        for deck in decks
+    ]
+    if as_json:
+        print_json(rows)
+    else:
+        heading = [tr("Deck"), tr("Title"), tr("Cards"), tr("Due"), tr("New"), tr("Path")]
+        print_table([heading, *([str(value) for value in row.values()] for row in rows)])
+    tell_troubles(shelf)

@@ -1,0 +1,16 @@
+import click
+
+from initquiz.cli import options
+from initquiz.cli.output import say
+from initquiz.cli.session import opened_library
+from initquiz.language import tr
+from initquiz.study.shelf import remove_deck
+
+
+@click.command("remove", epilog="Example: initquiz remove physics")
+@options.deck_argument
+def command(deck: str) -> None:
+    """Take a deck out of the library. Its files and your history stay."""
+    with opened_library() as library:
+        removed = remove_deck(library, deck)
+    say(tr("Removed '{deck}'. Its files and your history are kept.", deck=removed))

@@ -1,0 +1,37 @@
+"""The options and arguments that several commands share."""
+
+import click
+
+from initquiz.language import LANGUAGES
+
+
+def _remember_language(ctx: click.Context, _: click.Parameter, code: str | None) -> None:
+    if code:
+        ctx.meta["lang"] = code
+
+
+def _complete_deck(_ctx: click.Context, _: click.Parameter, start: str) -> list[object]:
+    from click.shell_completion import CompletionItem
+
+    from initquiz.cli.session import existing_library
+    from initquiz.study.shelf import deck_paths
+
+    with existing_library() as library:
+        ids = [deck_id for deck_id in deck_paths(library) if deck_id.startswith(start)]
+    return [*ids] or [CompletionItem(start, type="file")]
+
+
+lang_option = click.option(
+    "--lang",
+    type=click.Choice(list(LANGUAGES), case_sensitive=False),
+    expose_value=False,
+    callback=_remember_language,
+    help="The language of the cards and the interface.",
+)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+plain_option = click.option(
+    "--plain", is_flag=True, help="Go line by line, for screen readers, pipes and dumb terminals."
+)
+tag_option = click.option("--tag", metavar="TAG", help="Only the cards with this tag.")
+deck_argument = click.argument("deck", shell_complete=_complete_deck)
+optional_deck_argument = click.argument("deck", required=False, shell_complete=_complete_deck)

@@ -1,0 +1,39 @@
+"""Starts a round, in the app or line by line."""
+
+from collections.abc import Sequence
+
+from initquiz.cli.output import progress, tell
+from initquiz.cli.session import chosen_decks, has_screen, opened_library
+from initquiz.language import tr
+from initquiz.study.rounds import Round, review_round
+from initquiz.study.shelf import Shelved, listed_decks, trouble_with
+
+
+def open_home() -> None:
+    with opened_library() as library:
+        if not has_screen():
+            run(review_round(library, chosen_decks(library, None)), plain=True)
+            return
+        with progress(tr("Reading the decks")) as report:
+            listed_decks(library, report)
+        from initquiz.tui.app import App
+
+        App(library).run_to_end()
+
+
+def run(round_: Round, *, plain: bool) -> None:
+    if plain or not has_screen():
+        from initquiz.cli.plain_round import run_round
+
+        tell_troubles(round_.dealer.shelf)
+        run_round(round_)
+    else:
+        from initquiz.tui.app import App
+        from initquiz.tui.screens.study import StudyScreen
+
+        App(round_.library, lambda: StudyScreen(round_)).run_to_end()
+
+
+def tell_troubles(shelf: Sequence[Shelved]) -> None:
+    for trouble in filter(None, map(trouble_with, shelf)):
+        tell(trouble)

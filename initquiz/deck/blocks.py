@@ -1,0 +1,75 @@
+"""Cuts a file at its `#` and `##` headings, far faster than a Markdown parser could."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+_LANDMARK = re.compile(
+    r"^ {0,3}(?:(?P<heading>##?)(?=[ \t\n\u3000\xa0]|\Z)"
+    r"|(?P<fence>```++|~~~++)(?P<info>[^`\n]*)$|(?P<math>\$\$)|(?P<comment><!--))",
+    re.MULTILINE,
+)
+_MATH_END = re.compile(r"(?P<closed>\$\$)|\n[ \t]*\n")
+_COMMENT_END = re.compile(r"(?P<closed>-->)|\n *<!--")
+
+
+class Block(NamedTuple):
+    """A heading and all that follows it, up to the next one."""
+
+    is_topic: bool
+    line: int
+    source: str
+
+
+class Region(NamedTuple):
+    """A heading's mark, or a stretch in which no heading or quote counts."""
+
+    kind: str  # heading, code, quiz, math, comment, or unclosed for a fence with no end.
+    start: int
+    end: int
+
+
+def split_blocks(text: str, first_line: int = 1) -> list[Block]:
+    headings = [region for region in regions(text) if region.kind == "heading"]
+    blocks = []
+    line, counted_to = first_line, 0
+    ends = [*(heading.start for heading in headings[1:]), len(text)]
+    for (_, start, mark_end), end in zip(headings, ends, strict=False):
+        line += text.count("\n", counted_to, start)
+        counted_to = start
+        is_topic = not text.endswith("##", start, mark_end)
+        blocks.append(Block(is_topic, line, text[start:end].strip()))
+    return blocks
+
+
+def regions(text: str) -> Iterator[Region]:
+    position = 0
+    # An opening that found no end is remembered, so that many of them take no quadratic time.
+    endless: set[str] = set()
+    while landmark := _LANDMARK.search(text, position):
+        position = landmark.end()
+        if landmark.lastgroup == "heading":
+            yield Region("heading", landmark.start(), position)
+            continue
+        kind, end_pattern = _kind_and_end(landmark)
+        end = None if end_pattern.pattern in endless else end_pattern.search(text, position)
+        if end is None:
+            endless.add(end_pattern.pattern)
+        if end and end["closed"]:
+            position = end.end()
+            yield Region(kind, landmark.start(), position)
+        elif landmark["fence"]:
+            yield Region("unclosed", landmark.start(), position)
+
+
+def _kind_and_end(opening: re.Match[str]) -> tuple[str, re.Pattern[str]]:
+    if opening["math"]:
+        return "math", _MATH_END
+    if opening["comment"]:
+        return "comment", _COMMENT_END
+    fence = opening["fence"]
+    closing = rf"(?P<closed>^ {{0,3}}{fence[0]}{{{len(fence)},}}[ \t]*$)"
+    if opening["info"].strip().lower() == "quiz":
+        # No line of a quiz fence looks like these, so its end was forgotten.
+        return "quiz", re.compile(rf"{closing}|^(?:##? |```)", re.MULTILINE)
+    return "code", re.compile(closing, re.MULTILINE)

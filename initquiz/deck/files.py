@@ -1,0 +1,102 @@
+"""Which files make up a deck, and their text."""
+
+import json
+import locale
+import os
+import re
+import unicodedata
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from initquiz.errors import Place, ProblemError, UserError
+from initquiz.language import tr
+
+MAX_FILE_MEGABYTES = 100
+MAX_FILES = 20_000
+HEADER_FILE = "deck.md"
+HEADER_KEYS = ("deck", "title", "lang", "description", "author", "license", "tolerance")
+
+_FRONT_MATTER = re.compile(
+    r"\s*---[ \t]*\n((?:(?!##? \S.*\n+>).*\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|\Z)"
+)
+_ENTRY = re.compile(r"^(\w+)[ \t]*:(.*)$", re.MULTILINE)
+_TRANSLATION = re.compile(r"(.+)\.([a-z]{2})(?:[-_][a-z]+)?(\.md)", re.IGNORECASE)
+
+
+class Text(NamedTuple):
+    front_matter: dict[str, str]
+    body: str
+    first_line: int  # Of the body.
+
+
+def deck_files(path: Path) -> dict[str, Path]:
+    """The deck's source files in order, by their names within it."""
+    if path.is_file():
+        return {path.name: path}
+    if not path.is_dir():
+        raise UserError(tr("There is no deck at {path}.", path=path))
+    files: dict[str, Path] = {}
+    for name in _markdown_names(path):
+        if len(files) == MAX_FILES:
+            raise UserError(
+                tr("{path} holds more than {limit} Markdown files.", path=path, limit=MAX_FILES)
+            )
+        files[name] = path / name
+    return {name: files[name] for name in sorted(files) if not _is_translation(name, files)}
+
+
+def _markdown_names(path: Path) -> Iterator[str]:
+    for folder, subfolders, names in os.walk(path):
+        subfolders[:] = [name for name in subfolders if not name.startswith(".")]
+        prefix = "".join(f"{part}/" for part in Path(folder).relative_to(path).parts)
+        for name in names:
+            lower = name.lower()
+            if lower.endswith(".md") and not lower.startswith((".", "readme.")):
+                yield prefix + name
+
+
+def _is_translation(name: str, names: dict[str, Path]) -> bool:
+    match = _TRANSLATION.fullmatch(name)
+    return bool(match and match[2].lower() in locale.locale_alias and match[1] + match[3] in names)
+
+
+def translation_name(name: str, language: str) -> str:
+    stem, _, suffix = name.rpartition(".")
+    return f"{stem}.{language}.{suffix}"
+
+
+def header_name(path: Path) -> str:
+    """The file whose front matter describes the deck."""
+    return HEADER_FILE if path.is_dir() else path.name
+
+
+def read_text(path: Path, name: str) -> Text:
+    """Read a deck file. Neither its line ends nor its Unicode form make any difference."""
+    try:
+        if path.stat().st_size > MAX_FILE_MEGABYTES * 1_000_000:
+            message = tr("This file is larger than {limit} MB.", limit=MAX_FILE_MEGABYTES)
+            raise ProblemError(Place(name, 1), message, tr("Split it."))
+        data = path.read_bytes()
+        text = data.decode(json.detect_encoding(data))
+    except OSError as error:
+        message = tr("This file cannot be read: {reason}.", reason=error.strerror)
+        raise ProblemError(Place(name, 1), message) from None
+    except UnicodeDecodeError as error:
+        place = Place(name, data.count(b"\n", 0, error.start) + 1)
+        remedy = tr("Save it with the encoding UTF-8.")
+        raise ProblemError(place, tr("This file is not Unicode text."), remedy) from None
+    return split_front_matter(text)
+
+
+def split_front_matter(text: str) -> Text:
+    text = unicodedata.normalize("NFC", text.replace("\r\n", "\n").replace("\r", "\n"))
+    match = _FRONT_MATTER.match(text, 0, 100_000)
+    if not match or not (entries := _ENTRY.findall(match[1])):
+        return Text({}, text, 1)
+    front_matter = {key.lower(): _unquoted(value.strip()) for key, value in entries}
+    return Text(front_matter, text[match.end() :], match[0].count("\n") + 1)
+
+
+def _unquoted(value: str) -> str:
+    return value[1:-1] if len(value) > 1 and value[0] == value[-1] in "'\"" else value

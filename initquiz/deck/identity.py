@@ -1,0 +1,22 @@
+"""The keys under which history is kept. Stored logs depend on them, so they never change."""
+
+import unicodedata
+from hashlib import blake2b
+
+
+def wording(text: str) -> str:
+    """`text` without the differences that nobody can see."""
+    return " ".join(unicodedata.normalize("NFC", text).split())
+
+
+def digest(*texts: str) -> str:
+    data = "\0".join(map(wording, texts)).encode(errors="surrogatepass")
+    return blake2b(data, digest_size=8).hexdigest()
+
+
+def named_key(deck_id: str, note_id: str) -> str:
+    return f"{deck_id}/{note_id}"
+
+
+def card_key(note_key: str, part: str) -> str:
+    return f"{note_key}#{part}" if part else note_key

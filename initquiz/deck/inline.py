@@ -1,0 +1,46 @@
+"""Finds the code and math in Markdown, inside which the deck's own syntax does not count."""
+
+import re
+from collections.abc import Iterator
+
+from initquiz.deck.model import Gap
+
+_PROTECTED = re.compile(
+    r"""(?P<escape>\\(?:\[\[|\]\]|.))
+      | (?P<code>(?<!`)(?P<ticks>`++).+?(?<!`)(?P=ticks)(?!`)|^~~~.+?^~~~)
+      | (?P<math>\$\$(?:\\.|[^$\\]|\$(?!\$))++\$\$|\$(?!\s)(?:\\.|[^$\\])++(?<!\s)\$(?![0-9]))
+    """,
+    re.VERBOSE | re.DOTALL | re.MULTILINE,
+)
+_GAP = re.compile(r"\[\[((?:(?!\[\[[^\[]).)*?)\]\](?!\])", re.DOTALL)
+_GAP_NUMBER = re.compile(r"\s*([0-9]{1,4}):(?![0-9])")
+
+
+def math_spans(text: str) -> list[tuple[int, int]]:
+    return [match.span() for match in _PROTECTED.finditer(text) if match["math"]]
+
+
+def masked(text: str) -> str:
+    """`text` with its code, math and escapes blanked out, and every offset kept."""
+    return _PROTECTED.sub(lambda match: "\0" * len(match[0]), text)
+
+
+def split_at_bars(text: str) -> list[str]:
+    bars = [index for index, character in enumerate(masked(text)) if character == "|"]
+    bounds = zip([-1, *bars], [*bars, len(text)], strict=True)
+    return [text[start + 1 : end].strip() for start, end in bounds]
+
+
+def find_gaps(text: str) -> Iterator[Gap]:
+    for match in _GAP.finditer(masked(text)):
+        inside = text[match.start(1) : match.end(1)]
+        number = _GAP_NUMBER.match(inside)
+        answer, *hint = split_at_bars(inside[number.end() :] if number else inside)
+        label = str(int(number[1])) if number else " ".join(answer.split())
+        if not number and label.isdigit():
+            label = f"={label}"  # The gap [[1]] is not gap number 1.
+        yield Gap(*match.span(), label, answer, " | ".join(hint), bool(number))
+
+
+def has_unclosed_gap(text: str) -> bool:
+    return "[[" in _GAP.sub("", masked(text))

@@ -1,0 +1,97 @@
+"""What deck files say. Prose stays Markdown, and expressions stay text."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from initquiz.errors import Place
+
+NOWHERE = Place("", 0)
+
+
+class Trap(NamedTuple):
+    """A named mistake."""
+
+    name: str
+    title: str = ""
+    feedback: str = ""
+
+
+class Option(NamedTuple):
+    text: str
+    right: bool
+    feedback: str = ""  # Prose, or a trap's name.
+
+
+class Pair(NamedTuple):
+    left: str  # Empty for a distractor.
+    right: str
+
+
+class Gap(NamedTuple):
+    start: int
+    end: int
+    label: str  # Its number, else its text. Gaps with one label share a card.
+    answer: str
+    hint: str = ""
+    numbered: bool = False
+
+
+class FenceLine(NamedTuple):
+    """`keyword name: value`, as in `vary n: 2..12`."""
+
+    keyword: str
+    name: str
+    value: str
+    line: int = 0
+
+
+class Note(NamedTuple):
+    question: str
+    quote: str = ""  # The answer of a plain card, else the explanation.
+    kind: str = "basic"
+    place: Place = NOWHERE
+    topic: str = ""
+    tags: tuple[str, ...] = ()
+    id: str = ""
+    was: tuple[str, ...] = ()
+    family: str = ""
+    points: float = 1.0
+    shuffle: bool = True
+    case_matters: bool = False
+    options: tuple[Option, ...] = ()
+    pairs: tuple[Pair, ...] = ()
+    steps: tuple[str, ...] = ()
+    gaps: tuple[Gap, ...] = ()
+    fence: tuple[FenceLine, ...] = ()
+    hints: tuple[str, ...] = ()
+    traps: tuple[Trap, ...] = ()  # Those that this note defines or rewords.
+
+
+class Topic(NamedTuple):
+    title: str
+    lesson: str = ""
+    place: Place = NOWHERE
+    id: str = ""
+    tags: tuple[str, ...] = ()
+    lab: str = ""  # The experiment that shows the lesson, as `name key=value ...`.
+    traps: tuple[Trap, ...] = ()
+
+
+class Deck(NamedTuple):
+    """What all the notes of a deck share."""
+
+    id: str
+    path: Path
+    title: str = ""
+    lang: str = ""
+    description: str = ""
+    author: str = ""
+    license: str = ""
+    tolerance: str = ""
+    traps: Mapping[str, Trap] = {}
+
+    @property
+    def folder(self) -> Path:
+        """What file names and image paths are relative to."""
+        return self.path if self.path.is_dir() else self.path.parent

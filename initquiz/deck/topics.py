@@ -1,0 +1,35 @@
+"""A `#` block to a topic."""
+
+from initquiz.deck import lists
+from initquiz.deck.blocks import Block
+from initquiz.deck.lines import heading_and_lines, joined
+from initquiz.deck.model import Topic
+from initquiz.deck.settings import TOPIC_KEYS, read_settings
+from initquiz.errors import Place, Problem
+from initquiz.language import tr
+
+
+def parse_topic(block: Block, file: str, problems: list[Problem]) -> Topic:
+    title, lines = heading_and_lines(block.source, block.line)
+    fields = read_settings(lines, TOPIC_KEYS, file, problems)
+    body = [line for line in lines if line.kind != "comment"]
+    for line in body:
+        if line.kind == "quiz" or (line.kind == "heading" and line.text[:3].count("#") == 2):
+            message = tr("This looks like part of a note, but it is in a lesson.")
+            problems.append(
+                Problem(Place(file, line.number), message, tr("Start a note with '## '."))
+            )
+            break
+    traps = []
+    if fields.pop("traps", None) is not None:
+        while (found := lists.last_list(body, lists.BULLET)).items:
+            body = found.before
+            for item in reversed(found.items):
+                if named := lists.NAMED.fullmatch(item.text):
+                    traps.append(lists.trap_of(named[1], named[2]))
+                else:
+                    remedy = tr("Write '- name: **Title.** Feedback.'")
+                    message = tr("This trap has no name.")
+                    problems.append(Problem(Place(file, item.line), message, remedy))
+    place = Place(file, block.line)
+    return Topic(title, joined(body), place, traps=tuple(reversed(traps)), **fields)

@@ -1,0 +1,149 @@
+"""Lays `NAME.ko.md` over `NAME.md`. What is missing or does not fit falls back to the source."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+from initquiz.deck.blocks import Block
+from initquiz.deck.files import header_name, read_text, translation_name
+from initquiz.deck.lines import heading_and_lines
+from initquiz.deck.model import Deck, FenceLine, Gap, Note, Topic, Trap
+from initquiz.deck.notes import parse_note
+from initquiz.deck.reader import note_blocks, traps_of
+from initquiz.deck.settings import NOTE_KEYS, read_settings
+from initquiz.errors import Problem, ProblemError
+
+
+class Overlay(NamedTuple):
+    file: str
+    front_matter: dict[str, str]
+    topics: list[Topic]
+    blocks: list[tuple[str, Block]]  # Each note's id and block, in the file's order.
+    by_id: dict[str, Block]
+    problems: list[Problem]
+
+
+def overlay_of(deck: Deck, file: str, language: str) -> Overlay | None:
+    name = translation_name(file, language)
+    path = deck.folder / name
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return _read_overlay(path, name, (status.st_size, status.st_mtime_ns))
+
+
+@lru_cache(maxsize=128)
+def _read_overlay(path: Path, name: str, _version: tuple[int, int]) -> Overlay:
+    topics: list[Topic] = []
+    problems: list[Problem] = []
+    try:
+        text = read_text(path, name)
+    except ProblemError as error:
+        return Overlay(name, {}, [], [], {}, [error.problem])
+    blocks = [(_id_of(block), block) for block, _ in note_blocks(text, name, topics, problems)]
+    return Overlay(name, text.front_matter, topics, blocks, dict(reversed(blocks)), problems)
+
+
+def _id_of(block: Block) -> str:
+    _, lines = heading_and_lines(block.source, block.line)
+    return str(read_settings(lines, NOTE_KEYS, "", []).get("id", ""))
+
+
+def translate_deck(deck: Deck, trap_files: Sequence[str], language: str) -> Deck:
+    """Translate the title and the traps, which stand in `trap_files`."""
+    overlays = filter(None, (overlay_of(deck, file, language) for file in trap_files))
+    translated = traps_of(topic for overlay in overlays for topic in overlay.topics)
+    traps = {name: _trap(trap, translated.get(name)) for name, trap in deck.traps.items()}
+    header = overlay_of(deck, header_name(deck.path), language)
+    words = header.front_matter if header else {}
+    return deck._replace(
+        title=words.get("title") or deck.title,
+        description=words.get("description") or deck.description,
+        traps=traps,
+    )
+
+
+def translate_topics(deck: Deck, topics: Sequence[Topic], language: str) -> list[Topic]:
+    """Translate the topics of one file. They pair up by id, else by order."""
+    overlay = overlay_of(deck, topics[0].place.file, language) if topics else None
+    if overlay is None:
+        return list(topics)
+    by_id = {topic.id: topic for topic in overlay.topics if topic.id}
+    in_order = overlay.topics if len(overlay.topics) == len(topics) else topics
+    others = (by_id.get(t.id, t if o.id else o) for t, o in zip(topics, in_order, strict=True))
+    return [
+        topic._replace(title=other.title or topic.title, lesson=other.lesson or topic.lesson)
+        for topic, other in zip(topics, others, strict=True)
+    ]
+
+
+def counterpart(overlay: Overlay, note: Note, problems: list[Problem]) -> Note | None:
+    """The overlay's own version of `note`, as it is written there."""
+    block = overlay.by_id.get(note.id) if note.id else None
+    return parse_note(block, overlay.file, problems, translates=note) if block else None
+
+
+def translate_note(deck: Deck, note: Note, language: str) -> Note:
+    overlay = overlay_of(deck, note.place.file, language) if note.id else None
+    other = counterpart(overlay, note, []) if overlay else None
+    if other is None:
+        return note
+    gaps = paired_gaps(note.gaps, other.gaps)
+    if other.question and gaps is not None:
+        note = note._replace(question=other.question, gaps=gaps)
+    if options_match(note, other):
+        options = zip(note.options, other.options, strict=True)
+        note = note._replace(
+            options=tuple(b._replace(feedback=b.feedback or a.feedback) for a, b in options)
+        )
+    traps = {trap.name: trap for trap in note.traps}
+    traps |= {t.name: _trap(traps.get(t.name, t), t) for t in other.traps}
+    return note._replace(
+        quote=other.quote or note.quote,
+        pairs=other.pairs if pairs_match(note, other) else note.pairs,
+        steps=other.steps if len(other.steps) == len(note.steps) else note.steps,
+        hints=other.hints + note.hints[len(other.hints) :],
+        traps=tuple(traps.values()),
+        fence=tuple(_with_texts(line, other) for line in note.fence),
+    )
+
+
+def options_match(note: Note, other: Note) -> bool:
+    return [option.right for option in note.options] == [option.right for option in other.options]
+
+
+def pairs_match(note: Note, other: Note) -> bool:
+    """Whether the tables have their distractors and their repeated cells in the same rows."""
+
+    def pattern(of: Note) -> list[tuple[bool, int]]:
+        rights = [pair.right for pair in of.pairs]
+        return [(bool(pair.left), rights.index(pair.right)) for pair in of.pairs]
+
+    return pattern(note) == pattern(other)
+
+
+def paired_gaps(source: Sequence[Gap], translated: Sequence[Gap]) -> tuple[Gap, ...] | None:
+    """The translated gaps under the source's labels, or None if they do not pair up."""
+    numbers = {gap.label for gap in source if gap.numbered}
+    taken = {gap.label for gap in translated if gap.numbered} & numbers
+    free = [gap.label for gap in source if gap.label not in taken]
+    if len(free) != sum(gap.label not in taken for gap in translated):
+        return None
+    labels = iter(free)
+    return tuple(g if g.label in taken else g._replace(label=next(labels)) for g in translated)
+
+
+def _trap(trap: Trap, other: Trap | None) -> Trap:
+    if other is None:
+        return trap
+    return Trap(trap.name, other.title or trap.title, other.feedback or trap.feedback)
+
+
+def _with_texts(line: FenceLine, other: Note) -> FenceLine:
+    """Accept the translated answers first, and the source's too."""
+    if line.keyword != "text":
+        return line
+    translated = [entry.value for entry in other.fence if entry.keyword == "text"]
+    return line._replace(value=" | ".join([*translated, line.value]))

@@ -1,0 +1,120 @@
+"""Notes back to Markdown that reads as if it were written by hand."""
+
+import re
+from collections.abc import Iterable
+from textwrap import indent
+
+from initquiz.deck.blocks import regions
+from initquiz.deck.files import HEADER_KEYS
+from initquiz.deck.inline import masked
+from initquiz.deck.model import Deck, FenceLine, Note, Option, Topic, Trap
+
+_OPENS_A_BLOCK = re.compile(r"\s|[>|#]|```|~~~|\$\$|<!--|[-*+] |[0-9]+[.)] |.*#$")
+
+
+def write_front_matter(deck: Deck) -> str:
+    values = (deck.id, deck.title, deck.lang, deck.description, deck.author, deck.license)
+    entries = zip(HEADER_KEYS, (*values, deck.tolerance), strict=True)
+    lines = [f"{key}: {' '.join(value.split())}" for key, value in entries if value]
+    return "\n".join(["---", *lines, "---\n"])
+
+
+def write_topic(topic: Topic) -> str:
+    settings = _comment({"id": topic.id, "tags": ", ".join(topic.tags), "lab": topic.lab})
+    marker = "<!-- traps -->" if topic.traps else ""
+    head = _lines(f"# {' '.join(topic.title.split())}", settings, marker)
+    traps = _lines(*map(_trap_bullet, topic.traps))
+    return "\n\n".join(filter(None, [head, _under_a_heading(topic.lesson), traps])) + "\n"
+
+
+def write_note(note: Note) -> str:
+    """One `##` block. A cloze's gaps are written in its question."""
+    heading, _, body = note.question.partition("\n\n")
+    if "\n" in heading or _OPENS_A_BLOCK.match(heading):
+        heading, body = "", note.question
+    answers = _answers(note)
+    if body:
+        body = _under_a_heading(body)
+        if not (note.options or note.pairs or note.steps) and body.rpartition("\n")[2][:1] == ">":
+            body += "\n\n<br>"  # Or the question's last quote would be taken for the answer.
+    closing = note.quote
+    if note.hints or note.traps:
+        bullets = [*(_bullet(f"hint: {h}") for h in note.hints), *map(_trap_bullet, note.traps)]
+        closing = "\n\n".join(filter(None, [closing, _lines(*bullets)]))
+    quote = "\n".join([f"> {line}".rstrip() for line in closing.split("\n")]) if closing else ""
+    parts = "\n\n".join(filter(None, [body, answers, _fence(note.fence), quote]))
+    return _lines(f"## {heading}".rstrip(), _settings(note), parts) + "\n"
+
+
+def _settings(note: Note) -> str:
+    implied = note.kind in ("basic", "choice", "text", "number", "formula") or (
+        note.kind == "multi" and sum(option.right for option in note.options) > 1
+    )
+    if note.kind == "basic" and "] " in note.question:
+        implied = not re.search(r"^\s*(?:[-*+]|\d+[.)]) \[[ xX]?\] ", note.question, re.MULTILINE)
+    return _comment(
+        {
+            "id": note.id,
+            "was": ", ".join(note.was),
+            "kind": "" if implied else note.kind,
+            "tags": ", ".join(note.tags),
+            "family": note.family,
+            "points": "" if note.points == 1 else f"{note.points:g}",
+            "shuffle": "" if note.shuffle else "no",
+            "case": "yes" if note.case_matters else "",
+        }
+    )
+
+
+def _comment(settings: dict[str, str]) -> str:
+    entries = [
+        f"{key}: {' '.join(value.replace(';', ' ').replace('-->', '->').split())}"
+        for key, value in settings.items()
+        if value
+    ]
+    return f"<!-- {'; '.join(entries)} -->" if entries else ""
+
+
+def _answers(note: Note) -> str:
+    if note.pairs:
+        rows = (f"| {_cell(pair.left)} | {_cell(pair.right)} |" for pair in note.pairs)
+        return _lines("| | |", "| --- | --- |", *rows)
+    if note.steps:
+        return _lines(*(_bullet(step, f"{n}. ") for n, step in enumerate(note.steps, 1)))
+    return _lines(*map(_option, note.options)) if note.options else ""
+
+
+def _option(option: Option) -> str:
+    feedback = f"\n{_bullet(option.feedback)}" if option.feedback else ""
+    return _bullet(f"[{'x' if option.right else ' '}] {option.text}{feedback}")
+
+
+def _cell(text: str) -> str:
+    pairs = zip(text, masked(text), strict=True)
+    escaped = "".join("\\|" if visible == "|" else character for character, visible in pairs)
+    return re.sub(r"\n+", "<br>", escaped)
+
+
+def _fence(lines: Iterable[FenceLine]) -> str:
+    entries = [f"{f'{line.keyword} {line.name}'.strip()}: {line.value}" for line in lines]
+    return _lines("```quiz", *entries, "```") if entries else ""
+
+
+def _trap_bullet(trap: Trap) -> str:
+    title = f"**{trap.title}** " if trap.title else ""
+    return _bullet(f"{trap.name}: {title}{trap.feedback}".rstrip())
+
+
+def _bullet(text: str, marker: str = "- ") -> str:
+    return marker + indent(text, " " * max(len(marker), 4 * ("\n#" in text))).lstrip()
+
+
+def _under_a_heading(text: str) -> str:
+    """Demote the headings in `text` that would start a note or a topic."""
+    for region in reversed([region for region in regions(text) if region.kind == "heading"]):
+        text = f"{text[: region.start]}###{text[region.end :]}"
+    return text
+
+
+def _lines(*lines: str) -> str:
+    return "\n".join(filter(None, lines))

@@ -1,0 +1,43 @@
+"""What the log keeps of an answer, and the rating that it earns."""
+
+from typing import Literal, Required, TypedDict
+
+from initquiz.schedule.model import Rating
+
+# Longer than this, the learner was away.
+MAX_SECONDS = 180
+
+Mode = Literal["review", "drill", "exam", "retry"]
+# A card's first sight, its first review of a later day, or another one on the same day.
+Stage = Literal["new", "review", "repeat"]
+
+
+class Attempt(TypedDict, total=False):
+    """The payload of an attempt. Only a review has a rating, and only a rating moves a memory."""
+
+    deck: Required[str]
+    ms: Required[int]
+    rating: int
+    due: int  # As it was decided then. A replay recomputes only stability and difficulty.
+    stage: Stage
+    mode: Mode  # Left out for a review.
+    right: bool
+    seed: int
+    values: dict[str, float]
+    response: str
+    hinted: bool
+    chances: list[str]  # The traps that the learner could have fallen into.
+    trap: str
+
+
+def suggest_rating(*, right: bool, hinted: bool) -> Rating:
+    # FSRS counts Hard as a success, so a miss must never map to it.
+    if not right:
+        return Rating.AGAIN
+    return Rating.HARD if hinted else Rating.GOOD
+
+
+def stage_of(last_day: int | None, today: int) -> Stage:
+    if last_day is None:
+        return "new"
+    return "review" if today > last_day else "repeat"

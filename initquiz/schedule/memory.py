@@ -1,0 +1,93 @@
+"""A card's memory, as its events make it."""
+
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+from initquiz.schedule import events
+from initquiz.schedule.events import Event
+from initquiz.schedule.model import MemoryModel, Rating, Strength
+
+LEECH_LAPSES = 8
+
+State = Literal["new", "learning", "review", "suspended"]
+
+
+class Memory(NamedTuple):
+    stability: float | None = None
+    difficulty: float | None = None
+    due: int | None = None
+    first_day: int | None = None
+    last_day: int | None = None
+    reviews: int = 0
+    lapses: int = 0
+    missed: bool = False  # Whether the last rating was Again.
+    seconds: float | None = None  # A running mean of the time that an answer takes.
+    suspended: bool = False
+    head: str = ""  # The last event that changed it.
+
+    @property
+    def strength(self) -> Strength | None:
+        if self.stability is None or self.difficulty is None:
+            return None
+        return Strength(self.stability, self.difficulty)
+
+    @property
+    def state(self) -> State:
+        if self.suspended:
+            return "suspended"
+        if self.stability is None:
+            return "new"
+        return "learning" if self.missed else "review"
+
+    @property
+    def is_leech(self) -> bool:
+        return self.lapses >= LEECH_LAPSES
+
+    def elapsed_days(self, day: int) -> int:
+        # Never negative, though a clock may be set back.
+        return 0 if self.last_day is None else max(day - self.last_day, 0)
+
+    def recall(self, day: int, model: MemoryModel) -> float:
+        return model.recall(self.stability, self.elapsed_days(day)) if self.stability else 0.0
+
+
+NEW = Memory()
+
+
+def replay(history: Iterable[Event], model: MemoryModel) -> Memory:
+    memory = NEW
+    for event in history:
+        memory = apply(memory, event, model)
+    return memory
+
+
+def apply(memory: Memory, event: Event, model: MemoryModel) -> Memory:
+    match event.kind:
+        case events.ATTEMPT if "rating" in event.payload:
+            return _reviewed(memory, event, model)
+        case events.RESCHEDULE:
+            return memory._replace(due=event.payload["due"], head=event.id)
+        case events.RESET:
+            return Memory(reviews=memory.reviews, suspended=memory.suspended, head=event.id)
+        case events.SUSPEND | events.RESUME:
+            return memory._replace(suspended=event.kind == events.SUSPEND, head=event.id)
+    return memory
+
+
+def _reviewed(memory: Memory, event: Event, model: MemoryModel) -> Memory:
+    rating = event.payload["rating"]
+    elapsed_days = memory.elapsed_days(event.day)
+    missed = rating == Rating.AGAIN
+    seconds = event.payload.get("ms", 0) / 1000
+    return Memory(
+        *model.review(memory.strength, elapsed_days, rating),
+        event.payload["due"],
+        memory.first_day or event.day,
+        max(event.day, memory.last_day or 0),
+        memory.reviews + 1,
+        memory.lapses + (missed and elapsed_days > 0),
+        missed,
+        seconds if memory.seconds is None else 0.7 * memory.seconds + 0.3 * seconds,
+        memory.suspended,
+        event.id,
+    )

@@ -1,0 +1,133 @@
+"""The index of cards, each with its cached memory."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from sqlalchemy import ColumnElement, bindparam, delete, func, insert, or_, select, true, update
+
+from initquiz.schedule.memory import Memory
+from initquiz.store.database import Transaction, batches, execute_many
+from initquiz.store.schema import cards
+
+
+class NewCard(NamedTuple):
+    """What the index learns of a card from its file."""
+
+    deck: int
+    file: str
+    line: int
+    key: str
+    family: str
+    kind: str
+    topic: str
+    tags: str
+    source: str
+
+
+class CardRow(NamedTuple):
+    number: int
+    deck: int
+    file: str
+    line: int
+    key: str
+    family: str
+    kind: str
+    topic: str
+    tags: str
+    source: str
+    memory: Memory
+
+
+Outline = tuple[int, int, str, str]  # A card's number, line, topic and source.
+
+ROWS = select(*(cards.c[name] for name in CardRow._fields[:-1] + Memory._fields))
+IN_ORDER = (cards.c.file, cards.c.line, cards.c.number)
+
+_IN_DECK = cards.c.deck == bindparam("deck")
+_BY_KEY = ROWS.where(cards.c.key == bindparam("key"), cards.c.deck + 0 == bindparam("deck"))
+
+
+def row_of(values: Sequence[Any]) -> CardRow:
+    """The card in a row of ROWS."""
+    return CardRow._make((*values[:10], Memory._make(values[10:])))
+
+
+def tags_text(tags: Sequence[str]) -> str:
+    return f",{','.join(tags)}," if tags else ""
+
+
+def tags_of(text: str) -> list[str]:
+    return text.strip(",").split(",") if text else []
+
+
+def has_tag(tag: str | None) -> ColumnElement[bool]:
+    """Whether a card has `tag`, or one below it such as `tag::more`."""
+    if not tag:
+        return true()
+    tags = func.lower(cards.c.tags)
+    return or_(*(func.instr(tags, func.lower(f",{tag}{end}")) > 0 for end in (",", "::")))
+
+
+def find(tx: Transaction, deck: int, key: str) -> CardRow | None:
+    # "deck + 0" keeps SQLite on the index of keys.
+    rows = map(row_of, tx.execute(_BY_KEY, {"deck": deck, "key": key}).all())
+    return min(rows, key=lambda row: (row.file, row.line), default=None)
+
+
+def in_deck(tx: Transaction, deck: int, tag: str | None = None) -> Iterator[CardRow]:
+    with tx.execute(ROWS.where(_IN_DECK, has_tag(tag)).order_by(*IN_ORDER), {"deck": deck}) as rows:
+        yield from map(row_of, rows)
+
+
+def numbered(tx: Transaction, numbers: Iterable[int]) -> list[CardRow]:
+    queries = (ROWS.where(cards.c.number.in_(batch)) for batch in batches(numbers))
+    return [row_of(row) for query in queries for row in tx.execute(query)]
+
+
+def outline(tx: Transaction, deck: int, file: str) -> Sequence[Outline]:
+    query = select(cards.c.number, cards.c.line, cards.c.topic, cards.c.source)
+    query = query.where(_IN_DECK, cards.c.file == file).order_by(*IN_ORDER)
+    return tx.execute(query, {"deck": deck}).all()
+
+
+def keys_in(tx: Transaction, deck: int, keys: Iterable[str]) -> set[str]:
+    """Those of `keys` that the deck has."""
+    query = select(cards.c.key).where(cards.c.deck + 0 == deck)
+    return {k for batch in batches(keys) for k in tx.scalars(query.where(cards.c.key.in_(batch)))}
+
+
+def mentioning(tx: Transaction, deck: int, file: str, word: str) -> list[CardRow]:
+    query = ROWS.where(_IN_DECK, cards.c.file == file, func.instr(cards.c.source, word) > 0)
+    return [row_of(row) for row in tx.execute(query.limit(1000), {"deck": deck})]
+
+
+def tags_in(tx: Transaction, deck: int) -> set[str]:
+    texts = tx.scalars(select(cards.c.tags).where(cards.c.deck == deck).distinct())
+    return {tag for text in texts for tag in tags_of(text)}
+
+
+def count(tx: Transaction, deck: int) -> tuple[int, int]:
+    """How many cards the deck has, and how many of them have been answered."""
+    every = select(func.count()).where(cards.c.deck == deck)
+    answered = every.where(cards.c.last_day.is_not(None))
+    return tx.scalar(every) or 0, tx.scalar(answered) or 0
+
+
+def any_answered(tx: Transaction, deck: int, file: str, lines: range) -> bool:
+    query = select(cards.c.number).where(_IN_DECK, cards.c.file == file, cards.c.reviews > 0)
+    query = query.where(cards.c.line.between(lines.start, lines.stop - 1)).limit(1)
+    return tx.scalar(query, {"deck": deck}) is not None
+
+
+def add(tx: Transaction, new: Iterable[NewCard]) -> None:
+    execute_many(tx, insert(cards), NewCard._fields, new)
+
+
+def remove(tx: Transaction, numbers: Iterable[int]) -> None:
+    for batch in batches(numbers):
+        tx.execute(delete(cards).where(cards.c.number.in_(batch)))
+
+
+def move_lines(tx: Transaction, lines_and_numbers: Iterable[tuple[int, int]]) -> None:
+    statement = update(cards).where(cards.c.number == bindparam("card_number"))
+    execute_many(tx, statement, ["line"], lines_and_numbers)

@@ -1,0 +1,145 @@
+"""Opening the database, and its transactions."""
+
+import sqlite3
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from itertools import islice
+from pathlib import Path
+from typing import Any, TypeVar
+
+from sqlalchemy import URL, Connection, Executable, create_engine, event
+from sqlalchemy.exc import DBAPIError
+from sqlalchemy.sql import ClauseElement
+
+from initquiz.errors import UserError
+from initquiz.language import tr
+from initquiz.store import schema
+
+BUSY_SECONDS = 60
+
+Transaction = Connection
+Item = TypeVar("Item")
+
+
+class StorageError(UserError):
+    """The database cannot be read or written just now. Nothing in it has changed."""
+
+
+class DamagedError(StorageError):
+    """The file is not a sound database."""
+
+
+class Database:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise _unwritable(path.parent, error.strerror) from None
+        # Transactions are begun by hand, since the driver would leave out reads and DDL.
+        self._engine = create_engine(
+            URL.create("sqlite", database=str(path)),
+            isolation_level="AUTOCOMMIT",
+            connect_args={"timeout": BUSY_SECONDS},
+        )
+        event.listen(self._engine, "connect", _configure)
+        try:
+            self._prepare()
+        except BaseException:
+            self.close()
+            raise
+
+    def read(self) -> AbstractContextManager[Transaction]:
+        return self._transaction("BEGIN")
+
+    def write(self) -> AbstractContextManager[Transaction]:
+        """On the disk once the block ends. It locks at once, so what it reads cannot go stale."""
+        return self._transaction("BEGIN IMMEDIATE")
+
+    def close(self) -> None:
+        self._engine.dispose()
+
+    @contextmanager
+    def _connection(self) -> Iterator[Connection]:
+        try:
+            with self._engine.connect() as connection:
+                yield connection
+        except DBAPIError as error:
+            raise _explained(error, self.path) from error
+
+    @contextmanager
+    def _transaction(self, begin: str) -> Iterator[Transaction]:
+        with self._connection() as connection:
+            connection.exec_driver_sql(begin)
+            try:
+                yield connection
+                connection.exec_driver_sql("COMMIT")
+            finally:
+                # An interrupt may have closed the connection, which rolls back too.
+                if not connection.invalidated:
+                    connection.connection.rollback()
+
+    def _prepare(self) -> None:
+        with self._connection() as connection:
+            if self._version(connection) == schema.FORMAT_VERSION:
+                return
+            connection.exec_driver_sql("PRAGMA journal_mode = WAL")
+        with self.write() as tx:
+            if self._version(tx) == 0:
+                schema.metadata.create_all(tx, checkfirst=False)
+                for trigger in schema.APPEND_ONLY:
+                    tx.exec_driver_sql(trigger)
+                tx.exec_driver_sql(f"PRAGMA user_version = {schema.FORMAT_VERSION}")
+
+    def _version(self, connection: Connection) -> int:
+        version: int = connection.exec_driver_sql("PRAGMA user_version").scalar_one()
+        if version > schema.FORMAT_VERSION:
+            raise StorageError(
+                tr("{path} is from a newer initquiz. Upgrade to open it.", path=self.path)
+            )
+        return version
+
+
+def execute_many(
+    tx: Transaction, statement: Executable, columns: Sequence[str], rows: Iterable[tuple[Any, ...]]
+) -> None:
+    """Run `statement` for each row. Tuples go to the driver three times as fast as dictionaries."""
+    assert isinstance(statement, ClauseElement)
+    sql = str(statement.compile(dialect=tx.dialect, column_keys=list(columns)))
+    for batch in batches(rows, 10_000):
+        tx.exec_driver_sql(sql, batch)
+
+
+def batches(items: Iterable[Item], size: int = 500) -> Iterator[list[Item]]:
+    iterator = iter(items)
+    while batch := list(islice(iterator, size)):
+        yield batch
+
+
+def _configure(connection: sqlite3.Connection, _record: object) -> None:
+    connection.execute("PRAGMA synchronous = FULL")
+    connection.execute("PRAGMA fullfsync = ON")  # A plain fsync is not durable on macOS.
+
+
+def _explained(error: DBAPIError, path: Path) -> Exception:
+    match getattr(error.orig, "sqlite_errorcode", 0) & 0xFF:
+        case sqlite3.SQLITE_CORRUPT | sqlite3.SQLITE_NOTADB:
+            return DamagedError(tr("{path} is damaged, and was left as it is.", path=path))
+        case sqlite3.SQLITE_FULL:
+            return StorageError(tr("The disk is full, so that was not saved. Free some space."))
+        case sqlite3.SQLITE_BUSY | sqlite3.SQLITE_LOCKED:
+            return StorageError(tr("Another initquiz is busy with {path}. Try again.", path=path))
+        case sqlite3.SQLITE_READONLY | sqlite3.SQLITE_CANTOPEN | sqlite3.SQLITE_IOERR:
+            return _unwritable(path, str(error.orig))
+    return error
+
+
+def _unwritable(path: Path, reason: str | None) -> StorageError:
+    return StorageError(
+        tr(
+            "Cannot write to {path}: {reason}. Check its permissions and the free space, "
+            "or set INITQUIZ_HOME to another folder.",
+            path=path,
+            reason=reason,
+        )
+    )

@@ -1,0 +1,135 @@
+"""The event log. Whatever is appended here, the caches follow in the same transaction."""
+
+import json
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from typing import Any
+
+from sqlalchemy import bindparam, func, select, update
+from sqlalchemy.dialects.sqlite import insert
+
+from initquiz.schedule import events as kinds
+from initquiz.schedule.events import Event, heirs, history
+from initquiz.schedule.memory import Memory, replay
+from initquiz.schedule.settings import Settings, settings_from
+from initquiz.store import tallies
+from initquiz.store.database import Transaction, batches, execute_many
+from initquiz.store.schema import cards, events
+
+Advance = Callable[[int], object]  # Is told how many more steps are done.
+
+EVENT_COLUMNS = [events.c[name] for name in Event._fields]
+
+_ABOUT = select(*EVENT_COLUMNS).where(events.c.subject.in_(bindparam("subjects", expanding=True)))
+_LATEST = select(func.max(events.c.at_ms)).where(
+    events.c.subject.in_(bindparam("subjects", expanding=True))
+)
+# INSERT OR IGNORE would hide failed checks too.
+_INSERT = insert(events).on_conflict_do_nothing(index_elements=["id"])
+_SET_MEMORY = update(cards).where(cards.c.key == bindparam("card_key"))
+
+_encode = json.JSONEncoder(separators=(",", ":")).encode
+
+
+def append(tx: Transaction, new_events: Iterable[Event], advance: Advance | None = None) -> None:
+    """Add the events that the log does not have yet, in any order."""
+    subjects: set[str] = set()
+    days: set[int] = set()
+
+    def rows() -> Iterator[tuple[Any, ...]]:
+        for event in new_events:
+            subjects.add(event.subject)
+            days.add(event.day)
+            yield (*event[:-1], _encode(event.payload))
+
+    before = read_settings(tx)
+    execute_many(tx, _INSERT, Event._fields, rows())
+    settings = read_settings(tx) if kinds.SETTINGS in subjects else before
+    if settings.parameters != before.parameters:
+        subjects.update(tx.scalars(select(cards.c.key).where(cards.c.head != "")))
+    refresh_memories(tx, subjects, settings, advance)
+    tallies.recount(tx, days)
+
+
+def rebuild(tx: Transaction) -> None:
+    """Compute every cache afresh from the log."""
+    refresh_memories(tx, set(tx.scalars(select(cards.c.key))), read_settings(tx))
+    tallies.recount(tx, set(tx.scalars(select(events.c.day).distinct())))
+
+
+def refresh_memories(
+    tx: Transaction, keys: Collection[str], settings: Settings, advance: Advance | None = None
+) -> None:
+    """Replay these cards, and those that inherit their history."""
+    done: set[str] = set()
+    pending = set(keys)
+    while pending:
+        done |= pending
+        inheriting: set[str] = set()
+        for batch in batches(sorted(pending)):
+            events_of = _Reader(tx, batch)
+            memories = [(*replay(history(key, events_of), settings.model), key) for key in batch]
+            set_memories(tx, memories)
+            inheriting.update(heir for key in batch for heir in heirs(events_of(key)))
+            if advance:
+                advance(len(batch))
+        pending = inheriting - done
+
+
+def set_memories(tx: Transaction, rows: Iterable[tuple[Any, ...]]) -> None:
+    """Each row is a memory's fields and then its key."""
+    execute_many(tx, _SET_MEMORY, Memory._fields, rows)
+
+
+def history_of(tx: Transaction, subject: str) -> list[Event]:
+    return history(subject, _Reader(tx, [subject]))
+
+
+def histories(tx: Transaction, subjects: Iterable[str]) -> Iterator[tuple[str, list[Event]]]:
+    for batch in batches(subjects):
+        events_of = _Reader(tx, batch)
+        yield from ((subject, history(subject, events_of)) for subject in batch)
+
+
+def with_events(tx: Transaction, subjects: Iterable[str]) -> set[str]:
+    """Those of `subjects` that the log knows."""
+    query = select(events.c.subject).distinct()
+    query = query.where(events.c.subject.in_(bindparam("subjects", expanding=True)))
+    return {
+        key for batch in batches(subjects, 5000) for key in tx.scalars(query, {"subjects": batch})
+    }
+
+
+def latest_ms(tx: Transaction, subjects: Iterable[str]) -> int:
+    times = (tx.scalar(_LATEST, {"subjects": batch}) for batch in batches(subjects))
+    return max(filter(None, times), default=0)
+
+
+def read_settings(tx: Transaction) -> Settings:
+    return settings_from(history_of(tx, kinds.SETTINGS))
+
+
+def event_of(row: Sequence[Any]) -> Event:
+    """The event in a row of EVENT_COLUMNS."""
+    at_ms, event_id, action, day, kind, subject, payload = row
+    return Event(at_ms, event_id, action, day, kind, subject, json.loads(payload))
+
+
+class _Reader:
+    """The events of each subject: fetched together for those expected, else one by one."""
+
+    def __init__(self, tx: Transaction, expected: list[str]) -> None:
+        self._tx = tx
+        self._events: dict[str, list[Event]] = {}
+        self._fetch(expected)
+
+    def __call__(self, subject: str) -> list[Event]:
+        if subject not in self._events:
+            self._fetch([subject])
+        return self._events[subject]
+
+    def _fetch(self, subjects: list[str]) -> None:
+        found = defaultdict(list)
+        for event in map(event_of, self._tx.execute(_ABOUT, {"subjects": subjects}).all()):
+            found[event.subject].append(event)
+        self._events.update({subject: found[subject] for subject in subjects})

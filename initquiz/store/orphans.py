@@ -1,0 +1,31 @@
+"""The wording of studied cards that have left their deck."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from sqlalchemy import delete, insert, select
+
+from initquiz.store.database import Transaction, batches, execute_many
+from initquiz.store.schema import orphans
+
+
+class Wording(NamedTuple):
+    key: str
+    deck: str
+    file: str
+    question: str
+    answer: str
+
+
+def all_orphans(tx: Transaction) -> list[Wording]:
+    return [Wording(*row) for row in tx.execute(select(orphans))]
+
+
+def keep(tx: Transaction, wordings: Iterable[Wording]) -> None:
+    execute_many(tx, insert(orphans).prefix_with("OR REPLACE"), Wording._fields, wordings)
+
+
+def forget(tx: Transaction, keys: Iterable[str]) -> None:
+    """Their history has found a card. The history itself is never deleted."""
+    for batch in batches(keys):
+        tx.execute(delete(orphans).where(orphans.c.key.in_(batch)))

@@ -1,0 +1,55 @@
+"""The queries behind today's queue. Each walks an index, and is read only as far as needed."""
+
+from collections.abc import Generator
+from typing import Any
+
+from sqlalchemy import Select, bindparam, func, select
+
+from initquiz.schedule.queue import Candidate
+from initquiz.store.cards import IN_ORDER, has_tag
+from initquiz.store.database import Transaction
+from initquiz.store.schema import cards
+
+_TODAY = bindparam("today", type_=cards.c.due.type)
+_IN_DECK = select(*(cards.c[name] for name in Candidate._fields)).where(
+    cards.c.deck == bindparam("deck")
+)
+_ACTIVE = _IN_DECK.where(cards.c.suspended == False)  # noqa: E712  "IS" would skip the index.
+_DUE = _ACTIVE.where(cards.c.due <= _TODAY).order_by(cards.c.due, *IN_ORDER)
+_UNSEEN = _ACTIVE.where(cards.c.due.is_(None)).order_by(*IN_ORDER)
+_ANSWERED = _IN_DECK.where(cards.c.last_day == _TODAY)
+_MISSED = _ANSWERED.where(cards.c.due + 0 <= _TODAY, cards.c.suspended + 0 == 0)
+
+
+def due(tx: Transaction, deck: int, today: int, tag: str | None) -> Generator[Candidate]:
+    return _candidates(tx, _DUE, deck, today, tag)
+
+
+def unseen(tx: Transaction, deck: int, tag: str | None) -> Generator[Candidate]:
+    return _candidates(tx, _UNSEEN, deck, 0, tag)
+
+
+def answered(tx: Transaction, deck: int, today: int) -> list[Candidate]:
+    return list(_candidates(tx, _ANSWERED, deck, today, None))
+
+
+def due_again(tx: Transaction, deck: int, today: int, tag: str | None) -> list[Candidate]:
+    """The cards that were answered today and are still due."""
+    return list(_candidates(tx, _MISSED, deck, today, tag))
+
+
+def next_due(tx: Transaction, deck: int, today: int) -> tuple[int, int] | None:
+    """The first later day on which cards come due, and how many."""
+    query = _ACTIVE.with_only_columns(cards.c.due, func.count()).where(cards.c.due > _TODAY)
+    query = query.group_by(cards.c.due).order_by(cards.c.due).limit(1)
+    row = tx.execute(query, {"deck": deck, "today": today}).first()
+    return (row[0], row[1]) if row else None
+
+
+def _candidates(
+    tx: Transaction, query: Select[*tuple[Any, ...]], deck: int, today: int, tag: str | None
+) -> Generator[Candidate]:
+    query = query.where(has_tag(tag)) if tag else query
+    with tx.execute(query, {"deck": deck, "today": today}) as result:
+        for rows in result.partitions(50):
+            yield from map(Candidate._make, rows)

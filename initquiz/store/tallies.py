@@ -1,0 +1,72 @@
+"""Attempts and mistakes, summed by day."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from sqlalchemy import TextClause, bindparam, delete, select, text
+
+from initquiz.store.database import Transaction, batches
+from initquiz.store.schema import tallies, trap_tallies
+
+_STANDING_ATTEMPTS = """
+    day IN :days AND kind = 'attempt' AND events.id NOT IN (
+        SELECT json_extract(payload, '$.event') FROM events WHERE day IN :days AND kind = 'void')
+"""
+_COUNT_ATTEMPTS = f"""
+    INSERT INTO tallies
+    SELECT day, deck, count(*), count(rating), total(stage = 'new'), total(stage = 'review'),
+           total(stage = 'review' AND rating > 1), total(ms)
+    FROM (SELECT day, json_extract(payload, '$.deck') AS deck,
+                 json_extract(payload, '$.rating') AS rating,
+                 json_extract(payload, '$.stage') AS stage, json_extract(payload, '$.ms') AS ms
+          FROM events WHERE {_STANDING_ATTEMPTS} LIMIT -1)
+    GROUP BY day, deck
+"""  # The LIMIT keeps SQLite from flattening the query and parsing each payload again.
+_COUNT_TRAPS = f"""
+    INSERT INTO trap_tallies
+    SELECT day, json_extract(payload, '$.deck') AS deck, chance.value, count(*),
+           total(chance.value = json_extract(payload, '$.trap'))
+    FROM events, json_each(payload, '$.chances') AS chance
+    WHERE instr(payload, '"chances"') AND {_STANDING_ATTEMPTS}
+    GROUP BY day, deck, chance.value
+"""
+
+
+class DayTally(NamedTuple):
+    day: int
+    deck: str
+    attempts: int
+    rated: int
+    new: int
+    tested: int
+    recalled: int
+    ms: int
+
+
+class TrapTally(NamedTuple):
+    day: int
+    deck: str
+    trap: str
+    chances: int
+    made: int
+
+
+def recount(tx: Transaction, days: Collection[int]) -> None:
+    for batch in batches(days):
+        for table, counting in ((tallies, _COUNT_ATTEMPTS), (trap_tallies, _COUNT_TRAPS)):
+            tx.execute(delete(table).where(table.c.day.in_(batch)))
+            tx.execute(_over_days(counting), {"days": batch})
+
+
+def day_tallies(tx: Transaction, since_day: int = 0) -> list[DayTally]:
+    rows = tx.execute(select(tallies).where(tallies.c.day >= since_day))
+    return [DayTally(*row) for row in rows]
+
+
+def trap_tallies_since(tx: Transaction, since_day: int = 0) -> list[TrapTally]:
+    rows = tx.execute(select(trap_tallies).where(trap_tallies.c.day >= since_day))
+    return [TrapTally(*row) for row in rows]
+
+
+def _over_days(sql: str) -> TextClause:
+    return text(sql).bindparams(bindparam("days", expanding=True))

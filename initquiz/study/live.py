@@ -1,0 +1,53 @@
+"""A question's `measure:` and `demo:`, run with its own values. numpy is loaded only here."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from initquiz.cards.card import Question
+from initquiz.cards.logic import Rule
+from initquiz.errors import ProblemError
+from initquiz.expr.tree import ExpressionError, Node
+from initquiz.lab.chart import Chart
+
+
+def measured(question: Question) -> float | None:
+    """The answer as numpy finds it by experiment."""
+    if (rule := question.card.logic.measure) is None:
+        return None
+    from initquiz.lab.sampling import measure
+
+    with _blaming(rule):
+        return measure(_samples(question), rule.node, question.values, question.seed)
+
+
+def demo_chart(question: Question, yours: float | None = None) -> Chart | None:
+    """The card's chart, drawn for the right answer and, if it is given, for the learner's."""
+    if (rule := question.card.logic.demo) is None:
+        return None
+    from initquiz.lab.sampling import demo
+
+    with _blaming(rule):
+        return demo(_samples(question), rule.node, question.values, question.seed, yours=yours)
+
+
+def lab_settings(question: Question) -> tuple[str, dict[str, Any]] | None:
+    """The experiment and the arguments that open this demo in the lab."""
+    if (rule := question.card.logic.demo) is None:
+        return None
+    from initquiz.lab.sampling import demo_settings
+
+    with _blaming(rule):
+        return demo_settings(rule.node, question.values)
+
+
+def _samples(question: Question) -> list[tuple[str, Node]]:
+    return [(sample.name, sample.node) for sample in question.card.logic.samples]
+
+
+@contextmanager
+def _blaming(rule: Rule) -> Iterator[None]:
+    try:
+        yield
+    except ExpressionError as error:
+        raise ProblemError(rule.place, str(error)) from None

@@ -1,0 +1,81 @@
+"""Wording that the app and plain mode share."""
+
+from initquiz.cards.card import Question
+from initquiz.cards.shapes import Typed
+from initquiz.expr.spelling import rounded
+from initquiz.language import tr, tr_count, translatable
+from initquiz.schedule.memory import Memory
+from initquiz.schedule.model import Rating
+from initquiz.study.rounds import Summary
+from initquiz.study.today import Overview
+
+_STATES = {
+    "new": translatable("new"),
+    "learning": translatable("learning"),
+    "review": translatable("review"),
+    "suspended": translatable("suspended"),
+}
+_DAYS_IN_A_MONTH = 30.4
+_DAYS_IN_A_YEAR = 365.25
+
+
+def rating_name(rating: Rating) -> str:
+    return (tr("Again"), tr("Hard"), tr("Good"), tr("Easy"))[rating - 1]
+
+
+def short_interval(days: int) -> str:
+    if days == 0:
+        return tr("soon")
+    if days < 2 * _DAYS_IN_A_MONTH:
+        return tr("{days}d", days=days)
+    if days < 2 * _DAYS_IN_A_YEAR:
+        return tr("{months}mo", months=round(days / _DAYS_IN_A_MONTH))
+    return tr("{years}y", years=rounded(days / _DAYS_IN_A_YEAR, 2))
+
+
+def duration(seconds: float) -> str:
+    if seconds < 60:
+        return tr("{seconds} s", seconds=round(seconds))
+    return tr("{minutes} min", minutes=round(seconds / 60))
+
+
+def measurement(question: Question, value: float) -> str:
+    unit = question.shape.unit if isinstance(question.shape, Typed) else ""
+    return tr("numpy measured {value}", value=f"{rounded(value)} {unit}".strip())
+
+
+def round_result(summary: Summary) -> str:
+    return tr(
+        "{right} of {cards} right at the first try, in {time}",
+        right=summary.right_at_once,
+        cards=summary.cards,
+        time=duration(summary.seconds),
+    )
+
+
+def whats_next(overview: Overview) -> str:
+    if left := sum(deck.due + deck.new for deck in overview.decks):
+        return tr_count(
+            left, "{count} card is left for today.", "{count} cards are left for today."
+        )
+    coming = [deck.next_due for deck in overview.decks if deck.next_due]
+    day = min((day for day, _ in coming), default=0)
+    count = sum(cards for due, cards in coming if due == day)
+    if day == overview.today + 1:
+        return tr_count(count, "{count} card is due tomorrow.", "{count} cards are due tomorrow.")
+    if any(deck.learned < deck.cards and not deck.shelved.missing for deck in overview.decks):
+        return tr("New cards follow tomorrow.")
+    if not coming:
+        return tr("No card is scheduled.")
+    return tr_count(
+        count,
+        "{count} card is due in {days} days.",
+        "{count} cards are due in {days} days.",
+        days=day - overview.today,
+    )
+
+
+def state_name(memory: Memory) -> str:
+    if memory.is_leech and not memory.suspended:
+        return tr("leech")
+    return tr(_STATES[memory.state])

@@ -1,0 +1,250 @@
+"""A round of cards, as both the app and plain mode run it."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from initquiz.cards.shapes import Verdict
+from initquiz.deck.model import Trap
+from initquiz.errors import ProblemError, UserError
+from initquiz.language import tr
+from initquiz.schedule import events
+from initquiz.schedule.attempts import stage_of, suggest_rating
+from initquiz.schedule.events import Change, Event
+from initquiz.schedule.intervals import next_intervals
+from initquiz.schedule.memory import LEECH_LAPSES
+from initquiz.schedule.model import Rating
+from initquiz.store import cards
+from initquiz.study.answers import Answer
+from initquiz.study.library import Library
+from initquiz.study.shelf import Shelved
+from initquiz.study.today import CardRef, todays_cards
+from initquiz.study.turns import Dealer, MissingDeckError, Turn, fresh_seed
+
+# Enough cards in between that a missed answer has to be recalled, not just repeated.
+CARDS_BEFORE_A_MISS_RETURNS = 5
+
+
+class StaleCardError(UserError):
+    """Another window got to the card first."""
+
+
+class Summary(NamedTuple):
+    cards: int
+    right_at_once: int
+    seconds: float
+    mistakes: list[tuple[Trap, int]]  # The most frequent first.
+
+
+class _Step(NamedTuple):
+    """Something that the learner did to a card, with what it takes to undo it."""
+
+    turn: Turn
+    waiting_before: tuple[CardRef, ...]
+    events: list[Event]
+    answer: Answer | None = None
+    rating: Rating | None = None
+
+
+class Round:
+    """Call `next_turn`, then `answer` or `rate`, and again. Each call saves before it returns."""
+
+    def __init__(
+        self,
+        library: Library,
+        shelf: Sequence[Shelved],
+        refs: Sequence[CardRef],
+        mode: Literal["review", "drill"] = "review",
+    ) -> None:
+        self.library = library
+        self.mode = mode
+        self.dealer = Dealer(library, shelf)
+        self._waiting = tuple(refs)
+        self._total = len(refs)
+        self._steps: list[_Step] = []
+        self._notices: list[str] = []
+        self._lessons_shown: set[tuple[int, object]] = set()
+
+    @property
+    def progress(self) -> tuple[int, int]:
+        """The cards that are done with, and all of them."""
+        return self._total - len(self._waiting), self._total
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._steps)
+
+    def take_notices(self) -> list[str]:
+        """What the learner should know and has not been told, such as why a card was skipped."""
+        notices, self._notices = self._notices, []
+        return notices
+
+    def next_turn(self) -> Turn | None:
+        while self._waiting:
+            ref = self._waiting[0]
+            if (turn := self.deal(ref, fresh_seed())) and self._is_wanted(turn):
+                self._waiting = (turn.ref, *self._waiting[1:])
+                return self._with_lesson_once(turn)
+            self._drop({ref})
+        return None
+
+    def deal(self, ref: CardRef, seed: int) -> Turn | None:
+        try:
+            return self.dealer.deal(ref, seed)
+        except MissingDeckError as error:
+            self._notices.append(str(error))
+            self._drop({other for other in self._waiting if other.deck == ref.deck})
+        except ProblemError as error:
+            self._notices.append(tr("A card was skipped. {problem}", problem=error))
+        return None
+
+    def intervals(self, turn: Turn) -> dict[Rating, int]:
+        """The days that each rating would give."""
+        return next_intervals(turn.ref.key, turn.memory, self.library.today, self.library.settings)
+
+    def rating_of(self, turn: Turn) -> Rating | None:
+        step = self._step_of(turn)
+        return step and step.rating
+
+    def answer(
+        self, turn: Turn, response: str | None, seconds: float, *, hinted: bool = False
+    ) -> Verdict:
+        """Grade a response, and save it with the rating that it suggests. None gives up."""
+        answer = _graded(turn, response, seconds, hinted)
+        assert answer.verdict is not None
+        if answer.verdict.result != "again":
+            self._save(turn, answer, suggest_rating(right=answer.right, hinted=hinted))
+        return answer.verdict
+
+    def rate(self, turn: Turn, rating: Rating, seconds: float = 0) -> None:
+        """Rate a revealed card, or change the rating of the one that was just answered."""
+        step = self._step_of(turn)
+        if step is None or step.answer is None:
+            self._save(turn, Answer(turn.question, seconds, rating != Rating.AGAIN), rating)
+        elif step.rating != rating:
+            self._save(turn, step.answer, rating, replacing=step)
+
+    def retry(self, turn: Turn, response: str | None, seconds: float) -> Verdict:
+        """Grade one more try with new numbers. It counts for the mistakes, and is not rated."""
+        answer = _graded(turn, response, seconds, hinted=False)
+        assert answer.verdict is not None
+        if answer.verdict.result != "again":
+            change = Change(events.ATTEMPT, turn.ref.key, answer.as_attempt("retry"))
+            saved = self.library.commit([change])
+            if self._steps:
+                self._steps[-1].events.extend(saved)
+        return answer.verdict
+
+    def suspend(self, turn: Turn) -> None:
+        self._set_aside(turn, Change(events.SUSPEND, turn.ref.key))
+
+    def postpone(self, turn: Turn) -> None:
+        """Put a card off until tomorrow. One that is not due before then stays as it is."""
+        tomorrow = self.library.today + 1
+        with self.library.db.read() as tx:
+            row = cards.find(tx, *turn.ref)
+        due = max(tomorrow, (row and row.memory.due) or 0)
+        self._set_aside(turn, Change(events.RESCHEDULE, turn.ref.key, {"due": due}))
+
+    def undo(self) -> Turn | None:
+        """Take back the last answer, suspension or postponement, and return to its card."""
+        if not self._steps:
+            return None
+        step = self._steps[-1]
+        self.library.commit(events.voiding(step.events))
+        self._steps.pop()
+        self._waiting = (step.turn.ref, *(r for r in step.waiting_before if r != step.turn.ref))
+        self._total = max(self._total, len(self._waiting))
+        turn = self.deal(step.turn.ref, step.turn.question.seed)
+        if turn and self._is_wanted(turn):
+            return turn._replace(opens_topic=False)
+        self._waiting = step.waiting_before
+        return self.next_turn()
+
+    def summary(self) -> Summary:
+        answers = [(step.turn.ref, step.answer) for step in self._steps if step.answer]
+        first = dict(reversed(answers))
+        made = [
+            answer.question.traps[answer.verdict.trap]
+            for _, answer in answers
+            if answer.verdict and answer.verdict.trap
+        ]
+        by_name = {trap.name: trap for trap in made}
+        counts = Counter(trap.name for trap in made).most_common()
+        return Summary(
+            len(first),
+            sum(answer.right for answer in first.values()),
+            sum(answer.as_attempt(self.mode)["ms"] for _, answer in answers) / 1000,
+            [(by_name[name], count) for name, count in counts],
+        )
+
+    def _is_wanted(self, turn: Turn) -> bool:
+        """Whether the card is still to be asked, whatever another window has done to it."""
+        if turn.memory.suspended:
+            return False
+        return self.mode == "drill" or (turn.memory.due or 0) <= self._latest_due(turn)
+
+    def _latest_due(self, turn: Turn) -> int:
+        # An exam plan asks for cards before they are due, but not twice in a day.
+        today = self.library.today
+        return today if (turn.memory.last_day or 0) >= today else turn.memory.due or 0
+
+    def _with_lesson_once(self, turn: Turn) -> Turn:
+        lesson = (turn.ref.deck, turn.topic and turn.topic.place)
+        first = turn.opens_topic and self.mode == "review" and lesson not in self._lessons_shown
+        self._lessons_shown.add(lesson)
+        return turn._replace(opens_topic=first)
+
+    def _step_of(self, turn: Turn) -> _Step | None:
+        if not self._steps:
+            return None
+        step = self._steps[-1]
+        same = (step.turn.ref, step.turn.question.seed) == (turn.ref, turn.question.seed)
+        return step if same else None
+
+    def _save(
+        self, turn: Turn, answer: Answer, rating: Rating, replacing: _Step | None = None
+    ) -> None:
+        attempt = answer.as_attempt(self.mode)
+        today = self.library.today
+        if self.mode == "review":
+            attempt["rating"] = int(rating)
+            attempt["due"] = today + self.intervals(turn)[rating]
+            attempt["stage"] = stage_of(turn.memory.last_day, today)
+        replaced, retries = (replacing.events[:1], replacing.events[1:]) if replacing else ([], [])
+        changes = [Change(events.ATTEMPT, turn.ref.key, attempt), *events.voiding(replaced)]
+        with self.library.db.write() as tx:
+            row = cards.find(tx, *turn.ref)
+            shown_head = replaced[0].id if replaced else turn.memory.head
+            if self.mode == "review" and row and row.memory.head != shown_head:
+                self._drop({turn.ref})
+                raise StaleCardError(tr("This card was just answered in another window."))
+            saved = self.library.record(tx, changes)[0]
+        before = self._steps.pop().waiting_before if replacing else self._waiting
+        self._steps.append(_Step(turn, before, [saved, *retries], answer, rating))
+        rest = [ref for ref in before if ref != turn.ref]
+        if rating == Rating.AGAIN:
+            rest.insert(CARDS_BEFORE_A_MISS_RETURNS, turn.ref)
+            if attempt.get("stage") == "review" and turn.memory.lapses + 1 >= LEECH_LAPSES:
+                self._notices.append(
+                    tr("This card is a leech: you keep forgetting it. Reword it, or suspend it.")
+                )
+        self._waiting = tuple(rest)
+
+    def _set_aside(self, turn: Turn, change: Change) -> None:
+        self._steps.append(_Step(turn, self._waiting, self.library.commit([change])))
+        self._waiting = tuple(ref for ref in self._waiting if ref != turn.ref)
+
+    def _drop(self, refs: set[CardRef]) -> None:
+        kept = tuple(ref for ref in self._waiting if ref not in refs)
+        self._total -= len(self._waiting) - len(kept)
+        self._waiting = kept
+
+
+def _graded(turn: Turn, response: str | None, seconds: float, hinted: bool) -> Answer:
+    verdict = Verdict("wrong") if response is None else turn.question.grade(response)
+    return Answer(turn.question, seconds, verdict.right, response or "", verdict, hinted)
+
+
+def review_round(library: Library, shelf: Sequence[Shelved], tag: str | None = None) -> Round:
+    return Round(library, shelf, todays_cards(library, shelf, tag))

@@ -1,0 +1,166 @@
+"""The decks in the library: finding, adding and removing them."""
+
+import shlex
+from pathlib import Path
+from typing import NamedTuple
+
+from initquiz import locations
+from initquiz.deck.model import Deck
+from initquiz.deck.reader import describe_deck, traps_of
+from initquiz.deck.topics import parse_topic
+from initquiz.deck.translation import translate_deck
+from initquiz.errors import UserError, did_you_mean
+from initquiz.language import current_language, tr, tr_count
+from initquiz.store import cards, decks
+from initquiz.store.database import Transaction
+from initquiz.store.decks import DeckRow
+from initquiz.study import indexing
+from initquiz.study.indexing import BUILT_IN, Progress
+from initquiz.study.library import Library
+
+
+class Shelved(NamedTuple):
+    """A deck whose index is up to date."""
+
+    number: int
+    deck: Deck  # In the current language.
+    listed: bool
+    missing: bool  # Its files are not where they were, and its cards rest until they are back.
+    errors: int
+
+    @property
+    def id(self) -> str:
+        return self.deck.id
+
+
+def listed_decks(library: Library, progress: Progress | None = None) -> list[Shelved]:
+    """The whole library, as its files are now. The built-in deck is first."""
+    others = [row for row in _listed_rows(library) if row.location != BUILT_IN]
+    paths = [locations.BUILT_IN_DECK, *(indexing.path_of(library, r.location) for r in others)]
+    return [open_path(library, path, progress) for path in paths]
+
+
+def chosen_decks(
+    library: Library, name: str | None, progress: Progress | None = None
+) -> list[Shelved]:
+    """The deck with this id or path or, with no name, the whole library."""
+    if name is None:
+        return listed_decks(library, progress)
+    return [open_path(library, find_path(library, name), progress)]
+
+
+def find_path(library: Library | None, name: str) -> Path:
+    """Where the deck with this id or path is. With no library, only the built-in id is known."""
+    paths = deck_paths(library)
+    if library and name not in paths and not Path(name).expanduser().exists():
+        listed_decks(library)  # A deck's front matter may have given it this id since.
+        paths = deck_paths(library)
+    for path in (paths.get(name), Path(name).expanduser()):
+        if path and name and path.exists():
+            return path.resolve()
+    if name in paths:
+        raise UserError(missing_message(name, paths[name]))
+    remedy = did_you_mean(name, paths, otherwise=tr("'initquiz decks' lists the library."))
+    raise UserError(f"{tr('There is no deck or file {name!r}.', name=name)} {remedy}")
+
+
+def deck_paths(library: Library | None) -> dict[str, Path]:
+    paths = {locations.BUILT_IN_DECK.name: locations.BUILT_IN_DECK}
+    if library:
+        paths |= {r.id: indexing.path_of(library, r.location) for r in _listed_rows(library)}
+    return paths
+
+
+def missing_message(deck_id: str, path: Path) -> str:
+    return tr(
+        "The deck '{deck}' is no longer at {path}. Add it from its new place; its history is kept.",
+        deck=deck_id,
+        path=path,
+    )
+
+
+def trouble_with(shelved: Shelved) -> str:
+    """Why some of a deck cannot be studied, if that is so."""
+    if shelved.missing:
+        return missing_message(shelved.id, shelved.deck.path)
+    if not shelved.errors:
+        return ""
+    return tr_count(
+        shelved.errors,
+        "{count} note of '{deck}' is broken and left out. 'initquiz check {name}' tells why.",
+        "{count} notes of '{deck}' are broken and left out. 'initquiz check {name}' tells why.",
+        deck=shelved.id,
+        name=shlex.quote(shelved.id if shelved.listed else str(shelved.deck.path)),
+    )
+
+
+def open_path(library: Library, path: Path, progress: Progress | None = None) -> Shelved:
+    with library.db.read() as tx:
+        row = decks.deck_at(tx, indexing.location_of(library, path))
+        if row and (not path.exists() or indexing.is_current(tx, row.number, path)):
+            return shelved_of(library, tx, row)
+    with library.db.write() as tx:
+        return shelved_of(library, tx, indexing.reindex(library, tx, path, progress))
+
+
+def add_deck(library: Library, path: Path, progress: Progress | None = None) -> Shelved:
+    with library.db.write() as tx:
+        return list_deck(library, tx, path, progress)
+
+
+def list_deck(
+    library: Library, tx: Transaction, path: Path, progress: Progress | None = None
+) -> Shelved:
+    """Index the deck at `path`, which is read in place, and put it in the library."""
+    row = indexing.reindex(library, tx, path.resolve(), progress)
+    shelved = shelved_of(library, tx, row)
+    if cards.count(tx, row.number)[0] == 0:
+        raise UserError(
+            tr("{path} has no card to study. 'initquiz check' tells why.", path=path)
+            if shelved.errors
+            else tr("{path} has no notes. A note is a '## Question' and a '> Answer'.", path=path)
+        )
+    taken = {locations.BUILT_IN_DECK.name: BUILT_IN}
+    taken |= {o.id: o.location for o in decks.all_decks(tx) if o.listed and o.number != row.number}
+    if taken.get(row.id, row.location) != row.location:
+        raise UserError(
+            tr(
+                "The library already has a deck '{deck}', at {path}. "
+                "Remove that one, or put 'deck: another-id' in this one's front matter.",
+                deck=row.id,
+                path=indexing.path_of(library, taken[row.id]),
+            )
+        )
+    decks.save_deck(tx, row._replace(listed=True))
+    return shelved._replace(listed=True)
+
+
+def remove_deck(library: Library, name: str) -> str:
+    """Take a deck out of the library, and return its id. Its files and its history stay."""
+    rows = _listed_rows(library)
+    row = next((row for row in rows if row.id == name), None)
+    location = row.location if row else indexing.location_of(library, find_path(library, name))
+    if location == BUILT_IN:
+        raise UserError(tr("The built-in deck cannot be removed."))
+    with library.db.write() as tx:
+        row = decks.deck_at(tx, location)
+        if row is None or not row.listed:
+            raise UserError(tr("'{name}' is not in the library.", name=name))
+        indexing.unindex(library, tx, row)
+    return row.id
+
+
+def shelved_of(library: Library, tx: Transaction, row: DeckRow) -> Shelved:
+    path = indexing.path_of(library, row.location)
+    trap_blocks = decks.trap_blocks(tx, row.number)
+    traps = traps_of(parse_topic(block, file, []) for file, block in trap_blocks)
+    deck = describe_deck(path, {**row.front_matter, "deck": row.id})._replace(traps=traps)
+    deck = translate_deck(deck, [file for file, _ in trap_blocks], current_language())
+    errors = sum(file.errors for file in decks.files_of(tx, row.number).values())
+    listed = row.listed or row.location == BUILT_IN
+    return Shelved(row.number, deck, listed, not path.exists(), errors)
+
+
+def _listed_rows(library: Library) -> list[DeckRow]:
+    with library.db.read() as tx:
+        return [row for row in decks.all_decks(tx) if row.listed]

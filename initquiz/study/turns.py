@@ -1,0 +1,117 @@
+"""Fetches a card from the index and poses it, as its file is now."""
+
+import os
+import sys
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from initquiz.cards.card import Card, Question
+from initquiz.cards.making import translate_card
+from initquiz.cards.pose import pose
+from initquiz.deck.model import Topic
+from initquiz.deck.topics import parse_topic
+from initquiz.deck.translation import translate_topics
+from initquiz.errors import UserError
+from initquiz.language import current_language
+from initquiz.schedule.events import heirs
+from initquiz.schedule.memory import Memory
+from initquiz.store import cards, decks, log
+from initquiz.store.cards import CardRow
+from initquiz.store.database import Transaction
+from initquiz.study import shelf
+from initquiz.study.indexing import stamp_of
+from initquiz.study.library import Library
+from initquiz.study.shelf import Shelved
+from initquiz.study.succession import card_of
+from initquiz.study.today import CardRef
+
+
+class MissingDeckError(UserError):
+    """A deck's files went away while it was being studied."""
+
+
+class Turn(NamedTuple):
+    ref: CardRef
+    question: Question
+    memory: Memory  # As it was when the card was shown.
+    topic: Topic | None
+    opens_topic: bool  # Whether it is its topic's first new card, so that the lesson comes first.
+
+
+def fresh_seed() -> int:
+    return int.from_bytes(os.urandom(4)) >> 1
+
+
+class Dealer:
+    """Deals the cards of some decks, and follows edits and changes of language as it goes."""
+
+    def __init__(self, library: Library, opened: Iterable[Shelved]) -> None:
+        self._library = library
+        self._shelf = {shelved.number: shelved for shelved in opened}
+        self._language = current_language()
+        self._stamps: dict[int, dict[str, decks.FileRow]] = {}
+
+    @property
+    def shelf(self) -> list[Shelved]:
+        return list(self._shelf.values())
+
+    def deal(self, ref: CardRef, seed: int) -> Turn | None:
+        """The card's turn, or None if it is no longer in its deck."""
+        if self._language != current_language():
+            self._language = current_language()
+            for number in self._shelf:
+                self._reopen(number)
+        with self._library.db.read() as tx:
+            row = cards.find(tx, *ref)
+            if row and self._is_current(tx, row):
+                return self._turn(tx, row, seed)
+        self._reopen(ref.deck)
+        if (shelved := self._shelf[ref.deck]).missing:
+            raise MissingDeckError(shelf.missing_message(shelved.id, shelved.deck.path))
+        with self._library.db.read() as tx:
+            keys = [ref.key, *reversed(heirs(log.history_of(tx, ref.key)))]
+            row = next(filter(None, (cards.find(tx, shelved.number, key) for key in keys)), None)
+            return row and self._turn(tx, row, seed)
+
+    def _is_current(self, tx: Transaction, row: CardRow) -> bool:
+        if row.deck not in self._stamps:
+            self._stamps[row.deck] = decks.files_of(tx, row.deck)
+        indexed = self._stamps[row.deck].get(row.file)
+        path = self._shelf[row.deck].deck.folder / row.file
+        return indexed is not None and indexed.stamp == stamp_of(path)
+
+    def _reopen(self, number: int) -> None:
+        before = self._shelf[number]
+        if before.deck.path.exists():
+            self._shelf[number] = shelf.open_path(self._library, before.deck.path)
+        else:
+            self._shelf[number] = before._replace(missing=True)
+        self._shelf.setdefault(self._shelf[number].number, self._shelf[number])
+        self._stamps.pop(number, None)
+
+    def _turn(self, tx: Transaction, row: CardRow, seed: int) -> Turn | None:
+        shelved = self._shelf[row.deck]
+        card = translated_card(row, shelved)
+        if card is None:
+            return None
+        topics = topics_in(tx, shelved, row.file)
+        topic = next((t for t in reversed(topics) if t.place.line < row.line), None)
+        opens_topic = False
+        if topic and topic.lesson and row.memory.reviews == 0:
+            end = next((t.place.line for t in topics if t.place.line > row.line), sys.maxsize)
+            opens_topic = not cards.any_answered(
+                tx, row.deck, row.file, range(topic.place.line, end)
+            )
+        return Turn(CardRef(row.deck, row.key), pose(card, seed), row.memory, topic, opens_topic)
+
+
+def translated_card(row: CardRow, shelved: Shelved) -> Card | None:
+    card = card_of(row, shelved.deck)
+    return card and translate_card(card, shelved.deck, current_language())
+
+
+def topics_in(tx: Transaction, shelved: Shelved, file: str) -> list[Topic]:
+    topics = [
+        parse_topic(block, file, []) for block in decks.topic_blocks(tx, shelved.number, file)
+    ]
+    return translate_topics(shelved.deck, topics, current_language())
