@@ -117,7 +117,7 @@ class Real(Argument):
         if isinstance(value, int | float) and self.low <= value <= self.high:
             return float(value)
         if isinstance(value, int | float) and value < 0 == self.low:
-            raise NegativeSpreadError(tr("{name} cannot be negative.", name=self.name))
+            raise NegativeSpreadError(tr("'{name}' cannot be negative.", name=self.name))
         raise ExpressionError(tr("{name} must be a number from {low} to {high}.", **self._bounds))
 
     @property

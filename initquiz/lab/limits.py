@@ -18,7 +18,7 @@ MAX_AXES = 6
 MAX_WORK = 1e9
 PER_VALUE = 20  # It bounds memory too: 50 million values in all.
 PER_MULTIPLICATION = 0.05
-PER_CALL = 50_000
+PER_CALL = 80_000
 
 
 class NegativeSpreadError(ExpressionError):

@@ -13,7 +13,7 @@ from initquiz.lab.network import Layer
 SCHEME_GAINS = {"he": math.sqrt(2), "xavier": 1.0, "lecun": 1.0, "torch": math.sqrt(1 / 3)}
 
 # Drawing wider layers than this would keep the learner waiting.
-WIDEST = 512
+WIDEST = 384
 
 
 class Weights(NamedTuple):

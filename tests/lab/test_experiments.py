@@ -184,7 +184,7 @@ def test_every_bound_and_last_step_gives_a_result(name):
         ("signal dept=3", "Did you mean 'depth'"),
         ("signal depth", "NAME=VALUE"),
         ("signal act=rleu", "Did you mean 'relu'"),
-        ("signal std=-1", "std cannot be negative"),
+        ("signal std=-1", "'std' cannot be negative"),
         ("signal std=1 variance=1", "std or variance, not both"),
         ("signal width=512 depth=200", "Together these sizes"),
         ("layer n_in=100000 n_out=50000", "Together these sizes"),

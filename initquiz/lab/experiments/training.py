@@ -45,7 +45,7 @@ def report(seed: int, rate: float, steps: int, **scale: Any) -> Result:
     times = 0.1 if weights == Weights() else 1
     other = losses(seed, Weights(times=times), rate, steps)
     series = (
-        curve(tr("sample"), sample),
+        curve(tr("sample"), sample + [math.inf] * (steps + 1 - len(sample))),
         curve("He" if times == 1 else f"He × {times}", other),
     )
     return Result(
