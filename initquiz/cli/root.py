@@ -37,7 +37,7 @@ class _Commands(click.Group):
             if error.errno == errno.EPIPE:
                 raise  # click ends quietly when the reader of a pipe has gone.
             tell(f"{error.filename}: {error.strerror}." if error.filename else str(error))
-        ctx.exit(1)
+        raise click.exceptions.Exit(1)
 
 
 @click.group(
