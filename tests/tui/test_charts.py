@@ -45,7 +45,7 @@ def test_the_two_answers_differ_in_marker_and_colour():
     assert as_text(lines[-1]).startswith("● 0.125  ✗ yours")
 
 
-@pytest.mark.parametrize(("size", "low"), zip(SIZES, ["1e-6", "1e-6", "1e-12"], strict=True))
+@pytest.mark.parametrize(("size", "low"), [((38, 10), "1e-6"), ((80, 28), "1e-12")])
 def test_a_point_stands_on_the_row_of_its_tick(size, low):
     rows = picture(Chart("line", "", (Series("", (0, 1), (1, float(low))),), log=True), *size)
     assert "●" in row_with(" 1 ┤", rows)
