@@ -5,17 +5,19 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from initquiz.schedule.model import MemoryModel, Rating, Strength
+from initquiz.schedule.memory import NEW, Memory
+from initquiz.schedule.model import Rating
 from initquiz.schedule.planner import (
     Pace,
     PlanCard,
     PlanRequest,
-    Routine,
     minutes_needed,
     plan_exam,
 )
+from initquiz.schedule.settings import Settings
 
-MODEL = MemoryModel()
+DEFAULTS = Settings()
+MODEL = DEFAULTS.model
 TODAY = 740_000
 
 
@@ -24,15 +26,13 @@ def unseen(count, family_size=1):
 
 
 def seen(count, stability=5.0, age=5, name="old", seconds=None, family_size=1):
-    strength = Strength(stability, 5.0)
-    return [
-        PlanCard(f"{name}{i}", f"{name}{i // family_size}", strength, TODAY - age, seconds)
-        for i in range(count)
-    ]
+    last_day = TODAY - age
+    memory = Memory(stability, 5, last_day + round(stability), 1, last_day, seconds=seconds)
+    return [PlanCard(f"{name}{i}", f"{name}{i // family_size}", memory) for i in range(count)]
 
 
-def request(cards, days, minutes, **more):
-    return PlanRequest(cards, MODEL, TODAY, TODAY + days, minutes * 60, **more)
+def request(cards, days, minutes, settings=DEFAULTS, **more):
+    return PlanRequest(cards, settings, TODAY, TODAY + days, minutes * 60, **more)
 
 
 def plan(cards, days, minutes, **more):
@@ -53,22 +53,19 @@ def follow(cards, days, minutes, seed=0):
         for key in todays.today + todays.spare:
             if seconds >= minutes * 60:
                 break
-            strength, gap = cards[key].strength, day - cards[key].last_day
+            strength, gap = cards[key].memory.strength, cards[key].memory.elapsed_days(day)
             chance = MODEL.recall(strength.stability, gap) if strength else pace.first_pass_rate
             while luck.random() >= chance:
                 strength = MODEL.review(strength, gap, Rating.AGAIN)
                 gap, chance, seconds = 0, pace.retry_pass_rate, seconds + pace.wrong_seconds
             seconds += pace.right_seconds
             strength = MODEL.review(strength, gap, Rating.GOOD)
-            cards[key] = cards[key]._replace(strength=strength, last_day=day)
+            cards[key] = cards[key]._replace(memory=Memory(*strength, last_day=day))
     return list(cards.values())
 
 
 def recall_on(days, cards):
-    return mean(
-        MODEL.recall(card.strength.stability, TODAY + days - card.last_day) if card.strength else 0
-        for card in cards
-    )
+    return mean(card.memory.recall(TODAY + days, MODEL) for card in cards)
 
 
 @pytest.mark.parametrize(
@@ -88,7 +85,9 @@ def test_the_first_days_prediction_comes_true(cards, days, minutes):
 
 
 def test_unseen_cards_enter_in_deck_order_whatever_their_seconds():
-    cards = [card._replace(seconds=30 - i % 7 * 4) for i, card in enumerate(unseen(200))]
+    cards = [
+        card._replace(memory=Memory(seconds=30 - i % 7 * 4)) for i, card in enumerate(unseen(200))
+    ]
     result = plan(cards, 14, 15)
     offered = result.today + result.spare
     assert result.today
@@ -171,7 +170,7 @@ def test_a_sibling_answered_today_closes_the_family():
 def test_siblings_share_a_day_rather_than_stay_unseen(days):
     cards = unseen(21, family_size=7)
     assert plan(cards, days, 60).unseen_at_exam == 0
-    assert all(card.strength for card in follow(cards, days, 60))
+    assert all(card.memory.strength for card in follow(cards, days, 60))
 
 
 def test_siblings_do_not_share_a_day_if_cards_stay_unseen_in_any_case():
@@ -208,13 +207,19 @@ def test_a_past_exam_is_refused(ask):
 
 
 def test_the_comparison_keeps_the_learners_own_limits_and_retention():
-    def without_plan(**settings):
-        return plan(unseen(200), 10, 60, routine=Routine(**settings)).recall_without_plan
+    def without_plan(**chosen):
+        return plan(unseen(200), 10, 60, settings=Settings(**chosen)).recall_without_plan
 
     assert 0.2 < without_plan(new_per_day=5) < 0.25
     assert without_plan(new_per_day=0) == 0
     assert without_plan(reviews_per_day=0) < without_plan() < without_plan(retention=0.97)
     assert without_plan() < plan(unseen(200), 10, 60).recall
+
+
+def test_the_comparison_counts_the_new_cards_already_started_today():
+    started = [PlanCard(str(i), str(i), Memory(2, 5, TODAY + 2, TODAY, TODAY)) for i in range(20)]
+    cards = started + unseen(50)
+    assert plan(cards, 1, 60).recall_without_plan == pytest.approx(recall_on(1, cards))
 
 
 def test_the_minutes_needed_reach_their_target_and_fewer_do_not():
@@ -228,13 +233,16 @@ def test_a_target_may_be_out_of_reach_or_already_met():
     assert minutes_needed(request(seen(20, stability=500), 5, 10)) == {0.9: 0, 0.95: 0}
 
 
-strengths = st.builds(Strength, st.floats(0.001, 50_000), st.floats(1, 10))
-any_card = st.tuples(
-    st.sampled_from("abcdefgh"),
-    st.none() | strengths,
-    st.integers(TODAY - 5000, TODAY + 2),
-    st.none() | st.floats(0, 5000),
+memories = st.just(NEW) | st.builds(
+    Memory,
+    stability=st.floats(0.001, 50_000),
+    difficulty=st.floats(1, 10),
+    due=st.integers(TODAY - 100, TODAY + 100),
+    first_day=st.just(1),
+    last_day=st.integers(TODAY - 5000, TODAY + 2),
+    seconds=st.none() | st.floats(0, 5000),
 )
+any_card = st.tuples(st.sampled_from("abcdefgh"), memories)
 rates = st.floats(0, 1)
 
 
@@ -253,4 +261,4 @@ def test_any_plan_keeps_to_its_minutes_and_repeats_no_card(fields, days, minutes
     assert all(0 <= day <= minutes + 1e-6 for day in result.minutes_by_day)
     assert 0 <= result.recall <= 1
     assert 0 <= result.recall_without_plan <= 1
-    assert 0 <= result.unseen_at_exam <= sum(card.strength is None for card in cards)
+    assert 0 <= result.unseen_at_exam <= sum(card.memory.strength is None for card in cards)

@@ -4,6 +4,6 @@ Importing this package loads numpy.
 """
 
 from initquiz.schedule.planner.plan import minutes_needed, plan_exam
-from initquiz.schedule.planner.request import Pace, Plan, PlanCard, PlanRequest, Routine
+from initquiz.schedule.planner.request import Pace, Plan, PlanCard, PlanRequest
 
-__all__ = ["Pace", "Plan", "PlanCard", "PlanRequest", "Routine", "minutes_needed", "plan_exam"]
+__all__ = ["Pace", "Plan", "PlanCard", "PlanRequest", "minutes_needed", "plan_exam"]

@@ -12,7 +12,7 @@ from initquiz.schedule.planner.today import choose_today
 from initquiz.schedule.planner.visits import VisitTable
 
 # What is worth suggesting, in minutes a day: finer where a minute matters more.
-_MINUTES = [*range(30), *range(30, 120, 5), *range(120, 721, 15)]
+_MINUTES: list[int] = [*range(30), *range(30, 120, 5), *range(120, 721, 15)]
 
 
 def plan_exam(request: PlanRequest) -> Plan:
@@ -21,7 +21,7 @@ def plan_exam(request: PlanRequest) -> Plan:
     if not request.cards:
         return Plan((), (), 0.0, 0.0, (0.0,) * request.study_days, 0)
     cards = gather_cards(request)
-    table = VisitTable(request.model, request.pace)
+    table = VisitTable(request.settings.model, request.pace)
     solution = Market(request, cards, table).solve(request.seconds_per_day)
     choice = choose_today(request, cards, solution)
     seconds_by_day = [choice.seconds, *solution.seconds_by_day[1:].tolist()]
@@ -45,7 +45,9 @@ def minutes_needed(
     _refuse_past_exam(request)
     if not request.cards:
         return dict.fromkeys(targets)
-    market = Market(request, gather_cards(request), VisitTable(request.model, request.pace))
+    market = Market(
+        request, gather_cards(request), VisitTable(request.settings.model, request.pace)
+    )
 
     @cache
     def recall_with(minutes: int) -> float:

@@ -3,46 +3,43 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from initquiz.schedule.model import MemoryModel, Strength
+from initquiz.schedule.memory import NEW, Memory
+from initquiz.schedule.settings import Settings
 
 # The exam is taken to begin this long after a round on its own day.
 _SAME_DAY_WAIT_DAYS = 0.25
+# Keeps a miss from costing endless retries when the measured rate rests on few answers.
+_LOWEST_RETRY_PASS_RATE = 0.2
 
 
 class PlanCard(NamedTuple):
     key: str
     family: str
-    strength: Strength | None = None  # None until the card has been seen.
-    last_day: int = 0
-    seconds: float | None = None  # For a right answer, if this card has been timed.
+    memory: Memory = NEW
 
 
 class Pace(NamedTuple):
     """How the learner answers. The defaults are typical of published review logs."""
 
-    right_seconds: float = 9.0
+    right_seconds: float = 9.0  # A card that has been timed has its own, and its misses scale too.
     wrong_seconds: float = 16.0
     first_pass_rate: float = 0.4
     retry_pass_rate: float = 0.8
 
-
-class Routine(NamedTuple):
-    """Ordinary scheduling, which the plan is compared with."""
-
-    retention: float = 0.9
-    new_per_day: int = 20
-    reviews_per_day: int = 200
+    @property
+    def answers_per_miss(self) -> float:
+        """The wrong answers that a miss brings, itself included."""
+        return 1 / max(self.retry_pass_rate, _LOWEST_RETRY_PASS_RATE)
 
 
 class PlanRequest(NamedTuple):
     cards: Sequence[PlanCard]  # In deck order, without those that are suspended.
-    model: MemoryModel
+    settings: Settings  # The memory model, and the ordinary scheduling to compare with.
     today: int
     exam_day: int
     seconds_per_day: float
     seconds_spent_today: float = 0.0
     pace: Pace = Pace()
-    routine: Routine = Routine()
 
     @property
     def study_days(self) -> int:

@@ -33,7 +33,7 @@ def recall_with_routine(request: PlanRequest, cards: Cards, table: VisitTable) -
 class _Simulation:
     def __init__(self, request: PlanRequest, cards: Cards, table: VisitTable) -> None:
         self._table = table
-        self._routine = request.routine
+        self._settings = request.settings
         self._random = np.random.default_rng(0)
         self._copies = copies = math.ceil(_FEWEST_CARDS / len(cards.seen))
         original = np.arange(len(cards.seen)).repeat(copies)
@@ -43,6 +43,12 @@ class _Simulation:
         self._stability = cards.stability[original]
         self._last_day = -cards.age_days[original]
         self._states = self._draw(cards.states.of(original))
+
+        memories = [card.memory for card in request.cards]
+        due_days = np.array([memory.due or request.today for memory in memories]) - request.today
+        self._due_day = due_days[original]
+        self._started_today = sum(memory.first_day == request.today for memory in memories)
+        self._reviewed_today = int(cards.done_today.sum()) - self._started_today
 
     def study(self, day: int, seconds: float) -> float:
         """Do the day's queue until the time is up, and return the seconds that it took."""
@@ -59,6 +65,7 @@ class _Simulation:
         self._states[visited] = self._draw_rows(endings.T)
         self._stability[visited] = STATE_STABILITY[self._states[visited]]
         self._last_day[visited] = day
+        self._due_day[visited] = day + self._intervals(self._stability[visited])
         self._seen[visited] = True
         return float(costs[begun].sum())
 
@@ -66,15 +73,17 @@ class _Simulation:
         recall = recall_after(self._table.model, self._stability, day - self._last_day)
         return float((recall * self._seen).mean())
 
+    def _intervals(self, stability: Floats) -> Ints:
+        days = stability * self._table.model.days_until(1.0, self._settings.retention)
+        return days.round().clip(1, self._settings.max_interval_days).astype(np.intp)
+
     def _queue(self, day: int) -> Ints:
-        """The due cards, weakest first, and then unseen ones."""
-        review_limit = self._routine.reviews_per_day * self._copies
-        new_limit = self._routine.new_per_day * self._copies
-        interval_per_stability = self._table.model.days_until(1.0, self._routine.retention)
-        intervals = np.maximum(np.round(self._stability * interval_per_stability), 1)
-        ages = day - self._last_day
-        due = np.flatnonzero(self._seen & (ages >= intervals))
-        due = due[_lowest(self._stability[due] / ages[due], review_limit * _LOOK_AHEAD)]
+        """The due cards, the longest overdue first, and then unseen ones."""
+        reviewed, started = (self._reviewed_today, self._started_today) if day == 0 else (0, 0)
+        review_limit = max(self._settings.reviews_per_day - reviewed, 0) * self._copies
+        new_limit = max(self._settings.new_per_day - started, 0) * self._copies
+        due = np.flatnonzero(self._seen & (self._due_day <= day) & (self._last_day < day))
+        due = due[_lowest(self._due_day[due], review_limit * _LOOK_AHEAD)]
         reviews = self._one_per_family(due)[:review_limit]
         unseen = np.flatnonzero(~self._seen)[: new_limit * _LOOK_AHEAD]
         return self._one_per_family(np.concatenate([reviews, unseen]))[: len(reviews) + new_limit]
@@ -94,7 +103,7 @@ class _Simulation:
         return rows
 
 
-def _lowest(values: Floats, count: int) -> Ints:
+def _lowest(values: Ints, count: int) -> Ints:
     """The places of the lowest values, in rising order, without sorting the rest."""
     places = (
         np.argpartition(values, count)[:count] if count < len(values) else np.arange(len(values))

@@ -24,8 +24,6 @@ _DIFFICULTIES = np.array([1.0, 2.1, 4.5, 6.4, 8.8, 10.0])
 _GAPS_DAYS = np.array([1, 2, 3, 5, 8, 14, 25, 50, 100, 300, 1000, 36500])
 _STRENGTHS = [Strength(float(s), float(d)) for d, s in product(_DIFFICULTIES, _STABILITIES)]
 _MOST_FAILED_RETRIES = 3
-# Keeps a miss from costing endless retries when the measured rate rests on few answers.
-_LOWEST_RETRY_PASS_RATE = 0.2
 
 STATE_COUNT = len(_STRENGTHS)
 STATE_STABILITY = np.array([strength.stability for strength in _STRENGTHS])
@@ -80,10 +78,9 @@ class VisitTable:
     def __init__(self, model: MemoryModel, pace: Pace) -> None:
         self.model = model
         self._first_pass_rate = pace.first_pass_rate
-        retry_pass_rate = max(pace.retry_pass_rate, _LOWEST_RETRY_PASS_RATE)
-        self._miss_effort = pace.wrong_seconds / pace.right_seconds / retry_pass_rate
+        self._miss_effort = pace.wrong_seconds / pace.right_seconds * pace.answers_per_miss
         self._log_stability = _tabulate_first_answers(model)
-        self.endings = _tabulate_endings(model, retry_pass_rate)
+        self.endings = _tabulate_endings(model, 1 / pace.answers_per_miss)
 
     def visit(self, seen: Bools, states: Ints, gaps_days: Ints) -> Visits:
         recall = recall_after(self.model, STATE_STABILITY[states], gaps_days)
