@@ -1,0 +1,40 @@
+"""A text file's bytes as text."""
+
+from pathlib import Path
+
+from initquiz.errors import UserError
+from initquiz.language import tr
+
+MAX_MEGABYTES = 200
+
+
+def read_text(path: Path, encoding: str | None = None) -> str:
+    """The file's text, with no byte order mark and with "\\n" for every line end."""
+    if path.stat().st_size > MAX_MEGABYTES * 1_000_000:
+        message = tr("{path} is larger than {limit} MB. Split it.", path=path, limit=MAX_MEGABYTES)
+        raise UserError(message)
+    text = _decoded(path, encoding) if encoding else _detected(path)
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _detected(path: Path) -> str:
+    from charset_normalizer import from_path
+
+    if (match := from_path(path).best()) is None:
+        raise UserError(
+            tr(
+                "{path} is not text, or its encoding is unclear. Name it with --encoding.",
+                path=path,
+            )
+        )
+    return str(match)
+
+
+def _decoded(path: Path, encoding: str) -> str:
+    try:
+        return path.read_bytes().decode(encoding)
+    except LookupError:
+        message = tr("'{name}' is not an encoding. Try utf-8, cp949 or cp932.", name=encoding)
+    except UnicodeError:
+        message = tr("{path} is not in the encoding {name}.", path=path, name=encoding)
+    raise UserError(message)
