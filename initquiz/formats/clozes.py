@@ -1,0 +1,156 @@
+"""Text with Anki's {{c1::gaps}} as notes."""
+
+import re
+from collections.abc import Callable, Collection, Iterator, Sequence
+from typing import NamedTuple
+
+from initquiz.cards.kinds.cloze import MAX_GAPS
+from initquiz.deck.inline import find_gaps, has_unclosed_gap, masked
+from initquiz.deck.model import Note
+from initquiz.formats.markup import markdown_from_html
+
+MAX_NESTING = 10  # A gap that lies deeper is text.
+
+_OPENING = re.compile(r"\{\{c([0-9]{1,4}(?:,[0-9]{1,4})*)::")
+_TOKEN = re.compile(rf"{_OPENING.pattern}|\}}\}}")
+# Characters that Unicode reserves for a program's inner use hold a gap's place.
+_START, _HINT, _END = "\ufde0", "\ufde1", "\ufde2"
+_HELD = re.compile(f"{_START}([^{_START}-{_END}]*)(?:{_HINT}([^{_START}-{_END}]*))?{_END}")
+
+
+class _Gap(NamedTuple):
+    numbers: tuple[int, ...]
+    inside: Sequence["str | _Gap"]
+    hint: str
+
+
+_Pieces = Sequence[str | _Gap]
+
+
+class Clozes(NamedTuple):
+    notes: list[Note]
+    cards: dict[int, tuple[int, str]]  # For each number: which of the notes, and which part of it.
+
+
+def has_clozes(html: str) -> bool:
+    return "{{c" in html and any(isinstance(piece, _Gap) for piece in _parse(html))
+
+
+def cloze_notes(html: str, base: Note, only: Collection[int] | None = None) -> Clozes:
+    """One cloze note or, where none can say the same, a family of plain notes.
+
+    `base` gives them their id, tags and topic, and its quote is their explanation. With `only`,
+    just those numbers get cards. Plain text must first go through `html.escape`.
+    """
+    pieces = _parse(html)
+    present = {number for gap in _gaps(pieces) for number in gap.numbers}
+    numbers = sorted(present if only is None else present.intersection(only))[:MAX_GAPS]
+    if not numbers:
+        return Clozes([], {})
+    if question := _with_gaps(pieces, numbers):
+        note = base._replace(question=question, kind="cloze", gaps=tuple(find_gaps(question)))
+        return Clozes([note], {number: (0, str(number)) for number in numbers})
+    notes = [_plain_note(pieces, number, base) for number in numbers]
+    return Clozes(notes, {number: (index, "") for index, number in enumerate(numbers)})
+
+
+def without_clozes(html: str) -> str:
+    """The text with every gap filled in."""
+    return _shown(_parse(html), 0, lambda _: "") if "{{c" in html else html
+
+
+def _parse(html: str) -> _Pieces:
+    levels: list[list[str | _Gap]] = [[]]
+    openings: list[re.Match[str]] = []
+    position = 0
+    for token in _TOKEN.finditer(html):
+        if (len(openings) >= MAX_NESTING) if token[1] else not openings:
+            continue
+        levels[-1].append(html[position : token.start()])
+        position = token.end()
+        if token[1]:
+            openings.append(token)
+            levels.append([])
+            continue
+        *inside, last = levels.pop()
+        answer, _, hint = str(last).partition("::")
+        numbers = tuple(map(int, openings.pop()[1].split(",")))
+        levels[-1].append(_Gap(numbers, [*inside, answer], hint))
+    pieces = levels[0]
+    for opening, unclosed in zip(openings, levels[1:], strict=True):
+        pieces += [opening[0], *unclosed]
+    return [*pieces, html[position:]]
+
+
+def _gaps(pieces: _Pieces) -> Iterator[_Gap]:
+    for piece in pieces:
+        if isinstance(piece, _Gap):
+            yield piece
+            yield from _gaps(piece.inside)
+
+
+def _shown(pieces: _Pieces, number: int, show: Callable[[_Gap], str]) -> str:
+    def text(piece: str | _Gap) -> str:
+        if isinstance(piece, str):
+            return piece
+        return show(piece) if number in piece.numbers else _shown(piece.inside, number, show)
+
+    return "".join(map(text, pieces))
+
+
+def _with_gaps(pieces: _Pieces, numbers: Sequence[int]) -> str:
+    """The question of a cloze note, or nothing if it cannot be written."""
+    html, labels = [], []
+    for piece in pieces:
+        if isinstance(piece, str):
+            html.append(piece)
+            continue
+        wanted = [number for gap in _gaps([piece]) for number in gap.numbers if number in numbers]
+        answer = _shown(piece.inside, 0, lambda _: "")
+        if len(wanted) > 1 or (wanted and wanted[0] not in piece.numbers):
+            return ""
+        hint = _HINT + piece.hint if piece.hint else ""
+        html.append(f"{_START}{answer}{hint}{_END}" if wanted else answer)
+        labels += map(str, wanted)
+    markdown = markdown_from_html("".join(html))
+    visible = masked(markdown)
+    if not visible.count(_START) == visible.count(_END) == len(labels) <= MAX_GAPS:
+        return ""  # A gap lies in math or code.
+    remaining = iter(labels)
+    question = _HELD.sub(lambda held: _gap(next(remaining, ""), held), markdown)
+    gaps = list(find_gaps(question))
+    is_sound = all(gap.answer and "\n\n" not in gap.answer for gap in gaps)
+    is_exact = [gap.label for gap in gaps] == labels and not has_unclosed_gap(question)
+    return question if is_sound and is_exact else ""
+
+
+def _gap(label: str, held: re.Match[str]) -> str:
+    answer = held[1].removeprefix("\\\n").removesuffix("\\\n").strip()
+    before, _, after = held[1].partition(answer) if answer else ("", "", "")
+    inside = " | ".join(_guarded(text.strip()) for text in (answer, held[2]) if text is not None)
+    return f"{before}[[{label}: {inside}]]{after}"
+
+
+def _guarded(markdown: str) -> str:
+    """With no character that would end a gap or start its hint."""
+    if "|" in markdown:
+        pairs = zip(markdown, masked(markdown), strict=True)
+        markdown = "".join("\\|" if seen == "|" else character for character, seen in pairs)
+    return f"{markdown} " if markdown.endswith(("]", "\\")) else markdown
+
+
+def _plain_note(pieces: _Pieces, number: int, base: Note) -> Note:
+    def hidden(gap: _Gap) -> str:
+        return f"<mark>[{gap.hint or '…'}]</mark>"
+
+    def revealed(gap: _Gap) -> str:
+        return f"<mark>{_shown(gap.inside, 0, lambda _: '')}</mark>"
+
+    answer = markdown_from_html(_shown(pieces, number, revealed))
+    return base._replace(
+        question=markdown_from_html(_shown(pieces, number, hidden)),
+        quote="\n\n".join(filter(None, [answer, base.quote])),
+        kind="basic",
+        id=base.id and f"{base.id}-c{number}",
+        family=base.family or base.id,
+    )

@@ -1,0 +1,156 @@
+"""How each HTML element is written, where decks need something other than markdownify's way."""
+
+import re
+import warnings
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+from bs4 import BeautifulSoup, Tag
+from bs4.element import NavigableString, PreformattedString
+from markdownify import MarkdownConverter
+
+from initquiz.formats import marks
+from initquiz.formats.marks import BREAK, MID_LINE, Shelf
+from initquiz.prose.escaping import escape
+
+MAX_DEPTH = 100
+
+_INLINE = {"a", "b", "code", "em", "i", "img", "mark", "strong", "sub", "sup", "u"}
+_PHRASES = {name: name for name in ("b", "strong", "i", "em", "s", "u", "mark", "sub", "sup")}
+_PHRASES |= {"del": "s", "strike": "s", "ins": "u", "var": "i", "cite": "i"}
+_BLOCKS = {"div", "p", "center", "details", "summary", "figure", "header", "footer", "main"}
+_BLOCKS |= {"aside", "section", "article", "dl", "dt", "dd", "form", "fieldset", "address"}
+_CONTROLS = {"button", "input", "select", "textarea", "head", "template", "svg", "rp"}
+_TABLE_PARTS = ["thead", "tbody", "tfoot", "tr", "td", "th"]
+
+
+def convert(html: str, shelf: Shelf) -> str:
+    """Markdown that has yet to be settled. Raises RecursionError if it is nested too deeply."""
+    with warnings.catch_warnings(action="ignore"):
+        soup = BeautifulSoup(html.replace("<![", "&lt;!["), "html.parser")
+    if "<table" in html.lower():
+        _undo_layout_tables(soup)
+    converter = _converter()
+    converter.shelf = shelf
+    return str(converter.convert_soup(soup))
+
+
+def _undo_layout_tables(soup: BeautifulSoup) -> None:
+    """A table of one row or column, or around blocks, only places things on the screen."""
+    for table in soup.find_all("table"):
+        rows = table.find_all("tr")
+        is_narrow = all(len(row.find_all(["td", "th"], limit=2)) < 2 for row in rows)
+        if len(rows) < 2 or is_narrow or table.find(["table", "pre"]):
+            for part in [table, *table.find_all(_TABLE_PARTS)]:
+                part.name = "div"
+
+
+class _Converter(MarkdownConverter):
+    """Its methods are found by name, and are given an element, its text and its parents' tags."""
+
+    shelf: Shelf
+
+    def get_conv_fn(self, tag_name: str) -> Callable[..., str] | None:
+        if tag_name in _PHRASES:
+            return self._phrase
+        if tag_name in _BLOCKS or re.fullmatch("h[1-6]", tag_name):
+            return self._block
+        if tag_name in _CONTROLS:
+            return lambda *_, **__: ""
+        found: Callable[..., str] | None = self._inherited.get_conv_fn(tag_name)
+        return found
+
+    @property
+    def _inherited(self) -> Any:
+        return super()  # Its type stubs leave out most of its methods.
+
+    def process_tag(self, node: Tag, parent_tags: set[str] | None = None) -> str:
+        if sum(1 for _ in node.parents) > MAX_DEPTH:
+            raise RecursionError
+        return str(self._inherited.process_tag(node, parent_tags))
+
+    def process_text(self, el: NavigableString, parent_tags: set[str]) -> str:
+        if isinstance(el, PreformattedString):
+            return ""
+        if "_noformat" in parent_tags:
+            text = str(el).replace("\xa0", " ")
+            return text if "pre" in parent_tags else text.replace("\n", " ")
+        text = marks.plain_spaces(re.sub(r"[ \t\r\n]+", " ", el))
+        before = el.previous_sibling
+        if isinstance(before, Tag) and before.name == "br":
+            text = text.lstrip(" ")
+        core = text.strip(" ")
+        # Past the start of a line, "- " and "1. " need no escape.
+        is_mid_line = isinstance(before, Tag) and before.name in _INLINE and before.text.strip()
+        escaped = escape(MID_LINE + core)[1:] if is_mid_line else escape(core)
+        return text.replace(core, escaped, 1)
+
+    def _phrase(self, el: Tag, text: str, parent_tags: set[str]) -> str:
+        return text if "_noformat" in parent_tags else marks.phrase(_PHRASES[el.name], text)
+
+    def _block(self, el: Tag, text: str, parent_tags: set[str]) -> str:
+        if "pre" in parent_tags:
+            return text.removesuffix("\n") + "\n"
+        if "_noformat" in parent_tags:
+            return f"{text} "
+        text = marks.with_breaks(text) if "_inline" not in parent_tags else text.strip()
+        if el.name[1:].isdigit():
+            text = marks.phrase("b", text)  # A heading would start a note of its own.
+        edge = BREAK if {"td", "th"} & parent_tags else "\n\n"
+        return f"{edge}{text}{edge}"
+
+    def convert_br(self, el: Tag, text: str, parent_tags: set[str]) -> str:
+        if "_noformat" in parent_tags:
+            return ("\n" if "pre" in parent_tags else " ") + text
+        return BREAK + text
+
+    def convert_pre(self, el: Tag, text: str, parent_tags: set[str]) -> str:
+        if "pre" in parent_tags or not text.strip():
+            return text
+        fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+        code = text.lstrip("\r\n").rstrip()
+        return f"\n\n{fence}\n{code}\n{fence}\n\n"
+
+    def convert_li(self, el: Tag, text: str, parent_tags: set[str]) -> str:
+        return str(self._inherited.convert_li(el, marks.with_breaks(text), parent_tags))
+
+    def convert_blockquote(self, el: Tag, text: str, parent_tags: set[str]) -> str:
+        quote = self._inherited.convert_blockquote(el, marks.with_breaks(text), parent_tags)
+        return f"\n{quote}"
+
+    def convert_td(self, el: Tag, text: str, parent_tags: set[str]) -> str:
+        lines = filter(None, map(str.strip, re.split(f"[\n{BREAK}]", self.shelf.restore(text))))
+        cell = "<br>".join(lines).replace("|", "\\|")
+        return str(self._inherited.convert_td(el, cell, parent_tags))
+
+    convert_th = convert_td
+
+    def convert_rt(self, el: Tag, text: str, parent_tags: set[str]) -> str:
+        return f"({text})" if text.strip() else ""
+
+    def convert_a(self, el: Tag, text: str, parent_tags: set[str]) -> str:
+        target, words = str(el.get("href", "")), text.strip()
+        is_file = target.startswith("@@PLUGINFILE@@")
+        if "_noformat" in parent_tags or not words or "\n" in words:
+            return text
+        if not (is_file or re.match("https?://", target)) or el.get_text().strip() == target:
+            return text
+        return text.replace(words, f"[{words}]({marks.address(target)})", 1)
+
+    def convert_img(self, el: Tag, text: str, parent_tags: set[str]) -> str:
+        description = marks.label(str(el.get("alt") or el.get("title") or ""))
+        return f"![{description}]({marks.address(str(el.get('src', '')))})"
+
+    def convert_audio(self, el: Tag, text: str, parent_tags: set[str]) -> str:
+        holder = el if el.get("src") else el.find(src=True)
+        source = str(holder["src"]) if isinstance(holder, Tag) else ""
+        name = marks.label(source.rpartition("/")[2][:80])
+        return f"[♪ {name}]({marks.address(source)})" if source else text
+
+    convert_video = convert_audio
+
+
+@cache
+def _converter() -> _Converter:
+    return _Converter(bullets="-", table_infer_header=True)

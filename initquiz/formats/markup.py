@@ -1,0 +1,148 @@
+"""The HTML of other programs as deck Markdown. For Anki's {{c1::gaps}}, see clozes.py."""
+
+import re
+from base64 import b64decode
+from collections.abc import Callable
+from functools import partial
+from hashlib import sha256
+from html import unescape
+from io import BytesIO
+from typing import IO
+from urllib.parse import unquote
+
+from initquiz.formats import marks
+from initquiz.formats.marks import BREAK
+from initquiz.prose.escaping import escape
+
+MAX_TAGS = 10_000  # With more, only the words are kept.
+
+# The inside of a tag. A quoted value may hold a ">".
+_ATTRIBUTES = r"""(?:[\s/](?:=\s*"[^"<]*+"|=\s*'[^'<]*+'|[^<>])*+)?"""
+_TAG = re.compile(rf"</?[A-Za-z][\w:-]*+{_ATTRIBUTES}>")
+_UNSEEN = re.compile(r"<(script|style|title)\b.*?(?:</\1\s*>|\Z)|<!--.*?(?:-->|\Z)", re.I | re.S)
+_STYLING = re.compile(
+    rf"</?(?:span|font|small|big|nobr){_ATTRIBUTES}>|</(b|i|u|strong|em)><\1>", re.I
+)
+_LINE_END = re.compile(rf"</?br{_ATTRIBUTES}>", re.I)
+_PARAGRAPH = re.compile(rf"</?(?:div|p|center){_ATTRIBUTES}>", re.I)
+_PHRASE = re.compile(r"<(b|i|u|strong|em|sub|sup|mark)>([^<]*)</\1>")
+_SPACE = re.compile(r"[ \t\r\n]{2,}|[\t\r\n]")
+_MARKUP = re.compile(r"[<&\t\r\n\xa0]|  |\\[(\[]|\$\$|\[(?:\$|latex|sound:|tex)", re.I)
+_EMBEDDED = re.compile(r"""(?<=src=["'])data:image/(\w+)[\w+.-]*;base64,([\w+/=\s]+)(?=["'])""")
+
+_MATH = {  # What opens it, what closes it, and whether it is displayed.
+    r"\(": (r"\)", False),
+    r"\[": (r"\]", True),
+    "[$]": ("[/$]", False),
+    "[$$]": ("[/$$]", True),
+    "[tex]": ("[/tex]", False),
+    "[latex]": ("[/latex]", True),
+    "<anki-mathjax>": ("</anki-mathjax>", False),
+    '<anki-mathjax block="true">': ("</anki-mathjax>", True),
+    "$$": ("$$", True),
+}
+_OPENING = re.compile(
+    "|".join([*map(re.escape, _MATH), r"\[sound:", r"<(?:pre|code)\b", _TAG.pattern]), re.I
+)
+_ENDS = {"[sound:": "]", "<pre": "</pre", "<code": "</code"} | {
+    opening: closing for opening, (closing, _) in _MATH.items()
+}
+_CLOSING = {opening: re.compile(re.escape(end), re.I) for opening, end in _ENDS.items()}
+_MAY_OPEN = re.compile(r"\\[(\[]|\$\$|\[(?:\$|latex|sound:|tex)|<anki-", re.I)
+_DOLLARS = re.compile(r"(?<![\\$])\$([^$]+)\$(?!\$)")
+
+
+def markdown_from_html(html: str, *, dollars: bool = False) -> str:
+    """With `dollars`, $$...$$ is math too, as in Moodle. Media is linked to as media/NAME."""
+    if not _MARKUP.search(html):
+        return escape(html.strip())
+    shelf = marks.Shelf()
+    html = _UNSEEN.sub("", marks.cleared(html))
+    if _MAY_OPEN.search(html):
+        html = _shelve_math_and_sound(html, shelf, dollars=dollars)
+    html = _STYLING.sub("", html)
+    # Most cards need no parser, which would take ten times as long.
+    simple = _PARAGRAPH.sub(BREAK * 2, _LINE_END.sub(BREAK, html))
+    simple = _PHRASE.sub(lambda match: marks.phrase(match[1], match[2]), simple)
+    if "<" not in simple:
+        return marks.settled(_escaped_lines(simple), shelf)
+    return marks.settled(_parsed(html, shelf), shelf)
+
+
+def plain_text(html: str) -> str:
+    """The words alone, on one line."""
+    spaced = _PARAGRAPH.sub(" ", _LINE_END.sub(" ", _UNSEEN.sub("", html)))
+    return " ".join(unescape(_TAG.sub("", spaced)).split())
+
+
+def lift_images(html: str, media: dict[str, Callable[[], IO[bytes]]]) -> str:
+    """`html` with the images that it holds as data: addresses moved to `media`."""
+
+    def lift(match: re.Match[str]) -> str:
+        try:
+            content = b64decode(match[2])
+        except ValueError:
+            return match[0]
+        name = f"{sha256(content).hexdigest()[:16]}.{match[1].lower()}"
+        media[name] = partial(BytesIO, content)
+        return name
+
+    return _EMBEDDED.sub(lift, html) if "data:" in html else html
+
+
+def linked_media(markdown: str) -> list[str]:
+    """The names of the files that `markdown_from_html` has linked to."""
+    if "](media/" not in markdown:
+        return []
+    return [unquote(name) for name in re.findall(r"\]\(media/([^\s()]+)\)", markdown)]
+
+
+def _parsed(html: str, shelf: marks.Shelf) -> str:
+    from initquiz.formats.elements import convert
+
+    if html.count("<") <= MAX_TAGS:
+        try:
+            return convert(html, shelf)
+        except RecursionError:
+            pass
+    return escape(plain_text(html))
+
+
+def _escaped_lines(text: str) -> str:
+    lines = _SPACE.sub(" ", unescape(text)).split(BREAK)
+    return BREAK.join([escape(marks.plain_spaces(line).strip(" ")) for line in lines])
+
+
+def _shelve_math_and_sound(html: str, shelf: marks.Shelf, *, dollars: bool) -> str:
+    pieces = []
+    copied_to = position = 0
+    # An opening that found no end is remembered, so that many of them take no quadratic time.
+    endless = set() if dollars else {"$$"}
+    while match := _OPENING.search(html, position):
+        opening, position = match[0].lower(), match.end()
+        if opening not in _CLOSING or opening in endless:
+            continue
+        end = _CLOSING[opening].search(html, position)
+        if end is None:
+            endless.add(opening)
+            continue
+        inside, position = html[position : end.start()], end.end()
+        if opening not in ("<pre", "<code"):
+            pieces += [html[copied_to : match.start()], shelf.put(_enclosed(opening, inside))]
+            copied_to = position
+    return "".join([*pieces, html[copied_to:]])
+
+
+def _enclosed(opening: str, html: str) -> str:
+    text = plain_text(html)
+    if opening == "[sound:":
+        return f"[♪ {marks.label(text)}]({marks.address(text, quoted=False)})"
+    if opening == "[latex]" and re.search(r"\$|\\[(\[]", text):
+        # This is LaTeX's text mode, with math of its own.
+        source = _DOLLARS.sub(r"\\(\1\\)", text)
+        source = re.sub(r"\[(?=latex\])", "", source, flags=re.I)
+        return markdown_from_html(source.replace("&", "&amp;").replace("<", "&lt;"), dollars=True)
+    # A lone backslash at the end was a space, and would now escape the dollar sign.
+    text = re.sub(r"(\\.)|(\$)|\\$", lambda match: match[1] or (r"\$" if match[2] else ""), text)
+    fence = "$$" if _MATH[opening][1] else "$"
+    return f"{fence}{text.strip()}{fence}" if text.strip() else ""
