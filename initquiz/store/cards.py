@@ -96,9 +96,12 @@ def keys_in(tx: Transaction, deck: int, keys: Iterable[str]) -> set[str]:
     return {k for batch in batches(keys) for k in tx.scalars(query.where(cards.c.key.in_(batch)))}
 
 
-def mentioning(tx: Transaction, deck: int, file: str, word: str) -> list[CardRow]:
-    query = ROWS.where(_IN_DECK, cards.c.file == file, func.instr(cards.c.source, word) > 0)
-    return [row_of(row) for row in tx.execute(query.limit(1000), {"deck": deck})]
+def mentioning(
+    tx: Transaction, deck: int, word: str, *, file: str | None = None, limit: int = 1000
+) -> list[CardRow]:
+    query = ROWS.where(_IN_DECK, func.instr(cards.c.source, word) > 0).limit(limit)
+    query = query if file is None else query.where(cards.c.file == file)
+    return [row_of(row) for row in tx.execute(query, {"deck": deck})]
 
 
 def tags_in(tx: Transaction, deck: int) -> set[str]:

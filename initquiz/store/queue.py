@@ -18,7 +18,8 @@ _ACTIVE = _IN_DECK.where(cards.c.suspended == False)  # noqa: E712  "IS" would s
 _DUE = _ACTIVE.where(cards.c.due <= _TODAY).order_by(cards.c.due, *IN_ORDER)
 _UNSEEN = _ACTIVE.where(cards.c.due.is_(None)).order_by(*IN_ORDER)
 _ANSWERED = _IN_DECK.where(cards.c.last_day == _TODAY)
-_MISSED = _ANSWERED.where(cards.c.due + 0 <= _TODAY, cards.c.suspended + 0 == 0)
+# The "+ 0" keeps SQLite on today's few cards, and off the index of all that are due.
+_MISSED = _ANSWERED.where(cards.c.due + 0 <= _TODAY, ~cards.c.suspended)
 
 
 def due(tx: Transaction, deck: int, today: int, tag: str | None) -> Generator[Candidate]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib import import_module
 from typing import Any
 
 from initquiz.cards.card import Question
@@ -9,6 +10,10 @@ from initquiz.cards.logic import Rule
 from initquiz.errors import ProblemError
 from initquiz.expr.tree import ExpressionError, Node
 from initquiz.lab.chart import Chart
+
+
+def warm_up() -> None:
+    import_module("initquiz.lab.sampling")
 
 
 def measured(question: Question) -> float | None:
@@ -38,7 +43,7 @@ def lab_settings(question: Question) -> tuple[str, dict[str, Any]] | None:
     from initquiz.lab.sampling import demo_settings
 
     with _blaming(rule):
-        return demo_settings(rule.node, question.values)
+        return demo_settings(rule.node, question.values, _samples(question), question.seed)
 
 
 def _samples(question: Question) -> list[tuple[str, Node]]:

@@ -6,6 +6,7 @@ from initquiz.expr.spelling import rounded
 from initquiz.language import tr, tr_count, translatable
 from initquiz.schedule.memory import Memory
 from initquiz.schedule.model import Rating
+from initquiz.study.mistakes import Mistake
 from initquiz.study.rounds import Summary
 from initquiz.study.today import Overview
 
@@ -79,3 +80,26 @@ def state_name(memory: Memory) -> str:
     if memory.is_leech and not memory.suspended:
         return tr("leech")
     return tr(_STATES[memory.state])
+
+
+def streak(days: int) -> str:
+    return tr("{days}-day streak", days=days) if days else ""
+
+
+def worst(mistake: Mistake) -> str:
+    """As Markdown."""
+    title = mistake.trap.title.rstrip(".。")
+    if mistake.made_this_week:
+        return tr_count(
+            mistake.made_this_week,
+            "Your most frequent mistake: **{title}**, once this week",
+            "Your most frequent mistake: **{title}**, {count} times this week",
+            title=title,
+        )
+    return tr("Your most frequent mistake: **{title}**", title=title)
+
+
+def brought_forward(count: int) -> str:
+    if not count:
+        return tr("They are due already, or not yet studied.")
+    return tr_count(count, "{count} card is now due today.", "{count} cards are now due today.")

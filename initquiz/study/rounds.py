@@ -34,6 +34,7 @@ class Summary(NamedTuple):
     right_at_once: int
     seconds: float
     mistakes: list[tuple[Trap, int]]  # The most frequent first.
+    missed: list[CardRef]
 
 
 class _Step(NamedTuple):
@@ -176,6 +177,7 @@ class Round:
             sum(answer.right for answer in first.values()),
             sum(answer.as_attempt(self.mode)["ms"] for _, answer in answers) / 1000,
             [(by_name[name], count) for name, count in counts],
+            [ref for ref, answer in reversed(first.items()) if not answer.right],
         )
 
     def _is_wanted(self, turn: Turn) -> bool:

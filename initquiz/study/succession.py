@@ -104,7 +104,7 @@ def _edits(
 ) -> list[tuple[Wording, Wording]]:
     def answer_is_unique(new: Wording) -> bool:
         file = files[new.key]
-        rows = cards.mentioning(tx, number, file, max(new.answer.split(), key=len))
+        rows = cards.mentioning(tx, number, max(new.answer.split(), key=len), file=file)
         others = (wording_of_row(row, deck) for row in rows if row.key != new.key)
         return not any(other and other.answer == new.answer for other in others)
 

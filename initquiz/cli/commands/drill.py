@@ -1,0 +1,25 @@
+import click
+
+from initquiz.cli import options, studying
+from initquiz.cli.session import chosen_decks, opened_library
+from initquiz.study.drill import DRILL_CARDS, Focus, drill_round, find_topic
+
+
+@click.command("drill", epilog="Example: initquiz drill weight-init --trap variance-for-std")
+@options.optional_deck_argument
+@options.tag_option
+@click.option("--topic", metavar="NAME", help="Only the topic with this id or title.")
+@click.option("--trap", metavar="NAME", help="Only the cards on which this mistake can be made.")
+@click.option(
+    "--cards", type=click.IntRange(min=1), default=DRILL_CARDS, show_default=True, help="At most."
+)
+@options.plain_option
+@options.lang_option
+def command(
+    deck: str | None, tag: str | None, topic: str | None, trap: str | None, cards: int, plain: bool
+) -> None:
+    """Practise at any time, weakest first. Your schedule stays as it is."""
+    with opened_library() as library:
+        shelf = chosen_decks(library, deck)
+        focus = Focus(tag, topic and find_topic(library, shelf, topic), trap)
+        studying.run(drill_round(library, shelf, focus, cards), plain=plain)

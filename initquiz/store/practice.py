@@ -1,0 +1,54 @@
+"""The queries behind a drill."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import ColumnElement, func, select
+
+from initquiz.schedule.events import ATTEMPT, VOID, Event
+from initquiz.store.cards import IN_ORDER, ROWS, CardRow, has_tag, row_of
+from initquiz.store.database import Transaction
+from initquiz.store.log import EVENT_COLUMNS, event_of
+from initquiz.store.schema import cards, events
+
+_MOST_RECENT_ATTEMPTS = 2000
+
+
+def weakest(
+    tx: Transaction,
+    deck: int,
+    day: int,
+    limit: int,
+    *,
+    tag: str | None = None,
+    topic: str | None = None,
+    word: str | None = None,
+    keys: Sequence[str] | None = None,
+) -> list[CardRow]:
+    """Cards by how likely they are to be forgotten on `day`, and then the unseen ones."""
+    wanted: list[ColumnElement[bool]] = [cards.c.deck == deck, ~cards.c.suspended, has_tag(tag)]
+    if topic is not None:
+        wanted.append(cards.c.topic == topic)
+    if word:
+        wanted.append(func.instr(cards.c.source, word) > 0)
+    if keys is not None:
+        wanted.append(cards.c.key.in_(keys))
+    # Recall falls as this rises, whatever the model's parameters.
+    overdue = ((day - cards.c.last_day) / cards.c.stability).desc().nulls_last()
+    query = ROWS.where(*wanted).order_by(overdue, *IN_ORDER).limit(limit)
+    return [row_of(row) for row in tx.execute(query)]
+
+
+def recent_attempts(tx: Transaction, since_day: int) -> list[Event]:
+    """The latest attempts that stand, the oldest first."""
+    query = select(*EVENT_COLUMNS).where(events.c.day >= since_day)
+    query = query.order_by(events.c.at_ms.desc()).limit(_MOST_RECENT_ATTEMPTS)
+    found = [event_of(row) for row in tx.execute(query)]
+    voided = {event.payload["event"] for event in found if event.kind == VOID}
+    return sorted(event for event in found if event.kind == ATTEMPT and event.id not in voided)
+
+
+def topics_of(tx: Transaction, deck: int) -> list[tuple[str, str, int]]:
+    """Each topic's title, its first file and its number of cards, in deck order."""
+    file, line = func.min(cards.c.file), func.min(cards.c.line)
+    query = select(cards.c.topic, file, func.count()).where(cards.c.deck == deck)
+    return [(a, b, c) for a, b, c in tx.execute(query.group_by(cards.c.topic).order_by(file, line))]

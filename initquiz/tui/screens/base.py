@@ -1,0 +1,147 @@
+"""What all screens share: a title above, and below it the keys that work just now."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Vertical
+from textual.screen import Screen
+
+from initquiz.language import tr, translatable
+from initquiz.prose.spans import Line, Span, width_of
+from initquiz.study.library import Library
+from initquiz.tui.layout import clickable, joined, spread
+from initquiz.tui.widgets.page import Page
+
+if TYPE_CHECKING:
+    from initquiz.tui.app import App
+
+_KEY_NAMES = {"escape": "esc", "question_mark": "?", "comma": ",", "slash": "/"}
+_KEY_NAMES |= {"up": "↑", "down": "↓", "left": "←", "right": "→"}
+_GAP = "   "
+
+
+class Key(NamedTuple):
+    """A binding that works just now, as the key bar, the help and the palette show it."""
+
+    names: list[str]
+    label: str
+    action: str
+    in_bar: bool
+
+
+class BaseScreen(Screen[None]):
+    """Give it BINDINGS with `translatable` descriptions; `check_action` says when they work."""
+
+    DEFAULT_CSS = """
+    BaseScreen { align-horizontal: center; overflow: hidden; }
+    BaseScreen > #title { dock: top; height: 1; background: $surface; }
+    BaseScreen > #keys { dock: bottom; height: 1; background: $surface; }
+    BaseScreen > #body { max-width: 132; padding-top: 1; }
+    """
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("escape", "back", translatable("Back")),
+        Binding("question_mark,f1", "help", translatable("Help"), priority=True),
+        Binding("f2", "app.next_language", translatable("Language"), show=False),
+        Binding("comma,f3", "app.settings", translatable("Settings"), show=False),
+        Binding("ctrl+p", "app.command_palette", translatable("Commands"), show=False),
+        Binding("ctrl+q,ctrl+c", "app.quit", translatable("Quit"), show=False, priority=True),
+    ]
+
+    app: "App"
+
+    @property
+    def library(self) -> Library:
+        return self.app.library
+
+    def compose(self) -> ComposeResult:
+        yield Page(lambda width, _: [spread(*self.title_bar(), width)], margin=1, id="title")
+        with Vertical(id="body"):
+            yield from self.compose_body()
+        yield Page(lambda width, _: [self._key_bar(width)], margin=1, id="keys")
+
+    def compose_body(self) -> ComposeResult:
+        yield Page(self.paint, id="page")
+
+    def paint(self, width: int, height: int) -> list[Line]:
+        """The body of a screen that is one page."""
+        return []
+
+    def title_bar(self) -> tuple[Line, Line]:
+        """Its left and its right end."""
+        return [Span("initquiz", "heading")], []
+
+    def load(self) -> None:
+        """Fetch what is shown. Runs at first, on return to the screen, and on new settings."""
+
+    def reload(self) -> None:
+        with self.app.reporting_errors():
+            self.load()
+        self.repaint()
+
+    def repaint(self) -> None:
+        for page in self.query(Page):
+            page.repaint()
+
+    def repaint_bars(self) -> None:
+        for bar in ("title", "keys"):
+            self.get_child_by_id(bar, Page).repaint()
+
+    def on_screen_resume(self) -> None:
+        self.reload()
+
+    def label_of(self, binding: Binding) -> str:
+        return tr(binding.description)
+
+    def keys(self) -> list[Key]:
+        """This screen's own bindings first, and then those that it inherits."""
+        found: dict[str, Key] = {}
+        for binding in self._declared_bindings():
+            action = binding.action.partition("(")[0]
+            if binding.description and self.check_action(action, ()):
+                names = [_KEY_NAMES.get(key, key) for key in binding.key.split(",")]
+                names = [binding.key_display] if binding.key_display else names
+                label = self.label_of(binding)
+                found.setdefault(binding.action, Key(names, label, binding.action, binding.show))
+        return list(found.values())
+
+    def action_back(self) -> None:
+        self.app.go_back()
+
+    def action_help(self) -> None:
+        from initquiz.tui.screens.help import HelpScreen
+
+        self.app.push_screen(HelpScreen(self.keys()))
+
+    def action_scroll(self, rows: int) -> None:
+        self.get_widget_by_id("page", Page).scroll_rows(rows)
+
+    def _declared_bindings(self) -> Iterator[Binding]:
+        for cls in type(self).__mro__:
+            if issubclass(cls, BaseScreen):
+                yield from (b for b in vars(cls).get("BINDINGS", ()) if isinstance(b, Binding))
+
+    def _key_bar(self, width: int) -> Line:
+        keys = [key for key in self.keys() if key.in_bar]
+        entries = [
+            clickable([Span(key.names[0], "key"), Span(f" {key.label}")], key.action)
+            for key in keys
+        ]
+        # Help comes last and always stays, since it lists whatever has to go.
+        while len(entries) > 2 and width_of(joined(entries, _GAP[:2])) > width:
+            del entries[-2]
+        roomy = joined(entries, _GAP)
+        return roomy if width_of(roomy) <= width else joined(entries, _GAP[:2])
+
+
+SCROLLING: list[BindingType] = [
+    Binding("up", "scroll(-1)"),
+    Binding("down", "scroll(1)"),
+    Binding("pageup", "scroll(-10)"),
+    Binding("pagedown", "scroll(10)"),
+]
+
+
+def breadcrumb(*parts: Line) -> Line:
+    return joined(parts, " › ")

@@ -1,0 +1,41 @@
+"""A screen that is a list with a cursor."""
+
+from typing import ClassVar
+
+from textual.binding import Binding, BindingType
+
+from initquiz.language import translatable
+from initquiz.prose.spans import Line
+from initquiz.tui.layout import row
+from initquiz.tui.screens.base import BaseScreen
+
+
+class MenuScreen(BaseScreen):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("up", "move(-1)", translatable("Move"), show=False, key_display="↑ ↓"),
+        Binding("down", "move(1)"),
+        Binding("pageup", "move(-10)"),
+        Binding("pagedown", "move(10)"),
+    ]
+
+    cursor = 0
+
+    def count(self) -> int:
+        raise NotImplementedError
+
+    def action_open(self) -> None:
+        """Act on the entry under the cursor."""
+        raise NotImplementedError
+
+    def entry(self, index: int, lines: list[Line], width: int) -> list[Line]:
+        return row(lines, width, selected=index == self.cursor, action=f"click({index})")
+
+    def action_move(self, step: int) -> None:
+        self.cursor = max(min(self.cursor + step, self.count() - 1), 0)
+        self.repaint()
+
+    def action_click(self, index: int) -> None:
+        if index == self.cursor:
+            self.action_open()
+        else:
+            self.action_move(index - self.cursor)

@@ -1,0 +1,120 @@
+"""The widget that all text is shown through."""
+
+from collections.abc import Callable, Sequence
+
+from rich.segment import Segment
+from textual import events
+from textual.dom import DOMNode
+from textual.strip import Strip
+from textual.widget import Widget
+
+from initquiz.prose.spans import Line, Span, cells, fit
+from initquiz.tui.layout import ACTION
+from initquiz.tui.theme import style_of
+
+# Gives the lines for a width and a height. There may be more than fit, and then they scroll.
+Painter = Callable[[int, int], Sequence[Line]]
+
+_WHEEL_ROWS = 3
+
+
+class Page(Widget):
+    """Shows what its painter gives. Changing that costs a repaint, and no layout or mounting.
+
+    Nothing in it is markup, and only the rows in view are ever styled.
+    """
+
+    DEFAULT_CSS = "Page { height: 1fr; }"
+    ALLOW_SELECT = False
+
+    def __init__(
+        self,
+        painter: Painter,
+        *,
+        margin: int = 3,
+        acts_on: DOMNode | None = None,
+        id: str | None = None,
+    ) -> None:
+        super().__init__(id=id)
+        self._painter = painter
+        self._margin = margin
+        self._acts_on = acts_on
+        self._lines: Sequence[Line] | None = None
+        self._painted_for = (0, 0)
+        self._top = 0
+        self._follows = ""
+
+    @property
+    def text_width(self) -> int:
+        return max(self.size.width - 2 * self._margin, 4)
+
+    @property
+    def lines(self) -> Sequence[Line]:
+        size = (self.text_width, self.size.height)
+        if self._lines is None or size != self._painted_for:
+            self._lines, self._painted_for = self._painter(*size), size
+            self._settle(self._lines)
+        return self._lines
+
+    def repaint(self, *, from_top: bool = False, follow: str = "selected") -> None:
+        """Paint afresh, keeping in view the lines that have the role `follow`."""
+        self._lines = None
+        self._top = 0 if from_top else self._top
+        self._follows = follow
+        self.refresh()
+
+    def scroll_rows(self, rows: int) -> None:
+        self._top = max(min(self._top + rows, len(self.lines) - self.size.height), 0)
+        self.refresh()
+
+    def render_line(self, y: int) -> Strip:
+        lines = self.lines
+        line = lines[self._top + y] if self._top + y < len(lines) else []
+        spans = [Span(" " * self._margin), *fit(line, self.text_width)]
+        if self._margin:
+            spans += [Span(" " * (self._margin - 1)), self._scrollbar(y, len(lines))]
+        base, dark = self.rich_style, self.app.current_theme.dark
+        segments = [Segment(text, base + style_of(roles, dark=dark)) for text, roles in spans]
+        return Strip(segments).adjust_cell_length(self.size.width, base)
+
+    def on_mouse_scroll_down(self) -> None:
+        self.scroll_rows(_WHEEL_ROWS)
+
+    def on_mouse_scroll_up(self) -> None:
+        self.scroll_rows(-_WHEEL_ROWS)
+
+    async def on_click(self, event: events.Click) -> None:
+        if action := self._action_at(event.x - self._margin, self._top + event.y):
+            await self.app.run_action(action, self._acts_on or self.screen)
+
+    def _action_at(self, x: int, y: int) -> str:
+        for text, roles in self.lines[y] if x >= 0 and y < len(self.lines) else ():
+            x -= cells(text)
+            if x < 0:
+                actions = [role[1:] for role in roles.split() if role.startswith(ACTION)]
+                return actions[-1] if actions else ""
+        return ""
+
+    def _settle(self, lines: Sequence[Line]) -> None:
+        height = self.size.height
+        if self._follows and len(lines) > height:
+            rows = [
+                y
+                for y, line in enumerate(lines)
+                if any(self._follows in span.style.split() for span in line)
+            ]
+            if rows:
+                # With a row to spare, so that a heading above the first entry shows too.
+                self._top = min(max(self._top, rows[-1] + 2 - height), max(rows[0] - 2, 0))
+        self._top = max(min(self._top, len(lines) - height), 0)
+
+    def _scrollbar(self, y: int, total: int) -> Span:
+        height = self.size.height
+        if total <= height:
+            return Span(" ")
+        if y == height - 1 and self._top + height < total:
+            return Span("▼", "key")
+        if y == 0 and self._top:
+            return Span("▲", "key")
+        in_view = self._top <= (y + 0.5) * total / height <= self._top + height
+        return Span("┃", "muted") if in_view else Span("│", "faint")
