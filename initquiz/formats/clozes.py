@@ -13,6 +13,8 @@ MAX_NESTING = 10  # A gap that lies deeper is text.
 
 _OPENING = re.compile(r"\{\{c([0-9]{1,4}(?:,[0-9]{1,4})*)::")
 _TOKEN = re.compile(rf"{_OPENING.pattern}|\}}\}}")
+_BLOCK = re.compile(r"<(?:table|pre|ul|ol|li|td|blockquote)\b", re.IGNORECASE)
+_SPACING = re.compile(r"((?:\s|&nbsp;|<br ?/?>|</?div>)+)")
 # Characters that Unicode reserves for a program's inner use hold a gap's place.
 _START, _HINT, _END = "\ufde0", "\ufde1", "\ufde2"
 _HELD = re.compile(f"{_START}([^{_START}-{_END}]*)(?:{_HINT}([^{_START}-{_END}]*))?{_END}")
@@ -36,6 +38,10 @@ def has_clozes(html: str) -> bool:
     return "{{c" in html and any(isinstance(piece, _Gap) for piece in _parse(html))
 
 
+def cloze_numbers(html: str) -> set[int]:
+    return {number for gap in _gaps(_parse(html)) for number in gap.numbers}
+
+
 def cloze_notes(html: str, base: Note, only: Collection[int] | None = None) -> Clozes:
     """One cloze note or, where none can say the same, a family of plain notes.
 
@@ -43,7 +49,7 @@ def cloze_notes(html: str, base: Note, only: Collection[int] | None = None) -> C
     just those numbers get cards. Plain text must first go through `html.escape`.
     """
     pieces = _parse(html)
-    present = {number for gap in _gaps(pieces) for number in gap.numbers}
+    present = cloze_numbers(html) - {0}
     numbers = sorted(present if only is None else present.intersection(only))[:MAX_GAPS]
     if not numbers:
         return Clozes([], {})
@@ -56,7 +62,7 @@ def cloze_notes(html: str, base: Note, only: Collection[int] | None = None) -> C
 
 def without_clozes(html: str) -> str:
     """The text with every gap filled in."""
-    return _shown(_parse(html), 0, lambda _: "") if "{{c" in html else html
+    return _shown(_parse(html), 0) if "{{c" in html else html
 
 
 def _parse(html: str) -> _Pieces:
@@ -89,33 +95,41 @@ def _gaps(pieces: _Pieces) -> Iterator[_Gap]:
             yield from _gaps(piece.inside)
 
 
-def _shown(pieces: _Pieces, number: int, show: Callable[[_Gap], str]) -> str:
+def _shown(pieces: _Pieces, number: int, show: Callable[[_Gap], str] | None = None) -> str:
+    """With the gaps of `number` as `show` has them, and all others filled in."""
+
     def text(piece: str | _Gap) -> str:
         if isinstance(piece, str):
             return piece
-        return show(piece) if number in piece.numbers else _shown(piece.inside, number, show)
+        return (
+            show(piece) if show and number in piece.numbers else _shown(piece.inside, number, show)
+        )
 
     return "".join(map(text, pieces))
 
 
 def _with_gaps(pieces: _Pieces, numbers: Sequence[int]) -> str:
     """The question of a cloze note, or nothing if it cannot be written."""
-    html, labels = [], []
+    html: list[str] = []
+    labels: list[str] = []
     for piece in pieces:
         if isinstance(piece, str):
             html.append(piece)
             continue
         wanted = [number for gap in _gaps([piece]) for number in gap.numbers if number in numbers]
-        answer = _shown(piece.inside, 0, lambda _: "")
+        answer = _shown(piece.inside, 0)
         if len(wanted) > 1 or (wanted and wanted[0] not in piece.numbers):
             return ""
-        hint = _HINT + piece.hint if piece.hint else ""
-        html.append(f"{_START}{answer}{hint}{_END}" if wanted else answer)
+        if wanted and _BLOCK.search(answer):
+            return ""
+        html.append(_held(answer, piece.hint) if wanted else answer)
         labels += map(str, wanted)
     markdown = markdown_from_html("".join(html))
     visible = masked(markdown)
     if not visible.count(_START) == visible.count(_END) == len(labels) <= MAX_GAPS:
         return ""  # A gap lies in math or code.
+    # A bracket beside a gap would be taken for one of the gap's own.
+    markdown = markdown.replace(f"[{_START}", f"&#91;{_START}").replace(f"{_END}]", f"{_END}\\]")
     remaining = iter(labels)
     question = _HELD.sub(lambda held: _gap(next(remaining, ""), held), markdown)
     gaps = list(find_gaps(question))
@@ -124,11 +138,18 @@ def _with_gaps(pieces: _Pieces, numbers: Sequence[int]) -> str:
     return question if is_sound and is_exact else ""
 
 
+def _held(answer: str, hint: str) -> str:
+    """Spaces and line ends at its edges stay outside the gap."""
+    pieces = _SPACING.split(answer)  # Words and spacing, by turns.
+    before = "".join(pieces[:2]) if not pieces[0] else ""
+    after = "".join(pieces[-2:]) if not pieces[-1] else ""
+    inside = answer.removeprefix(before).removesuffix(after)
+    return f"{before}{_START}{inside}{_HINT + hint if hint.strip() else ''}{_END}{after}"
+
+
 def _gap(label: str, held: re.Match[str]) -> str:
-    answer = held[1].removeprefix("\\\n").removesuffix("\\\n").strip()
-    before, _, after = held[1].partition(answer) if answer else ("", "", "")
-    inside = " | ".join(_guarded(text.strip()) for text in (answer, held[2]) if text is not None)
-    return f"{before}[[{label}: {inside}]]{after}"
+    inside = " | ".join(_guarded(text.strip()) for text in held.groups() if text is not None)
+    return f"[[{label}: {inside}]]"
 
 
 def _guarded(markdown: str) -> str:
@@ -144,7 +165,7 @@ def _plain_note(pieces: _Pieces, number: int, base: Note) -> Note:
         return f"<mark>[{gap.hint or '…'}]</mark>"
 
     def revealed(gap: _Gap) -> str:
-        return f"<mark>{_shown(gap.inside, 0, lambda _: '')}</mark>"
+        return f"<mark>{_shown(gap.inside, 0)}</mark>"
 
     answer = markdown_from_html(_shown(pieces, number, revealed))
     return base._replace(

@@ -3,11 +3,10 @@
 import re
 import warnings
 from collections.abc import Callable
-from functools import cache
 from typing import Any
 
 from bs4 import BeautifulSoup, Tag
-from bs4.element import NavigableString, PreformattedString
+from bs4.element import NavigableString, PageElement, PreformattedString
 from markdownify import MarkdownConverter
 
 from initquiz.formats import marks
@@ -21,6 +20,8 @@ _PHRASES = {name: name for name in ("b", "strong", "i", "em", "s", "u", "mark", 
 _PHRASES |= {"del": "s", "strike": "s", "ins": "u", "var": "i", "cite": "i"}
 _BLOCKS = {"div", "p", "center", "details", "summary", "figure", "header", "footer", "main"}
 _BLOCKS |= {"aside", "section", "article", "dl", "dt", "dd", "form", "fieldset", "address"}
+_BLOCKS |= {f"h{level}" for level in range(1, 7)}
+_LINE_ENDS = _BLOCKS | {"br", "hr", "ul", "ol", "table", "pre", "blockquote"}
 _CONTROLS = {"button", "input", "select", "textarea", "head", "template", "svg", "rp"}
 _TABLE_PARTS = ["thead", "tbody", "tfoot", "tr", "td", "th"]
 
@@ -31,9 +32,7 @@ def convert(html: str, shelf: Shelf) -> str:
         soup = BeautifulSoup(html.replace("<![", "&lt;!["), "html.parser")
     if "<table" in html.lower():
         _undo_layout_tables(soup)
-    converter = _converter()
-    converter.shelf = shelf
-    return str(converter.convert_soup(soup))
+    return str(_Converter(shelf).convert_soup(soup))
 
 
 def _undo_layout_tables(soup: BeautifulSoup) -> None:
@@ -44,17 +43,40 @@ def _undo_layout_tables(soup: BeautifulSoup) -> None:
         if len(rows) < 2 or is_narrow or table.find(["table", "pre"]):
             for part in [table, *table.find_all(_TABLE_PARTS)]:
                 part.name = "div"
+        else:
+            _drop_spacers(rows)
+
+
+def _drop_spacers(rows: list[Tag]) -> None:
+    """Take out the rows and columns that have nothing in them."""
+
+    def is_empty(element: Tag) -> bool:
+        return not element.get_text().strip() and not element.find("img")
+
+    grid = [row.find_all(["td", "th"]) for row in rows if not is_empty(row)]
+    spacers = [row for row in rows if is_empty(row)]
+    if len({len(cells) for cells in grid}) == 1:
+        columns = zip(*grid, strict=True)
+        spacers += [cell for column in columns if all(map(is_empty, column)) for cell in column]
+    for spacer in spacers:
+        spacer.extract()
+
+
+def _ends_a_line(element: PageElement | None) -> bool:
+    return isinstance(element, Tag) and element.name in _LINE_ENDS
 
 
 class _Converter(MarkdownConverter):
     """Its methods are found by name, and are given an element, its text and its parents' tags."""
 
-    shelf: Shelf
+    def __init__(self, shelf: Shelf) -> None:
+        super().__init__(bullets="-", table_infer_header=True)
+        self.shelf = shelf
 
     def get_conv_fn(self, tag_name: str) -> Callable[..., str] | None:
         if tag_name in _PHRASES:
             return self._phrase
-        if tag_name in _BLOCKS or re.fullmatch("h[1-6]", tag_name):
+        if tag_name in _BLOCKS:
             return self._block
         if tag_name in _CONTROLS:
             return lambda *_, **__: ""
@@ -78,8 +100,10 @@ class _Converter(MarkdownConverter):
             return text if "pre" in parent_tags else text.replace("\n", " ")
         text = marks.plain_spaces(re.sub(r"[ \t\r\n]+", " ", el))
         before = el.previous_sibling
-        if isinstance(before, Tag) and before.name == "br":
+        if _ends_a_line(before):
             text = text.lstrip(" ")
+        if _ends_a_line(el.next_sibling):
+            text = text.rstrip(" ")
         core = text.strip(" ")
         # Past the start of a line, "- " and "1. " need no escape.
         is_mid_line = isinstance(before, Tag) and before.name in _INLINE and before.text.strip()
@@ -115,6 +139,11 @@ class _Converter(MarkdownConverter):
     def convert_li(self, el: Tag, text: str, parent_tags: set[str]) -> str:
         return str(self._inherited.convert_li(el, marks.with_breaks(text), parent_tags))
 
+    def convert_list(self, el: Tag, text: str, parent_tags: set[str]) -> str:
+        return f"\n{text.strip()}\n" if "li" in parent_tags else f"\n\n{text.strip()}\n\n"
+
+    convert_ul = convert_ol = convert_list
+
     def convert_blockquote(self, el: Tag, text: str, parent_tags: set[str]) -> str:
         quote = self._inherited.convert_blockquote(el, marks.with_breaks(text), parent_tags)
         return f"\n{quote}"
@@ -149,8 +178,3 @@ class _Converter(MarkdownConverter):
         return f"[♪ {name}]({marks.address(source)})" if source else text
 
     convert_video = convert_audio
-
-
-@cache
-def _converter() -> _Converter:
-    return _Converter(bullets="-", table_infer_header=True)

@@ -57,7 +57,7 @@ def markdown_from_html(html: str, *, dollars: bool = False) -> str:
     if not _MARKUP.search(html):
         return escape(html.strip())
     shelf = marks.Shelf()
-    html = _UNSEEN.sub("", marks.cleared(html))
+    html = without_unseen(marks.cleared(html))
     if _MAY_OPEN.search(html):
         html = _shelve_math_and_sound(html, shelf, dollars=dollars)
     html = _STYLING.sub("", html)
@@ -69,9 +69,14 @@ def markdown_from_html(html: str, *, dollars: bool = False) -> str:
     return marks.settled(_parsed(html, shelf), shelf)
 
 
+def without_unseen(html: str) -> str:
+    """Without scripts, styles and comments."""
+    return _UNSEEN.sub("", html)
+
+
 def plain_text(html: str) -> str:
     """The words alone, on one line."""
-    spaced = _PARAGRAPH.sub(" ", _LINE_END.sub(" ", _UNSEEN.sub("", html)))
+    spaced = _PARAGRAPH.sub(" ", _LINE_END.sub(" ", without_unseen(html)))
     return " ".join(unescape(_TAG.sub("", spaced)).split())
 
 

@@ -1,0 +1,16 @@
+"""Anki's packages, .apkg and .colpkg."""
+
+from pathlib import Path
+
+from initquiz.formats.anki.package import recognize
+from initquiz.formats.anki.reading import read
+from initquiz.formats.format import Export, Format, Loss
+
+
+def _write(export: Export, path: Path) -> list[Loss]:
+    from initquiz.formats.anki.writing import write  # Importing needs none of its libraries.
+
+    return write(export, path)
+
+
+FORMAT = Format("anki", (".apkg", ".colpkg"), recognize, read, _write)

@@ -1,0 +1,78 @@
+"""A card's review log and present state as our events."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from initquiz.formats.anki.collection import AnkiCard, LogRow
+from initquiz.formats.format import Happening
+from initquiz.schedule import events
+from initquiz.schedule.attempts import MAX_SECONDS, stage_of
+
+_LEARNING, _REVIEW, _RELEARNING, _FILTERED, _MANUAL = range(5)
+_MAX_DAYS = 36_500
+_EARLIEST_TIME = 1_000_000_000  # A greater due is in seconds, and a smaller one in days.
+_LATEST_MS = 4_102_444_800_000  # The year 2100.
+
+
+class Calendar(NamedTuple):
+    day_of: Callable[[int], int]
+    first_day: int
+    has_v1_scheduler: bool
+
+
+def happenings(
+    card: AnkiCard, log: Sequence[LogRow], name: str, calendar: Calendar
+) -> list[Happening]:
+    """`name` tells this card's events from those of any other."""
+    past = _logged([row for row in log if 0 < row.at_ms < _LATEST_MS], name, calendar)
+    # Anki does not log all that it does to a card, so the card's own state has the last word.
+    last_ms = past[-1].at_ms if past else 0
+    logged_due = past[-1].payload.get("due") if past else None
+    at_ms = max(min(card.changed_at * 1000, _LATEST_MS), last_ms + 1)
+    day = calendar.day_of(at_ms)
+    if card.is_new:
+        if logged_due is not None:
+            past.append(Happening(f"{name}-{last_ms}-new", at_ms, events.RESET, {}, day))
+    elif (due := _due_day(card, calendar)) != logged_due:
+        uid = f"{name}-{last_ms}-{due}"
+        past.append(Happening(uid, at_ms, events.RESCHEDULE, {"due": due}, day))
+    kind = events.SUSPEND if card.is_suspended else events.RESUME
+    past.append(Happening(f"{name}-{card.changed_at}-{kind}", at_ms, kind, {}, day))
+    return past
+
+
+def _logged(log: Sequence[LogRow], name: str, calendar: Calendar) -> list[Happening]:
+    past = []
+    last_day: int | None = None
+    has_graduated = False
+    for at_ms, button, interval, factor, ms, kind in log:
+        day = calendar.day_of(at_ms)
+        is_answer = 1 <= button <= 4 and not (kind == _FILTERED and factor == 0)
+        is_reset = kind == _MANUAL and factor == 0 and not is_answer
+        # Older releases logged no reset, but only a new card goes back to learning.
+        if is_reset or (is_answer and kind == _LEARNING and has_graduated):
+            past.append(Happening(f"{name}-{at_ms}-reset", at_ms - 1, events.RESET, {}, day))
+            last_day, has_graduated = None, False
+        if not is_answer:
+            continue
+        if calendar.has_v1_scheduler and kind in (_LEARNING, _RELEARNING) and button in (2, 3):
+            button += 1  # It had no Hard button while learning.
+        if interval >= 0:
+            due = day + min(interval, _MAX_DAYS)
+        else:
+            due = calendar.day_of(min(at_ms - interval * 1000, _LATEST_MS))
+        attempt = {
+            "ms": min(max(ms, 0), MAX_SECONDS * 1000),
+            "rating": button,
+            "due": due,
+            "stage": stage_of(last_day, day),
+        }
+        past.append(Happening(f"{name}-{at_ms}", at_ms, events.ATTEMPT, attempt, day))
+        last_day, has_graduated = day, has_graduated or kind == _REVIEW
+    return past
+
+
+def _due_day(card: AnkiCard, calendar: Calendar) -> int:
+    if card.due > _EARLIEST_TIME:
+        return calendar.day_of(min(card.due * 1000, _LATEST_MS))
+    return calendar.first_day + min(max(card.due, -_MAX_DAYS), 2 * _MAX_DAYS)

@@ -1,0 +1,105 @@
+"""An Anki note as ours: one of our own kinds where that fits, else a family of plain notes."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from initquiz.deck.model import FenceLine, Note
+from initquiz.formats.anki.collection import NoteType
+from initquiz.formats.anki.faces import Face, Layout, joined, trimmed, without
+from initquiz.formats.anki.note_types import PLAIN_ID
+from initquiz.formats.anki.templates import is_filled
+from initquiz.formats.clozes import cloze_notes, cloze_numbers
+from initquiz.formats.markup import markdown_from_html, plain_text
+
+MAX_TYPED_CHARACTERS = 120
+NO_ANSWER = "—"  # In Anki a back may add nothing, while a note here must have a quote.
+
+_UNTYPABLE = re.compile(r"\\[(\[]|\[(?:\$|latex|sound:)|<(?:img|su[bp])|@\{", re.IGNORECASE)
+_NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?(e[-+]?[0-9]+)?")
+
+
+class Converted(NamedTuple):
+    notes: list[Note]
+    cards: dict[int, tuple[int, str]]  # For each ordinal: which of the notes, and which part.
+
+
+class Converter:
+    """For the notes of one note type."""
+
+    def __init__(self, note_type: NoteType) -> None:
+        self.note_type = note_type
+        self._layouts = [Layout(template) for template in note_type.templates]
+        used = {name for layout in self._layouts for name in layout.used}
+        self.unused = [name for name in note_type.fields if name not in used]
+
+    def convert(self, fields: Mapping[str, str], ordinals: Sequence[int], base: Note) -> Converted:
+        """Leaves out a card that shows nothing. `base` has the id, the tags and the topic."""
+        if self.note_type.is_cloze and self._layouts:
+            return self._clozes(fields, [ordinal + 1 for ordinal in ordinals], base)
+        notes: dict[int, Note] = {}
+        for ordinal in ordinals:
+            if 0 <= ordinal < len(self._layouts):
+                note = self._plain(self._layouts[ordinal], fields, base)
+                if note.question:
+                    notes[ordinal] = note
+        if list(notes) == [0, 1] and _are_each_others_reverse(notes[0], notes[1]):
+            return Converted([notes[0]._replace(kind="reversed")], {0: (0, ""), 1: (0, "reverse")})
+        family = base.id if len(notes) > 1 else ""
+        return Converted(
+            [
+                note._replace(id=f"{base.id}-{ordinal + 1}" if ordinal else base.id, family=family)
+                for ordinal, note in notes.items()
+            ],
+            {ordinal: (index, "") for index, ordinal in enumerate(notes)},
+        )
+
+    def _plain(self, layout: Layout, fields: Mapping[str, str], base: Note) -> Note:
+        if not any(slot.field in fields for slot in layout.front.slots):
+            return _from_fields_alone(fields, base)
+        face = layout.face(fields)
+        question = trimmed(markdown_from_html(face.front))
+        note = base._replace(question=question, quote=face.answer or NO_ANSWER, hints=face.hints)
+        return self._typed(note, face) if face.typed and is_filled(face.typed) else note
+
+    def _typed(self, note: Note, face: Face) -> Note:
+        key, shown = plain_text(face.typed), markdown_from_html(face.typed)
+        extra = without(without(face.answer, note.question), shown)
+        is_typable = 0 < len(key) <= MAX_TYPED_CHARACTERS and not _UNTYPABLE.search(face.typed)
+        if not is_typable or re.search(r"(?<!\\)@\{", joined(note.question, extra, *note.hints)):
+            return note._replace(quote=joined(shown, extra) or NO_ANSWER)
+        kind = keyword = "text"
+        if self.note_type.id == PLAIN_ID and (number := _NUMBER.fullmatch(key)):
+            kind, keyword = "number", "number" if any(number.groups()) else "integer"
+        line = FenceLine(keyword, "", key.replace("|", "\\|"))
+        return note._replace(kind=kind, quote=extra, fence=(line,))
+
+    def _clozes(self, fields: Mapping[str, str], numbers: list[int], base: Note) -> Converted:
+        layout = self._layouts[0]
+        holders = {name: cloze_numbers(fields.get(name, "")) for name in layout.clozed}
+        asks_for_number = any(f"c{number}" in layout.front.conditions for number in numbers)
+        is_uniform = sum(map(bool, holders.values())) < 2 and not asks_for_number
+        result = Converted([], {})
+        for group in [numbers] if is_uniform else [[number] for number in numbers]:
+            # Anki shows a cloze field only on the cards that have a gap in it.
+            absent = {name: "" for name, held in holders.items() if held.isdisjoint(group)}
+            face = layout.face({f"c{number}": "y" for number in group} | {**fields, **absent})
+            note = base._replace(quote=face.answer, hints=face.hints)
+            if not is_uniform:
+                note = note._replace(id=f"{base.id}-{group[0]}", family=base.id)
+            notes, cards = cloze_notes(face.front, note, group)
+            for number, (index, part) in cards.items():
+                result.cards[number - 1] = (len(result.notes) + index, part)
+            result.notes.extend(notes)
+        return result
+
+
+def _are_each_others_reverse(one: Note, other: Note) -> bool:
+    are_plain = one.kind == other.kind == "basic" and one.hints == other.hints
+    return are_plain and (one.question, one.quote) == (other.quote, other.question)
+
+
+def _from_fields_alone(fields: Mapping[str, str], base: Note) -> Note:
+    """For a front that a script draws."""
+    question, *rest = list(filter(None, map(markdown_from_html, fields.values()))) or [""]
+    return base._replace(question=question, quote=joined(*rest) or NO_ANSWER)

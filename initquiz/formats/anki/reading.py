@@ -1,0 +1,175 @@
+"""A package as a source of notes."""
+
+import unicodedata
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
+from functools import cache, partial
+from itertools import takewhile
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from zipfile import ZipFile
+
+from initquiz.deck.identity import digest
+from initquiz.deck.model import Note
+from initquiz.formats.anki import history
+from initquiz.formats.anki.collection import AnkiCard, AnkiNote, Collection, connect
+from initquiz.formats.anki.notes import Converter
+from initquiz.formats.anki.package import Package, is_bare_name, refusing_damage
+from initquiz.formats.anki.templates import is_filled
+from initquiz.formats.format import Entry, Happening, Loss, Past, ReadOptions, Source
+from initquiz.formats.markup import lift_images, linked_media, plain_text
+from initquiz.language import tr, tr_count
+
+_ID_LENGTH = 12
+_QUARTER_HOUR_MS = 15 * 60 * 1000
+_DEFAULT_DECK = 1
+
+
+@contextmanager
+def read(path: Path, options: ReadOptions) -> Iterator[Source]:
+    with ExitStack() as stack:
+        with refusing_damage(path):
+            package = Package(path, stack.enter_context(ZipFile(path)))
+            # SQLite cannot open a database in WAL mode from memory.
+            copy = Path(stack.enter_context(TemporaryDirectory())) / "collection"
+            package.unpack_database(copy)
+            collection = Collection(stack.enter_context(closing(connect(copy))))
+            reader = _Reader(path, package, collection, _remembering(options.day_of))
+        yield reader.source
+
+
+def _remembering(day_of: Callable[[int], int]) -> Callable[[int], int]:
+    """In every time zone, days begin on a quarter of an hour."""
+    day_of_quarter = cache(lambda quarter: day_of(quarter * _QUARTER_HOUR_MS))
+    return lambda at_ms: day_of_quarter(at_ms // _QUARTER_HOUR_MS)
+
+
+class _Reader:
+    def __init__(
+        self, path: Path, package: Package, collection: Collection, day_of: Callable[[int], int]
+    ) -> None:
+        self._path, self._package, self._collection = path, package, collection
+        self._calendar = history.Calendar(
+            day_of, collection.first_day(day_of), collection.has_v1_scheduler
+        )
+        self._cards = collection.cards_by_note()
+        self._logged = collection.logged_cards()
+        self._members = package.media_members()
+        self._converter = cache(lambda key: Converter(collection.note_types[key]))
+        self._ids: set[str] = set()
+        self._reported: set[tuple[int, str] | str] = set()
+        self._unlogged = 0
+        title, self._topics = self._title_and_topics()
+        self.source = Source(self._entries(), title, len(self._cards))
+
+    def _title_and_topics(self) -> tuple[str, dict[int, str]]:
+        """The deck that holds all the cards is the title, and what lies below it are topics."""
+        used = {card.deck for cards in self._cards.values() for card in cards}
+        paths = {deck: self._collection.decks.get(deck, ()) for deck in used}
+        levels = map(set, zip(*paths.values(), strict=False))
+        root = [names.pop() for names in takewhile(lambda names: len(names) == 1, levels)]
+        topics = {deck: " / ".join(path[len(root) :]) for deck, path in paths.items()}
+        return "" if used == {_DEFAULT_DECK} else " / ".join(root), topics
+
+    def _topic(self, note_id: int) -> str:
+        cards = self._cards[note_id]
+        return self._topics[cards[0].deck] if cards else ""
+
+    def _entries(self) -> Iterator[Entry]:
+        def order(note_id: int) -> tuple[str, int, int]:
+            # Anki brings new cards up by their position, and we by their place in the deck.
+            positions = [card.due if card.is_new else 0 for card in self._cards[note_id]]
+            return self._topic(note_id), min(positions, default=0), note_id
+
+        with refusing_damage(self._path):
+            for note_id in sorted(self._cards, key=order):
+                if entry := self._entry(note_id, self._collection.note(note_id)):
+                    yield entry
+        self._report_leftovers()
+
+    def _entry(self, note_id: int, note: AnkiNote) -> Entry | None:
+        cards = {card.ordinal: card for card in self._cards[note_id]}
+        values = lift_images(note.fields, self.source.media).split("\x1f")
+        start = plain_text(values[0][:200])[:40]
+        where = tr("note {id} ({start})", id=note_id, start=start or "…")
+        if reason := self._obstacle(note, has_cards=bool(cards)):
+            self.source.skipped.append(Loss(where, reason))
+            return None
+        converter = self._converter(note.note_type)
+        fields = dict(zip(converter.note_type.fields, values, strict=False))
+        tags = tuple(note.tags.replace(",", "_").replace(";", "_").split())
+        base = Note("", id=self._new_id(note.guid), topic=self._topic(note_id), tags=tags)
+        notes, places = converter.convert(fields, sorted(cards), base)
+        if not notes:
+            self.source.skipped.append(Loss(where, tr("its cards are empty")))
+            return None
+        for ordinal in cards.keys() - places.keys():
+            reason = tr("card {number} is empty", number=ordinal + 1)
+            self.source.losses.append(Loss(where, reason))
+        self._report_unused(converter, fields)
+        self._take_media(notes, where)
+        pasts = [
+            self._past(cards[ordinal], notes[index].id, index, part)
+            for ordinal, (index, part) in places.items()
+        ]
+        return Entry(where, notes, pasts)
+
+    def _obstacle(self, note: AnkiNote, *, has_cards: bool) -> str:
+        if "::image-occlusion:" in note.fields:
+            return tr("image occlusion is not supported")
+        if note.note_type not in self._collection.note_types:
+            return tr("its note type is missing from the package")
+        return "" if has_cards else tr("it has no cards")
+
+    def _new_id(self, guid: str) -> str:
+        note_id = first = digest(guid)[:_ID_LENGTH]
+        if note_id in self._ids:  # Anki's own guids are unique, but not those of other programs.
+            note_id = f"{first}x{len(self._ids)}"
+        self._ids.add(note_id)
+        return note_id
+
+    def _past(self, card: AnkiCard, note_id: str, index: int, part: str) -> Past:
+        self._unlogged += not card.is_new and card.id not in self._logged
+        return Past(index, part, partial(self._happenings, card, f"{note_id}:{part}"))
+
+    def _happenings(self, card: AnkiCard, name: str) -> list[Happening]:
+        with refusing_damage(self._path):
+            log = self._collection.log(card.id) if card.id in self._logged else []
+            return history.happenings(card, log, name, self._calendar)
+
+    def _take_media(self, notes: Sequence[Note], where: str) -> None:
+        texts = (text for note in notes for text in (note.question, note.quote, *note.hints))
+        for name in linked_media("\n".join(texts)):
+            member = self._members.get(unicodedata.normalize("NFC", name))
+            if member is not None and is_bare_name(name):
+                self.source.media[name] = partial(self._package.open_media, member)
+            elif name not in self.source.media and name not in self._reported:
+                self._reported.add(name)
+                reason = tr("the media file {name} is not in the package", name=name)
+                self.source.losses.append(Loss(where, reason))
+
+    def _report_unused(self, converter: Converter, fields: dict[str, str]) -> None:
+        kind = converter.note_type
+        for name in converter.unused:
+            if (kind.id, name) not in self._reported and is_filled(fields.get(name, "")):
+                self._reported.add((kind.id, name))
+                where = tr("note type {name}", name=kind.name)
+                reason = tr("no card shows the field {name}", name=name)
+                self.source.losses.append(Loss(where, reason))
+
+    def _report_leftovers(self) -> None:
+        taken = {unicodedata.normalize("NFC", name) for name in self.source.media}
+        if unused := len(self._members.keys() - taken):
+            reason = tr_count(
+                unused,
+                "no card here uses {count} media file",
+                "no card here uses {count} media files",
+            )
+            self.source.losses.append(Loss(self._path.name, reason))
+        if self._unlogged:
+            reason = tr_count(
+                self._unlogged,
+                "{count} card has no review log: it keeps its due date only",
+                "{count} cards have no review log: they keep their due dates only",
+            )
+            self.source.losses.append(Loss(self._path.name, reason))

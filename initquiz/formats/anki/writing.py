@@ -1,0 +1,167 @@
+"""A deck as a package in the oldest generation, which every release of Anki reads."""
+
+import json
+import re
+import sqlite3
+import time
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from html import escape, unescape
+from itertools import count
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from urllib.parse import quote, unquote
+from zipfile import ZIP_DEFLATED, ZipFile
+
+import genanki
+
+from initquiz.cards.card import Card, Question
+from initquiz.cards.kinds.cloze import with_gaps
+from initquiz.cards.kinds.reversed import REVERSE
+from initquiz.deck.identity import digest
+from initquiz.errors import ProblemError
+from initquiz.formats.anki.collection import NoteType
+from initquiz.formats.anki.fields import cloze_fields, plain_fields
+from initquiz.formats.anki.note_types import CLOZE, PLAIN, STYLE
+from initquiz.formats.format import Export, Loss
+from initquiz.formats.variants import variants
+from initquiz.language import tr, tr_count
+from initquiz.prose.html import to_html
+
+_MARKUP = re.compile(r"[\\`*_$<>&~\[\n|\x00-\x1f]|^[-+#= ]|^\d+[.)]")
+_SOUND = re.compile(r'<a href="([^":]+\.(?:mp3|ogg|opus|wav|m4a|flac|mp4|webm))">.*?</a>', re.I)
+
+
+def write(export: Export, path: Path) -> list[Loss]:
+    writer = _Writer(export)
+    for cards in export.notes:
+        writer.add(cards)
+    writer.save(path)
+    return writer.losses()
+
+
+def _model(kind: NoteType) -> genanki.Model:
+    templates = [
+        {"name": f"Card {number}", "qfmt": template.front, "afmt": template.back}
+        for number, template in enumerate(kind.templates, 1)
+    ]
+    fields = [{"name": name} for name in kind.fields]
+    return genanki.Model(kind.id, kind.name, fields, templates, STYLE, int(kind.is_cloze))
+
+
+class _Writer:
+    def __init__(self, export: Export) -> None:
+        self._deck, self._variants = export.deck, export.variants
+        self._models = {kind.id: _model(kind) for kind in (PLAIN, CLOZE)}
+        self._subdecks: dict[str, genanki.Deck] = {}
+        self._media: dict[Path, str] = {}
+        self._seen: Counter[str] = Counter()
+        self._positions = count(1)
+        self._losses: list[Loss] = []
+        self._charts = 0
+        self._where = ""
+
+    def add(self, cards: Sequence[Card]) -> None:
+        if not cards:
+            return
+        note = cards[0].note
+        self._where = str(note.place)
+        self._charts += any(line.keyword == "demo" for line in note.fence)
+        identity = self._identity(cards[0])
+        tags = ["_".join(tag.split()) for tag in note.tags]
+        try:
+            for name, kind, fields in self._notes(cards):
+                values = [fields.get(field, "") for field in kind.fields]
+                guid = genanki.guid_for("initquiz", self._deck.id, identity, name)
+                position = next(self._positions)
+                made = genanki.Note(self._models[kind.id], values, None, tags, guid, position)
+                self._subdeck(note.topic).add_note(made)
+        except ProblemError as error:
+            self._losses.append(Loss(self._where, error.problem.text))
+
+    def losses(self) -> list[Loss]:
+        if not self._charts:
+            return self._losses
+        reason = tr_count(
+            self._charts,
+            "Anki cannot draw the chart of {count} note",
+            "Anki cannot draw the charts of {count} notes",
+        )
+        return [*self._losses, Loss(self._deck.id, reason)]
+
+    def save(self, path: Path) -> None:
+        # genanki's own way to save leaves a file behind, and confuses images of one name.
+        with TemporaryDirectory() as folder, ZipFile(path, "w", ZIP_DEFLATED) as archive:
+            database, now = Path(folder) / "collection.anki2", time.time()
+            with closing(sqlite3.connect(database)) as connection, connection:
+                package = genanki.Package(list(self._subdecks.values()))
+                package.write_to_db(connection.cursor(), now, count(int(now * 1000)))
+            archive.write(database, database.name)
+            archive.writestr("media", json.dumps(dict(enumerate(self._media.values()))))
+            for member, file in enumerate(self._media):
+                archive.writestr(str(member), file.read_bytes())
+
+    def _identity(self, card: Card) -> str:
+        """What stays the same when the note is renamed, or its answer is corrected."""
+        note = card.note
+        if note.id:
+            wanted = note.was[0] if note.was else note.id
+        else:
+            wanted = digest(with_gaps(note, lambda _: "…"))
+        self._seen[wanted] += 1
+        return f"{wanted} {self._seen[wanted]}"
+
+    def _notes(self, cards: Sequence[Card]) -> Iterator[tuple[str, NoteType, dict[str, str]]]:
+        """The Anki notes for one of ours, each with a name that tells it from the others."""
+        is_reversed = cards[-1].part == REVERSE and not cards[0].note.gaps
+        for card in cards[:1] if is_reversed or cards[0].note.gaps else cards:
+            for index, question in enumerate(variants(card, self._variants)):
+                if card.note.gaps:
+                    yield f"cloze {index}", CLOZE, cloze_fields(question, self._html)
+                else:
+                    yield f"{card.part} {index}", PLAIN, self._plain(question, is_reversed)
+
+    def _plain(self, question: Question, is_reversed: bool) -> dict[str, str]:
+        return plain_fields(question, self._html) | {"Reverse": "y" if is_reversed else ""}
+
+    def _subdeck(self, topic: str) -> genanki.Deck:
+        if topic not in self._subdecks:
+            levels = filter(None, [self._deck.title or self._deck.id, *topic.split(" / ")])
+            name = "::".join(level.replace("::", ":") for level in levels)
+            key = int(digest(self._deck.id, topic), 16) % (1 << 40) + 2  # 1 is Anki's own deck.
+            about = "" if topic else escape(self._deck.description)
+            self._subdecks[topic] = genanki.Deck(key, name, about)
+        return self._subdecks[topic]
+
+    def _html(self, markdown: str) -> str:
+        if not _MARKUP.search(markdown):
+            return f"<p>{markdown}</p>" if markdown else ""
+        html = to_html(markdown, image_source=self._image, math="tex")
+        return _SOUND.sub(self._sound, html)
+
+    def _image(self, path: str) -> str | None:
+        if re.match("https?://", path):
+            return path
+        name = self._take(path)
+        return quote(name) if name else None
+
+    def _sound(self, link: re.Match[str]) -> str:
+        name = self._take(unquote(unescape(link[1])))
+        return f"[sound:{escape(name)}]" if name else link[0]
+
+    def _take(self, path: str) -> str:
+        """Add a file of the deck to the package, and return its name there."""
+        folder = self._deck.folder.resolve()
+        file = (folder / path).resolve()
+        if not (file.is_relative_to(folder) and file.is_file()):
+            loss = Loss(self._where, tr("{name} is not in the deck's folder", name=path))
+            self._losses += [] if loss in self._losses[-20:] else [loss]
+            return ""
+        if file not in self._media:
+            # Anki keeps all media in one folder.
+            place = file.relative_to(folder).as_posix()
+            is_flat = place == f"media/{file.name}"
+            name = file.name if is_flat else f"{file.stem}-{digest(place)[:8]}{file.suffix}"
+            self._media[file] = re.sub(r'[\[\]<>:"?*^|\\]', "_", name)
+        return self._media[file]

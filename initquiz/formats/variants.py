@@ -1,0 +1,33 @@
+"""A card as fixed questions, for the formats that cannot draw values."""
+
+from initquiz.cards.card import Card, Question
+from initquiz.cards.pose import pose
+from initquiz.cards.shapes import Arrange, Pick
+
+_SEEDS_PER_VARIANT = 20
+
+
+def variants(card: Card, count: int) -> list[Question]:
+    """Up to `count` questions that differ, with seeds from 0 up. Without parameters, just one.
+
+    Raises ProblemError if the card has no variant that works.
+    """
+    if not card.logic.parameters:
+        return [pose(card, 0)]
+    found: dict[tuple[str, ...], Question] = {}
+    for seed in range(count * _SEEDS_PER_VARIANT):
+        question = pose(card, seed)
+        found.setdefault(_look(question), question)
+        if len(found) == count:
+            break
+    return list(found.values())
+
+
+def _look(question: Question) -> tuple[str, ...]:
+    """What the learner sees, whatever the order of the options."""
+    shape = question.shape
+    if isinstance(shape, Pick):
+        return question.prompt, *sorted(option.text for option in shape.options)
+    if isinstance(shape, Arrange):
+        return question.prompt, *shape.prompts, *sorted(shape.items)
+    return question.prompt, shape.answer
