@@ -10,6 +10,7 @@ from initquiz.deck.inline import masked
 from initquiz.deck.model import Deck, FenceLine, Note, Option, Topic, Trap
 
 _OPENS_A_BLOCK = re.compile(r"\s|[>|#]|```|~~~|\$\$|<!--|[-*+] |[0-9]+[.)] |.*#$")
+_ENDS_IN_STEPS = re.compile(r"^[0-9]+[.)] .*(?:\n+ .*)*+\Z", re.MULTILINE)
 
 
 def write_front_matter(deck: Deck) -> str:
@@ -37,6 +38,8 @@ def write_note(note: Note) -> str:
         body = _under_a_heading(body)
         if not (note.options or note.pairs or note.steps) and body.rpartition("\n")[2][:1] == ">":
             body += "\n\n<br>"  # Or the question's last quote would be taken for the answer.
+        if note.steps and _ENDS_IN_STEPS.search(body):
+            body += "\n\n---"  # Or the question's list would run on into the steps.
     closing = note.quote
     if note.hints or note.traps:
         bullets = [*(_bullet(f"hint: {h}") for h in note.hints), *map(_trap_bullet, note.traps)]
@@ -92,7 +95,7 @@ def _option(option: Option) -> str:
 def _cell(text: str) -> str:
     pairs = zip(text, masked(text), strict=True)
     escaped = "".join("\\|" if visible == "|" else character for character, visible in pairs)
-    return re.sub(r"\n+", "<br>", escaped)
+    return re.sub(r"\\?\n+", "<br>", escaped)
 
 
 def _fence(lines: Iterable[FenceLine]) -> str:

@@ -1,0 +1,40 @@
+"""GIFT, Moodle's plain-text format. What its questions mean is in the moodle package."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from initquiz.formats.format import Export, Format, Loss, ReadOptions, Source
+from initquiz.formats.gift.syntax import CATEGORY, blocks, has_answers
+from initquiz.formats.moodle.files import bank_text, head_of
+
+
+def _recognize(path: Path, _options: ReadOptions) -> float:
+    """Its files often end in .txt, as tables do. Their blocks have one pair of braces each."""
+    found = [block.text for block in blocks(head_of(path))]
+    asking = sum(has_answers(block) and block.count("{") == 1 for block in found)
+    marked = sum(block.startswith(("::", CATEGORY)) for block in found)
+    if not asking + marked:
+        return 0.0
+    return 0.95 if 3 * max(asking, marked) >= len(found) else 0.3
+
+
+@contextmanager
+def _read(path: Path, options: ReadOptions) -> Iterator[Source]:
+    from initquiz.formats.gift.reading import read_questions
+    from initquiz.formats.moodle.importing import source_of
+
+    yield source_of(list(read_questions(bank_text(path, options.encoding), path.name)))
+
+
+def _write(export: Export, path: Path) -> list[Loss]:
+    from initquiz.formats.gift.writing import blocks_of
+    from initquiz.formats.moodle.exporting import bank_of
+
+    losses: list[Loss] = []
+    with path.open("w", encoding="utf-8", newline="\n") as file:
+        file.writelines(f"{block}\n\n" for block in blocks_of(bank_of(export, (), losses), losses))
+    return list(dict.fromkeys(losses))
+
+
+FORMAT = Format("gift", (".gift",), _recognize, _read, _write)

@@ -1,0 +1,138 @@
+"""Questions with gaps in their text: embedded answers, and words to select or drag into place."""
+
+import re
+from collections.abc import Callable, Sequence
+from html import escape, unescape
+
+from initquiz.cards.kinds.cloze import MAX_GAPS
+from initquiz.deck.inline import find_gaps
+from initquiz.deck.model import Note
+from initquiz.formats.clozes import cloze_notes
+from initquiz.formats.markup import plain_text
+from initquiz.formats.moodle.draft import Draft
+from initquiz.formats.moodle.numbers import choose_key, read_targets
+from initquiz.formats.moodle.question import FULL, Answer, Prose, UnsupportedError, read_number
+from initquiz.formats.moodle.texts import is_blank
+from initquiz.formats.moodle.words import accepted_words, literal
+from initquiz.language import tr
+
+EMBEDDED = re.compile(
+    r"\{(?P<weight>[0-9]{0,5}):(?:(?P<words>SHORTANSWER|SA|MW)(?P<case>_?C)?|(?P<number>NUMERICAL|NM)"
+    r"|(?:MULTICHOICE|MC|(?P<many>MULTIRESPONSE|MR))(?:_?[VH]?S?)):"
+    r"(?P<alternatives>(?:\\\}|(?!\{[0-9]*:[A-Z])[^}])++)\}"
+)
+
+_SLOT = re.compile(r"\[\[([0-9]{1,4})\]\]")
+# A "#" after "&" belongs to an entity.
+_ALTERNATIVE = re.compile(
+    r"\s*(?:(?P<full>=)|%(?P<fraction>-?[0-9]+(?:[.,][0-9]*)?)%)?"
+    r"(?P<text>(?:\\#|&(?:amp;)?#|[^#])*+)#?(?P<feedback>.*)",
+    re.DOTALL,
+)
+# Characters that Unicode reserves for a program's inner use hold a gap's place.
+_HELD = re.compile("\ufdea([0-9]+)\ufdeb")
+
+_Gap = tuple[str, str]  # Its answer and its hint, as HTML.
+
+
+def embedded_answers(draft: Draft) -> list[Note]:
+    weights = [int(gap["weight"] or 1) for gap in EMBEDDED.finditer(draft.question.text.text)]
+    notes = _notes(draft, EMBEDDED, lambda match: _embedded_gap(draft, match))
+    points = round(sum(weights) / len(weights), 2) or 1.0  # Each gap is a card here.
+    return [note._replace(points=points) for note in notes]
+
+
+def missing_words(draft: Draft) -> list[Note]:
+    choices = draft.question.answers
+
+    def gap(slot: re.Match[str]) -> _Gap:
+        if not 0 < int(slot[1]) <= len(choices):
+            raise UnsupportedError(tr("The gap {gap} has no answer.", gap=slot[0]))
+        key = choices[int(slot[1]) - 1]
+        offered = [draft.html(choice.text) for choice in choices if choice.group == key.group]
+        return draft.html(key.text), _offer(offered)
+
+    return _notes(draft, _SLOT, gap)
+
+
+def write_gap(words: str, weight: int) -> str:
+    """A gap that takes just these words."""
+    text = escape(literal(words), quote=False)
+    text = re.sub(r"[~%]|\\(?!\*)", lambda match: f"&#{ord(match[0])};", text)
+    text = re.sub(r"\}|(?<!&)#", r"\\\g<0>", text)
+    # Moodle reads on past a brace that follows "&amp;".
+    return f"{{{weight}:SHORTANSWER:={text.replace('&amp;', '&#38;')}}}"
+
+
+def _notes(
+    draft: Draft, pattern: re.Pattern[str], read: Callable[[re.Match[str]], _Gap]
+) -> list[Note]:
+    gaps: list[str] = []
+
+    def held(match: re.Match[str]) -> str:
+        if len(gaps) == MAX_GAPS:
+            raise UnsupportedError(tr("This note has more than {limit} gaps.", limit=MAX_GAPS))
+        answer, hint = map(_inert, read(match))
+        gaps.append(f"{{{{c{len(gaps) + 1}::{answer}{'::' if hint else ''}{hint}}}}}")
+        return f"\ufdea{len(gaps) - 1}\ufdeb"
+
+    stem = draft.question.text
+    html = draft.html(stem._replace(text=pattern.sub(held, stem.text.replace("\ufdea", ""))))
+    html = _HELD.sub(lambda match: gaps[int(match[1])], html.replace("{{c", "{&#123;c"))
+    notes = cloze_notes(html, draft.base()).notes
+    if not notes:
+        raise UnsupportedError(tr("It has no gap."))
+    return [_without_missing_images(draft, note) for note in notes]
+
+
+def _without_missing_images(draft: Draft, note: Note) -> Note:
+    question, quote = map(draft.without_missing_images, (note.question, note.quote))
+    gaps = tuple(find_gaps(question)) if note.gaps else ()
+    return note._replace(question=question, quote=quote, gaps=gaps)
+
+
+def _embedded_gap(draft: Draft, gap: re.Match[str]) -> _Gap:
+    texts = re.split(r"(?<!\\)~", gap["alternatives"])
+    answers = [answer for text in texts if not is_blank((answer := _alternative(text)).text)]
+    if any(not is_blank(answer.feedback) for answer in answers):
+        draft.lose(tr("You rate a gap yourself, so the feedback on its answers is left out."))
+    if gap["number"]:
+        return choose_key(draft, read_targets(draft, list(map(_with_tolerance, answers)))).shown, ""
+    if gap["words"]:
+        plain = [a._replace(text=Prose(unescape(a.text.text), "plain")) for a in answers]
+        accepted = accepted_words(draft, plain, case_matters=bool(gap["case"]))
+        return escape(" / ".join(accepted) or "…", quote=False), ""
+    files = draft.question.text.files
+    options = [draft.html(answer.text._replace(files=files)) for answer in answers]
+    keys = [
+        option
+        for option, answer in zip(options, answers, strict=True)
+        if (answer.fraction > 0 if gap["many"] else answer.is_right)
+    ]
+    if not keys:
+        raise UnsupportedError(tr("No answer is marked as right."))
+    return (", " if gap["many"] else " / ").join(keys), _offer(options)
+
+
+def _alternative(text: str) -> Answer:
+    parts = _ALTERNATIVE.fullmatch(re.sub(r"\\([}~])", r"\1", text))
+    assert parts is not None
+    fraction = FULL if parts["full"] else float(read_number(parts["fraction"] or "0"))
+    words = parts["text"].replace("\\#", "#").strip()
+    return Answer(Prose(words, "moodle"), fraction, Prose(parts["feedback"]))
+
+
+def _with_tolerance(answer: Answer) -> Answer:
+    value, _, tolerance = plain_text(answer.text.text).partition(":")
+    return answer._replace(text=Prose(value), tolerance=tolerance)
+
+
+def _offer(options: Sequence[str]) -> str:
+    """The options as a hint, sorted, since authors tend to put the key first."""
+    distinct = sorted(set(options), key=lambda option: (plain_text(option).casefold(), option))
+    return " / ".join(distinct) if len(distinct) > 1 else ""
+
+
+def _inert(html: str) -> str:
+    """With nothing that would end a gap or start its hint."""
+    return re.sub(r"\}|:(?=:|$)", lambda match: f"&#{ord(match[0])};", html)

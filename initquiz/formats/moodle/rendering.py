@@ -1,0 +1,46 @@
+"""Deck Markdown as Moodle's HTML, with the images that it shows."""
+
+import mimetypes
+import re
+from collections.abc import Callable
+from html import escape
+from pathlib import Path
+from urllib.parse import quote
+
+from initquiz.formats.moodle.question import Prose
+from initquiz.language import tr
+from initquiz.prose.html import to_html
+from initquiz.prose.spans import printable
+from initquiz.prose.syntax import has_markup
+
+
+def prose_of(markdown: str, folder: Path, file: str, lose: Callable[[str], None]) -> Prose:
+    """`markdown` stands in the `file` of the deck in `folder`."""
+    if "\n" not in markdown and not has_markup(markdown):
+        return Prose(escape(printable(markdown), quote=False))
+    files: dict[str, bytes] = {}
+
+    def source(path: str) -> str | None:
+        if re.match("https?://", path):
+            return path
+        image = ((folder / file).parent / path).resolve()
+        is_image = (mimetypes.guess_type(image.name)[0] or "").startswith("image/")
+        if not (is_image and image.is_relative_to(folder.resolve()) and image.is_file()):
+            lose(tr("'{path}' is not a picture in the deck's folder.", path=path))
+            return None
+        name, content = image.name, image.read_bytes()
+        if files.get(name, content) != content:
+            name = f"{len(files)}-{name}"
+        files[name] = content
+        return f"@@PLUGINFILE@@/{quote(name)}"
+
+    html = to_html(markdown, image_source=source, math="tex")
+    is_one_paragraph = html.startswith("<p>") and html.find("</p>") == len(html) - len("</p>")
+    return Prose(html[len("<p>") : -len("</p>")] if is_one_paragraph else html, "html", files)
+
+
+def is_plain(markdown: str) -> bool:
+    """Whether it is nothing but words, which can be typed or shown in a menu."""
+    if not has_markup(markdown):
+        return True
+    return "![" not in markdown and bool(re.fullmatch("<p>[^<]*</p>", to_html(markdown)))

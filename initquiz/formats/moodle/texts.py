@@ -1,0 +1,89 @@
+"""Moodle's four kinds of text as HTML, which is then converted like anyone else's."""
+
+import re
+from functools import cache
+from html import escape, unescape
+from typing import TYPE_CHECKING
+
+from initquiz.formats.moodle.question import Prose
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+
+_TAGS = (
+    "a|audio|b|big|blockquote|br|caption|center|code|col|colgroup|dd|del|div|dl|dt|em|figcaption"
+    "|figure|font|h[1-6]|hr|i|img|ins|kbd|li|mark|ol|p|pre|s|samp|script|small|source|span|strike"
+    "|strong|style|sub|sup|table|tbody|td|tfoot|th|thead|tr|tt|u|ul|var|video"
+)
+_TAG = rf"</?(?:{_TAGS})(?:\s[^<>=]*+=[^<>]*+|\s*/?)>"
+_LOOSE = re.compile(rf"(<pre\b(?:(?!<pre\b).)*?</pre>|\s*+{_TAG}\n?)|(<)|\n", re.I | re.DOTALL)
+_EMPTY_PARAGRAPH = re.compile(r"<p\b[^<>]*>(?:\s|&nbsp;|<br\s*/?>)++</p>")
+_CODE = r"<(?:pre|code)\b(?:(?!<(?:pre|code)\b).)*?</(?:pre|code)>"
+_DOLLARS = re.compile(rf"{_CODE}|\$\$(?P<tex>(?:[^$]|\$(?!\$))++)\$\$", re.I | re.DOTALL)
+_LINE_START = re.compile(r"(?:\A|<(?:br|p|div)\b[^<>]*>|</(?:p|div)>)\s*\Z", re.IGNORECASE)
+_LINE_END = re.compile(r"[\s.,]*(?:\Z|</?(?:br|p|div)\b)", re.IGNORECASE)
+# Markdown eats one backslash, so authors write \\( as well as \(.
+_MATH_IN_MARKDOWN = re.compile(
+    r"(?P<code>(?<!`)(?P<ticks>`++)[^`].*?(?P=ticks))"
+    r"|(?P<doubled>\\\\[(\[](?:(?!\\[(\[]).)+?\\\\[)\]])"
+    r"|\\\((?:(?!\\\().)+?\\\)|\$\$[^$]+\$\$",
+    re.DOTALL,
+)
+
+
+def as_html(prose: Prose) -> str:
+    """HTML in which all math stands between \\( and \\), or \\[ and \\]."""
+    text = prose.text.strip()
+    if prose.markup == "plain":
+        text = _with_indents(escape(text, quote=False)).replace("\n", "<br>")
+    elif prose.markup == "moodle" and ("<" in text or "\n" in text):
+        text = _LOOSE.sub(_tightened, text)
+    elif prose.markup == "html" and "<p" in text:
+        text = _EMPTY_PARAGRAPH.sub("<p></p>", text)
+    elif prose.markup == "markdown":
+        text = _markdown().render(_MATH_IN_MARKDOWN.sub(_protected, text))
+    return _DOLLARS.sub(_bracketed, text) if "$$" in text else text
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def is_blank(prose: Prose) -> bool:
+    """Whether it shows nothing, like the empty paragraph that an editor leaves."""
+    text = prose.text
+    if "<" in text or "&" in text:
+        text = unescape(re.sub(r"</?(?:p|br|div|span)\b[^<>]*>", "", text))
+    return not text.strip()
+
+
+def _with_indents(text: str) -> str:
+    return re.sub("(?m)^ {2,}", lambda indent: "\xa0" * len(indent[0]), text)
+
+
+def _tightened(match: re.Match[str]) -> str:
+    """A '<' that opens no tag is text, as in <stdio.h>, and a line end away from a tag counts."""
+    return match[1] or ("&lt;" if match[2] else "<br>")
+
+
+def _protected(match: re.Match[str]) -> str:
+    if match["code"]:
+        return match[0]
+    tex = re.sub(r"\\([\\_*{}()\[\]])", r"\1", match[0]) if match["doubled"] else match[0]
+    return re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", one_line(tex))
+
+
+def _bracketed(match: re.Match[str]) -> str:
+    """Older banks have no other math than $$...$$, so it is displayed only on a line of its own."""
+    if match["tex"] is None:
+        return match[0]
+    html, (start, end) = match.string, match.span()
+    is_alone = _LINE_START.search(html, max(start - 200, 0), start) and _LINE_END.match(html, end)
+    return rf"\[{match['tex']}\]" if is_alone else rf"\({match['tex']}\)"
+
+
+@cache
+def _markdown() -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+
+    return MarkdownIt("commonmark").enable(["table", "strikethrough"])
