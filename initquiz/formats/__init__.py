@@ -1,1 +1,51 @@
-"""One module per outside format, to and from notes."""
+"""One module per outside format, to and from notes. Each is found by its FORMAT."""
+
+from importlib import import_module
+from pathlib import Path
+from pkgutil import iter_modules
+
+from initquiz.errors import UserError
+from initquiz.formats.format import Format, ReadOptions
+from initquiz.language import tr
+
+# Enough to settle a doubt, and too little to overrule what a file plainly is.
+_WEIGHT_OF_EXTENSION = 0.3
+
+
+def all_formats() -> list[Format]:
+    modules = (import_module(f"{__name__}.{module.name}") for module in iter_modules(__path__))
+    return [module.FORMAT for module in modules if hasattr(module, "FORMAT")]
+
+
+def format_to_read(path: Path, options: ReadOptions) -> Format:
+    """The format that the file's content and extension speak for."""
+
+    def likelihood(candidate: Format) -> float:
+        named = path.suffix.lower() in candidate.extensions
+        return candidate.recognize(path, options) + _WEIGHT_OF_EXTENSION * named
+
+    formats = all_formats()
+    chance, best = max(((likelihood(each), each) for each in formats), key=lambda pair: pair[0])
+    if chance < _WEIGHT_OF_EXTENSION:
+        message = tr("{path} is in no format that can be imported.", path=path)
+        raise UserError(f"{message} {_known(formats)}")
+    return best
+
+
+def format_to_write(path: Path) -> Format:
+    """The format that the file's extension stands for."""
+    writers = [each for each in all_formats() if each.write]
+    # Where two share an extension, as with .gift.txt and .txt, the longer ending decides.
+    endings = [suffix.lower() for suffix in path.suffixes[-2:]]
+    if endings[-1:] != [".txt"]:
+        endings = endings[-1:]
+    for ending in endings:
+        if named := [each for each in writers if ending in each.extensions]:
+            return named[0]
+    message = tr("The extension of {path} names no format that can be exported.", path=path)
+    raise UserError(f"{message} {_known(writers)}")
+
+
+def _known(formats: list[Format]) -> str:
+    extensions = dict.fromkeys(extension for each in formats for extension in each.extensions)
+    return tr("Use one of: {names}.", names=", ".join(extensions))

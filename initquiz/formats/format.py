@@ -34,7 +34,11 @@ class Past(NamedTuple):
 
 
 class Entry(NamedTuple):
-    """One note, row or question of the source. It may take several notes to say it."""
+    """One note, row or question of the source. It may take several notes to say it.
+
+    A note's id that starts with twelve hexadecimal digits is taken to be unique in the world, and
+    is enough to recognize its deck. Any other, such as "q1", may occur in an unrelated file too.
+    """
 
     where: str
     notes: Sequence[Note]  # Each with its topic. An id must be stable from one import to the next.

@@ -1,5 +1,6 @@
 """A text file's bytes as text."""
 
+import json
 from pathlib import Path
 
 from initquiz.errors import UserError
@@ -7,13 +8,30 @@ from initquiz.language import tr
 
 MAX_MEGABYTES = 200
 
+_START_BYTES = 64_000
+
 
 def read_text(path: Path, encoding: str | None = None) -> str:
     """The file's text, with no byte order mark and with "\\n" for every line end."""
     if path.stat().st_size > MAX_MEGABYTES * 1_000_000:
         message = tr("{path} is larger than {limit} MB. Split it.", path=path, limit=MAX_MEGABYTES)
         raise UserError(message)
-    text = _decoded(path, encoding) if encoding else _detected(path)
+    return _tidied(_decoded(path, encoding) if encoding else _detected(path))
+
+
+def read_start(path: Path, encoding: str | None = None) -> str:
+    """Enough of the file to tell its format by, or nothing if it is not text."""
+    with path.open("rb") as file:
+        data = file.read(_START_BYTES)
+    # The marks of a format are ASCII, so only the width of a character matters here.
+    try:
+        text = data.decode(encoding or json.detect_encoding(data), errors="replace")
+    except (LookupError, UnicodeError):
+        return ""
+    return "" if "\0" in text else _tidied(text)
+
+
+def _tidied(text: str) -> str:
     return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 

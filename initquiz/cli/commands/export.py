@@ -1,0 +1,62 @@
+from pathlib import Path
+
+import click
+
+from initquiz.cli import options
+from initquiz.cli.losses import losses_as_json, tell_losses
+from initquiz.cli.output import print_json, progress, say
+from initquiz.cli.session import opened_library
+from initquiz.language import tr, tr_count
+from initquiz.study.shelf import find_path
+from initquiz.study.transfer.exporting import export_deck, export_reviews
+
+MAX_VARIANTS = 1000
+
+
+@click.command("export", epilog="Example: initquiz export weight-init course.apkg --variants 5")
+@options.deck_argument
+@click.argument("file", type=click.Path(path_type=Path))
+@click.option(
+    "--variants",
+    metavar="N",
+    type=click.IntRange(1, MAX_VARIANTS),
+    default=3,
+    show_default=True,
+    help="How many versions of each parametrized note to write.",
+)
+@click.option("--reviews", is_flag=True, help="Write the deck's review log, as CSV.")
+@click.option("--force", is_flag=True, help="Replace FILE even if it is no earlier export.")
+@options.json_option
+@options.lang_option
+def command(
+    deck: str, file: Path, variants: int, reviews: bool, force: bool, as_json: bool
+) -> None:
+    """Write a deck for another program.
+
+    FILE's extension chooses the format: .apkg for Anki, .csv or .tsv for spreadsheets, and .gift or
+    .xml for Moodle.
+    """
+    file = file.expanduser()
+    with opened_library() as library, progress(tr("Exporting")) as advance:
+        path = find_path(library, deck)
+        if reviews:
+            count, losses = export_reviews(library, path, file, force=force), []
+        else:
+            count, losses = export_deck(
+                library, path, file, variants=variants, force=force, progress=advance
+            )
+    if as_json:
+        counted = "reviews" if reviews else "notes"
+        print_json({"path": str(file), counted: count, "losses": losses_as_json(losses)})
+    elif reviews:
+        say(
+            tr_count(
+                count,
+                "Wrote {count} review to {path}.",
+                "Wrote {count} reviews to {path}.",
+                path=file,
+            )
+        )
+    else:
+        say(tr("Exported '{deck}' to {path}.", deck=deck, path=file))
+        tell_losses(tr("Not carried over in full:"), losses)

@@ -1,0 +1,108 @@
+"""What each column of a table holds: by the user's word, by its header, else by its position."""
+
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from initquiz.errors import UserError, did_you_mean
+from initquiz.language import tr
+
+_HEADERS = {
+    "front": """front question questions q term terms word words expression prompt phrase vocab
+        vocabulary text cloze side1 frontside fronttext 앞면 앞 질문 문제 단어 용어 표현 어휘 영단어
+        表 表面 おもて 質問 問題 問 問い 単語 用語 表現 語句 英単語""",
+    "back": """back answer answers a definition definitions meaning meanings translation response
+        solution correctanswer side2 backside backtext 뒷면 뒤 답 정답 답변 뜻 의미 정의 번역 해석
+        裏 裏面 うら 答え 答 解答 回答 正解 意味 定義 訳 和訳 翻訳""",
+    "tags": "tags tag labels 태그 タグ",
+    "topic": """topic deck category chapter lesson section 주제 덱 분류 단원 카테고리
+        トピック デッキ カテゴリ カテゴリー 分類 章 単元""",
+    "hint": "hint hints 힌트 ヒント",
+    "id": "id noteid cardid 아이디",
+    "guid": "guid",
+    "kind": "notetype cardtype 노트유형 ノートタイプ",
+    "extra": """extra backextra note notes explanation example examples comment comments reading
+        pronunciation 메모 비고 해설 설명 예문 발음 メモ 備考 解説 説明 例文
+        読み 読み方 よみ 発音""",
+    "number": "no number # 번호 番号",
+    # A column that is named only by its language is a front or a back by its position.
+    "": """english korean japanese chinese spanish french german italian portuguese russian
+        kanji 영어 한국어 일본어 중국어 한자 英語 韓国語 日本語 中国語 漢字""",
+}
+_ROLE_OF = {header: role for role, headers in _HEADERS.items() for header in headers.split()}
+_ON_REQUEST = ("front", "back", "extra", "hint", "tags", "topic", "id", "guid", "kind", "skip")
+_MANY_ALLOWED = ("", "extra", "number", "skip", "hint", "tags")
+_DIRECTIVES = {"tags": "tags", "topic": "deck", "guid": "guid", "kind": "notetype"}
+_DECORATION = re.compile(r"\(.*\)|[\s_.:*-]")
+
+
+class Column(NamedTuple):
+    role: str
+    name: str = ""  # Its header.
+
+
+def is_header(cells: Sequence[str], requested: Sequence[str]) -> bool:
+    names = {_plain(cell) for cell in cells} - {""}
+    if wanted := {_plain(entry.partition("=")[2]) for entry in requested} - {""}:
+        return bool(wanted & names)
+    roles = [_ROLE_OF[name] for name in names if name in _ROLE_OF]
+    # "word, 단어" is a card, and so is a row that only happens to hold two such words.
+    return (len(set(roles)) > 1 or roles.count("") > 1) and 3 * len(roles) >= len(names)
+
+
+def find_columns(
+    header: Sequence[str],
+    rows: Sequence[Sequence[str]],
+    directives: Mapping[str, str],
+    requested: Sequence[str],
+) -> list[Column]:
+    width = max([len(header), *map(len, rows)])
+    names = [*(name.strip() for name in header), *[""] * (width - len(header))]
+    chosen = _directed(directives, width) | _requested(requested, names)
+    roles = [chosen.get(index, "") for index in range(width)]
+    for index, name in enumerate(names):
+        role = _ROLE_OF.get(_plain(name), "")
+        if index not in chosen:
+            roles[index] = role if role in _MANY_ALLOWED or role not in roles else "extra"
+    used = [i for i in range(width) if any(i < len(row) and row[i].strip() for row in rows)]
+    # Beside named columns, one with no name is mostly a row number.
+    free = sorted((i for i in used if not roles[i]), key=lambda i: not names[i])
+    free += [i for i in used if roles[i] in ("extra", "number") and i not in chosen][::-1]
+    for side in ("front", "back"):
+        if side not in roles and free:
+            roles[free.pop(0)] = side
+    return [
+        Column("extra" if role in ("", "number") else role, name)
+        for role, name in zip(roles, names, strict=True)
+    ]
+
+
+def _directed(directives: Mapping[str, str], width: int) -> dict[int, str]:
+    numbers = {role: directives.get(f"{key} column", "") for role, key in _DIRECTIVES.items()}
+    valid = {str(index + 1): index for index in range(width)}
+    return {valid[number]: role for role, number in numbers.items() if number in valid}
+
+
+def _requested(entries: Sequence[str], names: Sequence[str]) -> dict[int, str]:
+    """From entries such as "front", which goes by its position, "front=3" and "front=Country"."""
+    places = {str(index + 1): index for index in range(len(names))}
+    places |= {_plain(name): index for index, name in enumerate(names) if name}
+    roles = {}
+    for position, entry in enumerate(entries, 1):
+        word, _, name = (part.strip() for part in entry.partition("="))
+        role = word.lower() if word.lower() in _ON_REQUEST else _ROLE_OF.get(_plain(word))
+        if word and role is None:
+            every = tr("Use one of: {names}.", names=", ".join(_ON_REQUEST))
+            message = tr("--columns does not know '{name}'.", name=word)
+            raise UserError(f"{message} {did_you_mean(word, _ON_REQUEST, otherwise=every)}")
+        if (index := places.get(_plain(name) or str(position))) is None:
+            raise UserError(tr("The table has no column '{name}'.", name=name or position))
+        if role:
+            roles[index] = role
+    return roles
+
+
+def _plain(header: str) -> str:
+    text = unicodedata.normalize("NFKC", header[:100]).casefold()
+    return _DECORATION.sub("", text) or text.strip()

@@ -1,0 +1,62 @@
+"""A cell's text as Markdown."""
+
+import re
+from collections.abc import Callable, Mapping
+
+from initquiz.deck.inline import math_spans
+from initquiz.formats.markup import markdown_from_html
+from initquiz.prose.escaping import escape
+
+# A lone tag, as in "What does <br> do?", is more likely what the card is about.
+_HTML = re.compile(r"<(\w+)\b[^<>]*>.{0,2000}?</\1>|\S<br ?/?>|<img [^<>]*src=|&nbsp;", re.I | re.S)
+_ANKI_MATH = re.compile(r"\\\((.{1,2000}?)\\\)|\\\[(.{1,2000}?)\\\]", re.DOTALL)
+
+
+def converter(directives: Mapping[str, str]) -> Callable[[str], str]:
+    if is_on(directives, "markdown"):
+        return str
+    if is_on(directives, "html"):
+        return markdown_from_html
+    return _from_anki_text if "html" in directives else _from_spreadsheet
+
+
+def is_on(directives: Mapping[str, str], name: str) -> bool:
+    return directives.get(name, "").lower() == "true"
+
+
+def is_html(text: str) -> bool:
+    return ("<" in text or "&" in text) and bool(_HTML.search(text))
+
+
+def _from_spreadsheet(text: str) -> str:
+    if is_html(text):
+        return markdown_from_html(text)
+    if "$" not in text:
+        return _from_anki_text(text)
+    spans = [(start, end) for start, end in math_spans(text) if _is_math(text[start:end])]
+    return _around([(start, end, text[start:end]) for start, end in spans], text)
+
+
+def _is_math(span: str) -> bool:
+    """Not the stretch between two prices or shell variables."""
+    return bool(re.search(r"[\\^_={]|^\$\w\$$|^\$\$|^\$\w+ ?[-+*/<>] ?\w+\$$", span))
+
+
+def _from_anki_text(text: str) -> str:
+    if "\\" not in text:
+        return escape(text)
+    formulas = [
+        (*match.span(), f"${match[1].strip()}$" if match[1] else f"$${match[2].strip()}$$")
+        for match in _ANKI_MATH.finditer(text)
+    ]
+    return _around(formulas, text)
+
+
+def _around(formulas: list[tuple[int, int, str]], text: str) -> str:
+    """Escape `text`, but for the stretches that the formulas take the place of."""
+    text = text.replace("\0", " ")
+    for start, end, _ in reversed(formulas):
+        text = f"{text[:start]}\0{text[end:]}"
+    pieces = escape(text).split("\0")
+    maths = [*(math for *_, math in formulas), ""]
+    return "".join(piece + math for piece, math in zip(pieces, maths, strict=True))

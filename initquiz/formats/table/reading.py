@@ -1,0 +1,204 @@
+"""A table's rows as notes."""
+
+import html
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from initquiz.deck.identity import digest
+from initquiz.deck.model import FenceLine, Note
+from initquiz.errors import UserError
+from initquiz.formats.cells import from_cell
+from initquiz.formats.clozes import cloze_notes, has_clozes
+from initquiz.formats.format import Entry, Loss, ReadOptions, Source
+from initquiz.formats.markup import linked_media, plain_text
+from initquiz.formats.media import media_file
+from initquiz.formats.table import markup
+from initquiz.formats.table.columns import Column, find_columns, is_header
+from initquiz.formats.table.rows import Row, Table, line_name, read_table
+from initquiz.formats.text import read_text
+from initquiz.language import tr
+from initquiz.prose.escaping import escape
+
+MAX_COLUMNS = 500
+
+_ROWS_ABOVE_A_HEADER = 10
+_ID = re.compile(r"[^\s#,;<>]{1,100}")
+_GUID_DIGITS = 12
+
+
+@contextmanager
+def read(path: Path, options: ReadOptions) -> Iterator[Source]:
+    source = Source(())
+    table = read_table(read_text(path, options.encoding), source.losses)
+    header, rows = _split_off_header(table, options.columns, source.losses)
+    if max((len(cells) for _, cells in rows), default=0) > MAX_COLUMNS:
+        raise UserError(tr("{path} has more than {limit} columns.", path=path, limit=MAX_COLUMNS))
+    if rows and not any(len(cells) > 1 or has_clozes(cells[0]) for _, cells in rows):
+        raise UserError(
+            tr(
+                "{path} has only one column. Put a comma, semicolon or tab between the question "
+                "and the answer.",
+                path=path,
+            )
+        )
+    columns = find_columns(header, [cells for _, cells in rows], table.directives, options.columns)
+    source.title = table.directives.get("deck", "").replace("::", " / ")
+    source.size = len(rows)
+    source.entries = _Reader(columns, table.directives, source, path.parent).entries(rows)
+    yield source
+
+
+def _split_off_header(
+    table: Table, requested: Sequence[str], losses: list[Loss]
+) -> tuple[list[str], list[Row]]:
+    rows = list(table.rows)
+    named = table.directives.get("columns", "")
+    header = [name.strip('"') for name in named.split(table.separator)] if named else []
+    for index, (_, cells) in enumerate(rows[:_ROWS_ABOVE_A_HEADER]):
+        if not header and is_header(cells, requested) and _are_titles(rows[:index], cells):
+            reason = tr("It stands above the header, so it is no card.")
+            losses += [Loss(line_name(number), reason) for number, _ in rows[:index]]
+            # Files that were joined together repeat their header.
+            return cells, [row for row in rows[index + 1 :] if row[1] != cells]
+    return header, rows
+
+
+def _are_titles(rows: Sequence[Row], header: Sequence[str]) -> bool:
+    """Whether the rows are no cards. A title with a comma in it may look like one."""
+    widths = [sum(bool(cell.strip()) for cell in cells) for _, cells in rows]
+    return sum(width >= len(list(filter(None, header))) for width in widths) <= (1 in widths)
+
+
+class _Reader:
+    def __init__(
+        self, columns: list[Column], directives: Mapping[str, str], source: Source, folder: Path
+    ) -> None:
+        self._columns = columns
+        self._directives = directives
+        self._source = source
+        self._folder = folder
+        self._markdown = markup.converter(directives)
+        self._is_own = markup.is_on(directives, "markdown")
+        self._base = Note("", tags=tuple(directives.get("tags", "").split()))
+        roles = [column.role for column in columns]
+        self._has_only_sides = roles == ["front", "back"] and not (
+            self._base.tags or "notetype" in directives
+        )
+
+    def entries(self, rows: Sequence[Row]) -> Iterator[Entry]:
+        for number, cells in rows:
+            where = line_name(number)
+            texts = [from_cell(cell.strip()) for cell in cells]
+            try:
+                notes = self._notes(texts)
+            except UserError as error:
+                self._source.skipped.append(Loss(where, str(error)))
+                continue
+            for note in notes:
+                if "](media/" in note.question or "](media/" in note.quote:
+                    self._take_media(note, where)
+            yield Entry(where, notes)
+
+    def _notes(self, texts: list[str]) -> list[Note]:
+        if self._has_only_sides and len(texts) == 2 and all(texts):
+            front, back = texts
+            if "{{c" not in front and "{{c" not in back:
+                return [Note(self._markdown(front), self._markdown(back))]
+        cells = [cell for cell in zip(self._columns, texts, strict=False) if cell[1]]
+        note = self._described(cells)
+        shown = [cell for cell in cells if cell[0].role in ("front", "back", "extra")]
+        gapped = None if self._is_own else next((c for c in shown if has_clozes(c[1])), None)
+        if gapped:
+            shown.remove(gapped)
+            return self._clozes(gapped[1], note._replace(quote=self._joined(shown)))
+        front, back, extras = (
+            self._joined([cell for cell in shown if cell[0].role == role])
+            for role in ("front", "back", "extra")
+        )
+        kind = self._kind(cells)
+        if not front:
+            raise UserError(tr("This row has no question."))
+        if not (back or extras or kind == "cloze"):
+            raise UserError(tr("This row has no answer."))
+        if kind == "text" and (typed := self._typed_answer(shown)):
+            fence = (FenceLine("text", "", typed),)
+            return [note._replace(question=front, quote=extras, kind=kind, fence=fence)]
+        quote = "\n\n".join(filter(None, [back, extras]))
+        return [note._replace(question=front, quote=quote, kind=kind.replace("text", "basic"))]
+
+    def _described(self, cells: Sequence[tuple[Column, str]]) -> Note:
+        """A note with all but its sides."""
+        note = self._base
+        for (role, _), text in cells:
+            if role == "tags":
+                note = note._replace(tags=tuple(dict.fromkeys([*note.tags, *_tags(text)])))
+            elif role == "topic":
+                note = note._replace(topic=" ".join(text.replace("::", " / ").split()))
+            elif role == "hint":
+                note = note._replace(hints=(*note.hints, self._markdown(text)))
+            elif role == "guid" and self._is_own:
+                note = note._replace(id=_as_id(text.partition("/")[2] or text))
+            elif role == "guid":
+                note = note._replace(id=digest(text)[:_GUID_DIGITS])
+            elif role == "id" and not note.id:
+                note = note._replace(id=_as_id(text))
+        return note
+
+    def _kind(self, cells: Sequence[tuple[Column, str]]) -> str:
+        names = (text for column, text in cells if column.role == "kind")
+        name = next(names, self._directives.get("notetype", "")).lower()
+        if self._is_own and name == "cloze":
+            return "cloze"
+        if re.search("reversed|역방향|反転", name):
+            has_extra = any(column.role == "extra" for column, _ in cells)
+            return (
+                "basic" if re.search("optional|선택|任意", name) and not has_extra else "reversed"
+            )
+        return "text" if re.search("type in|입력|入力", name) else "basic"
+
+    def _typed_answer(self, cells: Sequence[tuple[Column, str]]) -> str:
+        text = " ".join(text for column, text in cells if column.role == "back")
+        words = plain_text(self._as_html(text))
+        return "" if re.search(r"[|\\]|@\{", words) else words
+
+    def _joined(self, cells: Sequence[tuple[Column, str]]) -> str:
+        parts = []
+        for column, text in cells:
+            markdown = self._markdown(text)
+            if column.role == "extra" and column.name:
+                space = "\n\n" if "\n" in markdown else " "
+                markdown = f"**{escape(' '.join(column.name.split()))}:**{space}{markdown}"
+            parts.append(markdown)
+        return "\n\n".join(filter(None, parts))
+
+    def _clozes(self, text: str, base: Note) -> list[Note]:
+        if notes := cloze_notes(self._as_html(text), base).notes:
+            return notes
+        raise UserError(tr("This cloze note has no gap, or an empty one."))
+
+    def _as_html(self, text: str) -> str:
+        declared = "html" in self._directives
+        if markup.is_on(self._directives, "html") if declared else markup.is_html(text):
+            return text
+        return html.escape(text, quote=False).replace("\n", "<br>")
+
+    def _take_media(self, note: Note, where: str) -> None:
+        for name in linked_media(f"{note.question}\n{note.quote}"):
+            places = (self._folder / name, self._folder / "media" / name)
+            if opener := next(filter(None, (media_file(p, self._folder) for p in places)), None):
+                self._source.media[name] = opener
+            else:
+                reason = tr("The media file {name} was not found.", name=name)
+                self._source.losses.append(Loss(where, reason))
+
+
+def _tags(text: str) -> list[str]:
+    """Anki puts spaces between tags, and people put commas."""
+    words = re.split("[,;、，]", text) if re.search("[,;、，]", text) else text.split()
+    return [" ".join(word.split()) for word in words if word.strip()]
+
+
+def _as_id(text: str) -> str:
+    return text if _ID.fullmatch(text) else f"n{digest(text)[:10]}"

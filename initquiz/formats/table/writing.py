@@ -1,0 +1,95 @@
+"""A deck as a table, whose cells hold Markdown."""
+
+import csv
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from initquiz.cards.card import Card, Question
+from initquiz.cards.pose import pose
+from initquiz.cards.shapes import Arrange, Pick
+from initquiz.deck.model import Note
+from initquiz.errors import ProblemError
+from initquiz.formats.cells import as_cell
+from initquiz.formats.format import Export, Loss
+from initquiz.language import tr
+
+_COLUMNS = ("Front", "Back", "Tags", "Topic", "Hint", "Note type", "Guid")
+_FITS_A_ROW = ("basic", "reversed", "cloze")
+
+
+def write(export: Export, path: Path) -> list[Loss]:
+    is_csv = path.suffix.lower() == ".csv"
+    separator = "," if is_csv else "\t"
+    directives = [
+        f"#separator:{'Comma' if is_csv else 'Tab'}",
+        "#html:false",
+        "#markdown:true",
+        f"#tags column:{_COLUMNS.index('Tags') + 1}",
+        f"#guid column:{_COLUMNS.index('Guid') + 1}",
+        f"#columns:{separator.join(_COLUMNS)}",
+    ]
+    losses: list[Loss] = []
+    # Excel needs the byte order mark, and Anki the quotes round a cell that starts with "#".
+    with path.open("w", encoding="utf-8-sig", newline="") as file:
+        file.writelines(f"{line}\r\n" for line in directives)
+        writer = csv.writer(file, delimiter=separator, quoting=csv.QUOTE_ALL)
+        for cards in export.notes:
+            where = str(cards[0].note.place)
+            try:
+                rows = list(_rows(cards, export.variants))
+            except ProblemError as error:
+                losses.append(Loss(where, error.problem.message))
+                continue
+            writer.writerows(map(as_cell, row) for row in rows)
+            losses += [Loss(where, reason) for reason in _left_out(cards[0].note)]
+    return losses
+
+
+def _rows(cards: Sequence[Card], variants: int) -> Iterator[list[str]]:
+    deck, note, logic, *_ = cards[0]
+
+    def row(front: str, back: str, hints: Sequence[str], kind: str, note_id: str) -> list[str]:
+        guid = note_id and f"{deck.id}/{note_id}"
+        return [front, back, _tags(note.tags), note.topic, "\n\n".join(hints), kind, guid]
+
+    if note.kind in _FITS_A_ROW and not note.fence:
+        yield row(note.question, note.quote, note.hints, note.kind, note.id)
+        return
+    for card in cards:
+        seen = set()
+        for seed in range(variants if logic.parameters else 1):
+            question = pose(card, seed)
+            if (values := tuple(question.drawn.values())) not in seen:
+                seen.add(values)
+                card_id = f"{card.id}-{seed}" if logic.parameters else card.id
+                yield row(_front(question), _back(question), question.hints, "basic", card_id)
+
+
+def _front(question: Question) -> str:
+    shape = question.shape
+    lists: list[Sequence[str]] = []
+    if isinstance(shape, Pick):
+        lists = [[option.text for option in shape.options]]
+    elif isinstance(shape, Arrange):
+        lists = [shape.prompts, shape.items]
+    bullets = (
+        "\n".join(marker + text.replace("\n", "\n  ") for text in texts)
+        for marker, texts in zip(("- ", "* "), lists, strict=False)
+    )
+    return "\n\n".join(filter(None, [question.prompt, *bullets]))
+
+
+def _back(question: Question) -> str:
+    answer = f"{question.shape.answer} {getattr(question.shape, 'unit', '')}".strip()
+    return "\n\n".join(filter(None, [answer, question.explanation]))
+
+
+def _tags(tags: Sequence[str]) -> str:
+    return f"{', '.join(tags)}," if any(" " in tag for tag in tags) else " ".join(tags)
+
+
+def _left_out(note: Note) -> Iterator[str]:
+    if note.kind not in _FITS_A_ROW:
+        yield tr("A table cannot grade it or name a mistake, so it became a plain card.")
+    if "![" in note.question or "![" in note.quote:
+        yield tr("A table cannot hold its image, only the image's name.")

@@ -1,0 +1,1 @@
+"""Decks in from other programs, and out again."""

@@ -1,0 +1,163 @@
+"""A source's notes as Markdown that is known to read back as it was meant."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+from zlib import crc32
+
+from initquiz.cards.card import Card
+from initquiz.cards.making import make_cards
+from initquiz.cards.pose import pose
+from initquiz.deck.blocks import Block, split_blocks
+from initquiz.deck.model import NOWHERE, Deck, Note
+from initquiz.deck.notes import parse_note
+from initquiz.deck.writer import write_note
+from initquiz.errors import Problem, ProblemError
+from initquiz.formats.format import Entry, Loss, Past, Source
+from initquiz.language import tr
+from initquiz.study.indexing import Progress
+
+_ANY_DECK = Deck("", Path())
+_ENTRIES_BETWEEN_REPORTS = 500
+# An unclosed comment would end in a later note, and swallow all that lies between.
+_NEXT_NOTE = "\n\n## -->"
+# What the writer may add or change to keep a text in its place.
+_LAYOUT = re.compile(r"<br>|[\s#\\]")
+
+
+class Mark(NamedTuple):
+    """What a note is known by in a later import: its id, and checksums of its parts."""
+
+    id: str
+    question: int
+    answer: int
+    text: int
+
+
+class Draft(NamedTuple):
+    where: str
+    topic: str
+    text: str  # Its `##` block.
+    mark: Mark
+
+
+class History(NamedTuple):
+    card: Card  # Of no deck yet.
+    past: Past
+
+
+@dataclass
+class Drafts:
+    """All that a source gives. What it cannot give is added to its `skipped` and `losses`."""
+
+    source: Source
+    notes: list[Draft] = field(default_factory=list)
+    histories: list[History] = field(default_factory=list)
+    entries: int = 0  # Those that came along.
+    _first_places: dict[str, str] = field(default_factory=dict)  # By a note's text.
+    _id_counts: dict[str, int] = field(default_factory=dict)
+
+    def add(self, entry: Entry) -> None:
+        failures = []
+        for index, note in enumerate(entry.notes):
+            try:
+                cards = self._add_note(note, entry)
+            except ProblemError as error:
+                failures.append(Loss(entry.where, error.problem.message))
+                continue
+            if entry.pasts:
+                self.histories += self._histories(entry, index, cards)
+        if len(failures) < len(entry.notes):
+            self.entries += 1
+            self.source.losses += failures
+        else:
+            nothing = Loss(entry.where, tr("This note has no question."))
+            self.source.skipped.append(failures[0] if failures else nothing)
+
+    def _add_note(self, note: Note, entry: Entry) -> list[Card]:
+        text, written = _written(note)
+        is_plain = written.kind == "basic" and written.question and written.quote
+        cards = [] if is_plain and not (written.fence or entry.pasts) else _cards(written)
+        if first := self._first_places.get(text):
+            reason = tr("It repeats {place}, and is kept once.", place=first)
+            self.source.losses.append(Loss(entry.where, reason))
+            return cards
+        self._first_places[text] = entry.where
+        if note.id:
+            uses = self._id_counts[note.id] = self._id_counts.get(note.id, 0) + 1
+            if uses > 1:
+                return self._add_note(note._replace(id=f"{note.id}-{uses}"), entry)
+        mark = Mark(
+            written.id,
+            crc32(written.question.encode()),
+            crc32(_answer_of(written).encode()),
+            crc32(text.encode()),
+        )
+        self.notes.append(Draft(entry.where, note.topic, text, mark))
+        return cards
+
+    def _histories(self, entry: Entry, index: int, cards: list[Card]) -> Iterator[History]:
+        by_part = {card.part: card for card in cards}
+        for past in (past for past in entry.pasts if past.note == index):
+            if past.part in by_part:
+                yield History(by_part[past.part], past)
+            elif any(past.happenings()):
+                reason = tr("The history of a card that the note no longer has was left out.")
+                self.source.losses.append(Loss(entry.where, reason))
+
+
+def draft(source: Source, progress: Progress | None = None) -> Drafts:
+    drafts = Drafts(source)
+    for done, entry in enumerate(source.entries):
+        drafts.add(entry)
+        if progress and done % _ENTRIES_BETWEEN_REPORTS == 0:
+            progress(done, max(source.size, done + 1))
+    return drafts
+
+
+def _written(note: Note) -> tuple[str, Note]:
+    """The note's block, and the note that a reader will find in it."""
+    text = unicodedata.normalize("NFC", write_note(note)).replace("\r", "\n").rstrip()
+    problems: list[Problem] = []
+    found = parse_note(Block(False, 0, text), "", problems)
+    if found is None:
+        raise ProblemError(NOWHERE, problems[0].message)
+    stands_alone = text.count("\n") < 2 or len(split_blocks(text + _NEXT_NOTE)) == 2
+    if not (stands_alone and _says_the_same(found, note)):
+        raise ProblemError(NOWHERE, tr("It would not read back from Markdown as it was meant."))
+    return text, found
+
+
+def _says_the_same(found: Note, meant: Note) -> bool:
+    return found == meant or _essence(found) == _essence(meant)
+
+
+def _essence(note: Note) -> list[object]:
+    texts = [note.question, note.quote, *note.steps, *note.hints]
+    texts += [text for option in note.options for text in (option.text, option.feedback)]
+    texts += [text for pair in note.pairs for text in pair]
+    texts += [f"{line.keyword}{line.name}{line.value}" for line in note.fence]
+    texts += [f"{trap.name}{trap.title}{trap.feedback}".replace("*", "") for trap in note.traps]
+    bare = _LAYOUT.sub("", unicodedata.normalize("NFC", "\0".join(texts)))
+    return [note.kind, bare, [option.right for option in note.options]]
+
+
+def _answer_of(note: Note) -> str:
+    if note.kind == "basic":
+        return note.quote
+    parts = [*note.options, *note.pairs, *note.steps, *(line.value for line in note.fence)]
+    parts += [gap.answer for gap in note.gaps]
+    return repr(parts) if parts else note.quote
+
+
+def _cards(note: Note) -> list[Card]:
+    problems: list[Problem] = []
+    cards = make_cards(_ANY_DECK, note, problems)
+    if not cards:
+        raise ProblemError(NOWHERE, problems[0].message)
+    if note.fence or note.options or note.pairs or note.steps:
+        pose(cards[0], seed=0)
+    return cards

@@ -1,0 +1,94 @@
+"""Writes a deck, or its review log, for another program."""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from itertools import groupby
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+from initquiz.cards.card import Card
+from initquiz.cards.making import cards_of
+from initquiz.deck.reader import read_deck
+from initquiz.errors import UserError
+from initquiz.formats import format_to_write
+from initquiz.formats.format import Export, Loss
+from initquiz.formats.review_log import write_review_log
+from initquiz.language import tr
+from initquiz.store import local, log
+from initquiz.study.indexing import Progress
+from initquiz.study.library import Library
+from initquiz.study.transfer.journal import digest_of_file
+from initquiz.study.viewing import translated_cards
+
+
+class Exported(NamedTuple):
+    notes: int  # Those that were offered to the format.
+    losses: list[Loss]
+
+
+def export_deck(
+    library: Library,
+    deck_path: Path,
+    file: Path,
+    *,
+    variants: int,
+    force: bool = False,
+    progress: Progress | None = None,
+) -> Exported:
+    write = format_to_write(file).write
+    assert write is not None
+    contents = read_deck(deck_path)
+    cards = translated_cards(contents)
+    if not cards:
+        raise UserError(tr("{path} has no card to export.", path=deck_path))
+    notes = [list(group) for _, group in groupby(cards, lambda card: card.note.place)]
+
+    def reported() -> Iterator[Sequence[Card]]:
+        for done, note in enumerate(notes):
+            if progress and done % 20 == 0:
+                progress(done, len(notes))
+            yield note
+
+    broken = [Loss(str(p.place), p.message) for p in contents.problems if p.severity == "error"]
+    with _replacing(library, file, "deck", force=force) as unfinished:
+        losses = write(Export(cards[0].deck, reported(), variants), unfinished)
+    return Exported(len(notes), broken + losses)
+
+
+def export_reviews(library: Library, deck_path: Path, file: Path, *, force: bool = False) -> int:
+    """Returns how many reviews were written."""
+    if file.suffix.lower() != ".csv":
+        raise UserError(tr("The review log is written as CSV. End the file's name with .csv."))
+    cards = {card.key: card for card in cards_of(read_deck(deck_path))}
+    with _replacing(library, file, "reviews", force=force) as unfinished, library.db.read() as tx:
+        histories = ((cards[key], history) for key, history in log.histories(tx, cards))
+        return write_review_log(histories, unfinished)
+
+
+@contextmanager
+def _replacing(library: Library, file: Path, kind: str, *, force: bool) -> Iterator[Path]:
+    """Gives a path to write to, which becomes `file` only once it is whole."""
+    file = file.resolve()
+    record = f"exported {kind} {file}"
+    if file.exists() and not file.is_file():
+        raise UserError(tr("{path} is not a file. Name the file to write.", path=file))
+    if not file.parent.is_dir():
+        raise UserError(tr("There is no folder {path}.", path=file.parent))
+    if file.exists() and file.stat().st_size and not force:
+        with library.db.read() as tx:
+            if local.get(tx, record) != digest_of_file(file):
+                message = tr(
+                    "{path} exists, and is not as an export left it. Add --force to replace it.",
+                    path=file,
+                )
+                raise UserError(message)
+    with TemporaryDirectory(prefix=".export-", dir=file.parent) as folder:
+        unfinished = Path(folder) / file.name
+        yield unfinished
+        with unfinished.open("rb+") as written:
+            os.fsync(written.fileno())
+        with library.db.write() as tx:
+            local.put(tx, record, digest_of_file(unfinished))
+            unfinished.replace(file)

@@ -1,0 +1,151 @@
+"""Turns another program's file into a Markdown deck in the library, with its history."""
+
+from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime
+from hashlib import blake2b
+from pathlib import Path
+from typing import NamedTuple
+
+from initquiz.deck.identity import card_key, digest, named_key
+from initquiz.errors import UserError
+from initquiz.formats import format_to_read
+from initquiz.formats.format import Loss, ReadOptions
+from initquiz.language import tr
+from initquiz.schedule.days import study_day
+from initquiz.schedule.events import ATTEMPT, Event
+from initquiz.store import cards, log
+from initquiz.store.database import Transaction
+from initquiz.study import shelf
+from initquiz.study.indexing import Progress
+from initquiz.study.library import Library
+from initquiz.study.transfer.destination import Arrival, find_destination
+from initquiz.study.transfer.drafts import Drafts, History, draft
+from initquiz.study.transfer.folder import write_folder
+from initquiz.study.transfer.journal import settle
+
+# Where each stage of the work ends, in thousandths: reading, indexing, logging and replaying.
+_STAGES_WITH_HISTORY = (0, 250, 400, 700, 1000)
+_STAGES_WITHOUT = (0, 250, 1000, 1000, 1000)
+
+
+class Report(NamedTuple):
+    skipped: list[Loss]
+    losses: list[Loss]
+    deck: str | None = None  # None if nothing could be imported.
+    path: Path | None = None
+    is_new: bool = False
+    imported: int = 0  # The source's notes, rows or questions that came along.
+    cards: int = 0  # In the deck.
+    reviews: int = 0  # In the source, whether or not the log had them.
+    added: int = 0  # These four count the deck's notes.
+    updated: int = 0
+    removed: int = 0
+    kept: int = 0  # Though the source no longer has them.
+
+
+def import_file(
+    library: Library,
+    path: Path,
+    *,
+    out: Path | None = None,
+    encoding: str | None = None,
+    columns: Sequence[str] = (),
+    progress: Progress | None = None,
+) -> Report:
+    """All or nothing: after a failure, the files and the database are as they were."""
+    if not path.is_file():
+        raise UserError(tr("There is no file {path}.", path=path))
+    hour = library.settings.day_starts_at
+    options = ReadOptions(
+        lambda at_ms: study_day(datetime.fromtimestamp(at_ms // 1000, UTC).astimezone(), hour),
+        encoding,
+        columns,
+    )
+    with format_to_read(path, options).read(path, options) as source:
+        drafts = draft(source, _stage(progress, _STAGES_WITHOUT, 0))
+        if not drafts.notes and not source.skipped:
+            raise UserError(tr("{path} has no notes to import.", path=path))
+        if not drafts.notes:
+            return Report(source.skipped, source.losses)
+        settle(library)
+        try:
+            with library.db.write() as tx:
+                return _install(library, tx, drafts, path, out and out.resolve(), progress)
+        finally:
+            settle(library)
+
+
+def _install(
+    library: Library,
+    tx: Transaction,
+    drafts: Drafts,
+    path: Path,
+    out: Path | None,
+    progress: Progress | None,
+) -> Report:
+    source = drafts.source
+    marks = [note.mark for note in drafts.notes]
+    title = source.title or path.stem
+    arrival = Arrival(title, digest(str(path.resolve())), marks)
+    destination = find_destination(library, tx, arrival, out)
+    merger = write_folder(library, tx, destination, arrival, drafts)
+
+    stages = _STAGES_WITH_HISTORY if drafts.histories else _STAGES_WITHOUT
+    shelved = shelf.list_deck(library, tx, destination.folder, _stage(progress, stages, 1))
+    chronicle = _Chronicle(drafts.histories, shelved.id, destination.receipt.deck)
+    chronicle.append_to(tx, _stage(progress, stages, 2), _stage(progress, stages, 3))
+    return Report(
+        source.skipped,
+        source.losses,
+        shelved.id,
+        destination.folder,
+        is_new=not destination.receipt.digests,
+        imported=drafts.entries,
+        cards=cards.count(tx, shelved.number)[0],
+        reviews=chronicle.reviews,
+        added=merger.added,
+        updated=merger.updated,
+        removed=merger.removed,
+        kept=len(merger.strays),
+    )
+
+
+class _Chronicle:
+    """The source's history as events, which are made one at a time as the log takes them."""
+
+    def __init__(self, histories: Sequence[History], deck_id: str, first_id: str) -> None:
+        self._histories = histories
+        self._deck_id = deck_id
+        self._first_id = first_id
+        self.reviews = 0
+
+    def append_to(self, tx: Transaction, logging: Progress, replaying: Progress) -> None:
+        replayed = 0
+
+        def advance(steps: int) -> None:
+            nonlocal replayed
+            replayed += steps
+            replaying(replayed, len(self._histories))
+
+        log.append(tx, self._events(logging), advance)
+
+    def _events(self, progress: Progress) -> Iterator[Event]:
+        for done, (card, past) in enumerate(self._histories):
+            if done % 500 == 0:
+                progress(done, len(self._histories))
+            named = card.note.id and card_key(named_key(self._deck_id, card.note.id), card.part)
+            key = named or card.key
+            for uid, at_ms, kind, payload, day in past.happenings():
+                if kind == ATTEMPT:
+                    payload = {**payload, "deck": self._deck_id}
+                    self.reviews += "rating" in payload
+                event_id = blake2b(f"{self._first_id}/{uid}".encode(), digest_size=10).hexdigest()
+                yield Event(at_ms, event_id, event_id, day, kind, key, payload)
+
+
+def _stage(progress: Progress | None, ends: Sequence[int], index: int) -> Progress:
+    """Reports one stage's progress as a part of the whole."""
+    start, end = ends[index : index + 2]
+    return lambda done, total: (
+        progress and progress(start + (end - start) * min(done, total) // max(total, 1), ends[-1])
+    )

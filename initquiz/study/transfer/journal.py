@@ -1,0 +1,139 @@
+"""Changes a deck's files together with the database, or not at all.
+
+A journal names the change before any file is touched, and the transaction records that it went
+through. Whoever finds a journal with no such record puts the old files back.
+"""
+
+import json
+import os
+import shutil
+from contextlib import suppress
+from hashlib import file_digest, sha256
+from pathlib import Path
+from typing import IO
+
+from initquiz.schedule.events import new_id
+from initquiz.store import local
+from initquiz.store.database import Transaction
+from initquiz.study.library import Library
+
+_JOURNALS = "importing"
+
+
+def digest_of(data: bytes) -> str:
+    return sha256(data).hexdigest()
+
+
+def digest_of_file(path: Path) -> str:
+    """Empty if there is no such file."""
+    if not path.is_file():
+        return ""
+    with path.open("rb") as file:
+        return file_digest(file, sha256).hexdigest()
+
+
+class FileChange:
+    """Call `settle` once the transaction has ended, however it ended."""
+
+    def __init__(self, library: Library, tx: Transaction, folder: Path) -> None:
+        token = f"import-{new_id()}"
+        self._journal = library.home / _JOURNALS / token
+        self._folder = folder
+        self._work = folder / f".{token}"
+        self._made = [str(path) for path in (folder, *folder.parents) if not path.exists()]
+        self._digests: dict[str, str] = {}
+        local.put(tx, token, True)
+        self._write_journal()
+
+    def write(self, name: str, data: bytes) -> None:
+        digest = digest_of(data)
+        if digest != digest_of_file(self._folder / name):
+            _write_durably(self._work / "new" / name, data)
+            self._digests[name] = digest
+
+    def copy(self, name: str, stream: IO[bytes]) -> str:
+        """Returns the digest of what was copied."""
+        staged = self._work / "new" / name
+        staged.parent.mkdir(parents=True, exist_ok=True)
+        with staged.open("wb") as file:
+            shutil.copyfileobj(stream, file)
+        digest = digest_of_file(staged)
+        if digest != digest_of_file(self._folder / name):
+            self._digests[name] = digest
+        return digest
+
+    def delete(self, name: str) -> None:
+        self._digests[name] = ""
+
+    def leave(self, name: str) -> None:
+        """Take back what was asked for this file."""
+        self._digests.pop(name, None)
+
+    def apply(self) -> None:
+        self._write_journal()
+        for name, digest in self._digests.items():
+            if (self._folder / name).exists():
+                _move(self._folder / name, self._work / "old" / name)
+            if digest:
+                _move(self._work / "new" / name, self._folder / name)
+
+    def _write_journal(self) -> None:
+        entry = {"folder": str(self._folder), "made": self._made, "digests": self._digests}
+        unfinished = self._journal.with_suffix(".new")
+        _write_durably(unfinished, json.dumps(entry).encode())
+        unfinished.replace(self._journal)
+
+
+def settle(library: Library) -> None:
+    """Clear up after imports that have ended, and undo the files of any that did not commit."""
+    journals = library.home / _JOURNALS
+    if not journals.exists():
+        return
+    # An import that is still running holds this lock.
+    with library.db.write() as tx:
+        for journal in list(journals.glob("import-*")):
+            if not journal.suffix:
+                _close(journal, committed=bool(local.get(tx, journal.name)))
+            journal.unlink()
+            local.put(tx, journal.name, None)
+        _remove_if_empty(journals)
+
+
+def _close(journal: Path, *, committed: bool) -> None:
+    entry = json.loads(journal.read_bytes())
+    folder = Path(entry["folder"])
+    work = folder / f".{journal.name}"
+    if not committed:
+        for name, digest in entry["digests"].items():
+            _put_back(folder / name, work / "old" / name, digest)
+    shutil.rmtree(work, ignore_errors=True)
+    if not committed:
+        subfolders = {(folder / name).parent for name in entry["digests"]} - {folder}
+        for path in [*subfolders, *map(Path, entry["made"])]:
+            _remove_if_empty(path)
+
+
+def _put_back(path: Path, old: Path, digest: str) -> None:
+    # A file that someone has edited since then is theirs.
+    if digest_of_file(path) in (digest, ""):
+        path.unlink(missing_ok=True)
+        if old.exists():
+            _move(old, path)
+
+
+def _write_durably(path: Path, data: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("wb") as file:
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def _move(source: Path, target: Path) -> None:
+    target.parent.mkdir(parents=True, exist_ok=True)
+    source.replace(target)
+
+
+def _remove_if_empty(folder: Path) -> None:
+    with suppress(OSError):
+        folder.rmdir()

@@ -1,0 +1,41 @@
+"""What the last import wrote, kept in the deck's folder so that the next can tell what changed."""
+
+import json
+from pathlib import Path
+from typing import NamedTuple
+
+from initquiz.study.transfer.drafts import Mark
+
+RECEIPT_NAME = ".import.json"
+
+
+class Receipt(NamedTuple):
+    deck: str  # Its first id, from which the ids of its events derive.
+    source: str  # The path of the file that was last imported, hashed, since decks get shared.
+    digests: dict[str, str]  # Of each file, as it was written.
+    marks: dict[str, list[Mark]]  # Of each Markdown file's notes, in order.
+    strays: list[Mark]  # The notes that stayed, though the last file did not have them.
+
+    def encoded(self) -> bytes:
+        return json.dumps(self._asdict(), separators=(",", ":")).encode()
+
+
+def empty_receipt(deck_id: str) -> Receipt:
+    return Receipt(deck_id, "", {}, {}, [])
+
+
+def read_receipt(folder: Path) -> Receipt | None:
+    """None if the folder is no imported deck."""
+    try:
+        found = Receipt(**json.loads((folder / RECEIPT_NAME).read_bytes()))
+        marks = {name: [Mark(*mark) for mark in each] for name, each in found.marks.items()}
+        strays = [Mark(*mark) for mark in found.strays]
+    except (OSError, ValueError, TypeError, AttributeError):
+        return None
+    # It may have come with a stranger's deck.
+    is_sound = isinstance(found.digests, dict) and all(map(is_bare_name, marks))
+    return found._replace(marks=marks, strays=strays) if is_sound else None
+
+
+def is_bare_name(name: str) -> bool:
+    return name.strip(". ") != "" and not set(name) & set("/\\:\0") and len(name.encode()) < 250
