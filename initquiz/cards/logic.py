@@ -19,6 +19,8 @@ from initquiz.expr.tree import ExpressionError, Node, functions_in, names_in
 from initquiz.language import tr
 
 MAX_LINES = 100
+MAX_SYMBOLS = 20
+MAX_TRAPS = 20
 
 ANSWER = "answer"
 
@@ -58,6 +60,8 @@ class Logic:
     samples: list[Rule] = field(default_factory=list)
     measure: Rule | None = None
     demo: Rule | None = None
+    # Also the names on lines that fail, so that one fault is not reported again at each use.
+    declared: set[str] = field(default_factory=set)
 
     @property
     def parameter_names(self) -> list[str]:
@@ -68,6 +72,10 @@ class Logic:
         """The names that have a number in every variant."""
         derived = {let.name for let in self.lets if let.name not in self.symbolic_names}
         return {*self.parameter_names, *derived, *([ANSWER] if self.number else [])}
+
+    @property
+    def array_names(self) -> set[str]:
+        return {sample.name for sample in self.samples}
 
     @property
     def symbolic_names(self) -> set[str]:
@@ -110,15 +118,14 @@ def compile_logic(note: Note, problems: list[Problem]) -> Logic:
             builder.add(line)
         except ExpressionError as error:
             problems.append(Problem(Place(note.place.file, line.line), str(error)))
-    problems += _undefined(builder.logic, builder.declared)
+    problems += _undefined(builder.logic)
     return builder.logic
 
 
 class _Builder:
     def __init__(self, file: str) -> None:
         self.logic = Logic()
-        # Also the names on lines that fail, so that one fault is not reported again at each use.
-        self.declared: set[str] = set()
+        self.declared = self.logic.declared
         self._file = file
         self._seen: set[str] = set()
         self._readers: dict[str, Callable[[FenceLine], None]] = {
@@ -139,6 +146,7 @@ class _Builder:
 
     def add(self, line: FenceLine) -> None:
         if line.keyword not in self._readers:
+            self.declared.update(re.findall(r"\w+", line.name) or [ANSWER])
             every = tr("Use one of: {names}.", names=", ".join(self._readers))
             remedy = did_you_mean(line.keyword, self._readers, otherwise=every)
             raise ExpressionError(f"{tr('{key!r} is not a key.', key=line.keyword)} {remedy}")
@@ -175,6 +183,8 @@ class _Builder:
 
     def _symbol(self, line: FenceLine) -> None:
         spellings = self._declare(line.name.split("|"))
+        if len(self.logic.symbols) == MAX_SYMBOLS:
+            raise ExpressionError(tr("A formula has at most {limit} symbols.", limit=MAX_SYMBOLS))
         low, high, _ = parse_range(line.value)
         self.logic.symbols.append(Symbol(spellings, low, high))
 
@@ -191,6 +201,8 @@ class _Builder:
     def _trap(self, line: FenceLine) -> None:
         if not re.fullmatch(r"[\w-]+", line.name):
             raise ExpressionError(tr("Name a trap with one word, such as fan-swap."))
+        if len(self.logic.traps) == MAX_TRAPS:
+            raise ExpressionError(tr("A note has at most {limit} traps.", limit=MAX_TRAPS))
         self.logic.traps.append(self._rule(line))
 
     def _sample(self, line: FenceLine) -> None:
@@ -230,10 +242,12 @@ class _Builder:
         return names
 
 
-def _undefined(logic: Logic, declared: set[str]) -> list[Problem]:
+def _undefined(logic: Logic) -> list[Problem]:
     """The names and functions in the scalar rules that have no meaning there."""
-    arrays = {sample.name for sample in logic.samples}
-    scalars = declared - arrays - {let.name for let in logic.lets} - {ANSWER}
+    declared = logic.declared
+    scalars = declared - logic.array_names - {let.name for let in logic.lets} - {ANSWER}
+    # A symbol's other spellings are for learners.
+    scalars -= {spelling for symbol in logic.symbols for spelling in symbol.spellings[1:]}
     problems = []
     for let in logic.lets:
         problems += rule_problems(let, scalars)

@@ -5,38 +5,36 @@ from collections.abc import Iterable
 
 from initquiz.cards.card import Card
 from initquiz.cards.kinds import find_kind, kind_named, kind_names
-from initquiz.cards.logic import Logic, Rule, compile_logic, rule_problems
-from initquiz.cards.placeholders import all_texts, placeholders_in
+from initquiz.cards.logic import ANSWER, Logic, Rule, compile_logic, rule_problems
+from initquiz.cards.placeholders import all_texts, parse_placeholder, written_placeholders
+from initquiz.deck.blocks import Block
 from initquiz.deck.identity import card_key, digest, named_key
 from initquiz.deck.model import Deck, Note
 from initquiz.deck.reader import Contents
 from initquiz.deck.translation import translate_note
-from initquiz.errors import Problem, ProblemError, did_you_mean
+from initquiz.errors import Place, Problem, ProblemError, did_you_mean
 from initquiz.expr.spelling import formatted
 from initquiz.expr.tree import ExpressionError
 from initquiz.language import tr
+
+MAX_OPTIONS = 200
 
 _SHORT_ID = 12
 _PLAIN_PART = re.compile(r"\w{1,24}")
 
 
-def make_cards(deck: Deck, note: Note, problems: list[Problem]) -> list[Card]:
-    """The note's cards, or none if it is broken. What is wrong is added to `problems`."""
+def make_cards(
+    deck: Deck, note: Note, problems: list[Problem], block: Block | None = None
+) -> list[Card]:
+    """The note's cards, or none if it is broken. What is wrong is added to `problems`.
+
+    Given the note's `block`, a fault in the prose is placed at its own line.
+    """
     known = len(problems)
-    logic = compile_logic(note, problems)
-    if note.fence and len(problems) == known:
-        problems += _fence_problems(note, logic)
-    if (kind := find_kind(note.kind)) is None:
-        problems.append(_unknown_kind(note))
-    if kind is None or len(problems) > known:
+    logic = _checked_logic(note, problems, block)
+    if len(problems) > known:
         return []
-    try:
-        kind.validate(note, logic)
-        if not note.question:
-            raise ProblemError(note.place, tr("This note has no question."), tr("Write one."))
-    except ProblemError as error:
-        problems.append(error.problem)
-        return []
+    kind = kind_named(note.kind)
     parts = kind.parts(note)
     if note.id:
         note_id, note_key = note.id, named_key(deck.id, note.id)
@@ -53,6 +51,29 @@ def make_cards(deck: Deck, note: Note, problems: list[Problem]) -> list[Card]:
     return cards
 
 
+def _checked_logic(note: Note, problems: list[Problem], block: Block | None) -> Logic:
+    known = len(problems)
+    logic = compile_logic(note, problems)
+    options = len(note.options) + len(note.pairs) + len(note.steps)
+    # With a broken fence, "no answer" would only repeat the fault.
+    can_validate = len(problems) == known or options > 0
+    if note.fence:
+        problems += _fence_problems(note, logic, block)
+    if (kind := find_kind(note.kind)) is None:
+        problems.append(_unknown_kind(note, block))
+    elif can_validate:
+        try:
+            kind.validate(note, logic)
+        except ProblemError as error:
+            problems.append(error.problem)
+    if not note.question:
+        problems.append(Problem(note.place, tr("This note has no question."), tr("Write one.")))
+    if options > MAX_OPTIONS:
+        message = tr("This note has more than {limit} options.", limit=MAX_OPTIONS)
+        problems.append(Problem(note.place, message, tr("Split it.")))
+    return logic
+
+
 def cards_of(contents: Contents) -> list[Card]:
     """All of a deck's cards, each once. What is wrong is added to `contents.problems`."""
     cards: dict[str, Card] = {}
@@ -60,12 +81,16 @@ def cards_of(contents: Contents) -> list[Card]:
     for note in contents.notes:
         first = first_with_id.setdefault(note.id, note) if note.id else note
         if first is not note:
-            message = tr("The id '{id}' is also used at {place}.", id=note.id, place=first.place)
-            contents.problems.append(Problem(note.place, message, tr("Give each note its own.")))
+            contents.problems.append(duplicate_id(note, first))
             continue
         for card in make_cards(contents.deck, note, contents.problems):
             cards.setdefault(card.key, card)
     return list(cards.values())
+
+
+def duplicate_id(note: Note, first: Note) -> Problem:
+    message = tr("The id '{id}' is also used at {place}.", id=note.id, place=first.place)
+    return Problem(note.place, message, tr("Give each note its own."))
 
 
 def wording_of(card: Card) -> tuple[str, str]:
@@ -85,33 +110,47 @@ def translate_card(card: Card, deck: Deck, language: str) -> Card:
     return card._replace(deck=deck, note=note, logic=logic)
 
 
-def placeholder_problems(texts: Iterable[str], note: Note, logic: Logic) -> list[Problem]:
+def placeholder_problems(
+    texts: Iterable[str], note: Note, logic: Logic, block: Block | None = None
+) -> list[Problem]:
+    spellings = {spelling for symbol in logic.symbols for spelling in symbol.spellings}
+    names = logic.declared - logic.array_names - logic.symbolic_names - spellings
     problems = []
-    names = logic.value_names
-    for text in texts:
+    for written in dict.fromkeys(w for text in texts for w in written_placeholders(text)):
         try:
-            for placeholder in placeholders_in(text):
-                formatted(1.0, placeholder.spec)
-                problems += rule_problems(Rule(placeholder.node, note.place), names)
+            placeholder = parse_placeholder(written)
+            formatted(1.0, placeholder.spec)
+            messages = [p.message for p in rule_problems(Rule(placeholder.node, note.place), names)]
         except ExpressionError as error:
-            problems.append(Problem(note.place, f"@{{…}}: {error}"))
-    return list(dict.fromkeys(problems))
+            messages = [str(error)]
+        problems += [Problem(_place_of(written, note, block), f"{written}: {m}") for m in messages]
+    return problems
 
 
-def _fence_problems(note: Note, logic: Logic) -> list[Problem]:
-    problems = placeholder_problems([*all_texts(note), *logic.texts], note, logic)
+def _place_of(text: str, note: Note, block: Block | None) -> Place:
+    return note.place._replace(line=block.line_of(text)) if block else note.place
+
+
+def _fence_problems(note: Note, logic: Logic, block: Block | None) -> list[Problem]:
+    problems = placeholder_problems([*all_texts(note), *logic.texts], note, logic, block)
     if logic.parameters and not note.id:
         remedy = tr("Put '<!-- id: some-name -->' under its heading.")
         problems.append(Problem(note.place, tr("A note with parameters needs an id."), remedy))
-    if logic.traps and note.kind not in ("number", "formula"):
+    if logic.traps and note.kind not in ("number", "formula") and not _lost_its_answer(logic):
         message = tr("A 'trap' line needs a number or a formula to type.")
         remedy = tr("Under an option, write the trap's name as a bullet.")
         problems.append(Problem(logic.traps[0].place, message, remedy))
     return problems
 
 
-def _unknown_kind(note: Note) -> Problem:
+def _lost_its_answer(logic: Logic) -> bool:
+    return ANSWER in logic.declared and logic.number is None
+
+
+def _unknown_kind(note: Note, block: Block | None) -> Problem:
     names = kind_names()
     every = tr("Use one of: {names}.", names=", ".join(names))
     message = tr("'{kind}' is not a kind of card.", kind=note.kind)
-    return Problem(note.place, message, did_you_mean(note.kind, names, otherwise=every))
+    return Problem(
+        _place_of("<!--", note, block), message, did_you_mean(note.kind, names, otherwise=every)
+    )

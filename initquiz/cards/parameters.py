@@ -12,8 +12,10 @@ from initquiz.expr.tree import ExpressionError
 from initquiz.language import tr
 
 MAX_CHOICES = 10**15
+MAX_LISTED = 2000
 
 _RANGE = re.compile(r"(.+?)\.\.\.?(.+?)(?:\bstep\b(.+))?")
+_RANGE_WITH_A_DASH = re.compile(r"-?[0-9.]++ *(?:[-–~〜～]|to) *[0-9.]+(?: step .*)?")
 
 
 def random_below(limit: int, *labels: object) -> int:
@@ -60,11 +62,18 @@ def draw(parameters: Sequence[Parameter], seed: int, attempt: int) -> dict[str, 
 
 
 def parse_parameter(names: tuple[str, ...], text: str) -> Parameter:
+    text = text.replace("…", "..")
     if ".." in text and len(names) == 1:
         return _stepped(names, text)
+    if _RANGE_WITH_A_DASH.fullmatch(text):
+        raise ExpressionError(tr("Write a range from low to high, as in 2..12."))
     if re.search(r"[0-9],0[0-9]|[0-9],[0-9]+, ", text) and len(names) == 1:
         raise ExpressionError(tr("Commas part the values here. Write 1000 and 0.5 without any."))
     entries = _split(text)
+    if len(entries) > MAX_LISTED:
+        raise ExpressionError(
+            tr("A list has at most {limit} values. Use a range.", limit=MAX_LISTED)
+        )
     if len(names) > 1:
         rows = [_split(entry.removeprefix("(").removesuffix(")")) for entry in entries]
     else:

@@ -1,6 +1,7 @@
 """`@{n}` and `@{v:.3g}`: values put into prose."""
 
 import re
+from bisect import bisect
 from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
@@ -12,12 +13,13 @@ from initquiz.expr.spelling import exact, formatted, rounded
 from initquiz.expr.tex import digits_as_tex
 from initquiz.expr.tree import Name, Node
 
-_PLACEHOLDER = re.compile(r"\\(?P<escaped>@\{)|@\{(?P<expression>[^{}:]*)(?::(?P<spec>[^{}]*))?\}")
+_PLACEHOLDER = re.compile(r"\\(?P<escaped>@\{)|@\{[^{}]*\}")
 
 
 class Placeholder(NamedTuple):
     node: Node
     spec: str
+    written: str = ""
 
     def show(self, values: Mapping[str, float], drawn: Collection[str]) -> str:
         value = evaluate(self.node, values)
@@ -31,23 +33,33 @@ class Placeholder(NamedTuple):
 
 
 def placeholders_in(text: str) -> list[Placeholder]:
-    return [_placeholder(match) for match in _PLACEHOLDER.finditer(text) if not match["escaped"]]
+    return list(map(parse_placeholder, written_placeholders(text)))
+
+
+def written_placeholders(text: str) -> list[str]:
+    return [match[0] for match in _PLACEHOLDER.finditer(text) if not match["escaped"]]
+
+
+def parse_placeholder(written: str) -> Placeholder:
+    expression, _, spec = written[2:-1].partition(":")
+    return Placeholder(parse(expression), spec.strip(), written)
 
 
 def fill(text: str, values: Mapping[str, float], drawn: Collection[str]) -> str:
     if "@{" not in text:
         return text
-    in_math = math_spans(text)
+    math_edges = [edge for span in math_spans(text) for edge in span]
 
     def replace(match: re.Match[str]) -> str:
         if match["escaped"]:
             return match["escaped"]
-        digits = _placeholder(match).show(values, drawn)
-        if not any(start < match.start() < end for start, end in in_math):
-            return digits
-        is_base = text.startswith("^", match.end())
-        tex = digits_as_tex(digits)
-        return f"({tex})" if is_base and (digits[0] == "-" or "e" in digits) else f"{{{tex}}}"
+        digits = parse_placeholder(match[0]).show(values, drawn)
+        in_math = bisect(math_edges, match.start()) % 2
+        shown = digits_as_tex(digits) if in_math else digits
+        is_base = text.startswith(("^", "²", "³"), match.end())
+        if is_base and (digits[0] == "-" or "e" in digits):
+            return f"({shown})"
+        return f"{{{shown}}}" if in_math else shown
 
     return _PLACEHOLDER.sub(replace, text)
 
@@ -66,7 +78,3 @@ def all_texts(note: Note) -> Iterator[str]:
     yield from note.hints
     yield from (option.feedback for option in note.options)
     yield from (text for trap in note.traps for text in (trap.title, trap.feedback))
-
-
-def _placeholder(match: re.Match[str]) -> Placeholder:
-    return Placeholder(parse(match["expression"]), (match["spec"] or "").strip())

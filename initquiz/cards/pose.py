@@ -1,15 +1,18 @@
 """A card and a seed to a question."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 
 from initquiz.cards.card import Card, Question, Variant
 from initquiz.cards.kinds import kind_named
 from initquiz.cards.logic import ANSWER, Logic, Rule
 from initquiz.cards.parameters import draw
+from initquiz.cards.placeholders import all_texts
 from initquiz.cards.shapes import Reveal, Typed
 from initquiz.errors import Place, Problem, ProblemError, UserError, did_you_mean
 from initquiz.expr.evaluate import evaluate
-from initquiz.expr.tree import ExpressionError
+from initquiz.expr.functions import CONSTANTS
+from initquiz.expr.tree import ExpressionError, names_in
 from initquiz.language import tr
 
 MAX_DRAWS = 2000
@@ -25,7 +28,7 @@ def pose(card: Card, seed: int, fixed: Mapping[str, float] | None = None) -> Que
     is_free = bool(card.logic.parameters) and bool(set(card.logic.parameter_names) - set(fixed))
     flawed: list[tuple[Question, Problem]] = []
     failure: ProblemError | None = None
-    for attempt in range(_draws_allowed(card) if is_free else 1):
+    for attempt in range(draws_allowed(card) if is_free else 1):
         try:
             question = build(card, seed, draw(card.logic.parameters, seed, attempt) | dict(fixed))
         except ProblemError as error:
@@ -48,17 +51,38 @@ def pose(card: Card, seed: int, fixed: Mapping[str, float] | None = None) -> Que
 
 def build(card: Card, seed: int, drawn: Mapping[str, float]) -> Question:
     """The question with exactly these values, fair or not. Raises if one cannot be computed."""
-    values = dict(drawn)
-    symbolic = card.logic.symbolic_names if card.logic.symbols else ()
-    for let in card.logic.lets:
-        if let.name not in symbolic:
-            values[let.name] = value_of(let, values)
-    if card.logic.number:
-        values[ANSWER] = value_of(card.logic.number, values)
+    values = derive(card.logic, drawn)
     try:
         return kind_named(card.note.kind).ask(Variant(card, seed, values))
     except ExpressionError as error:
         raise ProblemError(card.note.place, str(error)) from None
+
+
+def derive(logic: Logic, given: Mapping[str, float]) -> dict[str, float]:
+    """`given`, and each `let` and the answer that it does not hold yet."""
+    values = dict(given)
+    for name, rule in _derivations(logic):
+        if name not in values:
+            values[name] = value_of(rule, values)
+    return values
+
+
+def is_ruled_out(card: Card, drawn: Mapping[str, float]) -> bool:
+    """Whether a `require` excludes these values, even if not all can be computed from them."""
+    values = dict(drawn)
+    for name, rule in _derivations(card.logic):
+        with suppress(ExpressionError):
+            values[name] = evaluate(rule.node, values)
+    testable = (
+        r for r in card.logic.requires if names_in(r.node) - CONSTANTS.keys() <= set(values)
+    )
+    return not all(_holds(rule, values) for rule in testable)
+
+
+def _derivations(logic: Logic) -> list[tuple[str, Rule]]:
+    symbolic = logic.symbolic_names if logic.symbols else ()
+    lets = [(let.name, let) for let in logic.lets if let.name not in symbolic]
+    return [*lets, (ANSWER, logic.number)] if logic.number else lets
 
 
 def value_of(rule: Rule, values: Mapping[str, float]) -> float:
@@ -95,10 +119,10 @@ def _place_of(flaw: str, card: Card) -> Place:
     return next(named, card.note.place)
 
 
-def _draws_allowed(card: Card) -> int:
+def draws_allowed(card: Card) -> int:
     size = sum(len(line.value) for line in card.note.fence if line.keyword != "vary")
     size *= _FORMULA_COST if card.logic.formula else 1
-    size += (len(card.note.question) + len(card.note.quote)) // 4 + 20 * len(card.note.options)
+    size += sum(5 + len(text) // 4 + 10 * text.count("@{") for text in all_texts(card.note))
     return max(1, min(MAX_DRAWS, _CHARACTERS_OF_WORK // (size + 1)))
 
 

@@ -35,6 +35,12 @@ class UnreadableError(UserError):
     """A response is no attempt, for the reason given."""
 
 
+def two_readings(one: str, other: str) -> UnreadableError:
+    return UnreadableError(
+        tr("Do you mean {one} or {other}? Leave out the comma.", one=one, other=other)
+    )
+
+
 @dataclass(frozen=True, slots=True)
 class Reveal:
     """The learner looks at the answer and rates themselves."""

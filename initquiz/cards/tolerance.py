@@ -1,16 +1,16 @@
 """How near is near enough."""
 
-import math
 import re
 from typing import NamedTuple
 
 from initquiz.expr.evaluate import evaluate
-from initquiz.expr.parser import parse
+from initquiz.expr.functions import binary_noise
 from initquiz.expr.spelling import rounded
 from initquiz.expr.tree import ExpressionError
+from initquiz.expr.typed import read_typed
 from initquiz.language import tr
 
-_PLUS_MINUS = re.compile(r"\+-|\+/-|±")
+_PLUS_MINUS = re.compile(r"\+-|\+/-|±|\+−")
 _APART = 5
 
 
@@ -23,8 +23,7 @@ class Tolerance(NamedTuple):
 
     def accepts(self, value: float, target: float) -> bool:
         # Both ends count, though binary fractions may put them a few last bits outside.
-        slack = min(16 * math.ulp(max(abs(value), abs(target))), 0.25)
-        return abs(value - target) <= self.margin(target) + slack
+        return abs(value - target) <= self.margin(target) + binary_noise(value, target)
 
     def tells_apart(self, one: float, other: float) -> bool:
         """Whether two values are more than five tolerances apart."""
@@ -44,10 +43,15 @@ FOR_MEASUREMENTS = Tolerance(0.05, relative=True)
 
 def parse_tolerance(text: str) -> Tolerance:
     text = _PLUS_MINUS.sub("", text, count=1).strip()
-    amount = evaluate(parse(text.replace(",", ".")), {})
-    if amount < 0:
-        raise ExpressionError(tr("A tolerance cannot be negative."))
-    return Tolerance(amount, relative=text.endswith(("%", "％")))
+    remedy = tr("Write a tolerance as 2% or 0.01.")
+    try:
+        amount = evaluate(read_typed(text).node, {})
+    except ExpressionError as error:
+        raise ExpressionError(f"{error} {remedy}") from None
+    relative = text.endswith(("%", "％"))
+    if amount < 0 or (relative and amount >= 1):
+        raise ExpressionError(f"{tr('{text!r} is no tolerance.', text=text)} {remedy}")
+    return Tolerance(amount, relative)
 
 
 def split_tolerance(text: str) -> tuple[str, Tolerance | None]:

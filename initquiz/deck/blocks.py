@@ -11,6 +11,8 @@ _LANDMARK = re.compile(
 )
 _MATH_END = re.compile(r"(?P<closed>\$\$)|\n[ \t]*\n")
 _COMMENT_END = re.compile(r"(?P<closed>-->)|\n *<!--")
+# Each length of fence may cost one search through the whole file.
+_LONGEST_FENCE = 12
 
 
 class Block(NamedTuple):
@@ -19,6 +21,11 @@ class Block(NamedTuple):
     is_topic: bool
     line: int
     source: str
+
+    def line_of(self, text: str, *, last: bool = False) -> int:
+        """The first or last line on which `text` stands, else the heading's."""
+        offset = self.source.rfind(text) if last else self.source.find(text)
+        return self.line + self.source.count("\n", 0, max(offset, 0))
 
 
 class Region(NamedTuple):
@@ -68,8 +75,10 @@ def _kind_and_end(opening: re.Match[str]) -> tuple[str, re.Pattern[str]]:
     if opening["comment"]:
         return "comment", _COMMENT_END
     fence = opening["fence"]
-    closing = rf"(?P<closed>^ {{0,3}}{fence[0]}{{{len(fence)},}}[ \t]*$)"
+    marks = rf"^ {{0,3}}{fence[0]}{{{min(len(fence), _LONGEST_FENCE)},}}+"
+    closing = rf"(?P<closed>{marks}[ \t]*$)"
     if opening["info"].strip().lower() == "quiz":
         # No line of a quiz fence looks like these, so its end was forgotten.
         return "quiz", re.compile(rf"{closing}|^(?:##? |```)", re.MULTILINE)
-    return "code", re.compile(closing, re.MULTILINE)
+    # Another fence that opens in this one would close it, and swallow the notes between them.
+    return "code", re.compile(rf"{closing}|{marks}\w+[ \t]*$", re.MULTILINE)

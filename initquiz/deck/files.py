@@ -5,7 +5,7 @@ import locale
 import os
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,9 +18,9 @@ HEADER_FILE = "deck.md"
 HEADER_KEYS = ("deck", "title", "lang", "description", "author", "license", "tolerance")
 
 _FRONT_MATTER = re.compile(
-    r"\s*---[ \t]*\n((?:(?!##? \S.*\n+>).*\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|\Z)"
+    r"\s*---[ \t]*\n((?:(?!##? \S.*\n+>|## ).*\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|\Z)"
 )
-_ENTRY = re.compile(r"^(\w+)[ \t]*:(.*)$", re.MULTILINE)
+_ENTRY = re.compile(r"(\w+)[ \t]*[:：](.*)")
 _TRANSLATION = re.compile(r"(.+)\.([a-z]{2})(?:[-_][a-z]+)?(\.md)", re.IGNORECASE)
 
 
@@ -28,6 +28,7 @@ class Text(NamedTuple):
     front_matter: dict[str, str]
     body: str
     first_line: int  # Of the body.
+    key_lines: Mapping[str, int] = {}  # Where each key of the front matter stands.
 
 
 def deck_files(path: Path) -> dict[str, Path]:
@@ -61,6 +62,18 @@ def _is_translation(name: str, names: dict[str, Path]) -> bool:
     return bool(match and match[2].lower() in locale.locale_alias and match[1] + match[3] in names)
 
 
+def translations_of(path: Path) -> list[tuple[str, str]]:
+    """The source file and the language of each of the deck's translation files."""
+    sources = deck_files(path)
+    names = _markdown_names(path) if path.is_dir() else (p.name for p in path.parent.iterdir())
+    found = []
+    for name in sorted(names):
+        if _is_translation(name, sources):
+            stem, language, suffix = name.rsplit(".", 2)
+            found.append((f"{stem}.{suffix}", language))
+    return found
+
+
 def translation_name(name: str, language: str) -> str:
     stem, _, suffix = name.rpartition(".")
     return f"{stem}.{language}.{suffix}"
@@ -92,10 +105,13 @@ def read_text(path: Path, name: str) -> Text:
 def split_front_matter(text: str) -> Text:
     text = unicodedata.normalize("NFC", text.replace("\r\n", "\n").replace("\r", "\n"))
     match = _FRONT_MATTER.match(text, 0, 100_000)
-    if not match or not (entries := _ENTRY.findall(match[1])):
+    lines = enumerate(match[0].split("\n"), 1) if match else ()
+    entries = [(entry, number) for number, line in lines if (entry := _ENTRY.match(line))]
+    if not match or not entries:
         return Text({}, text, 1)
-    front_matter = {key.lower(): _unquoted(value.strip()) for key, value in entries}
-    return Text(front_matter, text[match.end() :], match[0].count("\n") + 1)
+    front_matter = {entry[1].lower(): _unquoted(entry[2].strip()) for entry, _ in entries}
+    key_lines = {entry[1].lower(): number for entry, number in entries}
+    return Text(front_matter, text[match.end() :], match[0].count("\n") + 1, key_lines)
 
 
 def _unquoted(value: str) -> str:

@@ -5,24 +5,27 @@ from collections.abc import Iterator
 
 from initquiz.deck.model import Gap
 
+_IN_THE_PARAGRAPH = r"(?!\n[ \t]*\n)"
 _PROTECTED = re.compile(
-    r"""(?P<escape>\\(?:\[\[|\]\]|.))
-      | (?P<code>(?<!`)(?P<ticks>`++).+?(?<!`)(?P=ticks)(?!`)|^~~~.+?^~~~)
-      | (?P<math>\$\$(?:\\.|[^$\\]|\$(?!\$))++\$\$|\$(?!\s)(?:\\.|[^$\\])++(?<!\s)\$(?![0-9]))
+    rf"""(?P<escape>\\(?:\[\[|\]\]|.))
+      | (?P<code>^[ ]*(?P<fence>`{{3,12}}+|~{{3,12}}+)[^`\n]*\n.*?^[ ]*(?P=fence)
+        | (?<!`)(?P<ticks>`{{1,12}}+)(?!`)(?:{_IN_THE_PARAGRAPH}.)+?(?<!`)(?P=ticks)(?!`))
+      | (?P<math>\$\$(?:\\.|[^$\\]|\$(?!\$))++\$\$
+        | \$(?!\s)(?:\\.|{_IN_THE_PARAGRAPH}[^$\\])++(?<!\s)\$(?![0-9]))
     """,
     re.VERBOSE | re.DOTALL | re.MULTILINE,
 )
-_GAP = re.compile(r"\[\[((?:(?!\[\[[^\[]).)*?)\]\](?!\])", re.DOTALL)
-_GAP_NUMBER = re.compile(r"\s*([0-9]{1,4}):(?![0-9])")
+_GAP = re.compile(r"\[\[(?!\[\[)((?:(?!\[\[[^\[]).)*?)\]\](?!\])", re.DOTALL)
+_GAP_NUMBER = re.compile(r"\s*([0-9]{1,4})[:：](?![0-9])")
 
 
 def math_spans(text: str) -> list[tuple[int, int]]:
     return [match.span() for match in _PROTECTED.finditer(text) if match["math"]]
 
 
-def masked(text: str) -> str:
+def masked(text: str, *, keep_math: bool = False) -> str:
     """`text` with its code, math and escapes blanked out, and every offset kept."""
-    return _PROTECTED.sub(lambda match: "\0" * len(match[0]), text)
+    return _PROTECTED.sub(lambda m: m[0] if keep_math and m["math"] else "\0" * len(m[0]), text)
 
 
 def split_at_bars(text: str) -> list[str]:

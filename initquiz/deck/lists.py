@@ -1,14 +1,14 @@
 """The lists and tables that hold a note's options, pairs, steps, hints and traps."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from textwrap import dedent
 from typing import NamedTuple
 
 from initquiz.deck.inline import split_at_bars
 from initquiz.deck.lines import Line, heading_and_lines, joined
 from initquiz.deck.model import Option, Pair, Trap
-from initquiz.errors import Place, ProblemError
+from initquiz.errors import Place, Problem
 from initquiz.language import tr
 
 TASK = re.compile(r"( {0,3})(?:[-*+]|[0-9]+[.)])\s+\[([ xX]?)\](?:\s+|$)")
@@ -35,16 +35,20 @@ class Found(NamedTuple):
 
 
 def last_list(lines: list[Line], marker: re.Pattern[str]) -> Found:
-    found = Found(lines, [], [])
+    found = list(all_lists(lines, marker))
+    start, items, end = found[-1] if found else (len(lines), [], len(lines))
+    return Found(lines[:start], items, lines[end:])
+
+
+def all_lists(lines: list[Line], marker: re.Pattern[str]) -> Iterator[tuple[int, list[Item], int]]:
+    """Each list's items, between the indexes at which its lines start and end."""
     start = 0
-    bounds = None
     while start < len(lines):
+        end = start + 1
         if lines[start].kind == "item" and marker.match(lines[start].text):
             items, end = _read_list(lines, start, marker)
-            bounds, start = (start, items, end), end
-        else:
-            start += 1
-    return Found(lines[: bounds[0]], bounds[1], lines[bounds[2] :]) if bounds else found
+            yield start, items, end
+        start = end
 
 
 def _read_list(lines: list[Line], start: int, marker: re.Pattern[str]) -> tuple[list[Item], int]:
@@ -80,32 +84,30 @@ def option_of(item: Item) -> Option:
     return Option(text, item.marker[2] in ("x", "X"), "\n\n".join(b.text for b in bullets))
 
 
-def last_table(lines: list[Line], file: str) -> tuple[list[Line], tuple[Pair, ...]]:
-    """The rows of the last table as pairs, and the lines that are not part of it."""
+def last_table(
+    lines: list[Line], file: str, problems: list[Problem]
+) -> tuple[list[Line], tuple[Pair, ...], list[Line]]:
+    """The rows of the last table as pairs, between the lines before and after it."""
     rules = [
         index
         for index, line in enumerate(lines[1:], 1)
         if line.kind in ("text", "item") and "|" in line.text and _TABLE_RULE.fullmatch(line.text)
     ]
     if not rules:
-        return lines, ()
+        return lines, (), []
     end = rules[-1] + 1
     while end < len(lines) and lines[end].kind == "text" and "|" in lines[end].text:
         end += 1
-    pairs = tuple(_pair(row, file) for row in lines[rules[-1] + 1 : end])
-    return lines[: rules[-1] - 1] + lines[end:], tuple(pair for pair in pairs if any(pair))
-
-
-def _pair(row: Line, file: str) -> Pair:
-    cells = split_at_bars(row.text.strip())
-    cells = cells[(not cells[0]) : len(cells) - (not cells[-1])]
-    if len(cells) != 2 or (cells[0] and not cells[1]):
-        raise ProblemError(
-            Place(file, row.number),
-            tr("This row is not a pair."),
-            tr("Give it two cells, and write a '|' inside one as '\\|'."),
-        )
-    return Pair(*cells)
+    pairs = []
+    for row in lines[rules[-1] + 1 : end]:
+        cells = split_at_bars(row.text.strip())
+        cells = cells[(not cells[0]) : len(cells) - (not cells[-1])]
+        if len(cells) != 2 or (cells[0] and not cells[1]):
+            remedy = tr("Give it two cells, and write a '|' inside one as '\\|'.")
+            problems.append(Problem(Place(file, row.number), tr("This row is not a pair."), remedy))
+        elif any(cells):
+            pairs.append(Pair(*cells))
+    return lines[: rules[-1] - 1], tuple(pairs), lines[end:]
 
 
 def trap_of(name: str, text: str) -> Trap:

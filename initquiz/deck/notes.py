@@ -9,14 +9,15 @@ from initquiz.deck.inline import find_gaps
 from initquiz.deck.lines import Line, heading_and_lines, joined
 from initquiz.deck.model import FenceLine, Note, Topic
 from initquiz.deck.settings import NOTE_KEYS, read_settings
-from initquiz.errors import Place, Problem, ProblemError
+from initquiz.deck.slips import after_fence, slips, stray_text
+from initquiz.errors import Place, Problem
 from initquiz.language import tr
 
 MAX_NOTE_CHARACTERS = 100_000
 
 NO_TOPIC = Topic("")
 
-_FENCE_LINE = re.compile(r"\s*([^\s:：]+)([^:：]*)[:：](.*)")
+_FENCE_LINE = re.compile(r"\s*+([^\s:：]++)([^:：]*+)[:：](.*)")
 _QUOTE_MARK = re.compile(r"^ {0,3}> ?", re.MULTILINE)
 _KIND_OF_ANSWER = {"number": "number", "integer": "number", "formula": "formula", "text": "text"}
 # A heading and a one-line answer, with nothing to interpret, as most notes of a large deck are.
@@ -32,6 +33,22 @@ def parse_note(
     translates: Note | None = None,
 ) -> Note | None:
     """The note, or None if it is broken. Either way, what is wrong is added to `problems`."""
+    known = len(problems)
+    note = draft_note(block, file, problems, topic, translates=translates)
+    if len(problems) > known and any(p.severity == "error" for p in problems[known:]):
+        return None
+    return note
+
+
+def draft_note(
+    block: Block,
+    file: str,
+    problems: list[Problem],
+    topic: Topic = NO_TOPIC,
+    *,
+    translates: Note | None = None,
+) -> Note | None:
+    """The note in spite of its faults, to look for more. None if its parts cannot be told apart."""
     place = Place(file, block.line)
     if len(block.source) > MAX_NOTE_CHARACTERS:
         message = tr("This note is longer than {limit} characters.", limit=MAX_NOTE_CHARACTERS)
@@ -39,18 +56,12 @@ def parse_note(
         return None
     if simple := _TWO_LINES.fullmatch(block.source):
         return Note(simple[1], simple[2], "basic", place, topic.title, topic.tags)
-    found: list[Problem] = []
-    try:
-        note = _parse(block, place, topic, translates, found)
-    except ProblemError as error:
-        found.append(error.problem)
-    problems += found
-    return None if any(problem.severity == "error" for problem in found) else note
+    return _parse(block, place, topic, translates, problems)
 
 
 def _parse(
     block: Block, place: Place, topic: Topic, original: Note | None, problems: list[Problem]
-) -> Note:
+) -> Note | None:
     heading, lines = heading_and_lines(block.source, block.line)
     fields = read_settings(lines, NOTE_KEYS, place.file, problems)
     fields["tags"] = tuple(dict.fromkeys(topic.tags + fields.get("tags", ())))
@@ -58,8 +69,17 @@ def _parse(
         fields["kind"] = original.kind
     fence = _fence(lines, place.file, problems)
     body, quote = _split_off_quote([line for line in lines if line.kind != "comment"])
-    _refuse_slips(body, place.file, has_quote=bool(quote))
-    body = _take_answers([line for line in body if line.kind != "quiz"], fields, place, problems)
+    if slipped := slips(body, place.file, fields.get("kind"), has_quote=bool(quote)):
+        problems += slipped
+        if any(line.kind == "unclosed" for line in body):
+            return None
+    prose = [line for line in body if line.kind != "quiz"]
+    before, after = _take_answers(prose, fields, place, problems)
+    if not slipped:
+        problems += stray_text(after, place.file)
+        if len(before) == len(prose) and fields.get("kind") != "cloze":
+            problems += stray_text(after_fence(heading, body, has_quote=bool(quote)), place.file)
+    body = before + after
     while body and body[-1].kind in ("blank", "rule"):
         body.pop()
     question = f"{heading}\n\n{joined(body)}".strip()
@@ -103,63 +123,26 @@ def _split_off_quote(lines: list[Line]) -> tuple[list[Line], str]:
     return lines[:start], quote.strip("\n").rstrip()
 
 
-def _refuse_slips(body: list[Line], file: str, *, has_quote: bool) -> None:
-    """Refuse the slips of the pen that would show an answer as part of the question."""
-    quote: Line | None = None
-    after_answers = False
-    for line in body:
-        place = Place(file, line.number)
-        if line.kind == "unclosed":
-            raise ProblemError(place, tr("This fence is never closed."), tr("End it with ```."))
-        if line.kind == "heading" and quote and (line.text.startswith("##") or not has_quote):
-            raise ProblemError(
-                place,
-                tr("This line starts no note, so the answer above it is part of a question."),
-                tr("Start a note with '## ', and a topic with '# '."),
-            )
-        if line.kind == "quote":
-            quote = line
-        elif quote is None and (line.kind == "quiz" or lists.TASK.match(line.text)):
-            after_answers = True
-    if quote and after_answers and not has_quote:
-        raise ProblemError(
-            Place(file, quote.number),
-            tr("Text follows this quote, so it would be shown with the question."),
-            tr("Start each line of the answer with '>'."),
-        )
-
-
 def _take_answers(
     body: list[Line], fields: dict[str, Any], place: Place, problems: list[Problem]
-) -> list[Line]:
-    """Move the options, pairs or steps from the body to `fields`."""
+) -> tuple[list[Line], list[Line]]:
+    """Move the options, pairs or steps to `fields`, and return the lines before and after them."""
     kind = fields.get("kind")
     if kind == "match":
-        body, fields["pairs"] = lists.last_table(body, place.file)
-        return body
-    if kind not in (None, "choice", "multi", "order"):
-        return body
-    before, items, after = lists.last_list(body, lists.NUMBERED if kind == "order" else lists.TASK)
-    if kind == "order":
+        before, fields["pairs"], after = lists.last_table(body, place.file, problems)
+    elif kind == "order":
+        before, items, after = lists.last_list(body, lists.NUMBERED)
         fields["steps"] = tuple(item.text for item in items)
-    elif items:
+    elif kind in (None, "choice", "multi"):
+        before, items, after = lists.last_list(body, lists.TASK)
+        if not items:
+            return body, []
         fields["options"] = options = tuple(map(lists.option_of, items))
         fields.setdefault("kind", "multi" if sum(o.right for o in options) > 1 else "choice")
-    if stray := [line for line in after if line.kind not in ("blank", "rule")]:
-        problems.append(_stray_text(stray[0], place.file))
-    if items and kind != "order" and (earlier := lists.last_list(before, lists.TASK).items):
-        raise ProblemError(
-            Place(place.file, earlier[-1].line),
-            tr("The options are interrupted after this one."),
-            tr("Indent what belongs to an option."),
-        )
-    return before + after
-
-
-def _stray_text(line: Line, file: str) -> Problem:
-    return Problem(
-        Place(file, line.number),
-        tr("This text is shown with the question."),
-        tr("If it explains the answer, start it with '>'."),
-        "warning",
-    )
+        if earlier := lists.last_list(before, lists.TASK).items:
+            message = tr("The options are interrupted after this one.")
+            remedy = tr("Indent what belongs to an option.")
+            problems.append(Problem(Place(place.file, earlier[-1].line), message, remedy))
+    else:
+        return body, []
+    return before, after

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Callable, Collection
-from typing import Any
+from typing import Any, NamedTuple
 
 from initquiz.deck.lines import Line
 from initquiz.errors import Place, Problem, did_you_mean
@@ -12,8 +12,8 @@ from initquiz.language import tr
 NOTE_KEYS = ("id", "tags", "kind", "was", "family", "points", "shuffle", "case")
 TOPIC_KEYS = ("id", "tags", "lab", "traps")
 
-_COMMENT = re.compile(r"<!--(.*?)-->", re.DOTALL)
-_SETTING = re.compile(r"\s*([A-Za-z_-]+)\s*(?:[:=：](.*))?", re.DOTALL)
+_SEPARATOR = re.compile("(<!--|-->|[;；])")
+_SETTING = re.compile(r"\s*([A-Za-z][A-Za-z_-]*)\s*(?:[:=：](.*))?")
 _SWITCHES = {"yes": True, "true": True, "on": True, "no": False, "false": False, "off": False}
 _FIELDS = {"case": "case_matters"}
 
@@ -25,26 +25,51 @@ def read_settings(
     comments = [line for line in lines if line.kind == "comment"]
     if not comments:
         return {}
-    place = Place(file, comments[0].number)
-    under_heading = next(line for line in lines if line.kind != "blank") is comments[0]
+    first = next(line for line in lines if line.kind != "blank")
     settings: dict[str, Any] = {}
-    for index, comment in enumerate(_COMMENT.findall("\n".join(c.text for c in comments))):
-        entries = [_SETTING.fullmatch(entry) for entry in re.split("[;\n]", comment)]
-        found = [(entry[1].lower(), entry[2]) for entry in entries if entry]
-        found = [(key, value) for key, value in found if value is not None or key == "traps"]
-        is_settings = bool(found) and found[0][0] in keys
-        if not is_settings and not (under_heading and index == 0):
-            continue
-        for key, value in found:
+    for entries in _entries_by_comment(comments, file):
+        is_settings = entries[0].key in keys and entries[0].value is not None
+        if not is_settings and entries[0].comment_line != first.number:
+            continue  # A remark.
+        for key, value, place, _ in entries:
             if key not in keys:
-                problems.append(_unknown_key(key, keys, place, surely=is_settings))
-                continue
-            try:
-                settings[_FIELDS.get(key, key)] = _READERS.get(key, str)((value or "").strip())
-            except ValueError as error:
-                message = tr("'{value}' is no value for '{key}'.", value=value.strip(), key=key)
-                problems.append(Problem(place, message, str(error)))
+                if value is not None:
+                    problems.append(_unknown_key(key, keys, place, surely=is_settings))
+            elif value is None:
+                message = tr("The setting '{key}' has no ':'.", key=key)
+                remedy = tr("Write this line as '{shape}'.", shape=f"<!-- {key}: … -->")
+                problems.append(
+                    Problem(place, message, remedy, "error" if is_settings else "warning")
+                )
+            else:
+                try:
+                    settings[_FIELDS.get(key, key)] = _READERS.get(key, str)(value)
+                except ValueError as error:
+                    message = tr("'{value}' is no value for '{key}'.", value=value, key=key)
+                    problems.append(Problem(place, message, str(error)))
     return settings
+
+
+class _Entry(NamedTuple):
+    key: str
+    value: str | None  # None if no colon follows the key.
+    place: Place
+    comment_line: int
+
+
+def _entries_by_comment(comments: list[Line], file: str) -> list[list[_Entry]]:
+    found: list[list[_Entry]] = [[]]
+    start = comments[0].number
+    for _, text, number in comments:
+        for piece in _SEPARATOR.split(text):
+            if piece == "<!--":
+                found.append([])
+                start = number
+            elif match := _SETTING.match(piece):
+                key, value = match[1].lower(), match[2] and match[2].strip()
+                value = "" if key == "traps" else value
+                found[-1].append(_Entry(key, value, Place(file, number), start))
+    return [entries for entries in found if entries]
 
 
 def _unknown_key(key: str, keys: Collection[str], place: Place, *, surely: bool) -> Problem:
@@ -57,6 +82,12 @@ def _unknown_key(key: str, keys: Collection[str], place: Place, *, surely: bool)
 
 def _list(text: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(filter(None, map(str.strip, re.split("[,、，]", text)))))
+
+
+def _tags(text: str) -> tuple[str, ...]:
+    if re.search(rf"\b(?:{'|'.join(NOTE_KEYS)}): ", text):
+        raise ValueError(tr("Put ';' between settings."))
+    return _list(text)
 
 
 def _word(text: str) -> str:
@@ -82,7 +113,7 @@ def _points(text: str) -> float:
 _READERS: dict[str, Callable[[str], object]] = {
     "id": _word,
     "kind": lambda text: _word(text).lower(),
-    "tags": _list,
+    "tags": _tags,
     "was": _list,
     "points": _points,
     "shuffle": _switch,

@@ -22,14 +22,14 @@ def parse_topic(block: Block, file: str, problems: list[Problem]) -> Topic:
             break
     traps = []
     if fields.pop("traps", None) is not None:
-        while (found := lists.last_list(body, lists.BULLET)).items:
-            body = found.before
-            for item in reversed(found.items):
-                if named := lists.NAMED.fullmatch(item.text):
-                    traps.append(lists.trap_of(named[1], named[2]))
-                else:
-                    remedy = tr("Write '- name: **Title.** Feedback.'")
-                    message = tr("This trap has no name.")
-                    problems.append(Problem(Place(file, item.line), message, remedy))
-    place = Place(file, block.line)
-    return Topic(title, joined(body), place, traps=tuple(reversed(traps)), **fields)
+        found = list(lists.all_lists(body, lists.BULLET))
+        for item in (item for _, items, _ in found for item in items):
+            if named := lists.NAMED.fullmatch(item.text):
+                traps.append(lists.trap_of(named[1], named[2]))
+            else:
+                remedy = tr("Write '- name: **Title.** Feedback.'")
+                problems.append(
+                    Problem(Place(file, item.line), tr("This trap has no name."), remedy)
+                )
+        body = body[: found[0][0]] if found else body
+    return Topic(title, joined(body), Place(file, block.line), traps=tuple(traps), **fields)

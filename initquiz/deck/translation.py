@@ -5,13 +5,14 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from initquiz.deck.blocks import Block
+from initquiz.deck.blocks import Block, split_blocks
 from initquiz.deck.files import header_name, read_text, translation_name
 from initquiz.deck.lines import heading_and_lines
 from initquiz.deck.model import Deck, FenceLine, Gap, Note, Topic, Trap
 from initquiz.deck.notes import parse_note
-from initquiz.deck.reader import note_blocks, traps_of
+from initquiz.deck.reader import traps_of
 from initquiz.deck.settings import NOTE_KEYS, read_settings
+from initquiz.deck.topics import parse_topic
 from initquiz.errors import Problem, ProblemError
 
 
@@ -22,6 +23,7 @@ class Overlay(NamedTuple):
     blocks: list[tuple[str, Block]]  # Each note's id and block, in the file's order.
     by_id: dict[str, Block]
     problems: list[Problem]
+    topic_blocks: Sequence[Block] = ()
 
 
 def overlay_of(deck: Deck, file: str, language: str) -> Overlay | None:
@@ -36,17 +38,21 @@ def overlay_of(deck: Deck, file: str, language: str) -> Overlay | None:
 
 @lru_cache(maxsize=128)
 def _read_overlay(path: Path, name: str, _version: tuple[int, int]) -> Overlay:
-    topics: list[Topic] = []
     problems: list[Problem] = []
     try:
         text = read_text(path, name)
     except ProblemError as error:
         return Overlay(name, {}, [], [], {}, [error.problem])
-    blocks = [(_id_of(block), block) for block, _ in note_blocks(text, name, topics, problems)]
-    return Overlay(name, text.front_matter, topics, blocks, dict(reversed(blocks)), problems)
+    found = split_blocks(text.body, text.first_line)
+    topic_blocks = [block for block in found if block.is_topic]
+    topics = [parse_topic(block, name, problems) for block in topic_blocks]
+    blocks = [(id_of(block), block) for block in found if not block.is_topic]
+    by_id = dict(reversed(blocks))
+    return Overlay(name, text.front_matter, topics, blocks, by_id, problems, topic_blocks)
 
 
-def _id_of(block: Block) -> str:
+def id_of(block: Block) -> str:
+    """A note's id, even if the note is broken."""
     _, lines = heading_and_lines(block.source, block.line)
     return str(read_settings(lines, NOTE_KEYS, "", []).get("id", ""))
 
@@ -93,13 +99,19 @@ def translate_note(deck: Deck, note: Note, language: str) -> Note:
     gaps = paired_gaps(note.gaps, other.gaps)
     if other.question and gaps is not None:
         note = note._replace(question=other.question, gaps=gaps)
-    if options_match(note, other):
-        options = zip(note.options, other.options, strict=True)
-        note = note._replace(
-            options=tuple(b._replace(feedback=b.feedback or a.feedback) for a, b in options)
-        )
     traps = {trap.name: trap for trap in note.traps}
-    traps |= {t.name: _trap(traps.get(t.name, t), t) for t in other.traps}
+    reworded = list(other.traps)
+    if options_match(note, other):
+        options = []
+        for source, option in zip(note.options, other.options, strict=True):
+            names_trap = source.feedback in traps or source.feedback in deck.traps
+            if names_trap and option.feedback not in ("", source.feedback):
+                # The mistake keeps its name in every language, and the prose is its feedback.
+                reworded.append(Trap(source.feedback, "", option.feedback))
+            feedback = source.feedback if names_trap else option.feedback or source.feedback
+            options.append(option._replace(feedback=feedback))
+        note = note._replace(options=tuple(options))
+    traps |= {t.name: _trap(traps.get(t.name, t), t) for t in reworded}
     return note._replace(
         quote=other.quote or note.quote,
         pairs=other.pairs if pairs_match(note, other) else note.pairs,
@@ -118,8 +130,8 @@ def pairs_match(note: Note, other: Note) -> bool:
     """Whether the tables have their distractors and their repeated cells in the same rows."""
 
     def pattern(of: Note) -> list[tuple[bool, int]]:
-        rights = [pair.right for pair in of.pairs]
-        return [(bool(pair.left), rights.index(pair.right)) for pair in of.pairs]
+        rows = {pair.right: row for row, pair in enumerate(of.pairs)}
+        return [(bool(pair.left), rows[pair.right]) for pair in of.pairs]
 
     return pattern(note) == pattern(other)
 

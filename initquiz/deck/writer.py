@@ -95,7 +95,7 @@ def _option(option: Option) -> str:
 def _cell(text: str) -> str:
     pairs = zip(text, masked(text), strict=True)
     escaped = "".join("\\|" if visible == "|" else character for character, visible in pairs)
-    return re.sub(r"\\?\n+", "<br>", escaped)
+    return re.sub(r"\\\n(?!\n)|\n+", "<br>", escaped)
 
 
 def _fence(lines: Iterable[FenceLine]) -> str:

@@ -20,9 +20,9 @@ def _round(value: float, decimals: float = 0) -> float:
 
 
 def _whole(value: float) -> int:
-    if value != int(value):
+    if not _equal(value, round(value)):
         raise ValueError(value)
-    return int(value)
+    return round(value)
 
 
 def _factorial(n: float) -> float:
@@ -32,27 +32,47 @@ def _factorial(n: float) -> float:
 
 
 def _comb(n: float, k: float) -> float:
-    # Past this, the result overflows anyway, and exact integers would take long to say so.
-    if min(k, n - k) > 515:
-        raise OverflowError
+    # This lower bound overflows at once, where exact integers would take long to do so.
+    if (fewer := min(k, n - k)) > 0:
+        math.pow(n / fewer, fewer)
     return math.comb(_whole(n), _whole(k))
 
 
+def binary_noise(*values: float) -> float:
+    """How far off a result of this size may be, only because 0.1 has no exact binary form."""
+    return min(16 * math.ulp(max(map(abs, values))), 0.25)
+
+
 def _equal(a: float, b: float) -> bool:
-    return math.isclose(a, b, rel_tol=1e-14)
+    return abs(a - b) <= binary_noise(a, b)
+
+
+def _add(a: float, b: float) -> float:
+    # A key of 5e-17 for 0.1 + 0.2 - 0.3 would make 0 a wrong answer.
+    return 0.0 if (a < 0) != (b < 0) and _equal(a, -b) else a + b
+
+
+def _with_true_zeros(wave: Callable[[float], float]) -> Callable[[float], float]:
+    """So that cos(pi/2) is 0."""
+    return lambda x: 0.0 if abs(y := wave(x)) < min(binary_noise(x), 1e-12) else y
+
+
+def _settled(value: float) -> float:
+    """So that floor(0.3/0.1) is 3."""
+    return round(value) if _equal(value, round(value)) else value
 
 
 SCALAR_FUNCTIONS: Mapping[str, Callable[..., float]] = {
-    "+": operator.add,
-    "-": operator.sub,
+    "+": _add,
+    "-": lambda a, b: _add(a, -b),
     "*": operator.mul,
     "/": operator.truediv,
     "^": math.pow,
     NEGATE: operator.neg,
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
+    "<": lambda a, b: a < b and not _equal(a, b),
+    "<=": lambda a, b: a < b or _equal(a, b),
+    ">": lambda a, b: a > b and not _equal(a, b),
+    ">=": lambda a, b: a > b or _equal(a, b),
     "==": _equal,
     "!=": lambda a, b: not _equal(a, b),
     "and": lambda a, b: bool(a and b),
@@ -63,8 +83,8 @@ SCALAR_FUNCTIONS: Mapping[str, Callable[..., float]] = {
     "sign": lambda x: (x > 0) - (x < 0),
     "min": lambda *values: min(values),
     "max": lambda *values: max(values),
-    "floor": math.floor,
-    "ceil": math.ceil,
+    "floor": lambda x: math.floor(_settled(x)),
+    "ceil": lambda x: math.ceil(_settled(x)),
     "round": _round,
     "mod": operator.mod,
     "gcd": lambda *values: math.gcd(*map(_whole, values)),
@@ -79,9 +99,9 @@ SCALAR_FUNCTIONS: Mapping[str, Callable[..., float]] = {
     "log": math.log,
     "log2": math.log2,
     "log10": math.log10,
-    "sin": math.sin,
-    "cos": math.cos,
-    "tan": math.tan,
+    "sin": _with_true_zeros(math.sin),
+    "cos": _with_true_zeros(math.cos),
+    "tan": _with_true_zeros(math.tan),
     "asin": math.asin,
     "acos": math.acos,
     "atan": math.atan,
@@ -95,6 +115,8 @@ SCALAR_FUNCTIONS: Mapping[str, Callable[..., float]] = {
     "sigmoid": lambda x: math.exp(min(x, 0)) / (1 + math.exp(-abs(x))),
     "relu": lambda x: max(x, 0.0),
 }
+
+WHOLE_NUMBERS_ONLY = frozenset({"factorial", "comb", "gcd"})
 
 # Inside the brackets of these, a comma parts arguments and is never part of a number.
 SEVERAL_ARGUMENTS = frozenset(

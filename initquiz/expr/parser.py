@@ -4,7 +4,7 @@ import math
 from functools import lru_cache
 
 from initquiz.expr.spelling import spell
-from initquiz.expr.tokens import Token, tokenize
+from initquiz.expr.tokens import MAX_TOKENS, Token, tokenize, too_long
 from initquiz.expr.tree import NEGATE, PRECEDENCE, Call, ExpressionError, Name, Node, Number
 from initquiz.language import tr
 
@@ -30,6 +30,7 @@ class _Parser:
         self._tokens = [*tokens, _END, _END]
         self._position = 0
         self._depth = 0
+        self._operators = 0
 
     def whole(self) -> Node:
         node = self._expression(0)
@@ -44,7 +45,7 @@ class _Parser:
     @property
     def _factor_follows(self) -> bool:
         """Whether a product is written with no sign, as in 2n."""
-        return self._next.kind == "name" or self._next.text in ("(", "√")
+        return self._next.kind in ("name", "value") or self._next.text in ("(", "√")
 
     def _take(self, symbol: str) -> bool:
         found = self._next.text == symbol
@@ -66,6 +67,9 @@ class _Parser:
             if precedence <= floor or operator == "not":
                 break
             self._take(operator)
+            self._operators += 1  # Products with no sign have no token to count.
+            if self._operators > MAX_TOKENS // 2:
+                raise too_long()
             right = self._right_side(operator, left)
             if precedence == _COMPARISON and compared is not None:
                 left = _chain(left, compared, operator, right)
@@ -88,8 +92,8 @@ class _Parser:
 
     @property
     def _runs_on(self) -> bool:
-        """Whether a bare number touches the next factor, as in e^2x."""
-        return self._tokens[self._position - 1].kind == "number" and not self._next.after_space
+        """Whether a bare number or name touches the next factor, as in e^2x and e^kt."""
+        return self._tokens[self._position - 1].kind != "symbol" and not self._next.after_space
 
     def _operand(self) -> Node:
         while self._take("+"):
@@ -101,12 +105,13 @@ class _Parser:
                 return Number(-operand.value)
             return Call(prefix, (operand,))
         node = self._root() if self._take("√") else self._atom()
-        while self._next.text in ("%", "!"):
-            if self._take("%"):
-                node = Call("/", (node, Number(100.0)))
-            elif self._take("!"):
-                node = Call("factorial", (node,))
-        return node
+        if self._take("!"):
+            return Call("factorial", (node,))
+        if not self._take("%"):
+            return node
+        if self._factor_follows or self._next.kind == "number":
+            raise ExpressionError(tr("'%' is a percent sign. For a remainder, write mod(a, b)."))
+        return Call("/", (node, Number(100.0)))
 
     def _root(self) -> Node:
         radicand = self._expression(PRECEDENCE["^"])
@@ -127,6 +132,8 @@ class _Parser:
         if token.kind == "symbol":
             raise self._unexpected()
         self._position += 1
+        if token.kind == "value":
+            return Name(token.text)
         if token.kind == "name":
             return self._call(token.text) if self._take("(") else Name(token.text)
         if math.isinf(value := float(token.text)):

@@ -1,5 +1,6 @@
 """Trees and numbers back to text."""
 
+import math
 import re
 from decimal import Decimal
 
@@ -15,7 +16,7 @@ from initquiz.expr.tree import (
 )
 from initquiz.language import tr
 
-_FORMAT = re.compile(r"[+ ]?,?(\.\d{1,2})?[defg%]?")
+_FORMAT = re.compile(r"(?P<sign>[+ ]?)(?P<comma>,?)(?P<digits>\.[0-9]{1,2})?(?P<type>[defg%]?)")
 _TIGHT = ("*", "/", "^")
 
 
@@ -33,10 +34,15 @@ def rounded(value: float, digits: int = 4) -> str:
 
 def formatted(value: float, spec: str) -> str:
     """Apply an author's format, such as `.3g`."""
-    if not _FORMAT.fullmatch(spec) or (spec.endswith("d") and "." in spec):
+    parts = _FORMAT.fullmatch(spec)
+    if not parts or (parts["type"] == "d" and parts["digits"]):
         raise ExpressionError(tr("'{spec}' is no format. Try .3g, .2f or .1%.", spec=spec))
-    text = format(value, spec.replace("d", ".0f"))
-    return _positional(text) if spec.endswith("g") and "e" in text else text
+    style = f"{parts['digits'] or ''}{parts['type']}".replace("d", ".0f") or ".15g"
+    # The nudge sends halves up, as round() does, and "z" keeps -0.001 from showing as -0.00.
+    is_short = int((parts["digits"] or ".6")[1:]) < 10 and not float(value).is_integer()
+    shown = math.nextafter(value, 2 * value) if is_short else value
+    text = format(shown, f"{parts['sign']}z{parts['comma']}{style}")
+    return _positional(text) if style[-1] not in "ef%" and "e" in text else text
 
 
 def _positional(digits: str) -> str:

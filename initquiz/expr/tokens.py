@@ -10,7 +10,8 @@ from initquiz.language import tr
 MAX_CHARACTERS = 2000
 MAX_TOKENS = 400
 
-TokenKind = Literal["number", "name", "symbol"]
+# A "value" is a name that is known to be no function, so that n(n + 1) is a product.
+TokenKind = Literal["number", "name", "value", "symbol"]
 
 _TOKEN = re.compile(
     r"""(?P<space>\s*)(?:
@@ -22,10 +23,11 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 _SUPERSCRIPTS = re.compile("[⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁿ]+")
-_FRACTION_GLYPH = re.compile("([0-9]*)([¼-¾⅐-⅞])")
+_FRACTION_GLYPH = re.compile("(?:([0-9]+) ?)?([¼-¾⅐-⅞])")
 _LOOK_ALIKES = str.maketrans(
     {"−": "-", "–": "-", "ー": "-", "×": "*", "·": "*", "⋅": "*", "・": "*", "÷": "/", "⁄": "/"}
     | {"。": ".", "、": ",", "≤": "<=", "≥": ">=", "≠": "!=", "π": " pi "}
+    | {"‐": "-", "—": "-", "∗": "*", "∙": "*", "∕": "/", "’": "'", "\u200b": "", "\ufeff": ""}
 )
 
 
@@ -38,7 +40,7 @@ class Token(NamedTuple):
 def normalize(text: str) -> str:
     """Spell full-width, raised and typographic characters the plain way."""
     if len(text) > MAX_CHARACTERS:
-        raise _too_long()
+        raise too_long()
     if text.isascii():
         return text
     # NFKC alone would turn 2² into 22, and 1½ into 11/2.
@@ -60,11 +62,11 @@ def tokenize(text: str) -> list[Token]:
 
 def within_limit(tokens: list[Token]) -> list[Token]:
     if len(tokens) > MAX_TOKENS:
-        raise _too_long()
+        raise too_long()
     return tokens
 
 
-def _too_long() -> ExpressionError:
+def too_long() -> ExpressionError:
     return ExpressionError(
         tr(
             "The expression is too long: the limit is {characters} characters and {tokens} terms.",

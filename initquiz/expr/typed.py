@@ -14,13 +14,17 @@ from initquiz.language import tr
 
 _LEFT_SIDE = re.compile(r"^\s*(?:[^\W\d]\w*(?:\(\w+\))?\s*)?[=≈~](?!=)")
 _LETTER_X_AS_TIMES = re.compile(r"(?<=[0-9])\s*[xX]\s*(?=10\s*(?:\^|\*\*))")
+_SPACED_EXPONENT = re.compile(r"(?<=[0-9]) [eE] ?(?=[-+]?[0-9])|(?<=[0-9])[eE] (?=[-+]?[0-9])")
 _SPACED_THOUSANDS = re.compile(r"(?<![\w.,^])[1-9][0-9]{0,2}(?:[ '][0-9]{3})+(?![0-9])")
 _COMMA_OR_BRACKET = re.compile(
     r"(?P<call>[^\W\d]\w*)?\(|\)|(?<![\w.])(?P<digits>[0-9][0-9.]*(?:,[0-9][0-9.]*)+)"
 )
 _COMMA_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(,[0-9]{3})+(\.[0-9]*)?")
 _COMMA_DECIMAL = re.compile(r"(?:[0-9]+|[1-9][0-9]{0,2}(?:\.[0-9]{3})+),[0-9]+")
-_LITERAL = re.compile(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+|\*10\^\(?-?[0-9]+\)?)?%?")
+_ZERO_AFTER_COMMA = re.compile(",0[0-9]")
+_LITERAL = re.compile(
+    r"[-+]?([0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+|\*10(?:\^|\*\*)\(?[-+]?[0-9]+\)?)?%?"
+)
 _BRACKETS = str.maketrans("[]{}", "()()")
 
 
@@ -41,6 +45,8 @@ def read_typed(text: str, symbols: Mapping[str, str] | None = None) -> Reading:
         text = normalize(from_latex(text))
     text = re.sub(r"_\{(\w+)\}", r"_\1", text).translate(_BRACKETS)
     text = _LETTER_X_AS_TIMES.sub("*", _LEFT_SIDE.sub("", text))
+    if not symbols:
+        text = _SPACED_EXPONENT.sub("e", text)
     text = _SPACED_THOUSANDS.sub(lambda match: re.sub("[ ']", "", match[0]), text)
     usual, other = (_without_commas(text, prefer_decimal=flag) for flag in (False, True))
     names = _Names(symbols or {})
@@ -60,7 +66,7 @@ def _without_commas(text: str, *, prefer_decimal: bool) -> str:
             del open_calls[-1:]
         elif not digits:
             open_calls.append((match["call"] or "").lower())
-        elif not (open_calls and open_calls[-1] in SEVERAL_ARGUMENTS):
+        elif SEVERAL_ARGUMENTS.isdisjoint(open_calls[-1:]) or _ZERO_AFTER_COMMA.search(digits):
             decimal = _COMMA_DECIMAL.fullmatch(digits)
             if _COMMA_THOUSANDS.fullmatch(digits) and not (decimal and prefer_decimal):
                 return digits.replace(",", "")
@@ -112,11 +118,14 @@ class _Names:
                     raise ExpressionError(tr("Write {name}(…) with brackets.", name=function))
                 yield token._replace(text=function)
                 continue
-            for name in self._factors(token.text):
-                # In brackets, so that n(n + 1) is a product and no call.
-                yield Token("symbol", "(", token.after_space)
-                yield Token("name", name)
-                yield Token("symbol", ")")
+            factors = self._factors(token.text)
+            power_follows = following is not None and following.text == "^"
+            # In xe^x the e is the constant, but "ve" is more likely a symbol that the card lacks.
+            stray_e = "e" in factors[: -1 if power_follows else None] and "e" not in self._symbols
+            if stray_e and len(factors) > 1:
+                raise self._unknown(token.text)
+            for index, name in enumerate(factors):
+                yield Token("value", name, token.after_space and index == 0)
 
     def _value(self, typed: str) -> str | None:
         if typed in self._symbols:
@@ -128,13 +137,15 @@ class _Names:
 
     def _factors(self, typed: str) -> list[str]:
         """The one name that `typed` is, or the names run together in it, as in mgh."""
+        if whole := self._value(typed):
+            return [whole]
         factors = []
         rest = typed
         longest = 2 * max(map(len, [*self._symbols, "pi"]))
         while rest:
             prefixes = (rest[:size] for size in range(min(len(rest), longest), 0, -1))
             prefix = next(filter(self._value, prefixes), None)
-            if prefix is None or (not self._symbols and prefix != typed):
+            if prefix is None or prefix.strip("_") != prefix or not self._symbols:
                 raise self._unknown(typed)
             factors.append(str(self._value(prefix)))
             rest = rest[len(prefix) :]

@@ -9,21 +9,31 @@ from itertools import combinations, islice
 from initquiz.cards.card import Kind, Question, Variant
 from initquiz.cards.logic import ANSWER, Logic, Rule, Symbol
 from initquiz.cards.parameters import random_below
-from initquiz.cards.shapes import Typed, Verdict
+from initquiz.cards.shapes import Typed, Verdict, two_readings
+from initquiz.cards.units import without_unit
 from initquiz.deck.model import Note
 from initquiz.errors import ProblemError
 from initquiz.expr.evaluate import evaluate
-from initquiz.expr.functions import CONSTANTS
+from initquiz.expr.functions import CONSTANTS, WHOLE_NUMBERS_ONLY
 from initquiz.expr.spelling import spell
 from initquiz.expr.tex import as_tex
-from initquiz.expr.tokens import MAX_TOKENS
-from initquiz.expr.tree import ExpressionError, Node, Number, names_in, substitute, walk
-from initquiz.expr.typed import read_typed
+from initquiz.expr.tree import (
+    ExpressionError,
+    Node,
+    Number,
+    functions_in,
+    names_in,
+    substitute,
+    walk,
+)
+from initquiz.expr.typed import Reading, read_typed
 from initquiz.language import tr
 
 AGREEMENT = 1e-3
 
 _POINTS = 32
+_FEWEST_POINTS = 8
+_MAX_TERMS = 300
 
 Point = dict[str, float]
 
@@ -65,39 +75,61 @@ class TypedFormula(Typed):
         points: list[Point] = []
         for point in _test_points(self.symbols):
             # A factorial or (-1)^n has a value at whole numbers only.
-            whole = {name: float(round(value)) for name, value in point.items()}
-            points += islice((p for p in (point, whole) if _at(self.formula, p) is not None), 1)
+            usable = (p for p in (point, self._whole(point)) if _at(self.formula, p) is not None)
+            points += islice(usable, 1)
         return points
 
     def echo(self, response: str) -> str:
-        return f"= {spell(self._read(response))}"
+        return f"= {spell(self._read(response).node)}"
 
     def grade(self, response: str, *, exam: bool) -> Verdict:
-        node = self._read(response)
-        if all(_at(node, point) is None for point in self.points):
-            evaluate(node, self.points[0])  # Raises, with the reason.
+        node, other, _ = self._read(response)
+        points = self._points_for(node)
+        if all(_at(node, point) is None for point in points):
+            evaluate(node, points[0])  # Raises, with the reason.
         if self._agree(node, self.formula):
             return Verdict("right", spell(node))
+        if not exam and other and self._agree(other, self.formula):
+            raise two_readings(spell(node), spell(other))
         trap = next((name for name, wrong in self.traps if self._agree(node, wrong)), "")
         return Verdict("wrong", spell(node), trap)
 
-    def _read(self, response: str) -> Node:
+    def _read(self, response: str) -> Reading:
         spellings = {text: symbol.name for symbol in self.symbols for text in symbol.spellings}
         # Beside a symbol E, a typed e is the constant only if the card has a use for it.
         if {"E", "Pi"} & spellings.keys():
             spellings |= {name: name for name in names_in(self.formula) & CONSTANTS.keys()}
-        return read_typed(response, spellings).node
+        try:
+            return read_typed(response, spellings)
+        except ExpressionError:
+            # Only now, since the unit m may also be the symbol m.
+            return read_typed(without_unit(response, self.unit), spellings)
+
+    def _whole(self, point: Point) -> Point:
+        """`point` with its counts rounded. A share, such as p in 0..1, is no count."""
+        counts = (s for s in self.symbols if s.low % 1 == s.high % 1 == 0 and s.high - s.low > 1)
+        return point | {symbol.name: float(round(point[symbol.name])) for symbol in counts}
+
+    def _points_for(self, node: Node) -> list[Point]:
+        """comb(n, 2) is n(n - 1)/2, though it has no value between whole numbers."""
+        if functions_in(node) & WHOLE_NUMBERS_ONLY:
+            points = [p for p in map(self._whole, self.points) if _at(node, p) is not None]
+            if len({tuple(point.values()) for point in points}) >= _FEWEST_POINTS // 2:
+                return points
+        return self.points
 
     def _agree(self, node: Node, reference: Node) -> bool:
-        expected = [(p, value) for p in self.points if (value := _at(reference, p)) is not None]
+        values = ((point, _at(reference, point)) for point in self._points_for(node))
+        expected = [(point, value) for point, value in values if value is not None]
         if not expected:
             return False
-        # Where the key is zero, an equal formula may leave rounding noise.
-        noise = 1e-12 * sorted(abs(value) for _, value in expected)[len(expected) // 2]
+        typical = sorted(abs(value) for _, value in expected)[len(expected) // 2]
         for point, value in expected:
             got = _at(node, point)
             if got is None and self._on_an_end(point):
                 continue  # x/sqrt(x) is sqrt(x), though it has no value at 0.
+            # Where the key is zero, an equal formula may leave rounding noise.
+            noise = 1e-12 * (typical or 1)
             if got is None or not math.isclose(got, value, rel_tol=AGREEMENT, abs_tol=noise):
                 return False
         return True
@@ -148,7 +180,7 @@ def _ask(variant: Variant) -> Question:
 
     def in_symbols(rule: Rule) -> Node:
         node = substitute(rule.node, known)
-        if next(islice(walk(node), MAX_TOKENS, None), None):
+        if next(islice(walk(node), _MAX_TERMS, None), None):
             raise ProblemError(rule.place, tr("This formula is too long once it is written out."))
         return node
 
@@ -157,7 +189,7 @@ def _ask(variant: Variant) -> Question:
             known[let.name] = in_symbols(let)
     traps = tuple((trap.name, in_symbols(trap)) for trap in logic.traps)
     shape = TypedFormula(in_symbols(_rule(logic)), tuple(logic.symbols), traps, logic.unit)
-    if len(shape.points) < _POINTS // 4:
+    if len(shape.points) < _FEWEST_POINTS:
         message = tr("The formula has no value over most of its symbols' ranges.")
         raise ProblemError(_rule(logic).place, message, tr("Narrow the ranges."))
     return variant.question(shape, traps=[name for name, _ in traps])

@@ -8,14 +8,14 @@ from itertools import combinations
 from initquiz.cards.card import Card, Kind, Question, Variant
 from initquiz.cards.logic import ANSWER, Logic, Rule
 from initquiz.cards.pose import value_of
-from initquiz.cards.shapes import Typed, UnreadableError, Verdict
+from initquiz.cards.shapes import Typed, UnreadableError, Verdict, two_readings
 from initquiz.cards.tolerance import EXACT, FOR_ANSWERS, Tolerance, parse_tolerance
+from initquiz.cards.units import without_unit
 from initquiz.deck.model import Note
 from initquiz.errors import ProblemError
 from initquiz.expr.evaluate import evaluate
 from initquiz.expr.spelling import exact, rounded, spell
-from initquiz.expr.tokens import normalize
-from initquiz.expr.tree import ExpressionError, Node
+from initquiz.expr.tree import PRECEDENCE, ExpressionError, Node, precedence_of
 from initquiz.expr.typed import Reading, read_typed
 from initquiz.language import tr
 
@@ -67,30 +67,25 @@ class TypedNumber(Typed):
         if self.tolerance.accepts(value, self.value):
             return Verdict("right", read_as, value=value)
         if not exam and (other := reading.with_decimal_comma) and self._is_right(other):
-            raise UnreadableError(
-                tr(
-                    "Do you mean {one} or {other}? Leave out the comma.",
-                    one=read_as,
-                    other=spell(other),
-                )
-            )
+            raise two_readings(read_as, spell(other))
         if not exam and self._is_rounding(value, self.value, reading.digits):
             raise UnreadableError(tr("Give more digits."))
-        falls_into = (
-            name
-            for name, wrong in self.traps
-            if self.tolerance.accepts(value, wrong)
-            or self._is_rounding(value, wrong, reading.digits)
-        )
-        return Verdict("wrong", read_as, next(falls_into, ""), value=value)
+        traps = [name for name, wrong in self.traps if self.tolerance.accepts(value, wrong)]
+        traps += [n for n, wrong in self.traps if self._is_rounding(value, wrong, reading.digits)]
+        return Verdict("wrong", read_as, traps[0] if traps else "", value=value)
 
     def _read(self, response: str) -> Reading:
-        text = normalize(response).strip()
-        if letters := re.sub(r"[\s^()*]", "", normalize(self.unit)):
-            unit = r"[\s^()*]*".join(map(re.escape, letters))
-            unit += r"\)?" if ")" in normalize(self.unit) or "^" in self.unit else ""
-            text = re.sub(rf"(?<![^\W\d]){unit}$|^{unit}(?=\s*[-0-9.])", "", text, count=1)
-        return read_typed(text)
+        try:
+            reading = read_typed(without_unit(response, self.unit))
+        except ExpressionError as error:
+            if not self.unit or not response.rstrip()[-1:].isalpha():
+                raise
+            remedy = tr("Answer in {unit}.", unit=self.unit)
+            raise ExpressionError(f"{error} {remedy}") from None
+        # "2 or 3" and "1 < 2" have the value 1, which nobody means by them.
+        if precedence_of(reading.node) < PRECEDENCE["+"]:
+            raise UnreadableError(tr("Give one number."))
+        return reading
 
     def _is_right(self, node: Node) -> bool:
         try:
@@ -121,7 +116,7 @@ def tolerance_of(card: Card) -> Tolerance:
         raise ProblemError(
             card.note.place,
             tr("The deck's tolerance, '{text}', cannot be read.", text=card.deck.tolerance),
-            tr("Write it as 2% or 0.01."),
+            tr("Write a tolerance as 2% or 0.01."),
         ) from None
 
 

@@ -11,7 +11,7 @@ from initquiz.deck.model import Note
 from initquiz.errors import ProblemError
 from initquiz.language import tr
 
-_QUOTATION_MARKS = str.maketrans("‘’“”", "''\"\"")
+_LOOK_ALIKES = str.maketrans("‘’“”‐–−", "''\"\"---", "\u200b\ufeff")
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class TypedText(Typed):
     def _essence(self, text: str) -> str:
         # NFKC alone would make 10² the same as 102.
         text = re.sub("[⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻]+", r"^\g<0>", text)
-        text = "".join(unicodedata.normalize("NFKC", text).split()).translate(_QUOTATION_MARKS)
+        text = "".join(unicodedata.normalize("NFKC", text).split()).translate(_LOOK_ALIKES)
         return text if self.case_matters else text.casefold()
 
 
