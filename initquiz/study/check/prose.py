@@ -1,0 +1,107 @@
+"""What would not show as its author meant: macros, images, and syntax in the wrong place."""
+
+import re
+from collections.abc import Iterable, Iterator
+from urllib.parse import quote
+
+from initquiz.cards.placeholders import all_texts, written_placeholders
+from initquiz.deck.blocks import Block
+from initquiz.deck.inline import find_gaps, masked, math_spans
+from initquiz.deck.model import Deck, Note, Topic
+from initquiz.deck.settings import NOTE_KEYS
+from initquiz.errors import Place, Problem
+from initquiz.language import tr
+from initquiz.prose.inspection import images, unknown_macros
+
+_WORTH_A_LOOK = re.compile(r"[\\@]|!\[|\[\[|<!--|number:|integer:|formula:|text:")
+_SETTINGS = re.compile(rf"<!--\s*(?:{'|'.join(NOTE_KEYS)})\s*:")
+_ANSWER_LINE = re.compile(r"^[ \t]*(?:number|integer|formula|text): .*", re.MULTILINE)
+_LIKE_A_QUIZ_FENCE = re.compile(r"^[ \t]*(?:```|~~~|''')[ {.]*q[uiz]{2,5}\b", re.MULTILINE | re.I)
+_FENCE_ONLY_LINE = re.compile(r"^[ \t]*(?:vary|trap|symbol) [^:\n]{1,80}:", re.MULTILINE)
+_LIKE_A_PLACEHOLDER = re.compile(r"@\{[^\W\d]\w*(?::[^{}]*)?\}")
+
+
+def note_prose_problems(
+    deck: Deck, note: Note, block: Block, *, fills_values: bool
+) -> Iterator[Problem]:
+    if not _WORTH_A_LOOK.search(block.source):
+        return
+    texts = list(all_texts(note))
+    yield from _rendering_problems(deck, texts, note.place.file, block)
+    found = list(_false_gaps(note))
+    if not fills_values:
+        remedy = tr("Values need a quiz fence in their note. To mean the characters, write \\@{{.")
+        found += [(written, remedy) for written in _placeholders(texts)[:1]]
+    for written, remedy in found:
+        message = tr("'{text}' is shown as it is written.", text=" ".join(written.split()))
+        yield Problem(Place(note.place.file, block.line_of(written)), message, remedy, "warning")
+    yield from _unread_logic(note, block)
+
+
+def topic_prose_problems(deck: Deck, topic: Topic, block: Block) -> Iterator[Problem]:
+    texts = [topic.title, topic.lesson]
+    texts += [text for trap in topic.traps for text in (trap.title, trap.feedback)]
+    yield from _rendering_problems(deck, texts, topic.place.file, block)
+    for written in _placeholders([topic.lesson])[:1]:
+        message = tr("'{text}' is shown as it is written.", text=written)
+        place = topic.place._replace(line=block.line_of(written))
+        yield Problem(place, message, tr("A lesson has no values to put in."), "warning")
+
+
+def _rendering_problems(
+    deck: Deck, texts: Iterable[str], file: str, block: Block
+) -> Iterator[Problem]:
+    for text in texts:
+        for macro in unknown_macros(text):
+            message = tr("The macro {macro} is unknown, and is shown as written.", macro=macro)
+            remedy = tr("Check its spelling, or write it another way.")
+            yield Problem(Place(file, block.line_of(macro)), message, remedy, "warning")
+        for _, path in images(text):
+            if not re.match("(?:https?|data):", path) and not _is_in_the_deck(deck, path):
+                line = max(block.line_of(written) for written in (path, quote(path)))
+                message = tr("The image '{path}' is not in the deck's folder.", path=path)
+                yield Problem(Place(file, line), message, tr("Put it there, or correct its path."))
+
+
+def _is_in_the_deck(deck: Deck, path: str) -> bool:
+    try:
+        image = (deck.folder / path).resolve()
+        return image.is_relative_to(deck.folder.resolve()) and image.is_file()
+    except (OSError, ValueError, RuntimeError):
+        return False
+
+
+def _placeholders(texts: Iterable[str]) -> list[str]:
+    """Those in prose or math. In code, @{…} is more likely PowerShell or Git."""
+    written = (w for text in texts for w in written_placeholders(masked(text, keep_math=True)))
+    return list(filter(_LIKE_A_PLACEHOLDER.fullmatch, written))
+
+
+def _false_gaps(note: Note) -> Iterator[tuple[str, str]]:
+    """Each text that looks like a gap and is none, with a remedy."""
+    if note.kind != "cloze" and (note.quote or note.kind != "basic"):
+        for gap in list(find_gaps(note.question))[:1]:
+            remedy = tr("For a gap, set 'kind: cloze'. To mean the brackets, write \\[[.")
+            yield note.question[gap.start : gap.end], remedy
+    if note.kind == "cloze":
+        for gap in list(find_gaps(note.quote))[:1]:
+            yield note.quote[gap.start : gap.end], tr("Gaps count only in the question.")
+        for start, end in math_spans(note.question):
+            if gap_in_math := re.search(r"\[\[[^\[\],]+\]\]", note.question[start:end]):
+                yield (
+                    gap_in_math[0],
+                    tr("A gap cannot stand in math. Put it round the whole formula."),
+                )
+
+
+def _unread_logic(note: Note, block: Block) -> Iterator[Problem]:
+    """Settings and answers that stand in the question, where they have no effect."""
+    if settings := _SETTINGS.search(masked(note.question)):
+        place = note.place._replace(line=block.line_of(settings[0]))
+        remedy = tr("Put them on a line of their own under the heading, and end it with '-->'.")
+        yield Problem(place, tr("These settings are not read."), remedy)
+    answer = _ANSWER_LINE.search(note.question)
+    if answer and any(s.search(note.question) for s in (_LIKE_A_QUIZ_FENCE, _FENCE_ONLY_LINE)):
+        place = note.place._replace(line=block.line_of(answer[0].strip()))
+        remedy = tr("Put it between the unindented lines ```quiz and ```.")
+        yield Problem(place, tr("This answer is shown with the question."), remedy)

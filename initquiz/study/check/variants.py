@@ -1,0 +1,74 @@
+"""A card's variants: all of them if they are few, and otherwise a fixed sample."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import product
+from typing import NamedTuple
+
+from initquiz.cards.card import Card, Question
+from initquiz.cards.parameters import Parameter, draw
+from initquiz.cards.pose import build, draws_allowed, flaw_of, is_ruled_out
+from initquiz.errors import Problem, ProblemError
+from initquiz.expr.spelling import exact
+from initquiz.language import tr
+
+SAMPLE_SIZE = 200
+
+
+class Trial(NamedTuple):
+    """One choice of a card's parameters, and what comes of it."""
+
+    drawn: dict[str, float]
+    question: Question | None  # None if something has no value.
+    flaw: Problem | None  # Why it would be drawn again.
+    ruled_out: bool = False  # By a `require`, as its author meant.
+
+
+def count_variants(card: Card) -> int:
+    return math.prod(parameter.size for parameter in card.logic.parameters)
+
+
+def list_variants(card: Card, limit: int = SAMPLE_SIZE) -> list[Trial]:
+    """Every variant if there are at most `limit`, else the two extremes and a sample."""
+    limit = min(limit, draws_allowed(card)) if card.logic.parameters else 1
+    return [try_values(card, drawn, seed) for seed, drawn in enumerate(choices(card, limit))]
+
+
+def try_values(card: Card, drawn: dict[str, float], seed: int = 0) -> Trial:
+    try:
+        question = build(card, seed, drawn)
+    except ProblemError as error:
+        return Trial(drawn, None, error.problem, is_ruled_out(card, drawn))
+    flaw = flaw_of(question)
+    return Trial(drawn, question, flaw, bool(flaw) and is_ruled_out(card, drawn))
+
+
+def askable(trials: Sequence[Trial]) -> list[Question]:
+    """The questions that a learner can meet. With nothing to redraw, that is even a flawed one."""
+    kept = (t for t in trials if not t.ruled_out and (t.flaw is None or not t.drawn))
+    return [trial.question for trial in kept if trial.question]
+
+
+def choices(card: Card, limit: int) -> Iterator[dict[str, float]]:
+    parameters = card.logic.parameters
+    if count_variants(card) <= limit:
+        for indexes in product(*(range(parameter.size) for parameter in parameters)):
+            yield _values_at(parameters, indexes)
+        return
+    extremes = [[0] * len(parameters), [parameter.size - 1 for parameter in parameters]]
+    yield from (_values_at(parameters, indexes) for indexes in extremes[:limit])
+    yield from (draw(parameters, seed, 0) for seed in range(limit - len(extremes)))
+
+
+def with_values(problem: Problem, drawn: Mapping[str, float]) -> Problem:
+    """`problem`, telling the values with which it arises."""
+    if not drawn:
+        return problem
+    values = ", ".join(f"{name} = {exact(value)}" for name, value in drawn.items())
+    message = tr("With {values}: {problem}", values=values, problem=problem.message)
+    return problem._replace(message=message)
+
+
+def _values_at(parameters: Sequence[Parameter], indexes: Sequence[int]) -> dict[str, float]:
+    rows = (parameter.values(index) for parameter, index in zip(parameters, indexes, strict=True))
+    return {name: value for row in rows for name, value in row.items()}
