@@ -115,6 +115,12 @@ def test_steps_stay_apart_from_a_list_that_ends_the_question(gift):
     assert (note.question, note.steps) == ("Sort:\n\n1. Read.", ("one", "two"))
 
 
+def test_an_option_that_is_a_lone_tag_is_text(gift):
+    options = gift("Which breaks a line? {=<br> ~<p>}").note.options
+
+    assert [plain(option.text) for option in options] == ["<br>", "<p>"]
+
+
 def test_a_list_in_an_option_is_not_taken_for_its_feedback(gift):
     option = gift("[html]Which? {=Both:<ul><li>a</li><li>b</li></ul>#Yes ~Neither}").note.options[0]
 
@@ -130,6 +136,9 @@ def test_a_list_in_an_option_is_not_taken_for_its_feedback(gift):
         (r"[markdown]Is \\\\(a\\_1\\\\) `$$x$$`?", "Is $a_1$ `$$x$$`?"),
         ("[html]Is $$x<y$$ so?", "Is $x<y$ so?"),
         ("[html]<p>Is</p><p>$$x$$</p>", "Is\n\n$$x$$"),
+        ("[html]Is <b>it</b> a List<String>?", r"Is **it** a List\<String>?"),
+        ("Is $x$ less than $x^2$?", "Is $x$ less than $x^2$?"),
+        ("Is $a.$b $5?", r"Is \$a.\$b \$5?"),
         ("[other]Is it?", "[other]Is it?"),
     ],
 )

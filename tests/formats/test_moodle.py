@@ -192,6 +192,37 @@ def test_words_to_select_or_drag_become_gaps_that_offer_their_group(xml, kind, t
     assert note.question == "The [[1: owl | cod / owl]] [[2: hoots | barks / hoots]]."
 
 
+def test_a_long_offer_is_listed_once_and_the_points_are_shared_among_the_gaps(xml):
+    choices = (f"<dragbox><text>{letter * 60}</text></dragbox>" for letter in "ba")
+
+    note = xml(question("ddwtos", "[[1]] [[2]]", "<defaultgrade>5</defaultgrade>", *choices)).note
+
+    assert note.question.endswith(f"]]\n\n- {'a' * 60}\n- {'b' * 60}")
+    assert ([gap.hint for gap in note.gaps], note.points) == (["", ""], 2.5)
+
+
+def test_bullets_in_feedback_are_taken_for_no_hint_or_trap(xml):
+    feedback = prose("generalfeedback", "<ul><li>int: 4</li><li>hint: none</li></ul>")
+
+    note = xml(question("essay", "Sizes?", feedback)).note
+
+    assert ("int: 4" in plain(note.quote), note.hints) == (True, ())
+
+
+@pytest.mark.parametrize("values", [[1, 2], []])
+def test_a_question_that_hides_a_value_which_its_answer_needs_is_skipped(xml, values):
+    imported = xml(question("calculated", "Twice it?", answer("2*{a}"), datasets(a=values)))
+
+    assert "does not show" in imported.skipped[0].reason
+
+
+def test_a_range_never_draws_a_zero_answer_for_a_relative_tolerance(xml):
+    key = answer("{a}-4.3", tolerance=0.01)
+    imported = xml(question("calculated", "{a}?", key, datasets(a=[])))
+
+    assert all(imported.ask(seed).shape.value for seed in range(200))
+
+
 def test_an_essay_with_a_model_answer_is_a_plain_card_and_other_types_are_named(xml):
     imported = xml(
         question("essay", "Why?", prose("graderinfo", "Because.")),

@@ -81,7 +81,8 @@ def as_seen(card):
     """All that a learner can see of a card, and what it takes for an answer."""
     asked = pose(card, seed=0)
     note, shape = card.note, asked.shape
-    shown = [asked.prompt, asked.explanation, shape.answer, *note.steps]
+    answer = shape.in_place if note.gaps else shape.answer
+    shown = [asked.prompt, asked.explanation, answer, *note.steps]
     shown += [text for option in note.options for text in (option.text, option.feedback)]
     shown += [text for pair in note.pairs for text in pair]
     margin = shape.tolerance.margin(shape.value) if note.kind == "number" else None

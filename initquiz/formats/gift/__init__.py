@@ -6,12 +6,13 @@ from pathlib import Path
 
 from initquiz.formats.format import Export, Format, Loss, ReadOptions, Source
 from initquiz.formats.gift.syntax import CATEGORY, blocks, has_answers
-from initquiz.formats.moodle.files import bank_text, head_of
+from initquiz.formats.moodle.files import bank_text
+from initquiz.formats.text import read_start
 
 
-def _recognize(path: Path, _options: ReadOptions) -> float:
+def _recognize(path: Path, options: ReadOptions) -> float:
     """Its files often end in .txt, as tables do. Their blocks have one pair of braces each."""
-    found = [block.text for block in blocks(head_of(path))]
+    found = [block.text for block in blocks(read_start(path, options.encoding))]
     asking = sum(has_answers(block) and block.count("{") == 1 for block in found)
     marked = sum(block.startswith(("::", CATEGORY)) for block in found)
     if not asking + marked:

@@ -6,11 +6,11 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from initquiz.formats.format import Export, Format, Loss, ReadOptions, Source
-from initquiz.formats.moodle.files import head_of
+from initquiz.formats.text import read_start
 
 
-def _recognize(path: Path, _options: ReadOptions) -> float:
-    text = head_of(path)
+def _recognize(path: Path, options: ReadOptions) -> float:
+    text = read_start(path, options.encoding)
     return 1.0 if text.lstrip().startswith("<") and re.search(r"<quiz[\s/>]", text) else 0.0
 
 

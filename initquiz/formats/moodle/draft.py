@@ -10,6 +10,7 @@ from textwrap import indent
 from typing import IO
 from urllib.parse import quote, unquote
 
+from initquiz.deck.inline import masked
 from initquiz.deck.model import Note
 from initquiz.formats.markup import lift_images, linked_media, markdown_from_html
 from initquiz.formats.moodle.question import BankQuestion, Prose, UnsupportedError
@@ -20,6 +21,7 @@ from initquiz.prose.escaping import escape
 
 _FILE = re.compile(r"""@@PLUGINFILE@@/(?P<path>[^"<>?#]+?)(?:[?#][^"'<>]*)?(?="|'[\s/>])""")
 _LOCAL_IMAGE = re.compile(r"!\[([^\[\]]*)\]\((?:media/([^\s()]*))?\)")
+_NAMED_BULLET = re.compile(r"^ {0,3}[-*+] +[\w-]+ *(?=:)", re.MULTILINE)
 _FENCED_TYPES = ("shortanswer", "numerical", "calculated", "calculatedsimple", "calculatedmulti")
 # What Moodle's editor fills in by itself, in its commonest languages. Our verdict says the same.
 _STOCK_FEEDBACK = re.compile(
@@ -55,7 +57,7 @@ class Draft:
 
     def html(self, prose: Prose) -> str:
         """Its HTML, whose images are now among the media."""
-        html = lift_images(as_html(prose), self.media)
+        html = lift_images(as_html(prose), self.media).replace(' src="//', ' src="https://')
         return _FILE.sub(partial(self._stored, prose), html) if prose.files else html
 
     def markdown(self, prose: Prose, shown_as: str = "") -> str:
@@ -98,8 +100,9 @@ class Draft:
             if feedback.text and not _is_stock(feedback):
                 self.remark(subject, feedback)
         said = [self.markdown(question.model_answer), self.markdown(question.general_feedback)]
+        explanation = "\n\n".join(filter(None, [*said, "\n".join(self._remarks)]))
         return self._base._replace(
-            quote="\n\n".join(filter(None, [*said, "\n".join(self._remarks)])),
+            quote=_without_named_bullets(explanation),
             hints=tuple(filter(None, map(self.markdown, question.hints))),
         )
 
@@ -124,6 +127,13 @@ class Draft:
         name = f"{stem.removesuffix(f'-{mark}')}-{mark}.{suffix}".rstrip(".")
         self.media[name] = partial(BytesIO, content)
         return f"@@PLUGINFILE@@/{quote(name)}"
+
+
+def _without_named_bullets(markdown: str) -> str:
+    """In a closing quote, `- int: four bytes` would pass for a hint or a trap."""
+    for bullet in reversed(list(_NAMED_BULLET.finditer(masked(markdown)))):
+        markdown = f"{markdown[: bullet.end()]}\\{markdown[bullet.end() :]}"
+    return markdown
 
 
 def _is_stock(feedback: Prose) -> bool:

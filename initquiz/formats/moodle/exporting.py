@@ -215,7 +215,7 @@ class _Writer:
         return Prose(escape(one_line(plain(markdown)), quote=False), "moodle")
 
     def _prose(self, markdown: str) -> Prose:
-        return prose_of(markdown, self._deck.folder, self._note.place.file, self.lose)
+        return prose_of(markdown, self._deck.folder, self.lose)
 
 
 def _as_variant(question: BankQuestion, number: int) -> BankQuestion:

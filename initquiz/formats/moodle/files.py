@@ -1,13 +1,10 @@
 """The text of a bank's file."""
 
-import json
 from contextlib import suppress
 from pathlib import Path
 
 from initquiz.errors import UserError
 from initquiz.formats.text import read_text
-
-_HEAD_BYTES = 65_536
 
 
 def bank_text(path: Path, encoding: str | None) -> str:
@@ -16,11 +13,3 @@ def bank_text(path: Path, encoding: str | None) -> str:
         with suppress(UserError):
             return read_text(path, "utf-8")
     return read_text(path, encoding)
-
-
-def head_of(path: Path) -> str:
-    """Enough of any file to know its format by. Letters beyond ASCII may be wrong."""
-    with path.open("rb") as file:
-        head = file.read(_HEAD_BYTES)
-    text = head.decode(json.detect_encoding(head), errors="replace")
-    return text.replace("\r\n", "\n").replace("\r", "\n")

@@ -1,6 +1,7 @@
 """Questions with gaps in their text: embedded answers, and words to select or drag into place."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from html import escape, unescape
 
@@ -11,7 +12,14 @@ from initquiz.formats.clozes import cloze_notes
 from initquiz.formats.markup import plain_text
 from initquiz.formats.moodle.draft import Draft
 from initquiz.formats.moodle.numbers import choose_key, read_targets
-from initquiz.formats.moodle.question import FULL, Answer, Prose, UnsupportedError, read_number
+from initquiz.formats.moodle.question import (
+    FULL,
+    Answer,
+    Prose,
+    UnsupportedError,
+    read_number,
+    refuse_too_many,
+)
 from initquiz.formats.moodle.texts import is_blank
 from initquiz.formats.moodle.words import accepted_words, literal
 from initquiz.language import tr
@@ -22,6 +30,8 @@ EMBEDDED = re.compile(
     r"(?P<alternatives>(?:\\\}|(?!\{[0-9]*:[A-Z])[^}])++)\}"
 )
 
+_LONGEST_HINT = 100  # A longer offer is listed once, below the text.
+_OPENING = re.compile(r"\{\{(?=c)")
 _SLOT = re.compile(r"\[\[([0-9]{1,4})\]\]")
 # A "#" after "&" belongs to an entity.
 _ALTERNATIVE = re.compile(
@@ -36,23 +46,26 @@ _Gap = tuple[str, str]  # Its answer and its hint, as HTML.
 
 
 def embedded_answers(draft: Draft) -> list[Note]:
-    weights = [int(gap["weight"] or 1) for gap in EMBEDDED.finditer(draft.question.text.text)]
-    notes = _notes(draft, EMBEDDED, lambda match: _embedded_gap(draft, match))
-    points = round(sum(weights) / len(weights), 2) or 1.0  # Each gap is a card here.
-    return [note._replace(points=points) for note in notes]
+    points = sum(int(gap["weight"] or 1) for gap in EMBEDDED.finditer(draft.question.text.text))
+    return _notes(draft, EMBEDDED, lambda match: _embedded_gap(draft, match), points)
 
 
 def missing_words(draft: Draft) -> list[Note]:
     choices = draft.question.answers
+    groups: defaultdict[str, list[str]] = defaultdict(list)
+    for choice in choices:
+        groups[choice.group].append(draft.html(choice.text))
+    offers = {group: _offer(options) for group, options in groups.items()}
+    listed = [group for group, offer in offers.items() if len(offer) > _LONGEST_HINT]
 
     def gap(slot: re.Match[str]) -> _Gap:
         if not 0 < int(slot[1]) <= len(choices):
             raise UnsupportedError(tr("The gap {gap} has no answer.", gap=slot[0]))
         key = choices[int(slot[1]) - 1]
-        offered = [draft.html(choice.text) for choice in choices if choice.group == key.group]
-        return draft.html(key.text), _offer(offered)
+        return draft.html(key.text), "" if key.group in listed else offers[key.group]
 
-    return _notes(draft, _SLOT, gap)
+    items = "".join(f"<li>{option}</li>" for group in listed for option in _sorted(groups[group]))
+    return _notes(draft, _SLOT, gap, draft.question.points, items and f"<ul>{items}</ul>")
 
 
 def write_gap(words: str, weight: int) -> str:
@@ -65,7 +78,11 @@ def write_gap(words: str, weight: int) -> str:
 
 
 def _notes(
-    draft: Draft, pattern: re.Pattern[str], read: Callable[[re.Match[str]], _Gap]
+    draft: Draft,
+    pattern: re.Pattern[str],
+    read: Callable[[re.Match[str]], _Gap],
+    points: float,
+    footer: str = "",
 ) -> list[Note]:
     gaps: list[str] = []
 
@@ -78,10 +95,11 @@ def _notes(
 
     stem = draft.question.text
     html = draft.html(stem._replace(text=pattern.sub(held, stem.text.replace("\ufdea", ""))))
-    html = _HELD.sub(lambda match: gaps[int(match[1])], html.replace("{{c", "{&#123;c"))
-    notes = cloze_notes(html, draft.base()).notes
-    if not notes:
+    html = _HELD.sub(lambda match: gaps[int(match[1])], _OPENING.sub("{&#123;", html + footer))
+    if not gaps:
         raise UnsupportedError(tr("It has no gap."))
+    share = round(min(points / len(gaps), 1000), 2)  # Each gap is a card here.
+    notes = cloze_notes(html, draft.base()._replace(points=share if share > 0 else 1.0)).notes
     return [_without_missing_images(draft, note) for note in notes]
 
 
@@ -93,6 +111,7 @@ def _without_missing_images(draft: Draft, note: Note) -> Note:
 
 def _embedded_gap(draft: Draft, gap: re.Match[str]) -> _Gap:
     texts = re.split(r"(?<!\\)~", gap["alternatives"])
+    refuse_too_many(texts)
     answers = [answer for text in texts if not is_blank((answer := _alternative(text)).text)]
     if any(not is_blank(answer.feedback) for answer in answers):
         draft.lose(tr("You rate a gap yourself, so the feedback on its answers is left out."))
@@ -128,9 +147,13 @@ def _with_tolerance(answer: Answer) -> Answer:
 
 
 def _offer(options: Sequence[str]) -> str:
-    """The options as a hint, sorted, since authors tend to put the key first."""
-    distinct = sorted(set(options), key=lambda option: (plain_text(option).casefold(), option))
+    distinct = _sorted(options)
     return " / ".join(distinct) if len(distinct) > 1 else ""
+
+
+def _sorted(options: Sequence[str]) -> list[str]:
+    """Authors tend to put the key first, which must not show."""
+    return sorted(set(options), key=lambda option: (plain_text(option).casefold(), option))
 
 
 def _inert(html: str) -> str:

@@ -9,10 +9,8 @@ from initquiz.formats.format import Entry, Loss, Source
 from initquiz.formats.moodle import gaps, numbers, options, words
 from initquiz.formats.moodle.draft import Draft
 from initquiz.formats.moodle.ids import note_ids
-from initquiz.formats.moodle.question import BankQuestion, UnsupportedError
+from initquiz.formats.moodle.question import BankQuestion, UnsupportedError, refuse_too_many
 from initquiz.language import tr
-
-MAX_ANSWERS = 200
 
 _CONVERTERS: dict[str, Callable[[Draft], list[Note]]] = {
     "multichoice": options.multiple_choice,
@@ -35,7 +33,7 @@ def source_of(found: Sequence[BankQuestion | Loss]) -> Source:
     """`found` has a loss for each question that could not be read."""
     questions = [question for question in found if isinstance(question, BankQuestion)]
     shared = _shared_category(questions)
-    source = Source((), size=len(found), local_ids=True)
+    source = Source((), size=len(found))
 
     def entries() -> Iterator[Entry]:
         ids = iter(note_ids(questions))
@@ -63,8 +61,7 @@ def _notes(draft: Draft) -> list[Note]:
         raise UnsupportedError(tr("A description asks nothing."))
     if question.type not in _CONVERTERS:
         raise UnsupportedError(tr("The type '{type}' is not supported.", type=question.type))
-    if max(len(question.answers), len(question.subquestions)) > MAX_ANSWERS:
-        raise UnsupportedError(tr("It has more than {limit} answers.", limit=MAX_ANSWERS))
+    refuse_too_many(question.answers or question.subquestions)
     return _CONVERTERS[question.type](draft)
 
 

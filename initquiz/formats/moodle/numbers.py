@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from initquiz.cards.logic import ANSWER
+from initquiz.cards.placeholders import fill
 from initquiz.cards.tolerance import Tolerance
 from initquiz.deck.lists import trap_of
 from initquiz.deck.model import FenceLine, Note, Trap
@@ -74,7 +76,10 @@ def numerical(draft: Draft) -> list[Note]:
     lines += [
         FenceLine("trap", t.name, spell(at.node)) for t, at in zip(traps, trapped, strict=True)
     ]
+    if key.tolerance.relative and not draft.variables.are_stored:
+        lines.append(FenceLine("require", "", f"{ANSWER} != 0"))
     note = draft.note("number")
+    _refuse_hidden_values(note.question, key, draft.variables.rows)
     return [note._replace(fence=(*note.fence, *lines), traps=traps)]
 
 
@@ -129,6 +134,14 @@ def _with_a_tolerance_that_works_at_zero(draft: Draft, key: Target) -> Target:
         return key._replace(tolerance=Tolerance(0.0, relative=False))
     draft.variables.keep(rows, tr("The variants whose answer is zero are left out."))
     return key
+
+
+def _refuse_hidden_values(question: str, key: Target, rows: Sequence[Row]) -> None:
+    first_with: dict[str, float] = {}
+    for row in rows if len(rows) > 1 else ():
+        value = evaluate(key.node, row)
+        if not key.tolerance.accepts(value, first_with.setdefault(fill(question, row, row), value)):
+            raise UnsupportedError(tr("Its answer depends on a value that its text does not show."))
 
 
 def _trapped(draft: Draft, key: Target, targets: Sequence[Target]) -> list[Target]:

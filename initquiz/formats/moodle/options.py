@@ -8,7 +8,7 @@ from initquiz.cards.shapes import Choice, Pick
 from initquiz.deck.inline import masked
 from initquiz.deck.model import Note, Option, Pair
 from initquiz.formats.moodle.draft import Draft
-from initquiz.formats.moodle.question import FULL, Answer, UnsupportedError
+from initquiz.formats.moodle.question import FULL, Answer, Prose, UnsupportedError
 from initquiz.formats.moodle.texts import is_blank
 from initquiz.language import tr
 
@@ -30,7 +30,9 @@ def true_or_false(draft: Draft) -> list[Note]:
 
 
 def multiple_choice(draft: Draft) -> list[Note]:
-    answers = [answer for answer in draft.question.answers if not is_blank(answer.text)]
+    answers = [
+        a for a in map(_with_a_lone_tag_as_text, draft.question.answers) if not is_blank(a.text)
+    ]
     least = _least_fraction_of_a_key(draft, answers)
     options = [
         Option(
@@ -66,6 +68,12 @@ def ordering(draft: Draft) -> list[Note]:
             steps.append(step)
             draft.remark(str(len(steps)), answer.feedback)
     return [draft.note("order")._replace(steps=tuple(steps))]
+
+
+def _with_a_lone_tag_as_text(answer: Answer) -> Answer:
+    """An option such as <br> is about that tag, and as HTML would show nothing."""
+    is_lone = re.fullmatch(r"</?\w+ ?/?>", answer.text.text)
+    return answer._replace(text=Prose(answer.text.text, "plain")) if is_lone else answer
 
 
 def _least_fraction_of_a_key(draft: Draft, answers: Sequence[Answer]) -> float:

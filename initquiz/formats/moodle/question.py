@@ -1,7 +1,7 @@
 """A question as Moodle sees it. GIFT and Moodle XML are two spellings of this."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sized
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -10,6 +10,7 @@ from initquiz.language import tr
 
 FULL = 100.0  # Fractions are percentages.
 ANYTHING = "*"
+MAX_ANSWERS = 200
 
 _NUMBER = re.compile(r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]{1,3})?")
 _CONTEXT = re.compile(r"\$\w+\$")
@@ -109,6 +110,11 @@ def write_category(names: tuple[str, ...]) -> str:
     # A space keeps a slash at the edge of a name apart from the one between two names.
     parts = (re.sub("^/|/$", r" \g<0> ", name).replace("/", "//") for name in names)
     return "/".join(["$course$", "top", *parts])
+
+
+def refuse_too_many(answers: Sized) -> None:
+    if len(answers) > MAX_ANSWERS:
+        raise UnsupportedError(tr("It has more than {limit} answers.", limit=MAX_ANSWERS))
 
 
 def place_of(number: int, line: int) -> str:

@@ -14,8 +14,8 @@ from initquiz.prose.spans import printable
 from initquiz.prose.syntax import has_markup
 
 
-def prose_of(markdown: str, folder: Path, file: str, lose: Callable[[str], None]) -> Prose:
-    """`markdown` stands in the `file` of the deck in `folder`."""
+def prose_of(markdown: str, folder: Path, lose: Callable[[str], None]) -> Prose:
+    """`folder` is the deck's."""
     if "\n" not in markdown and not has_markup(markdown):
         return Prose(escape(printable(markdown), quote=False))
     files: dict[str, bytes] = {}
@@ -23,7 +23,7 @@ def prose_of(markdown: str, folder: Path, file: str, lose: Callable[[str], None]
     def source(path: str) -> str | None:
         if re.match("https?://", path):
             return path
-        image = ((folder / file).parent / path).resolve()
+        image = (folder / path).resolve()
         is_image = (mimetypes.guess_type(image.name)[0] or "").startswith("image/")
         if not (is_image and image.is_relative_to(folder.resolve()) and image.is_file()):
             lose(tr("'{path}' is not a picture in the deck's folder.", path=path))
@@ -35,6 +35,7 @@ def prose_of(markdown: str, folder: Path, file: str, lose: Callable[[str], None]
         return f"@@PLUGINFILE@@/{quote(name)}"
 
     html = to_html(markdown, image_source=source, math="tex")
+    html = html.replace("$", "&#36;")  # Math has its brackets by now, so these are text.
     is_one_paragraph = html.startswith("<p>") and html.find("</p>") == len(html) - len("</p>")
     return Prose(html[len("<p>") : -len("</p>")] if is_one_paragraph else html, "html", files)
 

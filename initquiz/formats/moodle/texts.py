@@ -17,9 +17,14 @@ _TAGS = (
 )
 _TAG = rf"</?(?:{_TAGS})(?:\s[^<>=]*+=[^<>]*+|\s*/?)>"
 _LOOSE = re.compile(rf"(<pre\b(?:(?!<pre\b).)*?</pre>|\s*+{_TAG}\n?)|(<)|\n", re.I | re.DOTALL)
+_UNKNOWN_TAG = re.compile(rf"<(?!(?:{_TAGS}|wbr|input)[ >])([A-Z]\w*+)[\w., ]*+>", re.IGNORECASE)
 _EMPTY_PARAGRAPH = re.compile(r"<p\b[^<>]*>(?:\s|&nbsp;|<br\s*/?>)++</p>")
 _CODE = r"<(?:pre|code)\b(?:(?!<(?:pre|code)\b).)*?</(?:pre|code)>"
 _DOLLARS = re.compile(rf"{_CODE}|\$\$(?P<tex>(?:[^$]|\$(?!\$))++)\$\$", re.I | re.DOTALL)
+_SINGLE_DOLLARS = re.compile(
+    rf"{_CODE}|`[^`]*`|\$\$[^$]*\$\$|\\\$|\$(?![\s$])(?P<tex>[^$\n]++)(?<!\s)\$(?!\w)", re.DOTALL
+)
+_TEX = re.compile(r"\\[A-Za-z]{2,}|\w\^[\w{]")
 _LINE_START = re.compile(r"(?:\A|<(?:br|p|div)\b[^<>]*>|</(?:p|div)>)\s*\Z", re.IGNORECASE)
 _LINE_END = re.compile(r"[\s.,]*(?:\Z|</?(?:br|p|div)\b)", re.IGNORECASE)
 # Markdown eats one backslash, so authors write \\( as well as \(.
@@ -34,12 +39,14 @@ _MATH_IN_MARKDOWN = re.compile(
 def as_html(prose: Prose) -> str:
     """HTML in which all math stands between \\( and \\), or \\[ and \\]."""
     text = prose.text.strip()
+    if "$" in text and prose.markup != "plain":
+        text = _with_single_dollars_as_math(text)
     if prose.markup == "plain":
         text = _with_indents(escape(text, quote=False)).replace("\n", "<br>")
     elif prose.markup == "moodle" and ("<" in text or "\n" in text):
         text = _LOOSE.sub(_tightened, text)
-    elif prose.markup == "html" and "<p" in text:
-        text = _EMPTY_PARAGRAPH.sub("<p></p>", text)
+    elif prose.markup == "html" and "<" in text:
+        text = _without_false_tags(_EMPTY_PARAGRAPH.sub("<p></p>", text))
     elif prose.markup == "markdown":
         text = _markdown().render(_MATH_IN_MARKDOWN.sub(_protected, text))
     return _DOLLARS.sub(_bracketed, text) if "$$" in text else text
@@ -52,9 +59,22 @@ def one_line(text: str) -> str:
 def is_blank(prose: Prose) -> bool:
     """Whether it shows nothing, like the empty paragraph that an editor leaves."""
     text = prose.text
-    if "<" in text or "&" in text:
+    if prose.markup != "plain" and ("<" in text or "&" in text):
         text = unescape(re.sub(r"</?(?:p|br|div|span)\b[^<>]*>", "", text))
     return not text.strip()
+
+
+def _with_single_dollars_as_math(text: str) -> str:
+    """Some sites turn $...$ on. It is taken for math only in a text that plainly has TeX there."""
+    if not any(_TEX.search(match["tex"] or "") for match in _SINGLE_DOLLARS.finditer(text)):
+        return text
+    return _SINGLE_DOLLARS.sub(lambda m: rf"\({m['tex']}\)" if m["tex"] else m[0], text)
+
+
+def _without_false_tags(html: str) -> str:
+    """The <String> of List<String> is no element of HTML, and is never closed: it is text."""
+    closed = set(re.findall(r"</(\w+)", html))
+    return _UNKNOWN_TAG.sub(lambda tag: tag[0] if tag[1] in closed else escape(tag[0]), html)
 
 
 def _with_indents(text: str) -> str:

@@ -19,6 +19,8 @@ from initquiz.language import tr
 
 Row = Mapping[str, float]
 
+_MAX_VARIABLES = 70
+_MAX_VARIANTS = 1000  # Moodle's editor stops at 100.
 _TRIAL_DRAWS = 30
 _RESERVED = (ANSWER, "and", "or", "not", "pi")
 _WILDCARD = re.compile(r"\{=(?P<formula>(?:[^{}]|\{[^{}]*\})++)\}|\{(?P<name>[^{}]+)\}")
@@ -30,13 +32,15 @@ class Variables:
     """A question with no datasets has one variant, in which nothing varies."""
 
     def __init__(self, datasets: Sequence[Dataset], lose: Callable[[str], None]) -> None:
+        if len(datasets) > _MAX_VARIABLES:
+            raise UnsupportedError(tr("It has more than {limit} variables.", limit=_MAX_VARIABLES))
         self._lose = lose
         self._names = _our_names([dataset.name for dataset in datasets])
         self._datasets = {self._names[dataset.name]: dataset for dataset in datasets}
         self._used: set[str] = set()
         self._placeholders: list[str] = []
-        self._are_stored = all(dataset.items for dataset in datasets)
-        self.rows = self._stored_rows() if self._are_stored else self._drawn_rows()
+        self.are_stored = all(dataset.items for dataset in datasets)
+        self.rows = self._stored_rows() if self.are_stored else self._drawn_rows()
 
     def formula(self, text: str) -> Node:
         """A formula that has a value in every variant that is left."""
@@ -82,7 +86,7 @@ class Variables:
         names = [name for name in self._datasets if name in self._used]
         if not names:
             return []
-        if not self._are_stored:
+        if not self.are_stored:
             self._lose(tr("It has no stored values, so they are drawn from its ranges."))
             return [FenceLine("vary", name, _range(self._datasets[name])) for name in names]
         rows = dict.fromkeys(", ".join(exact(row[name]) for name in names) for row in self.rows)
@@ -96,14 +100,18 @@ class Variables:
         numbers = set.intersection(*(set(dataset.items) for dataset in self._datasets.values()))
         if not numbers:
             raise UnsupportedError(tr("Its variables have no variant in common."))
+        if len(numbers) > _MAX_VARIANTS:
+            self._lose(tr("Only its first {limit} variants are kept.", limit=_MAX_VARIANTS))
         return [
             {name: float(read_number(data.items[number])) for name, data in self._datasets.items()}
-            for number in sorted(numbers)
+            for number in sorted(numbers)[:_MAX_VARIANTS]
         ]
 
     def _drawn_rows(self) -> list[Row]:
         ranges = [parse_parameter((name,), _range(data)) for name, data in self._datasets.items()]
-        return [draw(ranges, seed, 0) for seed in range(_TRIAL_DRAWS)]
+        drawn = [draw(ranges, seed, 0) for seed in range(_TRIAL_DRAWS)]
+        ends = (each.values(index) for each in ranges for index in (0, each.size - 1))
+        return [*drawn, *(drawn[0] | end for end in ends)]
 
 
 def value_at(node: Node, row: Row) -> float | None:
