@@ -10,10 +10,12 @@ from pathlib import Path
 import click
 
 from initquiz import locations
-from initquiz.cli.output import progress
+from initquiz.cli.output import progress, tell
+from initquiz.errors import UserError
 from initquiz.language import tr
-from initquiz.study import shelf
-from initquiz.study.library import DATABASE_NAME, Library
+from initquiz.store.database import DamagedError
+from initquiz.study import recovery, shelf
+from initquiz.study.library import Library
 from initquiz.study.preferences import speak
 from initquiz.study.shelf import Shelved
 
@@ -22,16 +24,29 @@ _ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
 
 
 @contextmanager
-def opened_library() -> Iterator[Library]:
-    with Library() as library:
-        _begin(library)
-        yield library
+def opened_library(*, offer_backup: bool = False) -> Iterator[Library]:
+    """If the database is damaged, the error names a backup, or the learner is offered it."""
+    home = locations.home()
+    try:
+        library = recovery.open_library(home)
+    except DamagedError as error:
+        _recover(home, error, offer_backup)
+        library = recovery.open_library(home)
+    try:
+        with library:
+            _begin(library)
+            yield library
+            if library.db.damage:
+                raise library.db.damage
+    except DamagedError as error:
+        _recover(home, error, offer_backup)
+        raise click.exceptions.Exit(1) from None
 
 
 @contextmanager
 def existing_library() -> Iterator[Library | None]:
     """For commands that record nothing, and so should not create a home."""
-    if (locations.home() / DATABASE_NAME).exists():
+    if recovery.has_history(locations.home()):
         with opened_library() as library:
             yield library
     else:
@@ -52,6 +67,20 @@ def chosen_decks(library: Library, name: str | None) -> list[Shelved]:
 
 def has_screen() -> bool:
     return sys.stdin.isatty() and sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
+
+
+def _recover(home: Path, damage: DamagedError, offer_backup: bool) -> None:
+    """Returns only if a backup has been restored."""
+    backup = recovery.newest_good_backup(home)
+    if not (backup and offer_backup and has_screen()):
+        raise UserError(f"{damage}\n{recovery.remedy(backup)}")
+    tell(str(damage))
+    question = tr("Set it aside, and restore the newest good backup, {name}?", name=backup.name)
+    if not click.confirm(question, err=True):
+        raise UserError(recovery.remedy(backup))
+    for line in recovery.account_of(recovery.restore(home, backup)):
+        tell(line)
+    click.pause(tr("Press any key to go on."), err=True)
 
 
 def _begin(library: Library | None) -> None:

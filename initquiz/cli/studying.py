@@ -1,16 +1,26 @@
 """Starts a round, in the app or line by line."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from initquiz.cli.output import progress, tell
 from initquiz.cli.session import chosen_decks, has_screen, opened_library
 from initquiz.language import tr
+from initquiz.study.library import Library
 from initquiz.study.rounds import Round, review_round
 from initquiz.study.shelf import Shelved, listed_decks, trouble_with
+from initquiz.study.upkeep import upkeep
+
+
+@contextmanager
+def study_session() -> Iterator[Library]:
+    """The library, for a command that asks questions: synced at both ends, and backed up."""
+    with opened_library(offer_backup=True) as library, upkeep(library, tell, progress):
+        yield library
 
 
 def open_home() -> None:
-    with opened_library() as library:
+    with study_session() as library:
         if not has_screen():
             run(review_round(library, chosen_decks(library, None)), plain=True)
             return

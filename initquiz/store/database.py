@@ -17,6 +17,8 @@ from initquiz.store import schema
 
 BUSY_SECONDS = 60
 
+_VERSION = "SELECT user_version, EXISTS (SELECT * FROM sqlite_master) FROM pragma_user_version"
+
 Transaction = Connection
 Item = TypeVar("Item")
 
@@ -32,6 +34,7 @@ class DamagedError(StorageError):
 class Database:
     def __init__(self, path: Path) -> None:
         self.path = path
+        self.damage: DamagedError | None = None  # Remembered, since the app carries on after it.
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
         except OSError as error:
@@ -56,6 +59,12 @@ class Database:
         """On the disk once the block ends. It locks at once, so what it reads cannot go stale."""
         return self._transaction("BEGIN IMMEDIATE")
 
+    def check(self) -> None:
+        """Read every page, and raise DamagedError if one is unsound."""
+        with self._connection() as connection:
+            if connection.exec_driver_sql("PRAGMA quick_check(1)").scalar() != "ok":
+                raise damaged(self.path)
+
     def close(self) -> None:
         self._engine.dispose()
 
@@ -65,7 +74,12 @@ class Database:
             with self._engine.connect() as connection:
                 yield connection
         except DBAPIError as error:
-            raise _explained(error, self.path) from error
+            problem = explained(error.orig, self.path)
+            if problem is None:
+                raise
+            if isinstance(problem, DamagedError):
+                self.damage = problem
+            raise problem from error
 
     @contextmanager
     def _transaction(self, begin: str) -> Iterator[Transaction]:
@@ -87,17 +101,17 @@ class Database:
         with self.write() as tx:
             if self._version(tx) == 0:
                 schema.metadata.create_all(tx, checkfirst=False)
-                for trigger in schema.APPEND_ONLY:
-                    tx.exec_driver_sql(trigger)
+                for statement in (*schema.APPEND_ONLY, schema.SEARCH_INDEX):
+                    tx.exec_driver_sql(statement)
                 tx.exec_driver_sql(f"PRAGMA user_version = {schema.FORMAT_VERSION}")
 
     def _version(self, connection: Connection) -> int:
-        version: int = connection.exec_driver_sql("PRAGMA user_version").scalar_one()
+        version, has_tables = connection.exec_driver_sql(_VERSION).one()
         if version > schema.FORMAT_VERSION:
-            raise StorageError(
-                tr("{path} is from a newer initquiz. Upgrade to open it.", path=self.path)
-            )
-        return version
+            raise too_new(self.path)
+        if version < 1 and (version or has_tables):
+            raise damaged(self.path)
+        return int(version)
 
 
 def execute_many(
@@ -121,17 +135,30 @@ def _configure(connection: sqlite3.Connection, _record: object) -> None:
     connection.execute("PRAGMA fullfsync = ON")  # A plain fsync is not durable on macOS.
 
 
-def _explained(error: DBAPIError, path: Path) -> Exception:
-    match getattr(error.orig, "sqlite_errorcode", 0) & 0xFF:
+def explained(error: BaseException | None, path: Path) -> StorageError | None:
+    """What an error of SQLite's means to the learner, unless it is a fault of ours."""
+    match getattr(error, "sqlite_errorcode", 0) & 0xFF:
         case sqlite3.SQLITE_CORRUPT | sqlite3.SQLITE_NOTADB:
-            return DamagedError(tr("{path} is damaged, and was left as it is.", path=path))
+            return damaged(path)
         case sqlite3.SQLITE_FULL:
             return StorageError(tr("The disk is full, so that was not saved. Free some space."))
         case sqlite3.SQLITE_BUSY | sqlite3.SQLITE_LOCKED:
-            return StorageError(tr("Another initquiz is busy with {path}. Try again.", path=path))
+            return busy(path)
         case sqlite3.SQLITE_READONLY | sqlite3.SQLITE_CANTOPEN | sqlite3.SQLITE_IOERR:
-            return _unwritable(path, str(error.orig))
-    return error
+            return _unwritable(path, str(error))
+    return None
+
+
+def damaged(path: Path) -> DamagedError:
+    return DamagedError(tr("{path} is damaged, and was left as it is.", path=path))
+
+
+def busy(path: Path) -> StorageError:
+    return StorageError(tr("Another initquiz is busy with {path}. Try again.", path=path))
+
+
+def too_new(path: Path) -> StorageError:
+    return StorageError(tr("{path} is from a newer initquiz. Upgrade to open it.", path=path))
 
 
 def _unwritable(path: Path, reason: str | None) -> StorageError:

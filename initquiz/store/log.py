@@ -91,6 +91,10 @@ def histories(tx: Transaction, subjects: Iterable[str]) -> Iterator[tuple[str, l
         yield from ((subject, history(subject, events_of)) for subject in batch)
 
 
+def all_subjects(tx: Transaction) -> list[str]:
+    return list(tx.scalars(select(events.c.subject).distinct()))
+
+
 def with_events(tx: Transaction, subjects: Iterable[str]) -> set[str]:
     """Those of `subjects` that the log knows."""
     query = select(events.c.subject).distinct()

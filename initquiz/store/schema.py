@@ -115,9 +115,13 @@ cards = Table(
     Index("cards_by_key", "key"),
     Index("cards_in_order", "deck", "file", "line"),
     Index("cards_in_queue", "deck", "suspended", "due", "file", "line"),
+    Index("cards_by_topic", "deck", "topic", "stability"),
     Index("cards_answered", "deck", "last_day", sqlite_where=text("last_day IS NOT NULL")),
     sqlite_autoincrement=True,
 )
+
+# Holds no text of its own. Its row ids are card numbers.
+SEARCH_INDEX = "CREATE VIRTUAL TABLE card_words USING fts5(text, content='', columnsize=0)"
 
 # Attempts summed by day, so that statistics never scan the log.
 tallies = Table(

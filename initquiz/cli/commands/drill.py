@@ -1,8 +1,9 @@
 import click
 
 from initquiz.cli import options, studying
-from initquiz.cli.session import chosen_decks, opened_library
-from initquiz.study.drill import DRILL_CARDS, Focus, drill_round, find_topic
+from initquiz.cli.session import chosen_decks
+from initquiz.study.drill import DRILL_CARDS, Focus, drill_round
+from initquiz.study.topics import find_topic
 
 
 @click.command("drill", epilog="Example: initquiz drill weight-init --trap variance-for-std")
@@ -19,7 +20,7 @@ def command(
     deck: str | None, tag: str | None, topic: str | None, trap: str | None, cards: int, plain: bool
 ) -> None:
     """Practise at any time, weakest first. Your schedule stays as it is."""
-    with opened_library() as library:
+    with studying.study_session() as library:
         shelf = chosen_decks(library, deck)
         focus = Focus(tag, topic and find_topic(library, shelf, topic), trap)
         studying.run(drill_round(library, shelf, focus, cards), plain=plain)

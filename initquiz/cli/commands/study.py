@@ -1,7 +1,7 @@
 import click
 
 from initquiz.cli import options, studying
-from initquiz.cli.session import chosen_decks, opened_library
+from initquiz.cli.session import chosen_decks
 from initquiz.study.rounds import review_round
 
 
@@ -12,5 +12,5 @@ from initquiz.study.rounds import review_round
 @options.lang_option
 def command(deck: str | None, tag: str | None, plain: bool) -> None:
     """Study today's reviews and new cards."""
-    with opened_library() as library:
+    with studying.study_session() as library:
         studying.run(review_round(library, chosen_decks(library, deck), tag), plain=plain)

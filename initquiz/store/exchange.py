@@ -1,0 +1,159 @@
+"""The files through which machines share their logs: one event a line, in JSON.
+
+Each line carries a checksum and stands alone, so whatever happens to the rest of a file, a line
+is either read exactly as it was written or not at all.
+"""
+
+import json
+import os
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import IO, NamedTuple
+
+from sqlalchemy import bindparam, func, select
+
+from initquiz import __version__
+from initquiz.schedule.events import Event
+from initquiz.schedule.validity import is_valid
+from initquiz.store.database import Transaction, batches
+from initquiz.store.schema import events
+
+LONGEST_LINE_BYTES = 1 << 20
+
+_CHUNK_BYTES = 1 << 20
+_OPENING = b'{"crc":"%08x",'
+_OPENING_BYTES = len(_OPENING % 0)
+_PADDING = b" \t\r\n\xef\xbb\xbf"  # The last three are a byte order mark.
+
+_KNOWN = select(events.c.id).where(events.c.id.in_(bindparam("ids", expanding=True)))
+_BODIES = (
+    select(
+        func.printf(
+            '"at_ms":%d,"id":%s,"action":%s,"day":%d,"kind":%s,"subject":%s,"payload":%s}',
+            events.c.at_ms,
+            func.json_quote(events.c.id),
+            func.json_quote(events.c.action),
+            events.c.day,
+            func.json_quote(events.c.kind),
+            func.json_quote(events.c.subject),
+            events.c.payload,
+        )
+    )
+    .where(events.c.number > bindparam("after"))
+    .order_by(events.c.number)
+)
+
+Advance = Callable[[int], object]
+
+
+class Mark(NamedTuple):
+    """How much of a file has been read or written."""
+
+    stamp: str = ""  # Changes whenever the file does.
+    length: int = 0
+    crc: int = 0  # Of those bytes, which tells a file that grew from one that was altered.
+    version: str = __version__  # A later release may understand lines that this one skipped.
+
+
+def stamp_of(file: Path) -> str:
+    status = file.stat()
+    return f"{__version__} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+
+
+def last_number(tx: Transaction) -> int:
+    """The number of the latest event to arrive, which is also how many there are."""
+    return tx.scalar(select(func.max(events.c.number))) or 0
+
+
+def unknown(tx: Transaction, candidates: Iterable[Event]) -> Iterator[Event]:
+    """Those of `candidates` that the log lacks."""
+    for batch in batches(candidates):
+        known = set(tx.scalars(_KNOWN, {"ids": [event.id for event in batch]}))
+        yield from (event for event in batch if event.id not in known)
+
+
+class Reading:
+    """Yields the events of a file that come after `mark`, and moves the mark along."""
+
+    def __init__(self, file: Path, mark: Mark, advance: Advance) -> None:
+        self.file = file
+        self.mark = mark
+        self.bad_lines = 0
+        self._advance = advance
+
+    def __iter__(self) -> Iterator[Event]:
+        # Taken before reading, so that a change in between is noticed next time.
+        stamp = stamp_of(self.file)
+        with self.file.open("rb") as stream:
+            _, length, crc, _ = self.mark if _begins_as_marked(stream, self.mark) else Mark()
+            stream.seek(length)
+            self._advance(length)
+            while line := stream.readline(LONGEST_LINE_BYTES):
+                # A last line with no end may be half copied, so it is read again next time.
+                is_whole = line.endswith(b"\n") or len(line) == LONGEST_LINE_BYTES
+                if event := event_in(line):
+                    yield event
+                elif is_whole and line.strip():
+                    self.bad_lines += 1
+                if not is_whole:
+                    break
+                length, crc = length + len(line), zlib.crc32(line, crc)
+                self._advance(len(line))
+        self.mark = Mark(stamp, length, crc)
+
+
+def event_in(line: bytes) -> Event | None:
+    line = line.strip(_PADDING)
+    if line[:_OPENING_BYTES] != _OPENING % zlib.crc32(line[_OPENING_BYTES:]):
+        return None
+    try:
+        fields = json.loads(line.decode())
+        event = Event._make(map(fields.get, Event._fields))
+    except (ValueError, RecursionError):
+        return None
+    return event if is_valid(event) else None
+
+
+def is_as_marked(file: Path, mark: Mark) -> bool:
+    """Whether `file` holds just what it held, even if it was touched or copied since."""
+    if not file.is_file() or file.stat().st_size != mark.length:
+        return False
+    with file.open("rb") as stream:
+        return stamp_of(file) == mark.stamp or _begins_as_marked(stream, mark)
+
+
+def extend(tx: Transaction, file: Path, mark: Mark, after: int, advance: Advance) -> Mark:
+    """Add the events numbered above `after` to a file that is as marked."""
+    length, crc = mark.length, mark.crc
+    with file.open("ab") as stream, tx.execute(_BODIES, {"after": after}) as rows:
+        for texts in rows.scalars().partitions(2000):
+            bodies = (text.encode() for text in texts)
+            lines = b"".join(_OPENING % zlib.crc32(body) + body + b"\n" for body in bodies)
+            stream.write(lines)
+            length, crc = length + len(lines), zlib.crc32(lines, crc)
+            advance(len(texts))
+        stream.flush()
+        os.fsync(stream.fileno())
+    return Mark(stamp_of(file), length, crc)
+
+
+def rewrite(tx: Transaction, file: Path, advance: Advance) -> Mark:
+    """Replace `file`, in one step, with the whole log."""
+    partial = file.with_name(f".{file.name}.tmp")
+    partial.unlink(missing_ok=True)
+    try:
+        mark = extend(tx, partial, Mark(), 0, advance)
+        partial.replace(file)
+    finally:
+        partial.unlink(missing_ok=True)
+    return mark._replace(stamp=stamp_of(file))
+
+
+def _begins_as_marked(stream: IO[bytes], mark: Mark) -> bool:
+    if mark.version != __version__:
+        return False
+    crc, left = 0, mark.length
+    while left and (chunk := stream.read(min(left, _CHUNK_BYTES))):
+        crc, left = zlib.crc32(chunk, crc), left - len(chunk)
+    return (left, crc) == (0, mark.crc)
