@@ -11,9 +11,9 @@ from initquiz.cli.root import initquiz
 from initquiz.deck.reader import read_deck
 from initquiz.schedule.model import Rating
 from initquiz.study import shelf
+from initquiz.study.browse import Browser, filter_of
 from initquiz.study.library import Library
 from initquiz.study.rounds import review_round
-from initquiz.study.viewing import list_cards
 
 
 class Learner:
@@ -50,7 +50,8 @@ class Learner:
         return asked
 
     def memories(self):
-        return {listed.card.id: listed.memory for listed in list_cards(self.library, self.shelf())}
+        cards = Browser(self.library, self.shelf()).listing(filter_of(""))
+        return {listed.card.id: listed.memory for listed in cards}
 
     def memory(self):
         (memory,) = self.memories().values()

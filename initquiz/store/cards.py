@@ -1,6 +1,6 @@
 """The index of cards, each with its cached memory."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, bindparam, delete, func, insert, or_, select, true, update
@@ -96,12 +96,28 @@ def keys_in(tx: Transaction, deck: int, keys: Iterable[str]) -> set[str]:
     return {k for batch in batches(keys) for k in tx.scalars(query.where(cards.c.key.in_(batch)))}
 
 
+def with_keys(
+    tx: Transaction, deck: int, keys: Collection[str], tag: str | None = None
+) -> list[CardRow]:
+    """The deck's cards with these keys, in the order of the keys."""
+    query = ROWS.where(cards.c.deck + 0 == deck, has_tag(tag))
+    queries = (query.where(cards.c.key.in_(batch)) for batch in batches(keys))
+    rows = {row.key: row_of(row) for each in queries for row in tx.execute(each)}
+    return [rows[key] for key in keys if key in rows]
+
+
 def mentioning(
     tx: Transaction, deck: int, word: str, *, file: str | None = None, limit: int = 1000
 ) -> list[CardRow]:
     query = ROWS.where(_IN_DECK, func.instr(cards.c.source, word) > 0).limit(limit)
     query = query if file is None else query.where(cards.c.file == file)
     return [row_of(row) for row in tx.execute(query, {"deck": deck})]
+
+
+def any_tagged(tx: Transaction, deck: int, tag: str) -> bool:
+    return bool(
+        tx.scalar(select(cards.c.number).where(cards.c.deck == deck, has_tag(tag)).limit(1))
+    )
 
 
 def tags_in(tx: Transaction, deck: int) -> set[str]:

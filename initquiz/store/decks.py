@@ -89,6 +89,9 @@ def topic_blocks(tx: Transaction, deck: int, file: str) -> list[Block]:
     return [Block(True, row.line, row.source) for row in rows]
 
 
-def trap_blocks(tx: Transaction, deck: int) -> list[tuple[str, Block]]:
-    rows = tx.execute(_TRAP_TOPICS, {"deck": deck})
+def all_topic_blocks(
+    tx: Transaction, deck: int, *, with_traps: bool = False
+) -> list[tuple[str, Block]]:
+    """Each topic with its file: all of them, or those that list traps."""
+    rows = tx.execute(_TRAP_TOPICS if with_traps else _TOPICS, {"deck": deck})
     return [(row.file, Block(True, row.line, row.source)) for row in rows]

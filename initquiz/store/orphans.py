@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from sqlalchemy import delete, insert, select
+from sqlalchemy import delete, exists, insert, select
 
 from initquiz.store.database import Transaction, batches, execute_many
-from initquiz.store.schema import orphans
+from initquiz.store.schema import cards, orphans
 
 
 class Wording(NamedTuple):
@@ -19,6 +19,12 @@ class Wording(NamedTuple):
 
 def all_orphans(tx: Transaction) -> list[Wording]:
     return [Wording(*row) for row in tx.execute(select(orphans))]
+
+
+def without_a_card(tx: Transaction) -> list[Wording]:
+    """Leaves out those that have only moved to another deck."""
+    lost = select(orphans).where(~exists().where(cards.c.key == orphans.c.key))
+    return [Wording(*row) for row in tx.execute(lost)]
 
 
 def keep(tx: Transaction, wordings: Iterable[Wording]) -> None:

@@ -1,10 +1,10 @@
-"""The queries behind a drill."""
+"""The queries behind drills and plans."""
 
 from collections.abc import Sequence
 
 from sqlalchemy import ColumnElement, func, select
 
-from initquiz.schedule.events import ATTEMPT, VOID, Event
+from initquiz.schedule.events import ATTEMPT, RESCHEDULE, VOID, Event
 from initquiz.store.cards import IN_ORDER, ROWS, CardRow, has_tag, row_of
 from initquiz.store.database import Transaction
 from initquiz.store.log import EVENT_COLUMNS, event_of
@@ -41,14 +41,14 @@ def weakest(
 def recent_attempts(tx: Transaction, since_day: int) -> list[Event]:
     """The latest attempts that stand, the oldest first."""
     query = select(*EVENT_COLUMNS).where(events.c.day >= since_day)
-    query = query.order_by(events.c.at_ms.desc()).limit(_MOST_RECENT_ATTEMPTS)
+    query = query.order_by(events.c.day.desc(), events.c.number.desc())
+    query = query.limit(_MOST_RECENT_ATTEMPTS)
     found = [event_of(row) for row in tx.execute(query)]
     voided = {event.payload["event"] for event in found if event.kind == VOID}
     return sorted(event for event in found if event.kind == ATTEMPT and event.id not in voided)
 
 
-def topics_of(tx: Transaction, deck: int) -> list[tuple[str, str, int]]:
-    """Each topic's title, its first file and its number of cards, in deck order."""
-    file, line = func.min(cards.c.file), func.min(cards.c.line)
-    query = select(cards.c.topic, file, func.count()).where(cards.c.deck == deck)
-    return [(a, b, c) for a, b, c in tx.execute(query.group_by(cards.c.topic).order_by(file, line))]
+def rescheduled(tx: Transaction, day: int) -> list[str]:
+    """The keys whose due date was set by hand on this day."""
+    query = select(events.c.subject).where(events.c.day == day, events.c.kind == RESCHEDULE)
+    return list(tx.scalars(query.limit(_MOST_RECENT_ATTEMPTS)))

@@ -22,12 +22,16 @@ _ANSWERED = _IN_DECK.where(cards.c.last_day == _TODAY)
 _MISSED = _ANSWERED.where(cards.c.due + 0 <= _TODAY, ~cards.c.suspended)
 
 
-def due(tx: Transaction, deck: int, today: int, tag: str | None) -> Generator[Candidate]:
-    return _candidates(tx, _DUE, deck, today, tag)
+def due(
+    tx: Transaction, deck: int, today: int, tag: str | None, but_tag: str | None
+) -> Generator[Candidate]:
+    return _candidates(tx, _DUE.where(~has_tag(but_tag)) if but_tag else _DUE, deck, today, tag)
 
 
-def unseen(tx: Transaction, deck: int, tag: str | None) -> Generator[Candidate]:
-    return _candidates(tx, _UNSEEN, deck, 0, tag)
+def unseen(
+    tx: Transaction, deck: int, tag: str | None, but_tag: str | None
+) -> Generator[Candidate]:
+    return _candidates(tx, _UNSEEN.where(~has_tag(but_tag)) if but_tag else _UNSEEN, deck, 0, tag)
 
 
 def answered(tx: Transaction, deck: int, today: int) -> list[Candidate]:

@@ -146,5 +146,6 @@ trap_tallies = Table(
     Column("trap", Text, primary_key=True),
     Column("chances", Integer, nullable=False),
     Column("made", Integer, nullable=False),
+    Column("avoided_since", Integer, nullable=False),
     sqlite_with_rowid=False,
 )

@@ -24,11 +24,13 @@ _COUNT_ATTEMPTS = f"""
 """  # The LIMIT keeps SQLite from flattening the query and parsing each payload again.
 _COUNT_TRAPS = f"""
     INSERT INTO trap_tallies
-    SELECT day, json_extract(payload, '$.deck') AS deck, chance.value, count(*),
-           total(chance.value = json_extract(payload, '$.trap'))
-    FROM events, json_each(payload, '$.chances') AS chance
-    WHERE instr(payload, '"chances"') AND {_STANDING_ATTEMPTS}
-    GROUP BY day, deck, chance.value
+    SELECT day, deck, trap, count(*), total(made), total(at_ms > last_made)
+    FROM (SELECT *, max(at_ms * made) OVER (PARTITION BY day, deck, trap) AS last_made
+          FROM (SELECT day, at_ms, json_extract(payload, '$.deck') AS deck, chance.value AS trap,
+                       chance.value IS json_extract(payload, '$.trap') AS made
+                FROM events, json_each(payload, '$.chances') AS chance
+                WHERE instr(payload, '"chances"') AND {_STANDING_ATTEMPTS}))
+    GROUP BY day, deck, trap
 """
 
 
@@ -49,6 +51,7 @@ class TrapTally(NamedTuple):
     trap: str
     chances: int
     made: int
+    avoided_since: int  # The chances after the last time that day that it was made.
 
 
 def recount(tx: Transaction, days: Collection[int]) -> None:

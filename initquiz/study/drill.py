@@ -4,11 +4,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from initquiz.deck.notes import trap_names
-from initquiz.deck.topics import parse_topic
 from initquiz.errors import UserError, did_you_mean
 from initquiz.language import tr
 from initquiz.schedule.events import RESCHEDULE, Change, Event
-from initquiz.store import cards, decks, practice
+from initquiz.store import cards, practice
 from initquiz.store.cards import CardRow
 from initquiz.store.database import Transaction
 from initquiz.study.library import Library
@@ -16,7 +15,6 @@ from initquiz.study.rounds import Round
 from initquiz.study.shelf import Shelved
 from initquiz.study.succession import card_of
 from initquiz.study.today import CardRef, require_tag
-from initquiz.study.turns import topics_in
 
 DRILL_CARDS = 20
 
@@ -30,13 +28,6 @@ class Focus(NamedTuple):
     tag: str | None = None
     topic: str | None = None  # As the source file spells it.
     trap: str | None = None
-
-
-class TopicName(NamedTuple):
-    source: str
-    shown: str  # In the current language.
-    id: str
-    cards: int
 
 
 def drill_round(
@@ -73,36 +64,9 @@ def bring_forward(library: Library, refs: Iterable[CardRef]) -> int:
     return len(later)
 
 
-def topic_names(library: Library, shelved: Shelved) -> list[TopicName]:
-    names = []
-    with library.db.read() as tx:
-        for title, file, count in practice.topics_of(tx, shelved.number):
-            written = (
-                parse_topic(b, file, []) for b in decks.topic_blocks(tx, shelved.number, file)
-            )
-            pairs = zip(written, topics_in(tx, shelved, file), strict=True)
-            shown = next((shown for source, shown in pairs if source.title == title), None)
-            names.append(
-                TopicName(title, shown.title if shown else "", shown.id if shown else "", count)
-            )
-    return names
-
-
 def tag_names(library: Library, shelved: Shelved) -> list[str]:
     with library.db.read() as tx:
         return sorted(cards.tags_in(tx, shelved.number))
-
-
-def find_topic(library: Library, shelf: Sequence[Shelved], name: str) -> str:
-    """The topic that has this id or title, in any language shown and any letter case."""
-    topics = [topic for shelved in shelf for topic in topic_names(library, shelved)]
-    known = {
-        text.casefold(): t.source for t in topics for text in (t.id, t.shown, t.source) if text
-    }
-    if name.casefold() not in known:
-        message = tr("There is no topic '{name}'.", name=name)
-        raise UserError(f"{message} {did_you_mean(name.casefold(), known)}".strip())
-    return known[name.casefold()]
 
 
 def _candidates(

@@ -5,11 +5,14 @@ The Xavier and He versions of one question are far more alike than an honest rew
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from functools import lru_cache
+from itertools import pairwise
 
 from initquiz.store.orphans import Wording
 
 _COMMON_ANSWERS = frozenset({"true", "false", "yes", "none", "both", "はい", "いいえ", "아니요"})
 _DISTINCTIVE_BYTES = 3
+_MOST_COMPARED = 100
 
 
 def match_edits(
@@ -54,3 +57,24 @@ def _is_distinctive(answer: str) -> bool:
     # In bytes, so that one Chinese character or Korean syllable is enough.
     bare = answer.casefold().strip(".。!")
     return len(bare.encode()) >= _DISTINCTIVE_BYTES and bare not in _COMMON_ANSWERS
+
+
+def likeness(one: Wording, other: Wording) -> float:
+    """From 0 to 1. It only ranks what the learner is asked."""
+    a, b = (_letter_pairs(f"{card.question} {card.answer}") for card in (one, other))
+    return len(a & b) / len(a | b) if a or b else 0.0
+
+
+def likeliest(vanished: Sequence[Wording], appeared: Sequence[Wording]) -> dict[str, Wording]:
+    """For each old key, the new card to ask about. No new card is offered twice."""
+    pairs = [(old, new) for old in vanished[:_MOST_COMPARED] for new in appeared[:_MOST_COMPARED]]
+    chosen: dict[str, Wording] = {}
+    for old, new in sorted(pairs, key=lambda pair: -likeness(*pair)):
+        if old.key not in chosen and new not in chosen.values():
+            chosen[old.key] = new
+    return chosen
+
+
+@lru_cache(maxsize=1024)
+def _letter_pairs(text: str) -> frozenset[tuple[str, str]]:
+    return frozenset(pairwise(text.casefold()))

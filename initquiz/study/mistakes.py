@@ -12,10 +12,10 @@ from initquiz.study.library import Library
 from initquiz.study.shelf import Shelved
 from initquiz.study.turns import translated_card
 
-# A mistake made once has faded after four chances that were not taken, or after two months.
-_KEPT_PER_CHANCE_AVOIDED = 0.7
-_HALF_LIFE_DAYS = 35
-_FADED_BELOW = 0.3
+# A mistake has faded once it was avoided this often in a row, or was not made for this long.
+FADES_AFTER_CHANCES = 5
+_FADES_AFTER_DAYS = 60
+_HALF_LIFE_DAYS = 14
 _WEEK_DAYS = 7
 
 
@@ -25,11 +25,15 @@ class Mistake(NamedTuple):
     made: int
     chances: int
     made_this_week: int
-    heat: float  # Rises by one each time it is made, and cools each time it is avoided.
+    heat: float  # How often it was made lately. It falls to zero as the mistake fades.
+
+    @property
+    def title(self) -> str:
+        return self.trap.title.rstrip(".。")
 
     @property
     def faded(self) -> bool:
-        return self.heat < _FADED_BELOW
+        return self.heat == 0
 
 
 def mistakes_in(library: Library, shelf: Sequence[Shelved]) -> list[Mistake]:
@@ -53,11 +57,13 @@ def worst_mistake(library: Library, shelf: Sequence[Shelved]) -> Mistake | None:
 
 
 def _mistake(shelved: Shelved, trap: Trap, days: Sequence[TrapTally], today: int) -> Mistake:
-    heat = 0.0
-    for tally in days:
-        weight = 0.5 ** (max(today - tally.day, 0) / _HALF_LIFE_DAYS)
-        avoided = tally.chances - tally.made
-        heat = (heat + tally.made * weight) * _KEPT_PER_CHANCE_AVOIDED**avoided
+    last = max(index for index, tally in enumerate(days) if tally.made)
+    avoided = sum(tally.avoided_since for tally in days[last:])
+    lately = sum(
+        tally.made * 0.5 ** (max(today - tally.day, 0) / _HALF_LIFE_DAYS) for tally in days
+    )
+    is_recent = today - days[last].day < _FADES_AFTER_DAYS
+    heat = lately * max(1 - avoided / FADES_AFTER_CHANCES, 0) * is_recent
     return Mistake(
         shelved,
         trap,

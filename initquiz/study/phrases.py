@@ -1,13 +1,17 @@
 """Wording that the app and plain mode share."""
 
+from collections.abc import Mapping
+
 from initquiz.cards.card import Question
 from initquiz.cards.shapes import Typed
 from initquiz.expr.spelling import rounded
 from initquiz.language import tr, tr_count, translatable
 from initquiz.schedule.memory import Memory
 from initquiz.schedule.model import Rating
+from initquiz.study.goals import DayPlan
 from initquiz.study.mistakes import Mistake
 from initquiz.study.rounds import Summary
+from initquiz.study.stats import Stats
 from initquiz.study.today import Overview
 
 _STATES = {
@@ -37,7 +41,9 @@ def short_interval(days: int) -> str:
 def duration(seconds: float) -> str:
     if seconds < 60:
         return tr("{seconds} s", seconds=round(seconds))
-    return tr("{minutes} min", minutes=round(seconds / 60))
+    if seconds < 2 * 3600:
+        return tr("{minutes} min", minutes=round(seconds / 60))
+    return tr("{hours:,} h", hours=round(seconds / 3600))
 
 
 def measurement(question: Question, value: float) -> str:
@@ -59,6 +65,8 @@ def whats_next(overview: Overview) -> str:
         return tr_count(
             left, "{count} card is left for today.", "{count} cards are left for today."
         )
+    if any(deck.goal and deck.goal.day > overview.today + 1 for deck in overview.decks):
+        return tr("Your plan goes on tomorrow.")
     coming = [deck.next_due for deck in overview.decks if deck.next_due]
     day = min((day for day, _ in coming), default=0)
     count = sum(cards for due, cards in coming if due == day)
@@ -88,7 +96,7 @@ def streak(days: int) -> str:
 
 def worst(mistake: Mistake) -> str:
     """As Markdown."""
-    title = mistake.trap.title.rstrip(".。")
+    title = mistake.title
     if mistake.made_this_week:
         return tr_count(
             mistake.made_this_week,
@@ -103,3 +111,48 @@ def brought_forward(count: int) -> str:
     if not count:
         return tr("They are due already, or not yet studied.")
     return tr_count(count, "{count} card is now due today.", "{count} cards are now due today.")
+
+
+def frequency(mistake: Mistake) -> str:
+    return tr("{made} of {chances} times", made=mistake.made, chances=mistake.chances)
+
+
+def figures(stats: Stats) -> list[tuple[str, str]]:
+    return [
+        (tr("Learned"), f"{stats.learned:,} / {stats.cards:,}"),
+        (tr("Due today"), f"{stats.forecast[0]:,}"),
+        (tr("Suspended"), f"{stats.suspended:,}"),
+        (tr("Reviews"), f"{stats.reviews:,}"),
+        (tr("Time studied"), duration(stats.seconds)),
+        (tr("Days studied"), f"{len(stats.answers_by_day):,}"),
+        (
+            tr("True retention, 30 days"),
+            "–" if stats.retention is None else f"{stats.retention:.0%}",
+        ),
+    ]
+
+
+def exam_in(days: int) -> str:
+    if days <= 1:
+        return tr("exam tomorrow") if days else tr("exam today")
+    return tr("exam in {days} days", days=days)
+
+
+def shortfall(plan: DayPlan) -> str:
+    """Says plainly that the time is too short, if it is."""
+    if plan.unseen_at_exam:
+        return tr(
+            "The time is too short: about {unseen:,} of {cards:,} cards would stay unseen.",
+            unseen=plan.unseen_at_exam,
+            cards=plan.cards,
+        )
+    return tr("The time is too short to reach 90%.") if plan.recall < 0.9 else ""
+
+
+def minutes_needed(needs: Mapping[float, int | None]) -> str:
+    return " ".join(
+        tr("{target:.0%} is out of reach.", target=target)
+        if minutes is None
+        else tr("{target:.0%} takes {minutes} min a day.", target=target, minutes=minutes)
+        for target, minutes in needs.items()
+    )

@@ -17,6 +17,7 @@ from initquiz.schedule.model import Rating
 from initquiz.store import cards
 from initquiz.study.answers import Answer
 from initquiz.study.library import Library
+from initquiz.study.plans import todays_plan
 from initquiz.study.shelf import Shelved
 from initquiz.study.today import CardRef, todays_cards
 from initquiz.study.turns import Dealer, MissingDeckError, Turn, fresh_seed
@@ -249,4 +250,6 @@ def _graded(turn: Turn, response: str | None, seconds: float, hinted: bool) -> A
 
 
 def review_round(library: Library, shelf: Sequence[Shelved], tag: str | None = None) -> Round:
+    for shelved in shelf:
+        todays_plan(library, shelved)
     return Round(library, shelf, todays_cards(library, shelf, tag))

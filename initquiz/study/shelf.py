@@ -17,6 +17,7 @@ from initquiz.store.decks import DeckRow
 from initquiz.study import indexing
 from initquiz.study.indexing import BUILT_IN, Progress
 from initquiz.study.library import Library
+from initquiz.study.transfer.journal import settle
 
 
 class Shelved(NamedTuple):
@@ -152,7 +153,7 @@ def remove_deck(library: Library, name: str) -> str:
 
 def shelved_of(library: Library, tx: Transaction, row: DeckRow) -> Shelved:
     path = indexing.path_of(library, row.location)
-    trap_blocks = decks.trap_blocks(tx, row.number)
+    trap_blocks = decks.all_topic_blocks(tx, row.number, with_traps=True)
     traps = traps_of(parse_topic(block, file, []) for file, block in trap_blocks)
     deck = describe_deck(path, {**row.front_matter, "deck": row.id})._replace(traps=traps)
     deck = translate_deck(deck, [file for file, _ in trap_blocks], current_language())
@@ -162,5 +163,6 @@ def shelved_of(library: Library, tx: Transaction, row: DeckRow) -> Shelved:
 
 
 def _listed_rows(library: Library) -> list[DeckRow]:
+    settle(library)  # An import may have been killed half way.
     with library.db.read() as tx:
         return [row for row in decks.all_decks(tx) if row.listed]

@@ -10,12 +10,17 @@ from initquiz.deck.identity import card_key, named_key, wording
 from initquiz.deck.model import Deck
 from initquiz.deck.notes import parse_note
 from initquiz.schedule.events import MOVE, RESCHEDULE, Change, moving
-from initquiz.store import cards, log, orphans
+from initquiz.store import cards, local, log, orphans
 from initquiz.store.cards import CardRow
 from initquiz.store.database import Transaction
 from initquiz.store.orphans import Wording
 from initquiz.study.library import Library
-from initquiz.study.matching import match_edits
+from initquiz.study.matching import likeliest, match_edits
+
+# A local value: for each old key, the wording of the new card to ask the learner about.
+DOUBTS = "doubts"
+
+Move = tuple[str, str]  # The old key and the new.
 
 
 def card_of(row: CardRow, deck: Deck) -> Card | None:
@@ -59,39 +64,35 @@ def hand_over(
     log.set_memories(tx, memories)
     log.refresh_memories(tx, log.with_events(tx, came_keys - known.keys()), library.settings)
 
-    studied = [row for row in known.values() if row.memory.head]
-    before = {old.key: old for old in orphans.all_orphans(tx)}
-    fresh = [old for row in studied if (old := wording_of_row(row, deck))]
-    before |= {old.key: old for old in fresh}
-    changes = _renames(tx, deck, came)
-    if not before:
-        library.record(tx, changes)
-        return
-
-    renamed = {change.payload.get("from") or change.payload["to"] for change in changes}
-    present = cards.keys_in(tx, number, before)
-    vanished = [old for key, old in before.items() if key not in present and key not in renamed]
-    now = {card.key: (card, wording_of_card(card)) for card in came}
-    appeared = [new for key, (_, new) in now.items() if key not in known and key not in renamed]
-    pairs = _edits(tx, deck, number, vanished, appeared, lost_files)
-    for old, new in pairs:
-        changes += moving(old.key, new.key)
-    library.record(tx, changes)
-
-    successors = {change.subject: change.payload.get("from") for change in changes}
-    forebears = {key: before.get(successors.get(key) or key) for key in now}
-    rekeyed = [
-        key
-        for key, (card, new) in now.items()
-        if (old := forebears[key]) and old.answer != new.answer and _grades_itself(card)
+    just_left = [
+        old for row in known.values() if row.memory.head and (old := wording_of_row(row, deck))
     ]
+    before = {old.key: old for old in (*orphans.all_orphans(tx), *just_left)}
+    moves = _renames(tx, deck, came)
+    present = cards.keys_in(tx, number, before)
+    settled = {key for move in moves for key in move} | present
+    vanished = [old for key, old in before.items() if key not in settled]
+    fresh = (card for card in came if card.key not in known and card.key not in settled)
+    appeared = list(map(wording_of_card, fresh)) if vanished else []
+    moves += _edits(tx, deck, number, vanished, appeared, lost_files)
+    library.record(tx, [change for move in moves for change in moving(*move)])
+
+    forebears = {new: before[old] for old, new in moves if old in before} | before
+    rekeyed = [c.key for c in came if c.key in forebears and _has_new_key(c, forebears[c.key])]
     library.record(tx, _due_again(tx, number, rekeyed, library.today))
-    orphans.keep(tx, (old for old in fresh if old.key not in present))
-    orphans.forget(tx, present | renamed | {old.key for old, _ in pairs})
+
+    settled |= {key for move in moves for key in move}
+    lost = [old for old in just_left if old.key not in settled]
+    orphans.keep(tx, lost)
+    orphans.forget(tx, settled & before.keys())
+    if unsure := likeliest(lost, [new for new in appeared if new.key not in settled]):
+        local.put(tx, DOUBTS, (local.get(tx, DOUBTS) or {}) | unsure)
 
 
-def _grades_itself(card: Card) -> bool:
-    return kind_named(card.note.kind).grades_itself
+def _has_new_key(card: Card, before: Wording) -> bool:
+    return (
+        kind_named(card.note.kind).grades_itself and wording_of_card(card).answer != before.answer
+    )
 
 
 def _edits(
@@ -101,7 +102,7 @@ def _edits(
     vanished: Sequence[Wording],
     appeared: Sequence[Wording],
     lost_files: Collection[str],
-) -> list[tuple[Wording, Wording]]:
+) -> list[Move]:
     def answer_is_unique(new: Wording) -> bool:
         file = files[new.key]
         rows = cards.mentioning(tx, number, max(new.answer.split(), key=len), file=file)
@@ -114,19 +115,19 @@ def _edits(
         changed = {*lost_files, *files.values()}
         vanished = [old._replace(file="") if old.file in changed else old for old in vanished]
         appeared = [new._replace(file="") for new in appeared]
-    return match_edits(vanished, appeared, answer_is_unique)
+    return [(old.key, new.key) for old, new in match_edits(vanished, appeared, answer_is_unique)]
 
 
-def _renames(tx: Transaction, deck: Deck, came: Sequence[Card]) -> list[Change]:
+def _renames(tx: Transaction, deck: Deck, came: Sequence[Card]) -> list[Move]:
     """The moves that `was:` asks for, and that have not been made yet."""
-    changes = []
+    moves = []
     for card in came:
         for old_id in card.note.was:
             old_key = card_key(named_key(deck.id, old_id), card.part)
-            moves = (e.payload for e in log.history_of(tx, card.key) if e.kind == MOVE)
-            if log.with_events(tx, [old_key]) and {"from": old_key} not in moves:
-                changes += moving(old_key, card.key)
-    return changes
+            made = (e.payload for e in log.history_of(tx, card.key) if e.kind == MOVE)
+            if log.with_events(tx, [old_key]) and {"from": old_key} not in made:
+                moves.append((old_key, card.key))
+    return moves
 
 
 def _due_again(tx: Transaction, number: int, keys: Sequence[str], today: int) -> list[Change]:

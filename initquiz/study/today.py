@@ -10,10 +10,11 @@ from initquiz.schedule.days import streak
 from initquiz.schedule.queue import Queue, todays_queue
 from initquiz.store import cards, queue, tallies
 from initquiz.store.database import Transaction
+from initquiz.study import goals
+from initquiz.study.goals import SECONDS_FOR_A_REVIEW, DayPlan, Goal
 from initquiz.study.library import Library
 from initquiz.study.shelf import Shelved
 
-SECONDS_FOR_A_REVIEW = 12
 SECONDS_FOR_A_NEW_CARD = 30
 RECALL_WINDOW_DAYS = 30
 
@@ -33,6 +34,8 @@ class DeckOverview(NamedTuple):
     recall: float | None  # The share of recent reviews that were passed.
     last_studied: int  # A day, or 0.
     next_due: tuple[int, int] | None  # The next later day with cards, and how many.
+    goal: Goal | None
+    plan: DayPlan | None  # None for a goal until today's plan is solved.
 
 
 class Overview(NamedTuple):
@@ -47,11 +50,20 @@ def queue_of(library: Library, tx: Transaction, shelved: Shelved, tag: str | Non
     number, today = shelved.number, library.today
     answered = queue.answered(tx, number, today)
     missed = queue.due_again(tx, number, today, tag) if answered else []
+    goal = goals.goal_of(library, shelved)
+    planned = goals.planned_cards(library, tx, shelved, goal, tag) if goal else []
+    reviews = [*missed, *(card for card in planned if card.first_day)]
+    new = [card for card in planned if not card.first_day]
+    if goal and not goal.tag:
+        return Queue(reviews, new)
+    # The cards that an exam is not about are scheduled as ever.
+    but_tag = goal.tag if goal else None
     with (
-        closing(queue.due(tx, number, today, tag)) as due,
-        closing(queue.unseen(tx, number, tag)) as unseen,
+        closing(queue.due(tx, number, today, tag, but_tag)) as due,
+        closing(queue.unseen(tx, number, tag, but_tag)) as unseen,
     ):
-        return todays_queue(due, unseen, answered, today, library.settings, missed_today=missed)
+        rest = todays_queue(due, unseen, [*answered, *planned], today, library.settings)
+    return Queue(reviews + rest.reviews, new + rest.new)
 
 
 def todays_cards(
@@ -68,13 +80,16 @@ def todays_cards(
     return list({ref.key: ref for ref in reviews + new}.values())
 
 
-def require_tag(library: Library, shelf: Sequence[Shelved], tag: str) -> None:
+def require_tag(library: Library, shelf: Sequence[Shelved], tag: str) -> list[Shelved]:
+    """The decks that have cards with this tag. Raises if there are none."""
     with library.db.read() as tx:
+        tagged = [shelved for shelved in shelf if cards.any_tagged(tx, shelved.number, tag)]
+        if tagged:
+            return tagged
         tags = {tag for shelved in shelf for tag in cards.tags_in(tx, shelved.number)}
-    if not any(f"{known}::".lower().startswith(f"{tag}::".lower()) for known in tags):
-        some = tr("Use one of: {names}.", names=", ".join(sorted(tags)[:20])) if tags else ""
-        remedy = did_you_mean(tag, tags, otherwise=some)
-        raise UserError(f"{tr('No card has the tag {tag!r}.', tag=tag)} {remedy}".strip())
+    some = tr("Use one of: {names}.", names=", ".join(sorted(tags)[:20])) if tags else ""
+    remedy = did_you_mean(tag, tags, otherwise=some)
+    raise UserError(f"{tr('No card has the tag {tag!r}.', tag=tag)} {remedy}".strip())
 
 
 def overview(library: Library, shelf: Sequence[Shelved]) -> Overview:
@@ -85,22 +100,35 @@ def overview(library: Library, shelf: Sequence[Shelved]) -> Overview:
     return Overview(today, streak({tally.day for tally in days}, today), decks)
 
 
+def recent_recall(days: Sequence[tallies.DayTally], today: int) -> float | None:
+    """Of the last month's reviews that came after a day or more, the share that was passed."""
+    recent = [tally for tally in days if tally.day > today - RECALL_WINDOW_DAYS]
+    tested = sum(tally.tested for tally in recent)
+    return sum(tally.recalled for tally in recent) / tested if tested else None
+
+
 def _deck_overview(
     library: Library, tx: Transaction, shelved: Shelved, days: Sequence[tallies.DayTally]
 ) -> DeckOverview:
     today = library.today
     reviews, new = queue_of(library, tx, shelved)
     seconds = sum(card.seconds or SECONDS_FOR_A_REVIEW for card in reviews)
+    seconds += len(new) * SECONDS_FOR_A_NEW_CARD
+    goal = goals.goal_of(library, shelved)
+    plan = goal and goals.kept_plan(library, tx, shelved, goal)
+    if goal and plan and plan.today and not goal.tag:
+        # The plan knows the learner's pace, and counts the misses that will come back.
+        seconds = 60 * plan.minutes_by_day[0] * min(len(reviews + new) / len(plan.today), 1)
     own = [tally for tally in days if tally.deck == shelved.id]
-    recent = [tally for tally in own if tally.day > today - RECALL_WINDOW_DAYS]
-    tested = sum(tally.tested for tally in recent)
     return DeckOverview(
         shelved,
         len(reviews),
         len(new),
-        (seconds + len(new) * SECONDS_FOR_A_NEW_CARD) / 60,
+        seconds / 60,
         *cards.count(tx, shelved.number),
-        sum(tally.recalled for tally in recent) / tested if tested else None,
+        recent_recall(own, today),
         max((tally.day for tally in own), default=0),
         queue.next_due(tx, shelved.number, today),
+        goal,
+        plan,
     )

@@ -1,6 +1,5 @@
 """Looking at cards without studying them: `show` and `list`."""
 
-from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,7 +13,6 @@ from initquiz.language import current_language, tr
 from initquiz.schedule.memory import Memory
 from initquiz.store import cards
 from initquiz.store.cards import CardRow
-from initquiz.study.library import Library
 from initquiz.study.shelf import Shelved
 from initquiz.study.turns import translated_card
 
@@ -24,6 +22,10 @@ class Listed(NamedTuple):
     question: Question | None  # None if the card has no variant that works.
     tags: list[str]
     memory: Memory
+
+    @property
+    def prompt(self) -> str:
+        return self.question.prompt if self.question else self.card.note.question
 
 
 def translated_cards(contents: Contents) -> list[Card]:
@@ -54,16 +56,6 @@ def find_card(path: Path, card_id: str) -> Card:
     )
     message = tr("The deck '{deck}' has no card '{card}'.", deck=contents.deck.id, card=card_id)
     raise UserError(f"{message} {remedy}")
-
-
-def list_cards(library: Library, shelf: Sequence[Shelved]) -> Iterator[Listed]:
-    with library.db.read() as tx:
-        for shelved in (shelved for shelved in shelf if not shelved.missing):
-            seen: set[str] = set()
-            for row in cards.in_deck(tx, shelved.number):
-                if row.key not in seen and (listed := listed_of(row, shelved)):
-                    seen.add(row.key)
-                    yield listed
 
 
 def listed_of(row: CardRow, shelved: Shelved) -> Listed | None:

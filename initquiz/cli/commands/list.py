@@ -1,31 +1,42 @@
-from collections.abc import Iterable
+from typing import Any
 
 import click
 
 from initquiz.cli import options
-from initquiz.cli.output import print_json, print_table, tell
+from initquiz.cli.output import print_json, print_table, progress, tell
 from initquiz.cli.session import chosen_decks, opened_library
 from initquiz.cli.studying import tell_troubles
 from initquiz.language import tr
 from initquiz.prose.terminal import plain
 from initquiz.schedule.days import iso_date
+from initquiz.study.browse import Browser, catch_up, filter_of
 from initquiz.study.phrases import state_name
-from initquiz.study.viewing import Listed, list_cards
+from initquiz.study.viewing import Listed
 
 
-@click.command("list", epilog="Example: initquiz list weight-init")
+@click.command("list", epilog="Example: initquiz list weight-init --search variance")
 @options.optional_deck_argument
+@click.option("--search", metavar="TEXT", help='Words, "a phrase" or tag:NAME.')
+@options.tag_option
 @options.json_option
 @options.lang_option
-def command(deck: str | None, as_json: bool) -> None:
+def command(deck: str | None, search: str | None, tag: str | None, as_json: bool) -> None:
     """List cards, in deck order."""
     with opened_library() as library:
         shelf = chosen_decks(library, deck)
-        cards = list_cards(library, shelf)
-        if as_json:
-            print_json([_entry(listed) for listed in cards])
-        else:
-            _print_rows(cards)
+        wanted = filter_of(search or "", tag)
+        if wanted.terms:
+            with progress(tr("Indexing for search")) as report:
+                catch_up(library, report)
+        with progress(tr("Reading the cards")) as report:
+            cards = Browser(library, shelf).listing(wanted, report)
+            entries: list[Any] = list(map(_entry if as_json else _row, cards))
+    if as_json:
+        print_json(entries)
+    elif entries:
+        print_table([(tr("Deck"), tr("Card"), tr("State"), tr("Due"), tr("Question")), *entries])
+    else:
+        tell(tr("No cards were found."))
     tell_troubles(shelf)
 
 
@@ -38,7 +49,7 @@ def _entry(listed: Listed) -> dict[str, object]:
         "tags": tags,
         "file": card.note.place.file,
         "line": card.note.place.line,
-        "question": _question(listed),
+        "question": plain(listed.prompt),
         "answer": plain(question.shape.answer) if question else "",
         "state": memory.state,
         "due": iso_date(memory.due) if memory.due else None,
@@ -49,22 +60,7 @@ def _entry(listed: Listed) -> dict[str, object]:
     }
 
 
-def _print_rows(cards: Iterable[Listed]) -> None:
-    rows = [
-        (
-            listed.card.deck.id,
-            listed.card.id,
-            state_name(listed.memory),
-            iso_date(listed.memory.due) if listed.memory.due else "",
-            _question(listed),
-        )
-        for listed in cards
-    ]
-    if rows:
-        print_table([(tr("Deck"), tr("Card"), tr("State"), tr("Due"), tr("Question")), *rows])
-    else:
-        tell(tr("No cards were found."))
-
-
-def _question(listed: Listed) -> str:
-    return plain(listed.question.prompt if listed.question else listed.card.note.question)
+def _row(listed: Listed) -> tuple[str, ...]:
+    card, _, _, memory = listed
+    due = iso_date(memory.due) if memory.due else ""
+    return card.deck.id, card.id, state_name(memory), due, plain(listed.prompt)

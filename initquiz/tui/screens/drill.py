@@ -6,10 +6,11 @@ from textual.binding import Binding, BindingType
 
 from initquiz.language import tr, tr_count, translatable
 from initquiz.prose.spans import Line, Span
-from initquiz.study import drill
+from initquiz.study import drill, phrases
 from initquiz.study.drill import Focus
 from initquiz.study.mistakes import mistakes_in
 from initquiz.study.shelf import Shelved, open_path
+from initquiz.study.topics import topics_of
 from initquiz.tui.layout import one_line, paragraph, spread, text
 from initquiz.tui.screens.base import breadcrumb
 from initquiz.tui.screens.menu import MenuScreen
@@ -35,11 +36,13 @@ class DrillScreen(MenuScreen):
 
     def load(self) -> None:
         shelved = self._shelved = open_path(self.library, self._shelved.deck.path)
+        with self.library.db.read() as tx:
+            progress = topics_of(tx, shelved)
         mistakes = [
             _Entry(
                 tr("By mistake"),
-                one_line(mistake.trap.title),
-                tr("{made} of {chances} times", made=mistake.made, chances=mistake.chances),
+                one_line(mistake.title),
+                phrases.frequency(mistake),
                 Focus(trap=mistake.trap.name),
             )
             for mistake in mistakes_in(self.library, [shelved])
@@ -52,7 +55,7 @@ class DrillScreen(MenuScreen):
                 tr_count(topic.cards, "{count} card", "{count} cards"),
                 Focus(topic=topic.source),
             )
-            for topic in drill.topic_names(self.library, shelved)
+            for topic in progress
             if topic.source
         ]
         tags = [

@@ -5,18 +5,24 @@ from typing import ClassVar
 from textual.binding import Binding, BindingType
 
 from initquiz.errors import UserError
-from initquiz.language import tr, translatable
-from initquiz.prose.spans import Line, Span, fit
+from initquiz.language import tr, tr_count, translatable
+from initquiz.prose.spans import Line, Span
 from initquiz.prose.terminal import render
 from initquiz.study import phrases
 from initquiz.study.drill import Focus, drill_round
+from initquiz.study.goals import Goal
+from initquiz.study.links import Link, doubts
 from initquiz.study.mistakes import Mistake, worst_mistake
+from initquiz.study.plans import todays_plan
 from initquiz.study.rounds import review_round
 from initquiz.study.shelf import Shelved, listed_decks, open_path, trouble_with
 from initquiz.study.today import DeckOverview, Overview, overview
-from initquiz.tui.layout import clickable, hanging, joined, meter, paragraph, stack, text
+from initquiz.study.topics import TopicProgress, topics_of
+from initquiz.tui.latest import Latest
+from initquiz.tui.layout import clickable, hanging, joined, paragraph, stack
 from initquiz.tui.screens.menu import MenuScreen
 from initquiz.tui.screens.study import StudyScreen
+from initquiz.tui.widgets.deck_entry import deck_lines, outline_lines
 
 _WIDEST = 96
 
@@ -31,6 +37,7 @@ class HomeScreen(MenuScreen):
         Binding("b", "browse", translatable("Browse")),
         Binding("s", "stats", translatable("Stats")),
         Binding("m", "drill_mistake", translatable("Drill this mistake"), show=False),
+        Binding("h", "link", translatable("Link history"), show=False),
         Binding("q,ctrl+q", "app.quit", translatable("Quit"), show=False),
     ]
 
@@ -38,6 +45,10 @@ class HomeScreen(MenuScreen):
         super().__init__()
         self._overview = Overview(0, 0, [])
         self._worst: Mistake | None = None
+        self._doubts: list[Link] = []
+        self._topics: dict[int, list[TopicProgress]] = {}
+        self._planning = Latest(self, self._plan, self._planned)
+        self._waits_to_study = False
 
     def load(self) -> None:
         self.library.reload_settings()
@@ -47,26 +58,38 @@ class HomeScreen(MenuScreen):
         self._worst = worst_mistake(self.library, shelf)
         decks = self._overview.decks
         self.cursor = _most_wanted(decks) if is_first else min(self.cursor, len(decks) - 1)
+        self._doubts, self._topics = doubts(self.library), {}
+        if unsolved := [(d.shelved, d.goal) for d in decks if d.goal and not d.plan]:
+            self._planning.ask((self._overview.today, unsolved))
 
     def count(self) -> int:
         return len(self._overview.decks)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action != "back" and (action != "drill_mistake" or self._worst is not None)
+        works = {"back": False, "drill_mistake": self._worst, "link": self._doubts}
+        return bool(works.get(action, True))
 
     def title_bar(self) -> tuple[Line, Line]:
-        return [Span("initquiz", "heading")], [Span(phrases.streak(self._overview.streak), "muted")]
+        days = [deck.goal.day - self._overview.today for deck in self._overview.decks if deck.goal]
+        facts = [phrases.streak(self._overview.streak), phrases.exam_in(min(days)) if days else ""]
+        return [Span("initquiz", "heading")], joined(
+            [Span(fact, "muted")] for fact in facts if fact
+        )
 
     def paint(self, width: int, height: int) -> list[Line]:
         width = min(width, _WIDEST)
         decks = [
-            self.entry(index, _deck_lines(deck, width - 2), width)
+            self.entry(index, deck_lines(deck, self._overview.today, width - 2), width)
             for index, deck in enumerate(self._overview.decks)
         ]
-        return stack(*decks, self._mistake_lines(width), self._advice(width))
+        top = stack(*decks, self._offers(width), self._advice(width))
+        outline = outline_lines(self._topics_under_cursor(), width - 2, height - len(top) - 2)
+        return stack(top, hanging([Span("  ")], outline) if outline else [])
 
     def action_open(self) -> None:
-        self.app.push_screen(StudyScreen(review_round(self.library, [self._chosen()])))
+        self._waits_to_study = self._planning.is_busy
+        if not self._waits_to_study:
+            self.app.push_screen(StudyScreen(review_round(self.library, [self._chosen()])))
 
     def action_drill_mistake(self) -> None:
         assert self._worst is not None
@@ -103,6 +126,21 @@ class HomeScreen(MenuScreen):
 
         self.app.push_screen(StatsScreen(self._chosen()))
 
+    def action_link(self) -> None:
+        from initquiz.tui.screens.link import LinkScreen
+
+        self.app.push_screen(LinkScreen(self._doubts))
+
+    def _plan(self, request: tuple[int, list[tuple[Shelved, Goal]]]) -> None:
+        with self.app.reporting_errors():
+            for shelved, _ in request[1]:
+                todays_plan(self.library, shelved)
+
+    def _planned(self, *_: object) -> None:
+        self.reload()
+        if self._waits_to_study and self.is_active:
+            self.call_later(self.run_action, "open")
+
     def _chosen(self) -> Shelved:
         """The deck under the cursor, as its files are now."""
         shelved = open_path(self.library, self._overview.decks[self.cursor].shelved.deck.path)
@@ -110,11 +148,30 @@ class HomeScreen(MenuScreen):
             raise UserError(trouble_with(shelved))
         return shelved
 
-    def _mistake_lines(self, width: int) -> list[Line]:
-        if self._worst is None:
-            return []
-        offer = clickable([Span("m", "key"), Span(f" {tr('Drill this mistake')}")], "drill_mistake")
-        return hanging([Span("  ")], [*render(phrases.worst(self._worst), width - 2), offer])
+    def _topics_under_cursor(self) -> list[TopicProgress]:
+        if self.cursor not in self._topics and self._overview.decks:
+            with self.library.db.read() as tx:
+                self._topics[self.cursor] = topics_of(tx, self._overview.decks[self.cursor].shelved)
+        return self._topics.get(self.cursor, [])
+
+    def _offers(self, width: int) -> list[Line]:
+        offers = []
+        if self._worst:
+            offers.append(
+                (phrases.worst(self._worst), "m", tr("Drill this mistake"), "drill_mistake")
+            )
+        if self._doubts:
+            words = tr_count(
+                len(self._doubts),
+                "{count} studied card changed too much to be recognised.",
+                "{count} studied cards changed too much to be recognised.",
+            )
+            offers.append((words, "h", tr("Link history"), "link"))
+        blocks = (
+            [*render(words, width - 2), clickable([Span(key, "key"), Span(f" {label}")], action)]
+            for words, key, label, action in offers
+        )
+        return stack(*(hanging([Span("  ")], block) for block in blocks))
 
     def _advice(self, width: int) -> list[Line]:
         decks = self._overview.decks
@@ -123,11 +180,11 @@ class HomeScreen(MenuScreen):
         if not any(deck.last_studied for deck in decks):
             advice = tr(
                 "Press **Enter** to start. Each question draws fresh numbers, "
-                "and numpy checks the answer before your eyes.\n\n"
+                "and numpy measures the answer as you watch. "
                 "For cards of your own, run `initquiz new` or `initquiz import`."
             )
             return hanging([Span("  ")], render(advice, width - 2))
-        if any(deck.due or deck.new for deck in decks):
+        if self._planning.is_busy or any(deck.due or deck.new for deck in decks):
             return []
         advice = f"{tr('All done for today.')} {phrases.whats_next(self._overview)}"
         return hanging([Span("  ")], paragraph(advice, width - 2, "good"))
@@ -138,33 +195,3 @@ def _most_wanted(decks: list[DeckOverview]) -> int:
     return max(
         range(len(decks)), key=lambda i: (decks[i].due + decks[i].new > 0, decks[i].last_studied, i)
     )
-
-
-def _deck_lines(deck: DeckOverview, width: int) -> list[Line]:
-    left = min(width * 2 // 5, 34)
-    today = [
-        [Span(tr("{count} due", count=deck.due), "warning bold")] if deck.due else [],
-        [Span(tr("{count} new", count=deck.new), "accent bold")] if deck.new else [],
-        [Span(tr("about {minutes} min", minutes=max(round(deck.minutes), 1)))]
-        if deck.minutes
-        else [],
-    ]
-    learned = tr("{learned:,} of {cards:,} learned", learned=deck.learned, cards=deck.cards)
-    recall = (
-        [] if deck.recall is None else [Span(tr("recall {share:.0%}", share=deck.recall), "muted")]
-    )
-    done = [] if deck.shelved.missing else [Span(f"✓ {tr('done for today')}", "good")]
-    lines = [
-        [
-            *fit([text(deck.shelved.deck.title, "bold")], left),
-            Span("   "),
-            *(joined(today) or done),
-        ],
-        [
-            *meter(deck.learned / max(deck.cards, 1), left),
-            Span("   "),
-            *joined([[Span(learned, "muted")], recall]),
-        ],
-    ]
-    trouble = trouble_with(deck.shelved)
-    return lines + (paragraph(trouble, width, "bad") if trouble else [])

@@ -148,9 +148,11 @@ class StudyScreen(BaseScreen):
 
     def action_retry(self) -> None:
         assert self._shown is not None
-        before = self._shown.question.drawn
+        before = self._shown.question.shape.answer
         tries = (self._round.deal(self._shown.ref, fresh_seed()) for _ in range(8))
-        self._retry = next((t for t in tries if t and t.question.drawn != before), self._shown)
+        self._retry = next(
+            (t for t in tries if t and t.question.shape.answer != before), self._shown
+        )
         self._ask(self._retry)
 
     def action_undo(self) -> None:

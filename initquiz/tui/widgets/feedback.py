@@ -8,7 +8,7 @@ from initquiz.expr.spelling import exact, rounded
 from initquiz.lab.chart import Chart
 from initquiz.language import tr
 from initquiz.prose.spans import Line, Span, width_of
-from initquiz.prose.terminal import render
+from initquiz.prose.terminal import plain, render
 from initquiz.prose.wrapping import wrap
 from initquiz.study.phrases import measurement
 from initquiz.tui.layout import beside, hanging, paragraph, stack, styled, text
@@ -92,11 +92,11 @@ def _marked_arrangement(shape: Arrange, response: str, width: int) -> list[Line]
     for place, (item, yours) in enumerate(zip(shape.solution, given, strict=True)):
         answer = render(shape.items[item], room)
         if yours != item and shape.prompts:
-            wrong = render(shape.items[yours], room - 2)
-            answer += hanging([Span("✗ ", "bad")], [styled(line, "bad") for line in wrong])
+            remark = tr("you chose {item}", item=plain(shape.items[yours]))
         elif yours != item:
             remark = tr("you put it at {place}", place=given.index(item) + 1)
-            answer = [*answer[:-1], *wrap([*answer[-1], Span(f"  ({remark})", "bad")], room)]
+        if yours != item:
+            answer = [*answer[:-1], *wrap([*answer[-1], Span(f"   {remark}", "bad")], room)]
         if shape.prompts:
             label, answer = (
                 render(shape.prompts[place], left),

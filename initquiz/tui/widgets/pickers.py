@@ -27,6 +27,11 @@ class Picker(ABC):
     def response(self) -> str:
         """Empty until there is something to grade."""
 
+    @property
+    def draft(self) -> str:
+        """What has been chosen so far, from which `picker_for` can carry on."""
+        return self.response
+
     @abstractmethod
     def choose(self, item: int) -> None: ...
 
@@ -134,16 +139,25 @@ class Sorter(Picker):
 class Matcher(Picker):
     """The cursor is on a prompt, and the item that is chosen goes to it."""
 
-    def __init__(self, shape: Arrange, given: Sequence[int]) -> None:
+    def __init__(self, shape: Arrange, draft: str) -> None:
         super().__init__(len(shape.items), rows=len(shape.prompts))
         self._shape = shape
-        self._matched = dict(enumerate(given))
+        items = {response_of([item]): item for item in range(self.items)}
+        given = enumerate(draft.split()[: self._rows])
+        self._matched = {prompt: items[word] for prompt, word in given if word in items}
         self.cursor = 0
 
     @property
     def response(self) -> str:
         complete = len(self._matched) == self._rows
         return response_of([self._matched[i] for i in range(self._rows)]) if complete else ""
+
+    @property
+    def draft(self) -> str:
+        words = (
+            str(self._matched[i] + 1) if i in self._matched else "?" for i in range(self._rows)
+        )
+        return " ".join(words) if self._matched else ""
 
     def choose(self, item: int) -> None:
         prompt = self.cursor or 0
@@ -180,11 +194,13 @@ class Matcher(Picker):
 
 
 def picker_for(shape: Pick | Arrange, response: str = "") -> Picker:
+    if isinstance(shape, Arrange) and shape.prompts:
+        return Matcher(shape, response)
     count = len(shape.options if isinstance(shape, Pick) else shape.items)
     given = indexes_of(response, count) if response else []
     if isinstance(shape, Pick):
         return ManyPicker(shape, given) if shape.many else OnePicker(shape, given)
-    return Matcher(shape, given) if shape.prompts else Sorter(shape, given)
+    return Sorter(shape, given)
 
 
 def prompt_width(shape: Arrange, width: int) -> int:

@@ -29,6 +29,7 @@ class QuestionView(Vertical, can_focus=True):
     DEFAULT_CSS = """
     QuestionView #typing { height: 3; padding-left: 3; }
     QuestionView Field { width: 36; }
+    QuestionView #typing Page { width: 1fr; }
     QuestionView #remark { height: 3; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -75,6 +76,11 @@ class QuestionView(Vertical, can_focus=True):
     @property
     def response(self) -> str:
         return self._picker.response if self._picker else self._field.value.strip()
+
+    @property
+    def draft(self) -> str:
+        """The response even if it is incomplete, as `ask` takes it back."""
+        return self._picker.draft if self._picker else self.response
 
     def ask(self, question: Question, response: str = "", guidance: str | None = None) -> None:
         """`guidance` stands beside the input, in place of the question's own."""

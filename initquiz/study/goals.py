@@ -1,0 +1,108 @@
+"""An exam to plan for, and the cards that its plan chose for today.
+
+The plan is an overlay on the queue. It writes no due dates, so moving the exam leaves no damage.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from initquiz.schedule.queue import Candidate
+from initquiz.store import cards, local, practice
+from initquiz.store.cards import CardRow
+from initquiz.store.database import Transaction
+from initquiz.study.library import Library
+from initquiz.study.shelf import Shelved
+
+SECONDS_FOR_A_REVIEW = 12
+
+
+class Goal(NamedTuple):
+    day: int
+    minutes: float  # A day.
+    tag: str | None = None
+
+
+class DayPlan(NamedTuple):
+    """Solved once a day, and kept."""
+
+    # Each key with its memory's head. Once that has changed, the card has been dealt with.
+    today: dict[str, str]
+    spare: dict[str, str]
+    cards: int
+    recall: float
+    recall_without_plan: float
+    minutes_by_day: list[float]
+    unseen_at_exam: int
+
+
+def setting_name(deck_id: str) -> str:
+    return f"plan:{deck_id}"
+
+
+def goal_of(library: Library, shelved: Shelved) -> Goal | None:
+    """The deck's exam, unless it is over."""
+    saved = library.settings.others.get(setting_name(shelved.id))
+    return (
+        Goal(**saved) if saved and saved["day"] >= library.today and not shelved.missing else None
+    )
+
+
+def kept_plan(library: Library, tx: Transaction, shelved: Shelved, goal: Goal) -> DayPlan | None:
+    kept = local.get(tx, setting_name(shelved.id))
+    fits = kept and kept["for"] == _circumstances(library, tx, shelved, goal)
+    return DayPlan(*kept["plan"]) if fits else None
+
+
+def keep_plan(
+    library: Library, tx: Transaction, shelved: Shelved, goal: Goal, plan: DayPlan
+) -> None:
+    kept = {"for": _circumstances(library, tx, shelved, goal), "plan": plan}
+    local.put(tx, setting_name(shelved.id), kept)
+
+
+def planned_cards(
+    library: Library, tx: Transaction, shelved: Shelved, goal: Goal, tag: str | None
+) -> list[Candidate]:
+    """What is left of today's plan. A learner who was quicker than expected gets spare cards."""
+    plan = kept_plan(library, tx, shelved, goal)
+    if plan is None:
+        return []
+    today = library.today
+
+    def waiting(heads: dict[str, str]) -> list[CardRow]:
+        rows = cards.with_keys(tx, shelved.number, heads, tag)
+        return [row for row in rows if row.memory.head == heads[row.key]]
+
+    asked_for = cards.with_keys(tx, shelved.number, practice.rescheduled(tx, today), tag)
+    rows = [row for row in asked_for if row.memory.due == today != row.memory.last_day]
+    rows += waiting(plan.today)
+    if not rows:
+        seconds = goal.minutes * 60 - seconds_spent(tx, shelved, goal, today)
+        rows = _fitting(waiting(plan.spare), seconds)
+    return [
+        Candidate(row.key, row.family, row.memory.first_day, row.memory.seconds)
+        for row in {row.key: row for row in rows}.values()
+        if not row.memory.suspended
+    ]
+
+
+def seconds_spent(tx: Transaction, shelved: Shelved, goal: Goal, today: int) -> float:
+    """On today's reviews of the exam's cards."""
+    attempts = [e for e in practice.recent_attempts(tx, today) if "rating" in e.payload]
+    own = cards.with_keys(tx, shelved.number, {event.subject for event in attempts}, goal.tag)
+    keys = {row.key for row in own}
+    return float(sum(event.payload["ms"] for event in attempts if event.subject in keys)) / 1000
+
+
+def _fitting(rows: Sequence[CardRow], seconds: float) -> list[CardRow]:
+    taken = []
+    for row in rows:
+        seconds -= row.memory.seconds or SECONDS_FOR_A_REVIEW
+        if seconds < 0:
+            break
+        taken.append(row)
+    return taken
+
+
+def _circumstances(library: Library, tx: Transaction, shelved: Shelved, goal: Goal) -> list[object]:
+    return [library.today, *goal, cards.count(tx, shelved.number)[0]]

@@ -1,0 +1,52 @@
+"""Asks "is this the same card?" where an edit was too large to be sure of."""
+
+from typing import NamedTuple
+
+from initquiz.cards.card import Card
+from initquiz.schedule.events import moving
+from initquiz.schedule.memory import replay
+from initquiz.store import local, log, orphans
+from initquiz.store.database import Transaction
+from initquiz.store.orphans import Wording
+from initquiz.study.library import Library
+from initquiz.study.matching import likeness
+from initquiz.study.succession import DOUBTS, wording_of_card
+
+_MOST_OFFERED = 50
+
+
+class Link(NamedTuple):
+    old: Wording
+    new: Wording
+    reviews: int  # That the old card had.
+
+
+def doubts(library: Library) -> list[Link]:
+    """The studied cards that left in the same edit in which a like one came."""
+    with library.db.read() as tx:
+        pairs = {old: Wording(*new) for old, new in (local.get(tx, DOUBTS) or {}).items()}
+        lost = orphans.without_a_card(tx) if pairs else []
+        return [_link(library, tx, old, pairs[old.key]) for old in lost if old.key in pairs]
+
+
+def links_for(library: Library, card: Card) -> list[Link]:
+    """All history that has no card, the most like this one first."""
+    new = wording_of_card(card)
+    with library.db.read() as tx:
+        lost = sorted(orphans.without_a_card(tx), key=lambda old: -likeness(old, new))
+        return [_link(library, tx, old, new) for old in lost[:_MOST_OFFERED]]
+
+
+def settle(library: Library, link: Link, *, same: bool) -> None:
+    with library.db.write() as tx:
+        if same:
+            library.record(tx, moving(link.old.key, link.new.key))
+            orphans.forget(tx, [link.old.key])
+        pairs = local.get(tx, DOUBTS) or {}
+        if link.old.key in pairs and (same or pairs[link.old.key][0] == link.new.key):
+            del pairs[link.old.key]
+            local.put(tx, DOUBTS, pairs)
+
+
+def _link(library: Library, tx: Transaction, old: Wording, new: Wording) -> Link:
+    return Link(old, new, replay(log.history_of(tx, old.key), library.settings.model).reviews)

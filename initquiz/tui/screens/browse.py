@@ -1,0 +1,243 @@
+"""Search as you type, with a preview and the card's history."""
+
+from collections.abc import Sequence
+from typing import ClassVar, TypeVar, get_args
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+
+from initquiz.language import tr, tr_count, translatable
+from initquiz.prose.spans import Line, Span
+from initquiz.schedule.events import Event
+from initquiz.store.search import State
+from initquiz.study import browse, links, outside
+from initquiz.study.browse import Browser
+from initquiz.study.drill import tag_names
+from initquiz.study.shelf import Shelved, listed_decks
+from initquiz.study.viewing import Listed
+from initquiz.tui.layout import beside, clickable, joined, paragraph, spread, text
+from initquiz.tui.screens.base import breadcrumb
+from initquiz.tui.screens.link import LinkScreen
+from initquiz.tui.screens.menu import MenuScreen
+from initquiz.tui.screens.reading import ReadingScreen
+from initquiz.tui.widgets.card_details import card_preview, card_row
+from initquiz.tui.widgets.field import Field
+from initquiz.tui.widgets.page import Page
+
+Value = TypeVar("Value")
+
+_SIDE_BY_SIDE_FROM = 104
+_STATES = {
+    "all": translatable("any state"),
+    "due": translatable("due"),
+    "new": translatable("new"),
+    "learning": translatable("learning"),
+    "review": translatable("review"),
+    "suspended": translatable("suspended"),
+    "leech": translatable("leech"),
+}
+
+
+class BrowseScreen(MenuScreen):
+    DEFAULT_CSS = "BrowseScreen > #body { padding: 0; } BrowseScreen Field { margin: 0 3; }"
+    AUTO_FOCUS = "Field"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "open", translatable("View"), priority=True),
+        Binding("ctrl+o", "edit", translatable("Edit")),
+        Binding("ctrl+s", "suspend", translatable("Suspend")),
+        Binding("ctrl+z", "undo", translatable("Undo")),
+        Binding("ctrl+r", "reset", translatable("Reset")),
+        Binding("ctrl+l", "link", translatable("Link history"), show=False),
+        Binding("tab", "next_state", translatable("Filter by state"), False, priority=True),
+        Binding("ctrl+d", "next_deck", translatable("Filter by deck"), False, priority=True),
+        Binding("ctrl+t", "next_tag", translatable("Filter by tag"), show=False),
+    ]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._query = Field()
+        self._shelf: list[Shelved] = []
+        self._deck: Shelved | None = None
+        self._tag: str | None = None
+        self._state: State = "all"
+        self._found: list[int] = []
+        self._cards: dict[int, Listed] = {}
+        self._first_row = 0
+        self._is_searchable = False
+        self._done: list[list[Event]] = []
+
+    def compose_body(self) -> ComposeResult:
+        yield self._query
+        yield Page(self.paint, id="page")
+
+    def load(self) -> None:
+        self._query.placeholder = tr("Search")
+        self._shelf = [shelved for shelved in listed_decks(self.library) if not shelved.missing]
+        self._browser = Browser(self.library, self._shelf)
+        self._is_searchable = False
+        self._search()
+        self.run_worker(self._catch_up, thread=True)
+
+    def count(self) -> int:
+        return len(self._found)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action in ("open", "edit", "suspend", "reset", "link"):
+            return self._chosen is not None
+        return action != "undo" or bool(self._done)
+
+    def label_of(self, binding: Binding) -> str:
+        resumes = binding.action == "suspend" and self._chosen and self._chosen.memory.suspended
+        return tr("Resume") if resumes else super().label_of(binding)
+
+    def title_bar(self) -> tuple[Line, Line]:
+        count = tr_count(self.count(), "{count} card", "{count} cards")
+        waits = self._query.value.strip() and not self._is_searchable
+        left = breadcrumb([Span("initquiz", "heading")], [Span(tr("Browse"))])
+        return left, [Span(tr("indexing…") if waits else count, "muted")]
+
+    def paint(self, width: int, height: int) -> list[Line]:
+        top = [self._filters(width), []]
+        if (chosen := self._chosen) is None:
+            advice = tr("No card matches. Try fewer words, or another filter.")
+            return top + (paragraph(advice, width) if self._is_searchable else [])
+        history = self._browser.history(chosen.card.key)
+        height -= len(top)
+        if width >= _SIDE_BY_SIDE_FROM:
+            left = width * 3 // 5
+            preview = card_preview(chosen, history, width - left - 3)[:height]
+            return top + beside(self._rows(left, height), preview, left, gap=3)
+        rows = max(height // 2, 1)
+        listing = self._rows(width, rows)
+        rule = [*([[]] * (rows - len(listing))), [Span("─" * width, "faint")]]
+        return (top + listing + rule + card_preview(chosen, history, width))[: height + len(top)]
+
+    def on_input_changed(self) -> None:
+        self._refilter()
+
+    def on_mouse_scroll_down(self) -> None:
+        self.action_move(1)
+
+    def on_mouse_scroll_up(self) -> None:
+        self.action_move(-1)
+
+    def action_next_state(self) -> None:
+        self._state = _after(self._state, get_args(State))
+        self._refilter()
+
+    def action_next_deck(self) -> None:
+        number = _after(self._deck and self._deck.number, [None, *(s.number for s in self._shelf)])
+        self._deck, self._tag = next((s for s in self._shelf if s.number == number), None), None
+        self._refilter()
+
+    def action_next_tag(self) -> None:
+        shelf = [self._deck] if self._deck else self._shelf
+        tags = sorted({tag for shelved in shelf for tag in tag_names(self.library, shelved)})
+        self._tag = _after(self._tag, [None, *tags])
+        self._refilter()
+
+    def action_open(self) -> None:
+        chosen = self._the_card
+        history = self._browser.history(chosen.card.key)
+        self.app.push_screen(
+            ReadingScreen(chosen.card.id, lambda width: card_preview(chosen, history, width))
+        )
+
+    def action_edit(self) -> None:
+        with self.app.handing_over_the_terminal():
+            outside.edit(self._the_card.card)
+        self.reload()
+
+    def action_suspend(self) -> None:
+        self._changed(self._browser.toggle_suspension(self._the_card))
+
+    def action_reset(self) -> None:
+        self._changed(self._browser.reset(self._the_card))
+        self.app.tell(tr("The card is new again. ctrl+z takes that back."))
+
+    def action_undo(self) -> None:
+        self._browser.undo(self._done[-1])
+        self._done.pop()
+        self._cards.clear()
+        self.repaint()
+
+    def action_link(self) -> None:
+        if offered := links.links_for(self.library, self._the_card.card):
+            self.app.push_screen(LinkScreen(offered))
+        else:
+            self.app.tell(tr("All your history has its card."))
+
+    @property
+    def _chosen(self) -> Listed | None:
+        numbers = self._found[self.cursor : self.cursor + 1]
+        return next(iter(self._fetch(numbers).values()), None)
+
+    @property
+    def _the_card(self) -> Listed:
+        assert self._chosen is not None
+        return self._chosen
+
+    def _fetch(self, numbers: Sequence[int]) -> dict[int, Listed]:
+        if absent := [number for number in numbers if number not in self._cards]:
+            self._cards |= self._browser.cards(absent)
+        return {number: self._cards[number] for number in numbers if number in self._cards}
+
+    def _catch_up(self) -> None:
+        with self.app.reporting_errors():
+            browse.catch_up(self.library)
+        self.call_later(self._caught_up)
+
+    def _caught_up(self) -> None:
+        self._is_searchable = True
+        if self._query.value:
+            self._search()
+        self.repaint()
+
+    def _search(self) -> None:
+        wanted = browse.filter_of(self._query.value, self._tag, self._state)
+        self._found = self._browser.find(wanted, self._deck)
+        self._cards.clear()
+        self.cursor = max(min(self.cursor, self.count() - 1), 0)
+
+    def _refilter(self) -> None:
+        self.cursor = 0
+        self._search()
+        self.repaint()
+
+    def _changed(self, events: list[Event]) -> None:
+        self._done.append(events)
+        self._cards.clear()
+        self.repaint()
+
+    def _filters(self, width: int) -> Line:
+        filters = [
+            ("tab", tr(_STATES[self._state]), self._state != "all", "next_state"),
+            (
+                "ctrl+d",
+                self._deck.deck.title if self._deck else tr("any deck"),
+                self._deck,
+                "next_deck",
+            ),
+            ("ctrl+t", self._tag or tr("any tag"), self._tag, "next_tag"),
+        ]
+        buttons = (
+            clickable([Span(f"{key} ", "key"), text(label, "mark" if is_set else "muted")], action)
+            for key, label, is_set, action in filters
+        )
+        return spread([Span("  "), *joined(buttons, "   ")], [], width)
+
+    def _rows(self, width: int, count: int) -> list[Line]:
+        """Only the cards in view are fetched, however many were found."""
+        first = self._first_row = min(max(self._first_row, self.cursor - count + 1), self.cursor)
+        numbers = self._found[first : first + count]
+        cards, today = self._fetch(numbers), self.library.today
+        return [
+            line
+            for index, number in enumerate(numbers, first)
+            if number in cards
+            for line in self.entry(index, [card_row(cards[number], today, width - 2)], width)
+        ]
+
+
+def _after(value: Value, values: Sequence[Value]) -> Value:
+    return values[(values.index(value) + 1) % len(values)] if value in values else values[0]

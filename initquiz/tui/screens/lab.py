@@ -1,0 +1,157 @@
+"""Turn a knob, and watch a network die or explode."""
+
+from collections.abc import Mapping
+from typing import Any, ClassVar, NamedTuple, Self
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+
+from initquiz.errors import UserError
+from initquiz.lab.arguments import Argument
+from initquiz.lab.catalogue import find_experiment, load_experiments, spelled_plainly
+from initquiz.lab.experiment import Experiment, Result
+from initquiz.language import current_language, tr, translatable
+from initquiz.prose.spans import Line, Span
+from initquiz.study.turns import fresh_seed
+from initquiz.tui.latest import Latest
+from initquiz.tui.layout import beside, text
+from initquiz.tui.screens.base import BaseScreen, breadcrumb
+from initquiz.tui.screens.prompt import PromptScreen
+from initquiz.tui.screens.reading import ReadingScreen
+from initquiz.tui.widgets.bench import Bench, result_lines, source_lines
+from initquiz.tui.widgets.page import Page
+
+
+class _Run(NamedTuple):
+    name: str
+    given: Mapping[str, Any]
+    seed: int
+    language: str
+
+
+class LabScreen(BaseScreen):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("right", "step(1)", translatable("Change"), key_display="←→"),
+        Binding("left", "step(-1)"),
+        Binding("up", "move(-1)", translatable("Move"), show=False, key_display="↑ ↓"),
+        Binding("down", "move(1)"),
+        Binding("tab,pagedown", "turn(1)", translatable("Experiment"), priority=True),
+        Binding("shift+tab,pageup", "turn(-1)", translatable("Previous"), False, priority=True),
+        Binding("space,r", "resample", translatable("New sample")),
+        Binding("s", "source", translatable("Source")),
+        Binding("enter", "type_value", translatable("Type a value"), show=False),
+        Binding("backspace", "defaults", translatable("Back to the defaults"), show=False),
+    ]
+
+    def __init__(self, name: str | None = None, given: Mapping[str, Any] | None = None) -> None:
+        super().__init__()
+        self._experiments, self._broken = load_experiments()
+        self._current = spelled_plainly(name) if name else next(iter(self._experiments))
+        self._given: dict[str, Mapping[str, Any]] = {self._current: given or {}}
+        self._seed = 0
+        self._cursor = 0
+        self._outcome: Result | str | None = None
+        self._runs = Latest(self, self._compute, self._show)
+
+    @classmethod
+    def from_text(cls, words: str) -> Self:
+        """Open `signal scheme=he depth=20`, as a lesson names it."""
+        name, *assignments = words.split()
+        return cls(name, find_experiment(name).parse(assignments))
+
+    def compose_body(self) -> ComposeResult:
+        yield Page(self.paint, margin=1, id="page")
+
+    def on_mount(self) -> None:
+        for message in self._broken:
+            self.app.tell(message, trouble=True)
+
+    def load(self) -> None:
+        self._cursor = max(min(self._cursor, len(self._controls) - 1), 0)
+        self._runs.ask(_Run(self._current, self._settings, self._seed, current_language()))
+
+    def title_bar(self) -> tuple[Line, Line]:
+        left = breadcrumb([Span(tr("Lab"), "heading")], [text(tr(self._experiment.title))])
+        return left, [Span(tr("running…") if self._runs.is_busy else self._current, "muted")]
+
+    def paint(self, width: int, height: int) -> list[Line]:
+        left = min(max(width // 3, 28), 38)
+        bench = Bench(self._experiments, self._current, self._settings, self._cursor)
+        right = result_lines(self._outcome, width - left - 2, height - 1)
+        return beside(bench.lines(left, height - 1), right, left)
+
+    def action_move(self, step: int) -> None:
+        self._cursor = (self._cursor + step) % max(len(self._controls), 1)
+        self.repaint()
+
+    def action_step(self, direction: int, control: int | None = None) -> None:
+        self._cursor = self._cursor if control is None else control
+        if self._controls and direction:
+            name = self._controls[self._cursor].name
+            self._set(self._experiment.stepped(self._settings, name, direction), name)
+        self.repaint()
+
+    def action_turn(self, step: int) -> None:
+        self.action_open(list(self._experiments).index(self._current) + step)
+
+    def action_open(self, index: int) -> None:
+        self._current = list(self._experiments)[index % len(self._experiments)]
+        self._cursor, self._outcome = 0, None
+        self.reload()
+
+    def action_resample(self) -> None:
+        self._seed = fresh_seed()
+        self.reload()
+
+    def action_defaults(self) -> None:
+        self._given[self._current] = {}
+        self.reload()
+
+    def action_source(self) -> None:
+        source = self._experiment.source
+        title = tr(self._experiment.title)
+        self.app.push_screen(ReadingScreen(title, lambda width: source_lines(source, width)))
+
+    def action_type_value(self) -> None:
+        if not self._controls:
+            return
+        argument = self._controls[self._cursor]
+
+        def accept(typed: str) -> None:
+            # A step first, so that whatever overrides this argument gives way.
+            settings = self._experiment.stepped(self._settings, argument.name, 1)
+            settings[argument.name] = argument.parse(typed)
+            self._set(self._experiment.settle(settings), argument.name)
+
+        now = argument.show(self._settings.get(argument.name, argument.default))
+        self.app.push_screen(PromptScreen(tr(argument.label), accept, placeholder=now))
+
+    @property
+    def _experiment(self) -> Experiment:
+        return self._experiments[self._current]
+
+    @property
+    def _settings(self) -> Mapping[str, Any]:
+        return self._given.get(self._current, {})
+
+    @property
+    def _controls(self) -> list[Argument]:
+        return self._experiment.controls(self._settings)
+
+    def _set(self, settings: Mapping[str, Any], changed: str) -> None:
+        self._given[self._current] = settings
+        # A change can bring other controls out or put them away.
+        names = [control.name for control in self._controls]
+        self._cursor = names.index(changed) if changed in names else self._cursor
+        self.load()
+
+    def _compute(self, run: _Run) -> Result | str:
+        try:
+            return self._experiments[run.name].run(run.given, run.seed)
+        except UserError as error:
+            return str(error)
+
+    def _show(self, run: _Run, outcome: Result | str) -> None:
+        if run.name == self._current:
+            self._outcome = outcome
+        self.repaint()

@@ -1,0 +1,81 @@
+"""A card in the browser: its row in the list, and its preview with its history."""
+
+from collections.abc import Sequence
+
+from initquiz.cards.shapes import Reveal
+from initquiz.language import tr, tr_count, translatable
+from initquiz.prose.spans import Line, Span, fit
+from initquiz.prose.terminal import render
+from initquiz.prose.wrapping import wrap
+from initquiz.schedule import events
+from initquiz.schedule.days import iso_date
+from initquiz.schedule.events import Event
+from initquiz.schedule.model import Rating
+from initquiz.study import phrases
+from initquiz.study.viewing import Listed
+from initquiz.tui.layout import joined, one_line, spread, stack, styled, text
+
+_STATE_ROLES = {"new": "accent", "learning": "warning", "review": "good", "suspended": "muted"}
+_DEEDS = {
+    events.RESCHEDULE: translatable("rescheduled"),
+    events.RESET: translatable("reset"),
+    events.SUSPEND: translatable("suspended"),
+    events.RESUME: translatable("resumed"),
+    events.MOVE: translatable("reworded"),
+}
+_START_OF_A_QUESTION = 400
+_LATEST_EVENTS = 100
+
+
+def card_row(listed: Listed, today: int, width: int) -> Line:
+    memory = listed.memory
+    state = Span(
+        phrases.state_name(memory), "bad" if memory.is_leech else _STATE_ROLES[memory.state]
+    )
+    due = ""
+    if memory.due and not memory.suspended:
+        due = tr("due") if memory.due <= today else phrases.short_interval(memory.due - today)
+    first = listed.prompt if listed.card.note.gaps else listed.prompt.partition("\n\n")[0]
+    right = [Span(" "), *fit([state], 10), *fit([Span(due, "muted")], 6)]
+    return spread(one_line(first[:_START_OF_A_QUESTION]), right, width)
+
+
+def card_preview(listed: Listed, history: Sequence[Event], width: int) -> list[Line]:
+    card, question, tags, memory = listed
+    about = [card.deck.id, str(card.note.place), card.note.kind, ", ".join(tags)]
+    body = render(listed.prompt, width)
+    if question and isinstance(question.shape, Reveal) and question.shape.in_place:
+        body = render(question.shape.in_place, width)
+    elif question:
+        body += [styled(line, "good") for line in render(question.shape.answer, width)]
+    facts = [tr_count(memory.reviews, "{count} review", "{count} reviews")]
+    if memory.lapses:
+        facts.append(tr_count(memory.lapses, "{count} lapse", "{count} lapses"))
+    if memory.stability:
+        facts.append(tr("stability {days:.1f} days", days=memory.stability))
+    if memory.due:
+        facts.append(tr("due {date}", date=iso_date(memory.due)))
+    past = [line for event in history[: -_LATEST_EVENTS - 1 : -1] if (line := _event(event))]
+    return stack(
+        [*wrap(joined([text(part, "muted")] for part in about if part), width), *body],
+        [*wrap(joined([Span(fact, "bold")] for fact in facts), width), *past],
+        render(question.explanation, width) if question else [],
+    )
+
+
+def _event(event: Event) -> Line:
+    day = Span(f"{iso_date(event.day)}  ", "muted")
+    if event.kind != events.ATTEMPT:
+        return [day, Span(tr(_DEEDS[event.kind]))] if event.kind in _DEEDS else []
+    attempt = event.payload
+    rating = attempt.get("rating")
+    right = attempt.get("right", rating != Rating.AGAIN)
+    name = phrases.rating_name(Rating(rating)) if rating else tr("unrated")
+    details = [
+        [text(str(attempt[key]), "muted")] for key in ("response", "trap") if attempt.get(key)
+    ]
+    return [
+        day,
+        Span("✓ ", "good") if right else Span("✗ ", "bad"),
+        *joined([[Span(name)], *details]),
+    ]
