@@ -16,6 +16,7 @@ from initquiz.schedule.events import ATTEMPT, Event
 from initquiz.store import cards, log
 from initquiz.store.database import Transaction
 from initquiz.study import shelf
+from initquiz.study.backups import back_up_before
 from initquiz.study.indexing import Progress
 from initquiz.study.library import Library
 from initquiz.study.transfer.destination import Arrival, find_destination
@@ -68,6 +69,7 @@ def import_file(
         if not drafts.notes:
             return Report(source.skipped, source.losses)
         settle(library)
+        back_up_before(library, "import")
         try:
             with library.db.write() as tx:
                 return _install(library, tx, drafts, path, out and out.resolve(), progress)
