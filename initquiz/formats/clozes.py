@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from initquiz.cards.kinds.cloze import MAX_GAPS
@@ -65,6 +66,7 @@ def without_clozes(html: str) -> str:
     return _shown(_parse(html), 0) if "{{c" in html else html
 
 
+@lru_cache(maxsize=4)  # One field is asked about several times in a row.
 def _parse(html: str) -> _Pieces:
     levels: list[list[str | _Gap]] = [[]]
     openings: list[re.Match[str]] = []

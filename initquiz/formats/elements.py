@@ -11,7 +11,6 @@ from markdownify import MarkdownConverter
 
 from initquiz.formats import marks
 from initquiz.formats.marks import BREAK, MID_LINE, Shelf
-from initquiz.prose.escaping import escape
 
 MAX_DEPTH = 100
 
@@ -32,7 +31,17 @@ def convert(html: str, shelf: Shelf) -> str:
         soup = BeautifulSoup(html.replace("<![", "&lt;!["), "html.parser")
     if "<table" in html.lower():
         _undo_layout_tables(soup)
+    if "<code" in html.lower():
+        _make_code_blocks(soup)
     return str(_Converter(shelf).convert_soup(soup))
+
+
+def _make_code_blocks(soup: BeautifulSoup) -> None:
+    """Code of several lines needs a block to keep them apart."""
+    for code in soup.find_all("code"):
+        has_lines = code.find(["br", "div", "p"]) and len(list(code.stripped_strings)) > 1
+        if has_lines or code.find("pre"):
+            code.name = "pre"
 
 
 def _undo_layout_tables(soup: BeautifulSoup) -> None:
@@ -60,6 +69,12 @@ def _drop_spacers(rows: list[Tag]) -> None:
         spacers += [cell for column in columns if all(map(is_empty, column)) for cell in column]
     for spacer in spacers:
         spacer.extract()
+
+
+def _is_mid_line(before: PageElement | None) -> bool:
+    if not isinstance(before, Tag) or before.name not in _INLINE:
+        return False
+    return bool(before.get_text().strip()) and not any(map(_ends_a_line, before.descendants))
 
 
 def _ends_a_line(element: PageElement | None) -> bool:
@@ -106,8 +121,7 @@ class _Converter(MarkdownConverter):
             text = text.rstrip(" ")
         core = text.strip(" ")
         # Past the start of a line, "- " and "1. " need no escape.
-        is_mid_line = isinstance(before, Tag) and before.name in _INLINE and before.text.strip()
-        escaped = escape(MID_LINE + core)[1:] if is_mid_line else escape(core)
+        escaped = marks.escaped(MID_LINE + core if _is_mid_line(before) else core)
         return text.replace(core, escaped, 1)
 
     def _phrase(self, el: Tag, text: str, parent_tags: set[str]) -> str:
@@ -137,7 +151,9 @@ class _Converter(MarkdownConverter):
         return f"\n\n{fence}\n{code}\n{fence}\n\n"
 
     def convert_li(self, el: Tag, text: str, parent_tags: set[str]) -> str:
-        return str(self._inherited.convert_li(el, marks.with_breaks(text), parent_tags))
+        item = self._inherited.convert_li(el, marks.with_breaks(text), parent_tags)
+        # In a deck, a fence must start its line.
+        return re.sub(r"\A(\S+) (?=```)", lambda m: f"{m[1]}\n{' ' * len(m[0])}", item)
 
     def convert_list(self, el: Tag, text: str, parent_tags: set[str]) -> str:
         return f"\n{text.strip()}\n" if "li" in parent_tags else f"\n\n{text.strip()}\n\n"
@@ -168,8 +184,7 @@ class _Converter(MarkdownConverter):
         return text.replace(words, f"[{words}]({marks.address(target)})", 1)
 
     def convert_img(self, el: Tag, text: str, parent_tags: set[str]) -> str:
-        description = marks.label(str(el.get("alt") or el.get("title") or ""))
-        return f"![{description}]({marks.address(str(el.get('src', '')))})"
+        return marks.image(el.attrs)
 
     def convert_audio(self, el: Tag, text: str, parent_tags: set[str]) -> str:
         holder = el if el.get("src") else el.find(src=True)

@@ -1,17 +1,19 @@
 """Stand-ins for Markdown's own marks, which keep them apart from text that is being escaped."""
 
 import re
+from collections.abc import Mapping
 from urllib.parse import quote, unquote
 
 from initquiz.prose.escaping import escape
 
 # Unicode reserves these characters for a program's inner use.
-BREAK, _SHELVED, _END, _OPEN, _CLOSE, _STAR, _TILDE, _LESS, MID_LINE = map(
-    chr, range(0xFDD0, 0xFDD9)
+BREAK, _SHELVED, _END, _OPEN, _CLOSE, _BOLD, _ITALIC, _STRUCK, _LESS, MID_LINE = map(
+    chr, range(0xFDD0, 0xFDDA)
 )
 
 _STAND_INS = re.compile(f"[{BREAK}-{MID_LINE}]")
-_EMPHASIS = {"b": _STAR * 2, "strong": _STAR * 2, "i": _STAR, "em": _STAR, "s": _TILDE * 2}
+_EMPHASIS = {"b": _BOLD, "strong": _BOLD, "i": _ITALIC, "em": _ITALIC, "s": _STRUCK}
+_ANY_EMPHASIS = f"[{_BOLD}-{_STRUCK}]"
 _PARAGRAPHS = re.compile(rf"(\n\n|{BREAK}\s*{BREAK})")
 _EDGES = f" \t\r\n\xa0\u3000{BREAK}"
 _BLOCK = re.compile(r"```|\||#|>|[-+*] |\d+\. ")
@@ -20,9 +22,11 @@ _BREAKS = re.compile(rf"(?<![ \xa0\n])[ \xa0\n]*+{BREAK}(?:[ \xa0\n]*{BREAK})*+\
 _LONE_NBSP = re.compile(r"(?<!\xa0)(?: \xa0 ?|\xa0 ?)(?!\xa0)")
 # Markdown sees no emphasis in `**a:**b`, so there the punctuation goes outside.
 _PUNCTUATION = r"((?:\\?[^\w\s\\\ufdd0-\ufdef]){1,8})"
-_LATE_CLOSE = re.compile(rf"(?<![\\]){_PUNCTUATION}({_CLOSE}[{_STAR}{_TILDE}]+)(?=[0-9A-Za-zÀ-ӿ])")
-_EARLY_OPEN = re.compile(rf"(?<=[0-9A-Za-zÀ-ӿ])([{_STAR}{_TILDE}]+{_OPEN}){_PUNCTUATION}")
-_MARKS = {_OPEN: "", _CLOSE: "", MID_LINE: "", _STAR: "*", _TILDE: "~", _LESS: "<"}
+_LATE_CLOSE = re.compile(rf"(?<![\\]){_PUNCTUATION}({_CLOSE}{_ANY_EMPHASIS})(?=[0-9A-Za-zÀ-ӿ])")
+_EARLY_OPEN = re.compile(rf"(?<=[0-9A-Za-zÀ-ӿ])({_ANY_EMPHASIS}{_OPEN}){_PUNCTUATION}")
+_EMPTY_EMPHASIS = re.compile(f"{_ANY_EMPHASIS}{_OPEN}{_CLOSE}{_ANY_EMPHASIS}")
+_BEFORE_A_MARK = re.compile(rf"\\(?=[{_SHELVED}-{_LESS}])|(\\.)|!(?={_SHELVED})")
+_MARKS = {_OPEN: "", _CLOSE: "", MID_LINE: "", _BOLD: "**", _ITALIC: "*", _STRUCK: "~~", _LESS: "<"}
 
 
 class Shelf:
@@ -47,6 +51,14 @@ class Shelf:
 
 def cleared(text: str) -> str:
     return _STAND_INS.sub("", text)
+
+
+def escaped(text: str) -> str:
+    """As `escape`, which cannot know that a stand-in will turn into punctuation."""
+    text = escape(text)
+    if "\\" in text or "!" in text:
+        return _BEFORE_A_MARK.sub(lambda match: match[1] or f"\\{match[0]}", text)
+    return text
 
 
 def plain_spaces(text: str) -> str:
@@ -85,14 +97,20 @@ def settled(text: str, shelf: Shelf) -> str:
     """The finished Markdown."""
     text = with_breaks(text)
     if _OPEN in text:
-        text = _EARLY_OPEN.sub(r"\2\1", _LATE_CLOSE.sub(r"\2\1", text))
-        text = re.sub(f"[{_STAR}{_TILDE}]+{_OPEN}{_CLOSE}[{_STAR}{_TILDE}]+", "", text)
-    return shelf.restore(_STAND_INS.sub(lambda match: _MARKS.get(match[0], match[0]), text)).strip()
+        text = _EMPTY_EMPHASIS.sub("", _EARLY_OPEN.sub(r"\2\1", _LATE_CLOSE.sub(r"\2\1", text)))
+    for stand_in, mark in _MARKS.items():
+        text = text.replace(stand_in, mark)
+    return shelf.restore(text).strip()
 
 
 def label(text: str) -> str:
     """Plain text for the brackets of a link or an image."""
     return escape(" ".join(text.replace("[", "(").replace("]", ")").split()))
+
+
+def image(attributes: Mapping[str, object]) -> str:
+    description = label(str(attributes.get("alt") or attributes.get("title") or ""))
+    return f"![{description}]({address(str(attributes.get('src', '')))})"
 
 
 def address(source: str, *, quoted: bool = True) -> str:

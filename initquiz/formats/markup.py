@@ -3,7 +3,7 @@
 import re
 from base64 import b64decode
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 from hashlib import sha256
 from html import unescape
 from io import BytesIO
@@ -16,6 +16,7 @@ from initquiz.prose.escaping import escape
 
 MAX_TAGS = 10_000  # With more, only the words are kept.
 
+_USUAL_NESTING = 3
 # The inside of a tag. A quoted value may hold a ">".
 _ATTRIBUTES = r"""(?:[\s/](?:=\s*"[^"<]*+"|=\s*'[^'<]*+'|[^<>])*+)?"""
 _TAG = re.compile(rf"</?[A-Za-z][\w:-]*+{_ATTRIBUTES}>")
@@ -25,7 +26,10 @@ _STYLING = re.compile(
 )
 _LINE_END = re.compile(rf"</?br{_ATTRIBUTES}>", re.I)
 _PARAGRAPH = re.compile(rf"</?(?:div|p|center){_ATTRIBUTES}>", re.I)
-_PHRASE = re.compile(r"<(b|i|u|strong|em|sub|sup|mark)>([^<]*)</\1>")
+_RULE = re.compile(rf"<hr{_ATTRIBUTES}>")
+_IMAGE = re.compile(rf"<img{_ATTRIBUTES}>")
+_ATTRIBUTE = re.compile(r"""\s([\w-]++)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]*))""")
+_PHRASE = re.compile(rf"<(b|i|u|strong|em|sub|sup|mark){_ATTRIBUTES}>([^<]*)</\1>")
 _SPACE = re.compile(r"[ \t\r\n]{2,}|[\t\r\n]")
 _MARKUP = re.compile(r"[<&\t\r\n\xa0]|  |\\[(\[]|\$\$|\[(?:\$|latex|sound:|tex)", re.I)
 _EMBEDDED = re.compile(r"""(?<=src=["'])data:image/(\w+)[\w+.-]*;base64,([\w+/=\s]+)(?=["'])""")
@@ -52,6 +56,7 @@ _MAY_OPEN = re.compile(r"\\[(\[]|\$\$|\[(?:\$|latex|sound:|tex)|<anki-", re.I)
 _DOLLARS = re.compile(r"(?<![\\$])\$([^$]+)\$(?!\$)")
 
 
+@lru_cache(maxsize=8)  # The sides of one note's cards are much alike.
 def markdown_from_html(html: str, *, dollars: bool = False) -> str:
     """With `dollars`, $$...$$ is math too, as in Moodle. Media is linked to as media/NAME."""
     if not _MARKUP.search(html):
@@ -61,12 +66,17 @@ def markdown_from_html(html: str, *, dollars: bool = False) -> str:
     if _MAY_OPEN.search(html):
         html = _shelve_math_and_sound(html, shelf, dollars=dollars)
     html = _STYLING.sub("", html)
-    # Most cards need no parser, which would take ten times as long.
-    simple = _PARAGRAPH.sub(BREAK * 2, _LINE_END.sub(BREAK, html))
-    simple = _PHRASE.sub(lambda match: marks.phrase(match[1], match[2]), simple)
-    if "<" not in simple:
-        return marks.settled(_escaped_lines(simple), shelf)
-    return marks.settled(_parsed(html, shelf), shelf)
+    simple = _without_parsing(html, shelf)
+    return trimmed(marks.settled(_parsed(html, shelf) if simple is None else simple, shelf))
+
+
+def trimmed(markdown: str) -> str:
+    """Without the rules that once set it off from something else."""
+    if "---" not in markdown:
+        return markdown
+    paragraphs = markdown.split("\n\n")
+    kept = [index for index, paragraph in enumerate(paragraphs) if paragraph != "---"]
+    return "\n\n".join(paragraphs[kept[0] : kept[-1] + 1]) if kept else ""
 
 
 def without_unseen(html: str) -> str:
@@ -102,6 +112,24 @@ def linked_media(markdown: str) -> list[str]:
     return [unquote(name) for name in re.findall(r"\]\(media/([^\s()]+)\)", markdown)]
 
 
+def _without_parsing(html: str, shelf: marks.Shelf) -> str | None:
+    """Most cards have only lines, emphasis and images. A parser would take ten times as long."""
+
+    def image(tag: re.Match[str]) -> str:
+        found = _ATTRIBUTE.findall(tag[0])
+        return shelf.put(
+            marks.image({key.lower(): unescape("".join(rest)) for key, *rest in found})
+        )
+
+    text = _PARAGRAPH.sub(BREAK * 2, _LINE_END.sub(BREAK, html))
+    if "<" in text:
+        text = _RULE.sub(lambda _: BREAK * 2 + shelf.put("---") + BREAK * 2, text)
+        text = _IMAGE.sub(image, text)
+        for _ in range(_USUAL_NESTING):
+            text = _PHRASE.sub(lambda match: marks.phrase(match[1], match[2]), text)
+    return None if "<" in text else _escaped_lines(text)
+
+
 def _parsed(html: str, shelf: marks.Shelf) -> str:
     from initquiz.formats.elements import convert
 
@@ -115,7 +143,7 @@ def _parsed(html: str, shelf: marks.Shelf) -> str:
 
 def _escaped_lines(text: str) -> str:
     lines = _SPACE.sub(" ", unescape(text)).split(BREAK)
-    return BREAK.join([escape(marks.plain_spaces(line).strip(" ")) for line in lines])
+    return BREAK.join([marks.escaped(marks.plain_spaces(line).strip(" ")) for line in lines])
 
 
 def _shelve_math_and_sound(html: str, shelf: marks.Shelf, *, dollars: bool) -> str:

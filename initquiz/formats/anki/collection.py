@@ -73,8 +73,8 @@ class Collection:
         if "view" in kinds.values():
             raise ValueError("Anki makes no views, and a query of one may never end")
         self._query("CREATE INDEX IF NOT EXISTS ix_revlog_cid ON revlog (cid)")
-        row = self._query("SELECT crt, conf, models, decks FROM col").fetchone()
-        self._created_at, settings, note_types, decks = row
+        row = self._query("SELECT crt, mod, conf, models, decks FROM col").fetchone()
+        self._created_at, self.saved_at_ms, settings, note_types, decks = row
         if "notetypes" in kinds:
             self._settings = self._settings_from_table()
             self.note_types = {kind.id: kind for kind in self._note_types_from_tables()}

@@ -18,27 +18,41 @@ class Calendar(NamedTuple):
     day_of: Callable[[int], int]
     first_day: int
     has_v1_scheduler: bool
+    saved_at_ms: int
 
 
 def happenings(
     card: AnkiCard, log: Sequence[LogRow], name: str, calendar: Calendar
 ) -> list[Happening]:
     """`name` tells this card's events from those of any other."""
-    past = _logged([row for row in log if 0 < row.at_ms < _LATEST_MS], name, calendar)
+    log = [row for row in log if 0 < row.at_ms < _LATEST_MS]
+    past = _logged(log, name, calendar)
     # Anki does not log all that it does to a card, so the card's own state has the last word.
-    last_ms = past[-1].at_ms if past else 0
+    last_ms = log[-1].at_ms if log else 0
     logged_due = past[-1].payload.get("due") if past else None
-    at_ms = max(min(card.changed_at * 1000, _LATEST_MS), last_ms + 1)
+    at_ms = max(_changed_at_ms(card, calendar), last_ms + 1)
     day = calendar.day_of(at_ms)
     if card.is_new:
         if logged_due is not None:
             past.append(Happening(f"{name}-{last_ms}-new", at_ms, events.RESET, {}, day))
-    elif (due := _due_day(card, calendar)) != logged_due:
+    elif (due := _due_day(card, calendar)) != logged_due or log[-1].kind >= _MANUAL:
         uid = f"{name}-{last_ms}-{due}"
         past.append(Happening(uid, at_ms, events.RESCHEDULE, {"due": due}, day))
+    # Nor does it log suspensions, and an earlier export may have brought one.
     kind = events.SUSPEND if card.is_suspended else events.RESUME
     past.append(Happening(f"{name}-{card.changed_at}-{kind}", at_ms, kind, {}, day))
     return past
+
+
+def is_untouched(card: AnkiCard) -> bool:
+    """Whether it is as it was made. Its id is the time of that."""
+    return card.is_new and not card.is_suspended and card.changed_at * 1000 <= card.id
+
+
+def _changed_at_ms(card: AnkiCard, calendar: Calendar) -> int:
+    # A card's time is in whole seconds. The collection's puts two exports of one second in order.
+    second_ms = min(card.changed_at * 1000, _LATEST_MS)
+    return min(max(calendar.saved_at_ms, second_ms), second_ms + 999)
 
 
 def _logged(log: Sequence[LogRow], name: str, calendar: Calendar) -> list[Happening]:
@@ -51,7 +65,8 @@ def _logged(log: Sequence[LogRow], name: str, calendar: Calendar) -> list[Happen
         is_reset = kind == _MANUAL and factor == 0 and not is_answer
         # Older releases logged no reset, but only a new card goes back to learning.
         if is_reset or (is_answer and kind == _LEARNING and has_graduated):
-            past.append(Happening(f"{name}-{at_ms}-reset", at_ms - 1, events.RESET, {}, day))
+            reset_ms = at_ms - 1 if is_answer else at_ms
+            past.append(Happening(f"{name}-{at_ms}-reset", reset_ms, events.RESET, {}, day))
             last_day, has_graduated = None, False
         if not is_answer:
             continue

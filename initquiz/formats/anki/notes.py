@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from initquiz.deck.model import FenceLine, Note
 from initquiz.formats.anki.collection import NoteType
-from initquiz.formats.anki.faces import Face, Layout, joined, trimmed, without
+from initquiz.formats.anki.faces import Face, Layout, joined, without
 from initquiz.formats.anki.note_types import PLAIN_ID
 from initquiz.formats.anki.templates import is_filled
 from initquiz.formats.clozes import cloze_notes, cloze_numbers
@@ -31,6 +31,7 @@ class Converter:
         self.note_type = note_type
         self._layouts = [Layout(template) for template in note_type.templates]
         used = {name for layout in self._layouts for name in layout.used}
+        self.most_uses = max((layout.most_uses for layout in self._layouts), default=1)
         self.unused = [name for name in note_type.fields if name not in used]
 
     def convert(self, fields: Mapping[str, str], ordinals: Sequence[int], base: Note) -> Converted:
@@ -58,13 +59,13 @@ class Converter:
         if not any(slot.field in fields for slot in layout.front.slots):
             return _from_fields_alone(fields, base)
         face = layout.face(fields)
-        question = trimmed(markdown_from_html(face.front))
+        question = markdown_from_html(face.front)
         note = base._replace(question=question, quote=face.answer or NO_ANSWER, hints=face.hints)
         return self._typed(note, face) if face.typed and is_filled(face.typed) else note
 
     def _typed(self, note: Note, face: Face) -> Note:
         key, shown = plain_text(face.typed), markdown_from_html(face.typed)
-        extra = without(without(face.answer, note.question), shown)
+        extra = without(face.answer, shown)
         is_typable = 0 < len(key) <= MAX_TYPED_CHARACTERS and not _UNTYPABLE.search(face.typed)
         if not is_typable or re.search(r"(?<!\\)@\{", joined(note.question, extra, *note.hints)):
             return note._replace(quote=joined(shown, extra) or NO_ANSWER)

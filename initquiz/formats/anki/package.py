@@ -1,5 +1,6 @@
 """The zip archive around a collection, in each of its three generations."""
 
+import errno
 import json
 import lzma
 import re
@@ -50,7 +51,10 @@ def recognize(path: Path, _options: ReadOptions) -> float:
 def refusing_damage(path: Path) -> Iterator[None]:
     try:
         yield
-    except _DAMAGE as error:
+    except (*_DAMAGE, OSError) as error:
+        # A wrong offset in the archive is a seek that fails. A full disk is no damage.
+        if isinstance(error, OSError) and error.errno not in (None, errno.EINVAL):
+            raise
         message = tr(
             "{file} is damaged, cut short or not an Anki package. Export it from Anki again.",
             file=path.name,

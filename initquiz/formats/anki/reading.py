@@ -20,6 +20,8 @@ from initquiz.formats.format import Entry, Happening, Loss, Past, ReadOptions, S
 from initquiz.formats.markup import lift_images, linked_media, plain_text
 from initquiz.language import tr, tr_count
 
+MAX_HTML_CHARACTERS = 5_000_000
+
 _ID_LENGTH = 12
 _QUARTER_HOUR_MS = 15 * 60 * 1000
 _DEFAULT_DECK = 1
@@ -50,7 +52,10 @@ class _Reader:
     ) -> None:
         self._path, self._package, self._collection = path, package, collection
         self._calendar = history.Calendar(
-            day_of, collection.first_day(day_of), collection.has_v1_scheduler
+            day_of,
+            collection.first_day(day_of),
+            collection.has_v1_scheduler,
+            collection.saved_at_ms,
         )
         self._cards = collection.cards_by_note()
         self._logged = collection.logged_cards()
@@ -90,15 +95,15 @@ class _Reader:
     def _entry(self, note_id: int, note: AnkiNote) -> Entry | None:
         cards = {card.ordinal: card for card in self._cards[note_id]}
         values = lift_images(note.fields, self.source.media).split("\x1f")
-        start = plain_text(values[0][:200])[:40]
+        start = plain_text(values[0][:1000])[:40]
         where = tr("note {id} ({start})", id=note_id, start=start or "…")
-        if reason := self._obstacle(note, has_cards=bool(cards)):
+        if reason := self._obstacle(note, sum(map(len, values)), has_cards=bool(cards)):
             self.source.skipped.append(Loss(where, reason))
             return None
         converter = self._converter(note.note_type)
         fields = dict(zip(converter.note_type.fields, values, strict=False))
         tags = tuple(note.tags.replace(",", "_").replace(";", "_").split())
-        base = Note("", id=self._new_id(note.guid), topic=self._topic(note_id), tags=tags)
+        base = Note("", id=self._new_id(note.guid, note_id), topic=self._topic(note_id), tags=tags)
         notes, places = converter.convert(fields, sorted(cards), base)
         if not notes:
             self.source.skipped.append(Loss(where, tr("its cards are empty")))
@@ -111,20 +116,23 @@ class _Reader:
         pasts = [
             self._past(cards[ordinal], notes[index].id, index, part)
             for ordinal, (index, part) in places.items()
+            if cards[ordinal].id in self._logged or not history.is_untouched(cards[ordinal])
         ]
         return Entry(where, notes, pasts)
 
-    def _obstacle(self, note: AnkiNote, *, has_cards: bool) -> str:
+    def _obstacle(self, note: AnkiNote, length: int, *, has_cards: bool) -> str:
         if "::image-occlusion:" in note.fields:
             return tr("image occlusion is not supported")
         if note.note_type not in self._collection.note_types:
             return tr("its note type is missing from the package")
+        if length * self._converter(note.note_type).most_uses > MAX_HTML_CHARACTERS:
+            return tr("it is too long")
         return "" if has_cards else tr("it has no cards")
 
-    def _new_id(self, guid: str) -> str:
-        note_id = first = digest(guid)[:_ID_LENGTH]
+    def _new_id(self, guid: str, row: int) -> str:
+        note_id = digest(guid)[:_ID_LENGTH]
         if note_id in self._ids:  # Anki's own guids are unique, but not those of other programs.
-            note_id = f"{first}x{len(self._ids)}"
+            note_id = digest(guid, str(row))[:_ID_LENGTH]
         self._ids.add(note_id)
         return note_id
 

@@ -1,0 +1,265 @@
+"""Anki's own library makes the packages that we read, and opens those that we write."""
+
+import re
+import time
+from datetime import datetime, timedelta
+
+import pytest
+
+from initquiz.locations import DATA
+from tests.learner import read, run, run_json
+
+anki = pytest.importorskip("anki.collection")
+
+COURSE = DATA.parent / "content" / "weight-init"
+EVERY_KIND = r"""
+# Words
+
+## Dog? ![A dog](pictures/dog.png)
+<!-- tags: pets, two words -->
+> perro
+
+## cat
+<!-- kind: reversed -->
+> gato
+
+## [[$\frac{1}{r^{2}}$]], [[$n!$ | factorial]] and [[`std::vector{}`]], but not $\sqrt[3]{8}$
+<!-- kind: cloze -->
+
+## Who?
+```quiz
+text: Glorot | Xavier
+```
+
+# Sums
+
+## Twice @{n}?
+<!-- id: twice -->
+```quiz
+vary n: 10..99
+integer: 2*n
+trap half: n/2
+```
+> - half: **Halved.** You divided @{n}.
+
+## Which is even?
+<!-- shuffle: no -->
+- [ ] three
+  - It leaves one over.
+- [x] four
+"""
+
+
+@pytest.fixture
+def collection(tmp_path):
+    (tmp_path / "anki").mkdir()
+    collection = anki.Collection(str(tmp_path / "anki" / "collection.anki2"))
+    yield collection
+    collection.close()
+
+
+@pytest.fixture
+def every_kind(learner):
+    picture = learner.folder / "pictures" / "dog.png"
+    picture.parent.mkdir()
+    picture.write_bytes(b"dog")
+    return learner.write_deck(EVERY_KIND)
+
+
+def send(deck, collection, tmp_path, variants=2):
+    """Export a deck, import it into Anki, and return all the cards there."""
+    path = tmp_path / "out.apkg"
+    assert run("export", deck, path, "--variants", variants).exit_code == 0
+    collection.import_anki_package(anki.ImportAnkiPackageRequest(package_path=str(path)))
+    return [collection.get_card(key) for key in collection.find_cards("", order="c.id")]
+
+
+def fetch(collection, path, legacy=False):
+    """Export Anki's whole collection, and import it here."""
+    if path.suffix == ".colpkg":
+        collection.export_collection_package(str(path), include_media=True, legacy=legacy)
+        collection.reopen()
+    else:
+        options = anki.ExportAnkiPackageOptions(
+            with_scheduling=True, with_media=True, legacy=legacy
+        )
+        collection.export_anki_package(out_path=str(path), options=options, limit=None)
+    report = run_json("import", path)
+    return report, {card["question"]: card for card in run_json("list", report["deck"])}
+
+
+def add(collection, front, back="back", deck="Spanish"):
+    note = collection.new_note(collection.models.by_name("Basic"))
+    note.fields = [front, back]
+    collection.add_note(note, collection.decks.id(deck))
+    return note.cards()[0].id
+
+
+def answer(collection, key, *buttons):
+    for button in buttons:
+        card = collection.get_card(key)
+        card.start_timer()
+        collection.sched.answerCard(card, button)
+        time.sleep(0.003)  # The log's key is the millisecond.
+
+
+def filtered_deck(collection, search, *, reschedule):
+    deck = collection.sched.get_or_create_filtered_deck(0)
+    deck.name, deck.config.reschedule = search, reschedule
+    del deck.config.search_terms[1:]
+    deck.config.search_terms[0].search = search
+    collection.sched.add_or_update_filtered_deck(deck)
+
+
+def due_date(collection, key):
+    card = collection.get_card(key)
+    due, shift = card.odue or card.due, timedelta(hours=4)
+    if card.type == 0:
+        return None
+    if due > 10**9:
+        return (datetime.fromtimestamp(due).astimezone() - shift).date().isoformat()
+    today = datetime.fromtimestamp(collection.sched.day_cutoff).astimezone().date() - timedelta(1)
+    return (today + timedelta(due - collection.sched.today)).isoformat()
+
+
+def words(html):
+    return " ".join(re.sub(r"<style>.*?</style>|<[^>]*>", " ", html, flags=re.DOTALL).split())
+
+
+@pytest.mark.parametrize("name", ["a.apkg", "a.colpkg"])
+@pytest.mark.parametrize("legacy", [False, True])
+def test_history_arrives_with_the_same_counts_and_due_dates(collection, tmp_path, name, legacy):
+    counts = {"new": 0, "learning": 1, "lapsed": 2, "reset": 1, "relearned": 2, "moved": 1}
+    counts |= {"early": 2, "crammed": 1, "waiting": 1, "suspended": 1}
+    keys = {front: add(collection, front) for front in counts}
+    answer(collection, keys["learning"], 1)
+    for front in list(counts)[2:]:
+        answer(collection, keys[front], 4)
+    answer(collection, keys["lapsed"], 1)
+    collection.sched.schedule_cards_as_new([keys["reset"], keys["relearned"]])
+    time.sleep(0.01)
+    answer(collection, keys["relearned"], 4)
+    collection.sched.set_due_date([keys["moved"]], "40")
+    collection.sched.suspend_cards([keys["suspended"]])
+    filtered_deck(collection, "early or waiting", reschedule=True)
+    filtered_deck(collection, "crammed", reschedule=False)
+    answer(collection, keys["early"], 3)
+    answer(collection, keys["crammed"], 3)
+
+    report, cards = fetch(collection, tmp_path / name, legacy)
+
+    assert report["reviews"] == sum(counts.values())
+    assert {front: (card["reviews"], card["due"]) for front, card in cards.items()} == {
+        front: (counts[front], due_date(collection, key)) for front, key in keys.items()
+    }
+    assert [front for front in cards if cards[front]["state"] == "suspended"] == ["suspended"]
+
+
+def test_a_newer_export_adds_only_what_is_new(collection, tmp_path):
+    one, two = add(collection, "one"), add(collection, "two")
+    answer(collection, one, 4)
+    answer(collection, two, 4)
+    collection.sched.suspend_cards([one])
+    _, before = fetch(collection, tmp_path / "a.apkg")
+    collection.sched.unsuspend_cards([one])
+    answer(collection, one, 4)
+    collection.sched.suspend_cards([two])
+
+    _, cards = fetch(collection, tmp_path / "a.apkg")
+
+    assert before["one"]["state"] == "suspended"
+    assert [(c["reviews"], c["state"], c["due"]) for c in cards.values()] == [
+        (2, "review", due_date(collection, one)),
+        (1, "suspended", due_date(collection, two)),
+    ]
+
+
+def test_the_current_generation_gives_its_notes_topics_and_media(collection, tmp_path):
+    collection.media.write_data("dog.png", b"dog")
+    add(collection, "perro", '<img src="dog.png">', "Spanish::Nouns")
+    add(collection, "ir", "go", "Spanish::Verbs::Irregular")
+
+    report, _ = fetch(collection, tmp_path / "a.apkg")
+
+    cards, _ = read(tmp_path / report["path"])
+    assert {card.note.question: card.note.topic for card in cards} == {
+        "perro": "Nouns",
+        "ir": "Verbs / Irregular",
+    }
+    assert (tmp_path / report["path"] / "media" / "dog.png").read_bytes() == b"dog"
+
+
+def test_every_kind_works_in_anki(every_kind, collection, tmp_path):
+    cards = send(every_kind, collection, tmp_path)
+
+    dog, cat, gato, first, second, third, who, twice, again, even = cards
+    assert [words(card.question()) for card in (cat, gato)] == ["cat", "gato"]
+    assert words(first.question()).startswith(r"[...] , \(n!\) and std:&#58;vector{&#125; ,")
+    assert words(second.question()).startswith(r"\(\frac{1}{r^{2} }\) , [factorial] and")
+    assert words(third.question()).endswith(r"[...] , but not \(\sqrt[3]{8}\)")
+    assert (who.note()["Typed"], "[[type:Typed]]" in who.question()) == ("Glorot", True)
+    assert twice.question() != again.question()
+    assert f"Halved. You divided {int(twice.note()['Typed']) // 2}." in words(twice.answer())
+    assert words(even.question()) == "Which is even? three four"
+    assert words(even.answer()).endswith("four four ✗ 1: It leaves one over.")
+    assert dog.note().tags == ["pets", "two_words"]
+    assert collection.decks.name(even.did) == "deck::Sums"
+    (name,) = collection.media.files_in_str(dog.note().mid, dog.note()["Front"])
+    assert collection.media.have(name)
+
+
+def test_our_own_export_comes_back_as_it_went(every_kind, tmp_path):
+    run("export", every_kind, tmp_path / "out.apkg", "--variants", 1)
+
+    cards, problems = read(tmp_path / run_json("import", tmp_path / "out.apkg")["path"])
+
+    notes = {card.note.kind: card.note for card in cards}
+    assert (len(cards), problems) == (9, [])
+    assert [gap.answer for gap in notes["cloze"].gaps] == [
+        r"$\frac{1}{r^{2} }$",
+        "$n!$",
+        "`std::vector{}`",
+    ]
+    assert (notes["reversed"].question, notes["reversed"].quote) == ("cat", "gato")
+    assert (notes["text"].topic, notes["number"].topic) == ("Words", "Sums")
+
+
+def test_exporting_again_corrects_a_note_and_keeps_its_schedule(
+    learner, collection, tmp_path, monkeypatch
+):
+    with monkeypatch.context() as patch:
+        earlier = time.time() - 60  # Anki takes only a note that is newer by a second or more.
+        patch.setattr(time, "time", lambda: earlier)
+        (card,) = send(learner.write_deck("## Dog?\n> gato\n"), collection, tmp_path)
+    answer(collection, card.id, 4)
+    due = due_date(collection, card.id)
+
+    (card,) = send(learner.write_deck("## Dog?\n> perro\n"), collection, tmp_path)
+
+    assert (card.note()["Back"], card.reps, due_date(collection, card.id)) == ("perro", 1, due)
+
+
+def test_an_image_outside_the_deck_stays_at_home(learner, collection, tmp_path):
+    (tmp_path / "private.png").write_bytes(b"private")
+    deck = learner.write_deck("## ![Hidden](../private.png)\n> a\n", "inner/deck.md")
+
+    (card,) = send(deck, collection, tmp_path)
+
+    assert words(card.question()) == "[Image: Hidden]"
+
+
+def test_anki_renders_every_card_of_the_course_with_its_math(collection, tmp_path):
+    ours, _ = read(COURSE)
+
+    cards = send(COURSE, collection, tmp_path, variants=1)
+
+    assert len(cards) == len(ours)
+    assert not collection.get_empty_cards().notes
+    for card, our in zip(cards, ours, strict=True):
+        front, back = card.question(), card.answer()
+        assert not re.search(r"@\{|\{\{c\d|\$", words(back)), our.id
+        assert words(front) != words(back), our.id
+        for side in (front, back):
+            assert side.count(r"\(") == side.count(r"\)"), our.id
+        if "$" in our.note.question:
+            assert r"\(" in back or r"\[" in back, our.id

@@ -1,0 +1,91 @@
+import re
+from html import escape, unescape
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from initquiz.formats.markup import lift_images, linked_media, markdown_from_html, plain_text
+from initquiz.prose.html import to_html
+
+
+@pytest.mark.parametrize(
+    ("html", "markdown"),
+    [
+        ("plain words", "plain words"),
+        ("$5, [[x]] and @{y}", r"\$5, \[[x\]] and \@{y}"),
+        ("a &lt;b&gt; &amp;&nbsp;c", r"a \<b> & c"),
+        ("a < b", "a < b"),
+        ("one<br>- two<br><br>three<br>", "one\\\n\\- two\n\nthree"),
+        ("<div>one</div><div><br></div><div>two</div>", "one\n\ntwo"),
+        ("<h1>Title</h1>\n text", "**Title**\n\ntext"),
+        ("<b>bold </b><i>it</i> <s>no</s>", "**bold** *it* ~~no~~"),
+        ("<b>a</b><b>b</b> <b>key:</b>value", "**ab** **key**:value"),
+        ("<i>a <b>b</b> c</i><hr>d", "*a **b** c*\n\n---\n\nd"),
+        (r"<b>C:\</b> Go![sound:a.ogg]", r"**C:\\** Go\![♪ a.ogg](media/a.ogg)"),
+        ("<hr>a<hr>", "a"),
+        ("<code>if a:<br>&nbsp; b</code>", "```\nif a:\n  b\n```"),
+        ("<ul><li><pre>a</pre></li></ul>", "-\n  ```\n  a\n  ```"),
+        ("<b><div>a</div><div>b</div></b>", "**a**\n\n**b**"),
+        ('<span style="color: red">H</span><sub>2</sub>O', "H<sub>2</sub>O"),
+        ("<style>p { }</style>a<script>if (1<2) x()</script><!-- b -->", "a"),
+        ("<ul><li>a<br>b</li><li><b>c</b> - d</li></ul>e", "- a\\\n  b\n- **c** - d\n\ne"),
+        ("<ol><li>a<ul><li>b</li></ul></li></ol>", "1. a\n   - b"),
+        ("<code>a_b * $c</code>", "`a_b * $c`"),
+        ("<pre>if a:<br>  ```<br>## b</pre>", "````\nif a:\n  ```\n## b\n````"),
+        ("<table><tr><td>a</td><td>b</td></tr></table>", "a\n\nb"),
+        (
+            r"<table><tr><td>a|b</td><td>\(|x|\)</td></tr><tr><td>1<br>2</td><td>3</td></tr></table>",
+            "| a\\|b | $\\|x\\|$ |\n| --- | --- |\n| 1<br>2 | 3 |",
+        ),
+        ("<ruby>漢<rp>(</rp><rt>かん</rt><rp>)</rp></ruby>", "漢(かん)"),
+        ('<a href="https://example.org/a_(b)">see</a>', "[see](https://example.org/a_%28b%29)"),
+        ('<a href="javascript:x()">see</a><button>Flip</button>', "see"),
+        ('<img src="a b.png" alt="A [cat]">', "![A (cat)](media/a%20b.png)"),
+        ('<img src="../../x.png">', "![](media/x.png)"),
+        ("[sound:a_b.mp3]", "[♪ a_b.mp3](media/a_b.mp3)"),
+        (r"\( a_1 * b_2 &lt; c \)", "$a_1 * b_2 < c$"),
+        (r"\[a \\[2pt]<br>b\]", r"$$a \\[2pt] b$$"),
+        (r"[$]x[/$] [$$]y[/$$] [latex]\alpha[/latex]", r"$x$ $$y$$ $$\alpha$$"),
+        ("[latex]so $a_1$ is[/latex]", "so $a_1$ is"),
+        (r"\(x\)2 and \(\$\ \)", r"$x$ 2 and $\$$"),
+        (r"<code>\(x\)</code>", r"`\(x\)`"),
+        ("$$x$$", r"\$\$x\$\$"),
+    ],
+)
+def test_html_becomes_markdown_that_reads_well(html, markdown):
+    assert markdown_from_html(html) == markdown
+
+
+def test_double_dollars_are_math_when_asked():
+    assert markdown_from_html("$$a_1$$ costs $2", dollars=True) == r"$$a_1$$ costs \$2"
+
+
+@pytest.mark.parametrize("page", ["{}", "<div>{}</div>", "<section>{}</section>"])
+@given(st.text("ab1 *_`$<>&#-+.|[]!@{}~=:", max_size=20).filter(lambda text: "[$" not in text))
+def test_text_stays_text(page, text):
+    shown = to_html(markdown_from_html(page.format(escape(text))))
+
+    assert unescape(re.sub("</?p>", "", shown)).split() == text.split()
+
+
+@pytest.mark.parametrize(
+    "opening",
+    ["<blockquote>", "<ul><li>", "<table><tr><td>", "<b>", r"\(", "<a ", "<![", "[latex]"],
+)
+@pytest.mark.parametrize("times", [400, 20_000])
+def test_hostile_nesting_keeps_the_words(opening, times):
+    assert "word" in markdown_from_html(opening * times + " > word")
+
+
+def test_an_embedded_image_becomes_a_file():
+    media = {}
+
+    markdown = markdown_from_html(lift_images('<img src="data:image/png;base64,aGk=">', media))
+
+    (name,) = linked_media(markdown)
+    assert media[name]().read() == b"hi"
+
+
+def test_plain_text_keeps_lines_apart():
+    assert plain_text("<b>a</b>b<br>c&amp;<div>d</div>") == "ab c& d"
