@@ -30,11 +30,11 @@ def options_of(question: Question) -> list[str]:
     return []
 
 
-def request_for(question: Question) -> str:
-    """What the learner is asked to type."""
+def request_for(question: Question, guidance: str = "") -> str:
+    """What the learner is asked to type. `guidance` stands in for the question's own."""
     match shape := question.shape:
         case Typed():
-            notes = ", ".join(filter(None, [shape.unit, shape.guidance]))
+            notes = ", ".join(filter(None, [shape.unit, guidance or shape.guidance]))
             return tr("Your answer ({notes}):", notes=notes) if notes else tr("Your answer:")
         case Pick(many=many):
             return tr("The numbers of all that apply:") if many else tr("The option's number:")

@@ -1,0 +1,69 @@
+"""A report's tables, as a page and as a spreadsheet."""
+
+import csv
+import io
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from initquiz.formats.cells import as_cell
+
+_SIGNATURE = "generator,initquiz"
+
+
+class Share(float):
+    """From 0 to 1. It is shown as a percentage."""
+
+
+Cell = str | float
+
+
+class Table(NamedTuple):
+    title: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[Cell]]
+
+
+class Document(NamedTuple):
+    title: str
+    about: str
+    figures: Sequence[tuple[str, Cell]]
+    tables: Sequence[Table]
+
+
+def shown(cell: Cell) -> str:
+    if isinstance(cell, str):
+        return cell
+    return f"{cell:.0%}" if isinstance(cell, Share) else f"{round(cell, 2):.15g}"
+
+
+def report_page(document: Document, heading: str) -> str:
+    from initquiz.formats.printed.pages import page
+
+    return page(
+        "report.html",
+        **document._asdict(),
+        heading=heading,
+        footer=heading,
+        shown=shown,
+        is_share=lambda cell: isinstance(cell, Share),
+    )
+
+
+def report_csv(document: Document) -> str:
+    """The tables one under another, with an empty row between them."""
+    rows: list[Sequence[Cell]] = []
+    for table in document.tables:
+        rows += [table.header, *table.rows, []]
+    rows += [(document.title, document.about), *document.figures, _SIGNATURE.split(",")]
+    width = max(map(len, rows))
+    text = io.StringIO()
+    text.write("\ufeff")  # Without it, Excel does not take the file for UTF-8.
+    csv.writer(text).writerows(
+        [as_cell(shown(cell)) for cell in row] + [""] * (width - len(row)) for row in rows
+    )
+    return text.getvalue()
+
+
+def is_our_csv(path: Path) -> bool:
+    return path.read_bytes().rstrip(b",\r\n").endswith(_SIGNATURE.encode())

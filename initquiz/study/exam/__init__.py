@@ -1,0 +1,1 @@
+"""Mock exams: choosing the questions, sitting them, and their results."""

@@ -1,0 +1,50 @@
+"""Submitted exams, as the log keeps them."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from initquiz.schedule.events import ATTEMPT, EXAM, EXAMS, Change
+from initquiz.store import log
+from initquiz.study.answers import Answer
+from initquiz.study.exam.marks import Mark, Result, Score, total
+from initquiz.study.library import Library
+
+
+class PastExam(NamedTuple):
+    day: int
+    score: Score
+    questions: int
+    seconds: float
+
+
+def past_exams(library: Library, *deck_ids: str) -> list[PastExam]:
+    """The oldest first. Of an exam on several decks, only these decks' questions count."""
+    with library.db.read() as tx:
+        events = [event for event in log.history_of(tx, EXAMS) if event.kind == EXAM]
+    return [
+        PastExam(
+            event.day,
+            total([Score(part["earned"], part["points"]) for part in parts]),
+            sum(part["questions"] for part in parts),
+            event.payload["ms"] / 1000,
+        )
+        for event in events
+        if (parts := [part for deck, part in event.payload["decks"].items() if deck in deck_ids])
+    ]
+
+
+def changes_of(result: Result) -> list[Change]:
+    """An unrated attempt for each question, and one event for the whole."""
+    questions = Counter(slot.deck for slot in result.paper.slots)
+    decks = {
+        deck: {**score._asdict(), "questions": questions[deck]}
+        for deck, score in result.score_by(lambda mark: mark.item.slot.deck).items()
+    }
+    exam = {"seed": result.paper.seed, "ms": round(result.seconds * 1000), "decks": decks}
+    return [*map(_attempt, result.marks), Change(EXAM, EXAMS, exam)]
+
+
+def _attempt(mark: Mark) -> Change:
+    response = "" if mark.fault else mark.response
+    answer = Answer(mark.question, mark.seconds, mark.verdict.right, response, mark.verdict)
+    return Change(ATTEMPT, mark.item.ref.key, answer.as_attempt("exam"))

@@ -1,0 +1,165 @@
+"""An exam as it was set. It holds its notes, so that editing the deck cannot change it."""
+
+import math
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from initquiz.cards.card import Question
+from initquiz.cards.making import translate_card
+from initquiz.cards.pose import pose
+from initquiz.deck.files import deck_files, read_text
+from initquiz.deck.identity import digest
+from initquiz.errors import ProblemError, UserError
+from initquiz.language import current_language, tr
+from initquiz.schedule.events import heirs
+from initquiz.schedule.memory import Memory
+from initquiz.store import cards, log
+from initquiz.store.cards import CardRow
+from initquiz.store.database import Transaction
+from initquiz.study.exam.selection import Chosen, choose, self_grading_kinds, variant
+from initquiz.study.library import Library
+from initquiz.study.shelf import Shelved
+from initquiz.study.succession import card_of
+from initquiz.study.today import CardRef
+from initquiz.study.turns import fresh_seed
+
+MAX_MINUTES = 24 * 60
+
+_MINUTES_FOR_A_QUESTION = 1.5
+
+
+class Request(NamedTuple):
+    """What the learner asks for. Whatever is None is left to the default."""
+
+    questions: int | None = None
+    minutes: float | None = None
+    seed: int | None = None
+    tag: str | None = None
+    name: str | None = None  # Each name gets its own numbers.
+
+
+class Slot(NamedTuple):
+    """All that it takes to pose one question again."""
+
+    deck: str
+    tolerance: str
+    seed: int
+    file: str
+    line: int
+    key: str
+    topic: str
+    source: str
+
+
+class Paper(NamedTuple):
+    request: Request
+    seed: int
+    minutes: float
+    slots: Sequence[Slot]
+    deck_version: str  # Only for a student with a name, whose result may be handed in.
+
+    @property
+    def deck_ids(self) -> list[str]:
+        return list(dict.fromkeys(slot.deck for slot in self.slots))
+
+    def answers_to(self, request: Request) -> bool:
+        """Whether this is the exam that `request` asks for, as far as it says."""
+        own = (self.request.questions, self.minutes, self.seed, self.request.tag, self.request.name)
+        return all(wanted in (None, value) for wanted, value in zip(request, own, strict=True))
+
+
+class Item(NamedTuple):
+    slot: Slot
+    question: Question
+    ref: CardRef  # The card as it is known now.
+
+
+def usual_minutes(questions: int) -> int:
+    return math.ceil(questions * _MINUTES_FOR_A_QUESTION)
+
+
+def set_paper(library: Library, shelf: Sequence[Shelved], request: Request) -> Paper:
+    if request.minutes is not None and not 0 < request.minutes <= MAX_MINUTES:
+        raise UserError(
+            tr("An exam takes more than 0 minutes, and at most {limit}.", limit=MAX_MINUTES)
+        )
+    seed = fresh_seed() if request.seed is None else request.seed
+    kinds = self_grading_kinds()
+    chosen = choose(library, shelf, kinds, seed, count=request.questions, tag=request.tag)
+    if not chosen:
+        raise UserError(nothing_to_ask(request.tag))
+    slots = [_slot(each, seed, name_key(request.name or "")) for each in chosen]
+    used = {each.shelved.id: each.shelved for each in chosen}.values()
+    version = digest(*map(_version_of, used)) if request.name else ""
+    return Paper(request, seed, request.minutes or usual_minutes(len(slots)), slots, version)
+
+
+def nothing_to_ask(tag: str | None = None) -> str:
+    cause = (
+        tr("No card with the tag '{tag}' grades itself, so there is no mock exam.", tag=tag)
+        if tag
+        else tr("No card here grades itself, so there is no mock exam.")
+    )
+    remedy = tr("Add cards with options or a typed answer, or make a paper with 'initquiz print'.")
+    return f"{cause} {remedy}"
+
+
+def name_key(name: str) -> str:
+    """The same for any spacing or letter case of a name."""
+    return digest(name.casefold()) if name else ""
+
+
+def paper_from(values: Sequence[Any]) -> Paper:
+    """A paper that has been through JSON."""
+    request, seed, minutes, slots, deck_version = values
+    return Paper(Request(*request), seed, minutes, [Slot(*slot) for slot in slots], deck_version)
+
+
+def items_of(library: Library, shelf: Sequence[Shelved], paper: Paper) -> list[Item]:
+    """The paper's questions, in the current language."""
+    by_id = {shelved.id: shelved for shelved in shelf}
+    with library.db.read() as tx:
+        return [_item(tx, by_id[slot.deck], slot) for slot in paper.slots]
+
+
+def _slot(chosen: Chosen, seed: int, reader: str) -> Slot:
+    shelved, row, card = chosen
+    place = (row.file, row.line, row.key, row.topic, row.source)
+    return Slot(shelved.id, shelved.deck.tolerance, variant(card, seed, reader).seed, *place)
+
+
+def _item(tx: Transaction, shelved: Shelved, slot: Slot) -> Item:
+    deck = shelved.deck._replace(tolerance=slot.tolerance)
+    row = CardRow(
+        0,
+        shelved.number,
+        slot.file,
+        slot.line,
+        slot.key,
+        "",
+        "",
+        slot.topic,
+        "",
+        slot.source,
+        Memory(),
+    )
+    card = card_of(row, deck)
+    if card is None:
+        raise UserError(tr("This exam was set by another version of initquiz. Discard it."))
+    keys = [slot.key, *reversed(heirs(log.history_of(tx, slot.key)))]
+    now = next(filter(None, (cards.find(tx, shelved.number, key) for key in keys)), row)
+    # The translation of an edited note may have other options, or the same in another order.
+    if now is not row and now.source == slot.source:
+        card = translate_card(card, deck, current_language())
+    return Item(slot, pose(card, slot.seed), CardRef(shelved.number, now.key))
+
+
+def _version_of(shelved: Shelved) -> str:
+    """Equal for two copies of a deck, whatever their names, line ends and translations."""
+    texts = [shelved.deck.tolerance]
+    for name, file in deck_files(shelved.deck.path).items():
+        try:
+            texts.append(read_text(file, name).body)
+        except ProblemError:
+            texts.append("")
+    return digest(*texts)

@@ -1,0 +1,161 @@
+"""The small JSON file in which a student hands in a result."""
+
+import json
+import math
+from collections.abc import Mapping, Sequence
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
+
+from initquiz.deck.identity import digest, wording
+from initquiz.errors import UserError
+from initquiz.language import current_language, tr
+from initquiz.prose.spans import printable
+from initquiz.prose.terminal import plain
+from initquiz.study.exam.marks import Mark, Result, Score, total
+from initquiz.study.exam.paper import Paper, name_key
+from initquiz.study.writing import require_writable, write_whole
+
+FORMAT = "initquiz exam result"
+VERSION = 1
+MAX_MEGABYTES = 5
+
+_LONGEST_PROMPT = 200
+_LARGEST_NUMBER = 1e12
+
+
+class Answered(NamedTuple):
+    """One question. Its text is plain, as this student saw it."""
+
+    id: str
+    version: str  # Changes with any edit of its note.
+    topic: str
+    question: str
+    points: float
+    credit: float  # From 0 to 1.
+    response: str
+    trap: str
+    mistake: str  # The trap's title.
+
+
+class Sheet(NamedTuple):
+    """One student's result."""
+
+    name: str
+    deck: str
+    title: str
+    deck_version: str
+    seed: int
+    tag: str
+    lang: str
+    finished: str  # In UTC, as ISO 8601.
+    minutes: float  # Allowed.
+    seconds: float  # Taken.
+    questions: Sequence[Answered]
+
+    @property
+    def score(self) -> Score:
+        return total([Score(q.credit * q.points, q.points) for q in self.questions])
+
+
+Record = TypeVar("Record", Answered, Sheet)
+
+
+def require_room(path: Path, paper: Paper) -> None:
+    """Refuse a place that cannot be written, or that holds anything but an earlier try."""
+
+    def is_earlier_try(existing: Path) -> bool:
+        try:
+            sheet = read(existing)
+        except UserError:
+            return False
+        same_student = name_key(sheet.name) == name_key(paper.request.name or "")
+        return same_student and (sheet.seed, sheet.deck) == (paper.seed, ", ".join(paper.deck_ids))
+
+    require_writable(path, may_replace=is_earlier_try)
+
+
+def write(path: Path, result: Result, now: datetime) -> None:
+    try:
+        require_room(path, result.paper)
+        write_whole(path, _as_json(result, now))
+    except UserError as error:
+        remedy = tr("Your answers are kept: run the same command with another --save.")
+        raise UserError(f"{error}\n{remedy}") from None
+
+
+def read(path: Path) -> Sheet:
+    """Raises UserError with the reason alone, for a list that already names the file."""
+    try:
+        if not path.is_file():
+            raise UserError(tr("There is no such file."))
+        if path.stat().st_size > MAX_MEGABYTES * 1_000_000:
+            raise UserError(tr("Over {limit} MB, so it is no exam result.", limit=MAX_MEGABYTES))
+        return _sheet(json.loads(path.read_bytes()))
+    except OSError as error:
+        raise UserError(tr("It cannot be read: {reason}.", reason=error.strerror)) from None
+    except (ValueError, LookupError, TypeError, ArithmeticError, RecursionError):
+        raise UserError(tr("Damaged, or no exam result. Ask for it again.")) from None
+
+
+def _as_json(result: Result, now: datetime) -> str:
+    paper = result.paper
+    titles = dict.fromkeys(mark.question.card.deck.title for mark in result.marks)
+    sheet = Sheet(
+        paper.request.name or "",
+        ", ".join(paper.deck_ids),
+        ", ".join(titles),
+        paper.deck_version,
+        paper.seed,
+        paper.request.tag or "",
+        current_language(),
+        now.astimezone(UTC).isoformat(timespec="seconds"),
+        paper.minutes,
+        round(result.seconds, 1),
+        [_answered(mark) for mark in result.marks],
+    )
+    content = {"format": FORMAT, "version": VERSION, **result.score._asdict(), **sheet._asdict()}
+    content["questions"] = [answered._asdict() for answered in sheet.questions]
+    return json.dumps(content, ensure_ascii=False, indent=1) + "\n"
+
+
+def _answered(mark: Mark) -> Answered:
+    question, trap = mark.question, mark.verdict.trap
+    return Answered(
+        question.card.id,
+        digest(mark.item.slot.source, mark.item.slot.tolerance),
+        plain(mark.topic),
+        wording(plain(question.prompt))[:_LONGEST_PROMPT],
+        mark.score.points,
+        mark.verdict.credit,
+        mark.response,
+        trap,
+        plain(question.traps[trap].title) if trap else "",
+    )
+
+
+def _sheet(content: Any) -> Sheet:
+    if content["format"] != FORMAT:
+        raise ValueError
+    if content["version"] > VERSION:
+        raise UserError(tr("From a newer initquiz. Upgrade to read it."))
+    questions = [_record(Answered, each) for each in content["questions"]]
+    sheet = _record(Sheet, {**content, "questions": questions})
+    adds_up = math.isclose(sheet.score.earned, content["earned"], abs_tol=1e-6)
+    if not (sheet.name and questions and adds_up and all(q.credit <= 1 for q in questions)):
+        raise ValueError
+    return sheet
+
+
+def _record(kind: type[Record], fields: Mapping[str, Any]) -> Record:
+    return kind._make(_checked(fields[name], type_) for name, type_ in kind.__annotations__.items())
+
+
+def _checked(value: Any, expected: object) -> Any:
+    if expected is str:
+        return wording(printable(str.strip(value)))
+    if expected is float and not 0 <= value <= _LARGEST_NUMBER:
+        raise ValueError
+    if expected is int and not isinstance(value, int):
+        raise TypeError
+    return value

@@ -1,0 +1,161 @@
+"""Chooses an exam's cards. The choice rests on the decks and the seed, and on nothing else."""
+
+from collections import defaultdict, deque
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from initquiz.cards.card import Card, Question
+from initquiz.cards.kinds import kind_named, kind_names
+from initquiz.cards.parameters import random_below
+from initquiz.cards.pose import pose
+from initquiz.deck.identity import named_key
+from initquiz.errors import ProblemError, UserError
+from initquiz.language import tr, tr_count
+from initquiz.store import cards, exams
+from initquiz.store.cards import CardRow
+from initquiz.store.database import Transaction
+from initquiz.study.library import Library
+from initquiz.study.shelf import Shelved
+from initquiz.study.succession import card_of
+from initquiz.study.today import require_tag
+
+DEFAULT_QUESTIONS = 20
+MAX_QUESTIONS = 500
+
+
+class Chosen(NamedTuple):
+    shelved: Shelved
+    row: CardRow
+    card: Card  # In the language of its source.
+
+
+def self_grading_kinds() -> list[str]:
+    return [name for name in kind_names() if kind_named(name).grades_itself]
+
+
+def count_cards(library: Library, shelf: Sequence[Shelved], tag: str | None = None) -> int:
+    """How many cards a mock exam can draw on."""
+    with library.db.read() as tx:
+        return sum(exams.count(tx, s.number, self_grading_kinds(), tag) for s in shelf)
+
+
+def exam_tags(library: Library, shelf: Sequence[Shelved]) -> list[str]:
+    with library.db.read() as tx:
+        texts = [t for s in shelf for t in exams.tag_texts(tx, s.number, self_grading_kinds())]
+    return sorted({tag for text in texts for tag in cards.tags_of(text)})
+
+
+def choose(
+    library: Library,
+    shelf: Sequence[Shelved],
+    kinds: Sequence[str],
+    seed: int,
+    *,
+    count: int | None = None,
+    tag: str | None = None,
+) -> list[Chosen]:
+    """Up to `count` cards, in deck order. Siblings come in only to reach a given count."""
+    if count is not None and not 0 < count <= MAX_QUESTIONS:
+        raise UserError(tr("An exam has from 1 to {limit} questions.", limit=MAX_QUESTIONS))
+    present = [shelved for shelved in shelf if not shelved.missing]
+    with library.db.read() as tx:
+        in_turn = _in_turn(_topics(tx, present, kinds, seed, tag), with_siblings=count is not None)
+        usable = filter(None, (_usable(tx, candidate, seed) for candidate in in_turn))
+        chosen = list(islice(usable, count or DEFAULT_QUESTIONS))
+    if tag and not chosen:
+        require_tag(library, shelf, tag)
+    return sorted(chosen, key=lambda c: (c.shelved.id, c.row.file, c.row.line, c.row.number))
+
+
+def shortfall(found: int, wanted: int | None) -> str:
+    """What to tell someone who asked for more questions than there are cards."""
+    if wanted is None or found >= wanted:
+        return ""
+    return tr_count(
+        found,
+        "You asked for {wanted} questions, but there is only {count} card to ask.",
+        "You asked for {wanted} questions, but there are only {count} cards to ask. All are used.",
+        wanted=wanted,
+    )
+
+
+def portable_key(key: str, deck_id: str) -> str:
+    """A card's key without its deck's id, which changes when someone renames the file."""
+    return key.removeprefix(named_key(deck_id, ""))
+
+
+def variant(card: Card, seed: int, reader: str = "") -> Question:
+    """The card with the numbers that this exam gives to one student, or to one version."""
+    key = portable_key(card.key, card.deck.id)
+    try:
+        return pose(card, random_below(1 << 31, seed, "numbers", key, reader))
+    except ProblemError:
+        if not reader:
+            raise
+        # Few of its variants work. It was chosen because this one does.
+        return variant(card, seed)
+
+
+class _Candidate(NamedTuple):
+    shelved: Shelved
+    key: str
+    family: str
+
+
+def _topics(
+    tx: Transaction, shelf: Sequence[Shelved], kinds: Sequence[str], seed: int, tag: str | None
+) -> list[Iterator[_Candidate]]:
+    """Each topic's cards. Both are shuffled by a hash, so that a new card displaces few others."""
+    topics = []
+    for shelved in shelf:
+        by_topic: defaultdict[str, dict[str, str]] = defaultdict(dict)
+        for topic, key, family in exams.candidates(tx, shelved.number, kinds, tag):
+            by_topic[topic][key] = family
+        for topic, families in by_topic.items():
+            rank = _rank(seed, topic), shelved.id
+            topics.append((rank, _shuffled(shelved, families, seed)))
+    return [topic for _, topic in sorted(topics, key=lambda pair: pair[0])]
+
+
+def _shuffled(shelved: Shelved, families: dict[str, str], seed: int) -> Iterator[_Candidate]:
+    deck_id = shelved.id
+    for key in sorted(families, key=lambda key: _rank(seed, portable_key(key, deck_id))):
+        yield _Candidate(shelved, key, families[key])
+
+
+def _rank(seed: int, name: str) -> int:
+    return random_below(1 << 64, seed, "choice", name)
+
+
+def _in_turn(
+    topics: Iterable[Iterator[_Candidate]], *, with_siblings: bool
+) -> Iterator[_Candidate]:
+    """A card from each topic, round after round. Siblings come last: they give each other away."""
+    waiting = deque(topics)
+    first_of_family: dict[str, str] = {}
+    siblings: dict[str, _Candidate] = {}
+    while waiting:
+        topic = waiting.popleft()
+        for candidate in topic:
+            if candidate.family not in first_of_family:
+                first_of_family[candidate.family] = candidate.key
+                waiting.append(topic)
+                yield candidate
+                break
+            if first_of_family[candidate.family] != candidate.key:
+                siblings.setdefault(candidate.key, candidate)
+    if with_siblings:
+        yield from siblings.values()
+
+
+def _usable(tx: Transaction, candidate: _Candidate, seed: int) -> Chosen | None:
+    shelved = candidate.shelved
+    row = cards.find(tx, shelved.number, candidate.key)
+    if row is None or (card := card_of(row, shelved.deck)) is None:
+        return None
+    try:
+        variant(card, seed)
+    except ProblemError:
+        return None
+    return Chosen(shelved, row, card)

@@ -1,0 +1,209 @@
+"""An exam in progress. Its answers and its clock are on the disk after every change."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from threading import RLock
+from typing import NamedTuple
+
+from initquiz.errors import UserError
+from initquiz.language import tr
+from initquiz.prose.escaping import escape
+from initquiz.schedule.events import new_id
+from initquiz.store import local
+from initquiz.store.database import Transaction
+from initquiz.study.exam import history, result_files
+from initquiz.study.exam.marks import Mark, Result, judge
+from initquiz.study.exam.paper import Item, Paper, Request, items_of, paper_from, set_paper
+from initquiz.study.exam.selection import shortfall
+from initquiz.study.library import Library
+from initquiz.study.shelf import Shelved
+from initquiz.study.topics import topics_of
+
+_UNFINISHED = "exams"  # Their ids, the oldest first.
+_LONGEST_RESPONSE = 500
+
+
+class TakenOverError(UserError):
+    """Another window has resumed, submitted or discarded this exam."""
+
+
+@dataclass
+class Entry:
+    """What the learner has done with one question."""
+
+    response: str = ""
+    flagged: bool = False
+    seconds: float = 0.0
+
+
+class Unfinished(NamedTuple):
+    id: str
+    paper: Paper
+    entries: list[Entry]
+    place: int = 0
+    save_to: str = ""  # Where its result file goes.
+
+    @property
+    def seconds_left(self) -> float:
+        return _seconds_left(self.paper, self.entries)
+
+    @property
+    def notice(self) -> str:
+        """What to tell the learner as the clock starts."""
+        if any(entry.seconds or entry.response for entry in self.entries):
+            return tr("Resuming your unfinished exam.")
+        return shortfall(len(self.entries), self.paper.request.questions)
+
+
+class Sitting:
+    """The clock runs from when this is made, for as long as `tick` is called."""
+
+    def __init__(self, library: Library, shelf: Sequence[Shelved], exam: Unfinished) -> None:
+        self.library = library
+        self.shelf = shelf
+        self._id, self.paper, self.entries, self.place, self.save_to = exam
+        self._window = new_id()
+        self._lock = RLock()  # Plain mode ticks from a thread, while it waits for a line.
+        self.translate()
+        with library.db.write() as tx:
+            if self._id not in (ids := _ids(tx)):
+                local.put(tx, _UNFINISHED, [*ids, self._id])
+                local.put(tx, _paper_name(self._id), self.paper)
+            self._write(tx)
+        self._ticked_at = library.clock()
+
+    @property
+    def seconds_left(self) -> float:
+        return _seconds_left(self.paper, self.entries)
+
+    @property
+    def open_places(self) -> list[int]:
+        """The questions with no answer, or with one that cannot be read."""
+        return [i for i, entry in enumerate(self.entries) if not entry.response or self.faults[i]]
+
+    def translate(self) -> None:
+        self.items: list[Item] = items_of(self.library, self.shelf, self.paper)
+        # For each question, why its response is unreadable or incomplete, if it is.
+        self.faults = [
+            judge(item.question, entry.response)[1]
+            for item, entry in zip(self.items, self.entries, strict=True)
+        ]
+
+    def tick(self) -> None:
+        with self._lock:
+            self._count_time()
+            self._save()
+
+    def respond(self, response: str) -> None:
+        """Answer the question at `place`, unless the time is up."""
+        with self._lock:
+            self._count_time()
+            if self.seconds_left:
+                entry = self.entries[self.place]
+                entry.response = response[:_LONGEST_RESPONSE]
+                self.faults[self.place] = judge(self.items[self.place].question, entry.response)[1]
+            self._save()
+
+    def go_to(self, place: int) -> None:
+        with self._lock:
+            self._count_time()
+            self.place = place
+            self._save()
+
+    def toggle_flag(self) -> None:
+        self.entries[self.place].flagged ^= True
+        self.tick()
+
+    def submit(self) -> Result:
+        """Mark the exam and log it. If its result file cannot be written, it stays unfinished."""
+        self.tick()
+        result = self.result()
+        with self.library.db.write() as tx:
+            self._require_ownership(tx)
+            self.library.record(tx, history.changes_of(result))
+            _forget(tx, self._id)
+            if self.save_to:
+                result_files.write(Path(self.save_to), result, self.library.clock())
+        return result
+
+    def result(self) -> Result:
+        used = [shelved for shelved in self.shelf if shelved.id in self.paper.deck_ids]
+        with self.library.db.read() as tx:
+            shown = {(s.id, topic.source): topic.shown for s in used for topic in topics_of(tx, s)}
+        marks = []
+        for item, entry in zip(self.items, self.entries, strict=True):
+            topic = shown.get((item.slot.deck, item.slot.topic), item.slot.topic)
+            verdict, fault = judge(item.question, entry.response)
+            topic = topic or escape(item.question.card.deck.title)
+            marks.append(Mark(item, topic, entry.response, entry.seconds, verdict, fault))
+        return Result(self.paper, marks, timed_out=not self.seconds_left)
+
+    def _count_time(self) -> None:
+        now = self.library.clock()
+        passed = max((now - self._ticked_at).total_seconds(), 0)  # A clock may be set back.
+        self.entries[self.place].seconds += min(passed, self.seconds_left)
+        self._ticked_at = now
+
+    def _save(self) -> None:
+        with self.library.db.write() as tx:
+            self._require_ownership(tx)
+            self._write(tx)
+
+    def _write(self, tx: Transaction) -> None:
+        progress = {"window": self._window, "place": self.place, "save_to": self.save_to}
+        local.put(
+            tx, _progress_name(self._id), {**progress, "entries": [*map(asdict, self.entries)]}
+        )
+
+    def _require_ownership(self, tx: Transaction) -> None:
+        if (local.get(tx, _progress_name(self._id)) or {}).get("window") != self._window:
+            raise TakenOverError(tr("This exam was taken up in another window."))
+
+
+def new_exam(library: Library, shelf: Sequence[Shelved], request: Request) -> Unfinished:
+    """Nothing is saved until someone sits it."""
+    paper = set_paper(library, shelf, request)
+    return Unfinished(new_id(), paper, [Entry() for _ in paper.slots])
+
+
+def unfinished_exams(library: Library, shelf: Sequence[Shelved]) -> list[Unfinished]:
+    """Those that ask only these decks' cards, the latest first."""
+    with library.db.read() as tx:
+        found = [_read(tx, exam_id) for exam_id in reversed(_ids(tx))]
+    return [exam for exam in found if {s.id for s in shelf}.issuperset(exam.paper.deck_ids)]
+
+
+def discard(library: Library, exam: Unfinished) -> None:
+    with library.db.write() as tx:
+        _forget(tx, exam.id)
+
+
+def _seconds_left(paper: Paper, entries: Sequence[Entry]) -> float:
+    # Rounded, since a sum of fractions may stop a last bit short of the limit.
+    return max(round(paper.minutes * 60 - sum(entry.seconds for entry in entries), 3), 0)
+
+
+def _read(tx: Transaction, exam_id: str) -> Unfinished:
+    paper = paper_from(local.get(tx, _paper_name(exam_id)))
+    progress = local.get(tx, _progress_name(exam_id))
+    entries = [Entry(**entry) for entry in progress["entries"]]
+    return Unfinished(exam_id, paper, entries, progress["place"], progress["save_to"])
+
+
+def _forget(tx: Transaction, exam_id: str) -> None:
+    local.put(tx, _UNFINISHED, [other for other in _ids(tx) if other != exam_id] or None)
+    local.put(tx, _paper_name(exam_id), None)
+    local.put(tx, _progress_name(exam_id), None)
+
+
+def _ids(tx: Transaction) -> list[str]:
+    return local.get(tx, _UNFINISHED) or []
+
+
+def _paper_name(exam_id: str) -> str:
+    return f"exam {exam_id} paper"
+
+
+def _progress_name(exam_id: str) -> str:
+    return f"exam {exam_id} progress"

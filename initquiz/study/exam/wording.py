@@ -1,0 +1,65 @@
+"""What the app, plain mode and printed papers all say about an exam."""
+
+import math
+
+from initquiz.cards.card import Question
+from initquiz.cards.kinds.number import TypedNumber
+from initquiz.cards.shapes import Typed
+from initquiz.language import tr, tr_count
+from initquiz.study.exam.marks import Result, Score
+from initquiz.study.phrases import duration
+
+_FEWEST_DIGITS = 3
+
+
+def guidance(question: Question) -> str:
+    """How to answer. Nobody is asked for more digits in an exam, so they are asked beforehand."""
+    shape = question.shape
+    if not isinstance(shape, TypedNumber) or shape.tolerance.amount == 0:
+        return shape.guidance if isinstance(shape, Typed) else ""
+    # The decimal places at which rounding stays within the tolerance, whatever the key.
+    places = math.ceil(round(-math.log10(2 * shape.tolerance.amount), 9))
+    if shape.tolerance.relative:
+        digits = places + 1
+        if digits <= _FEWEST_DIGITS:
+            return tr("three significant digits")
+        return tr("{count} significant digits", count=digits)
+    if places > 0:
+        return tr_count(places, "{count} decimal place", "{count} decimal places")
+    return shape.guidance
+
+
+def clock(seconds: float) -> str:
+    minutes, seconds = divmod(math.ceil(seconds), 60)
+    hours, minutes = divmod(minutes, 60)
+    return f"{hours}:{minutes:02}:{seconds:02}" if hours else f"{minutes}:{seconds:02}"
+
+
+def time_left(seconds: float) -> str:
+    return tr("{time} left", time=clock(seconds))
+
+
+def figure(points: float) -> str:
+    return f"{points:.2f}".rstrip("0").removesuffix(".")
+
+
+def worth(points: float) -> str:
+    return tr("1 point") if points == 1 else tr("{points} points", points=figure(points))
+
+
+def fraction(score: Score) -> str:
+    return f"{figure(score.earned)}/{figure(score.points)}"
+
+
+def questions(count: int) -> str:
+    return tr_count(count, "{count} question", "{count} questions")
+
+
+def outcome(result: Result) -> str:
+    return tr(
+        "{earned} of {points} points ({share:.0%}), in {time}",
+        earned=figure(result.score.earned),
+        points=figure(result.score.points),
+        share=result.score.share,
+        time=duration(result.seconds),
+    )

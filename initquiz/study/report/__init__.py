@@ -1,0 +1,1 @@
+"""A class's saved exam results, by student, by question and by mistake."""

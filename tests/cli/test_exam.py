@@ -1,0 +1,81 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+from tests.exams import DECK, shape, sit
+from tests.learner import run
+
+
+@pytest.fixture
+def deck(learner):
+    return learner.write_deck(DECK)
+
+
+def test_a_plain_exam_reads_one_line_for_each_question(learner, deck):
+    triangle = shape(sit(learner, seed=1), "triangle").key
+    lines = f"2+\n{triangle}\n\nEuclid\nspare\n"
+    result = run("exam", deck, "--seed", 1, "--new", input=lines)
+    during, after = result.stdout.split("[1/4] Areas")
+    assert result.exit_code == 0
+    assert "It counts as wrong." in during
+    assert "three significant digits" in during
+    assert not any(word in during for word in ("✓", "✗", "Answer:", "tiles", "Solids"))
+    assert "2 of 5 points (40%)" in after
+
+
+def test_the_end_of_input_submits(deck):
+    assert "0 of 5 points" in run("exam", deck, input="").stdout
+    assert "0% → 0%" in run("exam", deck, input="").stdout
+
+
+def test_more_questions_than_cards_are_explained(deck):
+    result = run("exam", deck, "--questions", 50, input="")
+    assert (result.exit_code, "only 4 cards" in result.stderr) == (0, True)
+
+
+@pytest.mark.parametrize("minutes", ["0", "-5", "nan", "1e9"])
+def test_impossible_minutes_are_a_wrong_call(deck, minutes):
+    result = run("exam", deck, "--minutes", minutes)
+    assert (result.exit_code, "more than 0 minutes" in result.stderr) == (2, True)
+
+
+def test_a_killed_exam_resumes_and_is_still_handed_in(deck, tmp_path):
+    file = tmp_path / "ann.json"
+    command = [sys.executable, "-m", "initquiz", "exam", deck, "--save", file, "--name", "Ann"]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+    with subprocess.Popen(command, **pipes) as process:
+        process.stdin.write(b"12\n1\n1 2\n")
+        process.stdin.flush()
+        assert any(line.startswith(b"[4/4]") for line in process.stdout)
+        process.kill()
+    assert "Resuming" in run("exam", deck, input="Euclid\n").stderr
+    questions = json.loads(file.read_bytes())["questions"]
+    assert [question["response"] for question in questions] == ["12", "1", "1 2", "Euclid"]
+
+
+def test_another_exam_leaves_an_unfinished_one_alone(learner, deck):
+    sit(learner, seed=1).respond("12")
+    assert "Resuming" not in run("exam", deck, "--seed", 2, input="").stderr
+    assert "Resuming" in run("exam", deck, "--seed", 1, input="").stderr
+
+
+@pytest.mark.parametrize("place", ["deck.md", "missing/ann.json", "home", "bob.json"])
+def test_a_bad_place_to_save_is_refused_before_the_first_question(deck, tmp_path, place):
+    run("exam", deck, "--seed", 1, "--save", tmp_path / "bob.json", "--name", "Bob", input="")
+    before = {path: path.read_bytes() for path in (deck, tmp_path / "bob.json")}
+    result = run("exam", deck, "--seed", 1, "--save", tmp_path / place, "--name", "Ann", input="")
+    assert (result.exit_code, result.stdout) == (1, "")
+    assert place in result.stderr.replace("\\", "/")
+    assert {path: path.read_bytes() for path in before} == before
+
+
+def test_a_second_try_replaces_the_students_own_result(deck, tmp_path):
+    for lines in ("", "\n\n\nEuclid\n"):
+        run("exam", deck, "--seed", 1, "--save", tmp_path / "a.json", "--name", "Ann", input=lines)
+    assert json.loads((tmp_path / "a.json").read_bytes())["earned"] == 1
+
+
+def test_saving_needs_a_name(deck, tmp_path):
+    assert run("exam", deck, "--save", tmp_path / "a.json").exit_code == 2

@@ -1,0 +1,81 @@
+import re
+
+import pytest
+
+from tests.exams import DECK
+from tests.learner import run
+
+
+@pytest.fixture
+def printed(learner, tmp_path):
+    """Prints a deck, and gives each page's text by its name."""
+
+    def print_deck(text, *options):
+        deck = learner.write_deck(text, "course/deck.md")
+        result = run("print", deck, "--out", tmp_path / "out", "--seed", 1, *options)
+        files = (tmp_path / "out").glob("*.html")
+        return {f.stem: f.read_text(encoding="utf-8") for f in files} | {"told": result.stderr}
+
+    return print_deck
+
+
+def sides(page):
+    return tuple(map(int, re.search(r"A rectangle is (\d+) by (\d+)", page).groups()))
+
+
+def test_each_version_has_its_own_numbers_and_a_key_that_fits(printed):
+    pages = printed(DECK, "--versions", 2)
+    assert sides(pages["paper-1"]) != sides(pages["paper-2"])
+    for version in "12":
+        a, b = sides(pages[f"paper-{version}"])
+        key = pages[f"key-{version}"]
+        assert sides(key) == (a, b)
+        assert f"<p>{a * b / 7:.4g}</p>" in key
+        assert f"<th>{2 * (a + b) / 7:.4g}</th><td><p><strong>A perimeter for an area." in key
+        assert "<math" in key
+    assert printed(DECK, "--versions", 2) == pages
+
+
+def test_a_paper_holds_no_answer_hint_or_feedback(printed):
+    pages = printed(DECK)
+    for secret in ("Euclid", "least surface", "perimeter", "That has four", 'class="right"'):
+        assert secret in pages["key-1"]
+        assert secret not in pages["paper-1"]
+    assert "tiles" not in pages["paper-1"]
+    assert "5 questions · 6 points" in pages["paper-1"]
+
+
+def test_self_rated_cards_make_open_questions(printed):
+    pages = printed("## Fill in.\n<!-- kind: cloze -->\nThe capital is [[Seoul]].\n")
+    assert 'class="lines"' in pages["paper-1"]
+    assert ("Seoul" in pages["paper-1"], "Seoul" in pages["key-1"]) == (False, True)
+
+
+def test_a_paper_is_in_the_language_asked_for(learner, printed):
+    learner.write_deck("## 原論の著者は？\n<!-- id: author -->\n", "course/deck.ja.md")
+    paper = printed(DECK, "--lang", "ja")["paper-1"]
+    assert '<html lang="ja">' in paper
+    assert "原論の著者は？" in paper
+
+
+def test_a_decks_text_stays_text(printed):
+    tag = "<script>x</script>"
+    deck = f"---\ntitle: {tag}\n---\n## {tag}\n```quiz\nnumber: 1\nunit: {tag}\n```\n> {tag}\n"
+    pages = printed(deck)
+    assert "&lt;script&gt;" in pages["paper-1"]
+    assert "<script" not in pages["paper-1"] + pages["key-1"]
+
+
+def test_only_pictures_in_the_decks_folder_are_embedded(learner, printed):
+    learner.write_deck("inside", "course/in.png")
+    learner.write_deck("outside", "out.png")
+    pages = printed("## ![a](in.png) ![b](../out.png) ![c](https://example.org/c.png)\n> Yes.\n")
+    assert re.findall('src="([^"]*)"', pages["paper-1"]) == ["data:image/png;base64,aW5zaWRl"]
+    assert "deck.md:1: '../out.png' is not a picture" in pages["told"]
+
+
+def test_nothing_is_written_if_a_name_is_taken_by_another_file(learner, printed):
+    learner.write_deck("mine", "out/key-2.html")
+    pages = printed(DECK, "--versions", 2)
+    assert "holds something else" in pages.pop("told")
+    assert pages == {"key-2": "mine"}

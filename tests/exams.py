@@ -1,0 +1,77 @@
+"""A deck with every shape of question, and a student to sit exams on it."""
+
+from initquiz.study.exam.paper import Request
+from initquiz.study.exam.sitting import Sitting, new_exam
+
+DECK = """\
+---
+deck: shapes
+title: Shapes
+---
+
+# Mistakes
+<!-- traps -->
+
+- perimeter: **A perimeter for an area.** Multiply the sides.
+
+# Areas
+
+## A rectangle is @{a} by @{b}. What is its area?
+<!-- id: area; points: 2; tags: plane -->
+```quiz
+vary a: 11..99
+vary b: 11..99
+number: a*b/7
+trap perimeter: 2*(a + b)/7
+```
+> $$A = @{a} \\cdot @{b}$$
+>
+> - hint: Count the tiles.
+
+## Which has three sides?
+<!-- id: triangle; tags: plane -->
+- [x] Triangle
+- [ ] Square
+  - That has four.
+
+# Solids
+
+## Match each solid with its faces.
+<!-- id: faces; kind: match -->
+| Solid       | Faces |
+| ----------- | ----- |
+| Cube        | six   |
+| Tetrahedron | four  |
+
+## Who wrote the Elements?
+<!-- id: author -->
+```quiz
+text: Euclid
+```
+
+## Why is a sphere special?
+> It has the least surface for its volume.
+"""
+
+
+def sit(learner, **request):
+    shelf = learner.shelf()
+    return Sitting(learner.library, shelf, new_exam(learner.library, shelf, Request(**request)))
+
+
+def ids(sitting):
+    return [item.question.card.id for item in sitting.items]
+
+
+def shape(sitting, card_id):
+    return sitting.items[ids(sitting).index(card_id)].question.shape
+
+
+def answer(sitting, card_id, response=None):
+    """With no response, the right one."""
+    sitting.go_to(ids(sitting).index(card_id))
+    sitting.respond(response or shape(sitting, card_id).key)
+
+
+def fall_into_the_trap(sitting):
+    answer(sitting, "area", shape(sitting, "area").wrong_keys["perimeter"])

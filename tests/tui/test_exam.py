@@ -1,0 +1,85 @@
+import asyncio
+
+from initquiz.study.exam.history import past_exams
+from initquiz.study.exam.sitting import unfinished_exams
+from initquiz.tui.screens.exam_start import ExamStartScreen
+from tests.exams import DECK, fall_into_the_trap, sit
+from tests.tui.driver import running
+
+
+def opened(learner, deck=DECK):
+    learner.write_deck(deck)
+    return running(learner.library, lambda: ExamStartScreen(*learner.shelf()))
+
+
+def unfinished(learner):
+    return unfinished_exams(learner.library, learner.shelf())
+
+
+async def test_the_arrows_set_up_the_exam(learner):
+    async with opened(learner) as app:
+        await app.press("down", "right", "down", "right", "enter")
+        assert "1 of 2 · 10:00 left" in app.text
+
+
+async def test_work_is_saved_as_it_changes_and_comes_back(learner):
+    async with opened(learner) as app:
+        await app.press("enter", "7", "ctrl+f", "tab", "tab", "2")
+        assert "1●⚑" in app.text
+        assert [entry.response for entry in unfinished(learner)[0].entries] == ["7", "", "2 ?", ""]
+    async with opened(learner) as app:
+        assert "2 of 4 answered" in app.text
+        await app.press("enter", "down", "1")
+        await app.click("1●⚑")
+        assert "│ 7 " in app.text
+        assert unfinished(learner)[0].entries[2].response == "2 1"
+
+
+async def test_an_unreadable_entry_is_pointed_out_once(learner):
+    async with opened(learner) as app:
+        await app.press("enter", "2", "+", "enter")
+        assert "1 of 4" in app.text
+        assert "counts as wrong" in app.text
+        await app.press("enter")
+        assert "2 of 4" in app.text
+
+
+async def test_open_questions_are_confirmed_and_the_results_lead_on(learner):
+    learner.write_deck(DECK)
+    fall_into_the_trap(sit(learner))
+    async with opened(learner) as app:
+        await app.press("enter", "ctrl+s")
+        assert "▸ Go back to question 2" in app.text
+        await app.press("down", "enter")
+        assert "0 of 5 points" in app.text
+        assert "1× A perimeter for an area." in app.text
+        await app.press("enter", "left")
+        assert "Euclid" in app.text
+        await app.press("escape", "d")
+        assert "drill" in app.rows[0]
+        assert "1 of 4" in app.rows[0]
+
+
+async def test_the_exam_submits_itself_even_behind_the_help(learner):
+    async with opened(learner) as app:
+        await app.press("enter", "f1")
+        learner.wait(hours=1)
+        await asyncio.sleep(1)
+        await app.settle()
+        assert "Time is up." in app.text
+        await app.press("escape")
+        assert "Your last exams" in app.text
+    assert len(past_exams(learner.library, "shapes")) == 1
+
+
+async def test_a_paused_exam_can_be_discarded(learner):
+    async with opened(learner) as app:
+        await app.press("enter", "escape", "down", "enter")
+        assert "Start the exam" in app.text
+    assert unfinished(learner) == past_exams(learner.library, "shapes") == []
+
+
+async def test_a_deck_with_nothing_to_grade_says_so(learner):
+    async with opened(learner, "## Why?\n> Because.\n") as app:
+        await app.press("enter")
+        assert "No card here grades itself" in app.text
