@@ -17,8 +17,12 @@ _PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg", ".bmp", ".avif")
 
 
 def edit(card: Card) -> None:
-    """Run $VISUAL or $EDITOR at the note's line, and wait for it."""
-    command = editor_command(card.deck.folder / card.note.place.file, card.note.place.line)
+    edit_at(card.deck.folder / card.note.place.file, card.note.place.line)
+
+
+def edit_at(path: Path, line: int) -> None:
+    """Run $VISUAL or $EDITOR, and wait for it."""
+    command = editor_command(path, line)
     try:
         subprocess.run(command, check=False)
     except OSError:

@@ -1,0 +1,193 @@
+"""The note under edit as a learner sees it, with its problems and its variants."""
+
+import asyncio
+from contextlib import suppress
+from pathlib import Path
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from watchfiles import awatch
+
+from initquiz.cards.card import Question
+from initquiz.cards.pose import pose
+from initquiz.cards.shapes import Reveal, Verdict
+from initquiz.errors import Problem, ProblemError
+from initquiz.language import tr, translatable
+from initquiz.prose.spans import Line, Span
+from initquiz.study import outside
+from initquiz.study.check.note import CheckedNote, check_experiments
+from initquiz.study.preview import Draft
+from initquiz.tui.latest import Latest
+from initquiz.tui.layout import paragraph, stack, text
+from initquiz.tui.screens.base import BaseScreen, breadcrumb
+from initquiz.tui.widgets.page import Page
+from initquiz.tui.widgets.question import QuestionView
+from initquiz.tui.widgets.variants import problem_lines, variant_table
+
+# An editor's save is several changes to the disk. This much quiet ends it.
+_QUIET_MS = 20
+
+
+class PreviewScreen(BaseScreen):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "try", translatable("Check"), priority=True),
+        Binding("tab", "step(1)", translatable("New numbers"), priority=True),
+        Binding("shift+tab", "step(-1)", priority=True),
+        Binding("ctrl+n,pagedown", "move(1)", translatable("Next note"), priority=True),
+        Binding("ctrl+b,pageup", "move(-1)", translatable("Previous note"), False, priority=True),
+        Binding("ctrl+o", "edit", translatable("Edit")),
+        Binding("escape", "app.quit", translatable("Quit")),
+    ]
+
+    def __init__(self, draft: Draft) -> None:
+        super().__init__()
+        self._draft = draft
+        self._checked: CheckedNote | None = None
+        self._measured: list[Problem] | None = None
+        self._seed = 0
+        self._answered = False
+        self._view = QuestionView(on_complete=self.action_try)
+        self._findings = Page(self._paint_findings)
+        self._measuring = Latest(self, check_experiments, self._show_measured)
+        self._stopping = asyncio.Event()
+
+    def compose_body(self) -> ComposeResult:
+        yield self._view
+        yield self._findings
+
+    def on_mount(self) -> None:
+        self._watcher = asyncio.create_task(self._watch())
+
+    async def on_unmount(self) -> None:
+        self._stopping.set()
+        await self._watcher
+
+    def on_resize(self) -> None:
+        self._share_the_height()
+
+    def load(self) -> None:
+        self._draft.reload()
+        self._check()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action in ("try", "step"):
+            return self._view.display
+        return action != "back" and (action != "edit" or self._draft.piece is not None)
+
+    def label_of(self, binding: Binding) -> str:
+        if binding.action == "try" and (self._answered or not self._view.response):
+            return tr("Ask again") if self._answered else tr("Show the answer")
+        return super().label_of(binding)
+
+    def title_bar(self) -> tuple[Line, Line]:
+        draft = self._draft
+        place = [text(f"{draft.piece.file}:{draft.piece.block.line}")] if draft.piece else []
+        count = tr("{place} of {total}", place=draft.position + 1, total=len(draft.pieces))
+        return breadcrumb([Span(tr("Preview"), "heading")], place), [Span(count, "muted")] * bool(
+            place
+        )
+
+    def action_try(self) -> None:
+        if self._answered or (question := self._view.question) is None:
+            self._ask()
+            return
+        verdict = None if isinstance(question.shape, Reveal) else Verdict("wrong")
+        if verdict and self._view.response:
+            verdict = question.grade(self._view.response)
+        if verdict and verdict.result == "again":
+            self._view.remark(verdict.feedback)
+            return
+        self._answered = True
+        self._view.show_feedback(question, verdict)
+        self._share_the_height()
+
+    def action_step(self, step: int) -> None:
+        self.action_seed(max(self._seed + step, 0))
+
+    def action_seed(self, seed: int) -> None:
+        self._seed = seed
+        self._ask()
+
+    def action_move(self, step: int) -> None:
+        self._draft.move(step)
+        self._seed = 0
+        self._check()
+
+    def action_edit(self) -> None:
+        assert self._draft.piece is not None
+        file, block, _ = self._draft.piece
+        with self.app.handing_over_the_terminal():
+            outside.edit_at(self._draft.deck.folder / file, block.line)
+        self.reload()
+
+    async def _watch(self) -> None:
+        # The folder and not the file, since many editors save by replacing it.
+        path = self._draft.path
+        changes = awatch(
+            self._draft.deck.folder,
+            watch_filter=lambda _, name: Path(name).suffix.lower() in (".md", path.suffix.lower()),
+            step=_QUIET_MS,
+            stop_event=self._stopping,
+            recursive=path.is_dir(),
+        )
+        async for _ in changes:
+            self.call_later(self.reload)
+
+    def _check(self) -> None:
+        piece = self._draft.piece
+        checked = piece and self._draft.check(piece)
+        if checked != self._checked:
+            self._checked, self._measured = checked, None
+        if checked:
+            self._measuring.ask(checked)
+        self._ask()
+
+    def _show_measured(self, checked: CheckedNote, problems: list[Problem]) -> None:
+        if checked == self._checked:
+            self._measured = problems
+            self._share_the_height()
+
+    def _question(self, seed: int) -> Question | None:
+        """A note's cards take turns. Why one cannot be posed is among the problems."""
+        if self._checked and (cards := self._checked.cards):
+            with suppress(ProblemError):
+                return pose(cards[seed % len(cards)], seed)
+        return None
+
+    def _ask(self) -> None:
+        self._answered = False
+        question = self._question(self._seed)
+        self._view.display = question is not None
+        if question:
+            self._view.ask(question)
+            self._view.show_hints(len(question.hints))
+            self._view.focus()
+        self._share_the_height()
+
+    def _share_the_height(self) -> None:
+        wanted = len(self._paint_findings(self.size.width - 6, self._most_rows))
+        self._findings.styles.height = min(wanted, self._most_rows) if self._view.display else "1fr"
+        self._findings.repaint(from_top=True, follow="")
+        self.repaint_bars()
+
+    @property
+    def _most_rows(self) -> int:
+        return max(self.size.height // 3, 3)
+
+    def _paint_findings(self, width: int, _height: int) -> list[Line]:
+        if self._checked is None:
+            advice = tr("Write a note, a '## Question' and a '> Answer', and save the file.")
+            return stack(
+                problem_lines(self._draft.problems, width, is_final=True), paragraph(advice, width)
+            )
+        problems = self._checked.problems + (self._measured or [])
+        lines = problem_lines(problems, width, is_final=self._measured is not None)
+        if not self._view.display:
+            return stack(lines, paragraph(self._checked.block.source, width, "muted"))
+        rows = self._most_rows - len(lines) - 2
+        if rows > 0 and not self._answered and self._checked.cards[0].logic.parameters:
+            first = self._seed // rows * rows
+            questions = list(filter(None, map(self._question, range(first, first + rows))))
+            lines += variant_table(questions, self._seed, width)
+        return [[Span("─" * width, "faint")], *lines]
