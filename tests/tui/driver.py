@@ -1,6 +1,10 @@
 """Runs the real app without a terminal, and reads its screen."""
 
+import asyncio
 from contextlib import asynccontextmanager
+
+from textual.events import Key
+from textual.keys import _character_to_key
 
 from initquiz.tui.app import App
 
@@ -28,7 +32,11 @@ class Driver:
         await self.settle()
 
     async def type(self, text):
-        await self.press(*text)
+        """Send characters as a terminal does, those of an input method too."""
+        for character in text:
+            self.app.post_message(Key(_character_to_key(character), character))
+            await self.pilot.pause()
+        await self.settle()
 
     async def click(self, words):
         y, row = next((y, row) for y, row in enumerate(self.rows) if words in row)
@@ -37,7 +45,10 @@ class Driver:
 
     async def settle(self):
         await self.pilot.pause()
-        await self.app.workers.wait_for_complete()
+        # One worker's result may start another.
+        while self.app.workers:
+            await asyncio.sleep(0.01)
+            await self.pilot.pause()
         await self.pilot.pause()
 
 

@@ -79,7 +79,9 @@ class StudyScreen(BaseScreen):
         if (turn := self._shown) is None:
             return super().title_bar()
         done, total = self._round.progress
-        topic = one_line(turn.topic.title) if turn.topic else []
+        # A topic's name can give the answer away, so a review keeps it back until then.
+        is_named = self._answered or (self._round.mode == "review" and not turn.memory.reviews)
+        topic = one_line(turn.topic.title) if turn.topic and is_named else []
         if self._retry or self._round.mode == "drill":
             status = tr("unrated") if self._retry else tr("drill")
         else:

@@ -1,0 +1,60 @@
+import subprocess
+import sys
+
+from tests.decks import BY_KIND, HE_STD, numbered
+from tests.learner import run, run_json
+
+FIXED = HE_STD.replace("128, 200, 512", "512")
+
+
+def states(deck):
+    return [(card["state"], card["reviews"]) for card in run_json("list", deck)]
+
+
+def test_a_self_rated_card_reads_two_lines_and_a_lesson_none(learner):
+    deck = learner.write_deck(f"# Topic\nThe lesson.\n\n{numbered(3)}")
+    result = run("study", deck, input="\n3\n\n１\n")
+    assert result.exit_code == 0
+    assert result.stdout.index("The lesson.") < result.stdout.index("Question 0?")
+    assert states(deck) == [("review", 1), ("learning", 1), ("new", 0)]
+
+
+def test_a_wrong_number_is_named_solved_measured_and_asked_again(learner):
+    deck = learner.write_deck(FIXED)
+    output = run("study", deck, "--plain", input="abc\n2/512\n1/16\n").stdout
+    for words in ("? 'abc'", "✗ Wrong: 2/512", "A variance for a std.", "√(2/512)", "✓ Right"):
+        assert words in output
+    assert "numpy measured 0.06" in output
+    assert states(deck) == [("review", 2)]
+    assert run_json("stats", deck)["mistakes"] == {"variance-for-std": 1}
+
+
+def test_commands_stand_in_for_an_answer(learner):
+    deck = learner.write_deck(FIXED + numbered(2))
+    typed = ":hint\n:giveup\n:undo\n:suspend\n:postpone\n:quit\n"
+    assert "ReLU keeps half." in run("study", deck, input=typed).stdout
+    assert states(deck) == [("suspended", 0), ("new", 0), ("new", 0)]
+
+
+def test_a_drill_records_no_review(learner):
+    deck = learner.write_deck(BY_KIND["text"])
+    assert "✓ Right" in run("drill", deck, input="shakespeare\n").stdout
+    assert states(deck) == [("new", 0)]
+
+
+def test_a_deck_cannot_steer_the_terminal(learner):
+    deck = learner.write_deck("## Title \x1b]0;owned\x07 [red]\n> \x1b[2J\n")
+    output = run("study", deck, input="\n3\n").stdout + run("list", deck).stdout
+    assert "[red]" in output
+    assert "\x1b" not in output
+
+
+def test_with_no_terminal_the_bare_command_studies_the_course():
+    done = subprocess.run(
+        [sys.executable, "-m", "initquiz"],
+        input="",
+        capture_output=True,
+        encoding="utf-8",
+        check=True,
+    )
+    assert "[1/20]" in done.stdout

@@ -1,0 +1,224 @@
+import shlex
+import sys
+
+import pytest
+
+from initquiz.study import shelf
+from initquiz.tui.screens.study import StudyScreen
+from tests.decks import BY_KIND, HE_STD, numbered
+from tests.tui.driver import running
+
+FIXED = HE_STD.replace("128, 200, 512", "512")
+
+
+def studying(learner, text, **size):
+    learner.write_deck(text)
+    return running(learner.library, lambda: StudyScreen(learner.round()), **size)
+
+
+def digit_of(app, option):
+    row = next(row for row in reversed(app.rows) if row.endswith(f" {option}"))
+    return row.strip(" ▸")[0]
+
+
+async def test_two_keys_lead_from_a_first_start_to_a_question(learner):
+    async with running(learner.library) as app:
+        await app.press("enter")
+        assert "Lesson" in app.rows[0]
+        await app.press("enter")
+        assert "1 of 20" in app.rows[0]
+
+
+@pytest.mark.parametrize(
+    ("kind", "question", "answer"),
+    [
+        ("basic", "Capital of Peru?", "Lima"),
+        ("reversed", "perro", "dog"),
+        ("cloze", "Norway", "Oslo"),
+    ],
+)
+async def test_a_self_rated_card_is_revealed_and_rated(learner, kind, question, answer):
+    async with studying(learner, BY_KIND[kind]) as app:
+        await app.press("3")
+        assert answer not in app.text
+        await app.press("space")
+        assert question in app.text
+        assert answer in app.text
+        assert "Good 2d" in app.text
+        await app.press("3")
+        assert "1 of 1 right" in app.text
+    assert next(iter(learner.memories().values())).due == learner.library.today + 2
+
+
+@pytest.mark.parametrize(
+    ("kind", "options"),
+    [
+        ("choice", ["Jupiter"]),
+        ("multi", ["17", "13"]),
+        ("match", ["Fe", "Au"]),
+        ("order", ["ant", "cat", "whale"]),
+    ],
+)
+async def test_options_are_answered_with_digits(learner, kind, options):
+    async with studying(learner, BY_KIND[kind]) as app:
+        await app.press(*(digit_of(app, option) for option in options))
+        if kind != "choice":
+            await app.press("enter")
+        assert "✓ Right" in app.text
+        assert learner.memory().reviews == 1
+
+
+@pytest.mark.parametrize(("kind", "typed"), [("text", "shakespeare"), ("formula", "r r pi")])
+async def test_a_typed_answer_is_graded(learner, kind, typed):
+    async with studying(learner, BY_KIND[kind]) as app:
+        await app.press(*typed, "enter")
+        assert "Next (Good)" in app.text
+
+
+async def test_the_feedback_names_the_mistake_measures_and_draws(learner):
+    async with studying(learner, FIXED) as app:
+        await app.type("2/512")
+        assert "= 0.003906" in app.text
+        assert "within 1%" in app.text
+        await app.press("enter")
+        for words in (
+            "512 inputs",
+            "✗ 2/512",
+            "A variance for a std.",
+            "╲│",
+            "measured 0.06",
+            "yours",
+        ):
+            assert words in app.text
+        await app.press("l")
+        assert "0.0625" in app.text
+        await app.press("escape", "enter")
+        assert "learning" in app.rows[0]
+
+
+async def test_an_unreadable_answer_is_typed_again(learner):
+    async with studying(learner, FIXED) as app:
+        await app.press(*"1/", "enter")
+        assert "Something is missing" in app.text
+        await app.press(*"16", "enter")
+        assert "✓ 1/16" in app.text
+    assert learner.memory().reviews == 1
+
+
+async def test_a_hint_suggests_hard_and_a_digit_overrules_it(learner):
+    async with studying(learner, FIXED) as app:
+        await app.press("tab")
+        assert "ReLU keeps half." in app.text
+        await app.press(*"1/16", "enter")
+        assert "Next (Hard)" in app.text
+        await app.press("4")
+    assert learner.memory().due > learner.library.today + 5
+
+
+async def test_one_stray_enter_answers_nothing_and_two_give_up(learner):
+    async with studying(learner, BY_KIND["choice"]) as app:
+        await app.press("enter")
+        assert learner.memory().reviews == 0
+        await app.press("enter")
+        assert "No answer" in app.text
+        assert learner.memory().missed
+
+
+async def test_new_numbers_are_unrated(learner):
+    async with studying(learner, HE_STD) as app:
+        question = app.rows[2]
+        await app.press("1", "enter", "r")
+        assert app.rows[2] != question
+        await app.press("1", "enter")
+        assert "unrated" in app.rows[0]
+    assert learner.memory().reviews == 1
+
+
+async def test_undo_suspend_and_postpone_are_one_key_each(learner):
+    async with studying(learner, numbered(3)) as app:
+        await app.press("space", "3", "ctrl+z")
+        assert "Question 0?" in app.text
+        await app.press("ctrl+s", "ctrl+t", "space", "3", "u")
+        assert "Question 2?" in app.text
+    suspended, postponed, undone = learner.memories().values()
+    assert (suspended.suspended, postponed.due, undone.reviews) == (
+        True,
+        learner.library.today + 1,
+        0,
+    )
+
+
+async def test_the_loop_works_under_an_input_method(learner):
+    async with studying(learner, numbered(2)) as app:
+        await app.type("\u3000３ㄴ")
+    assert [memory.state for memory in learner.memories().values()] == ["review", "suspended"]
+
+
+async def test_the_loop_works_with_the_mouse(learner):
+    async with studying(learner, BY_KIND["choice"]) as app:
+        await app.click("Mars")
+        assert "Too small." in app.text
+        await app.click("Easy")
+        assert "Round complete" in app.text
+
+
+async def test_brackets_are_shown_as_written_everywhere(learner):
+    marks = "xs[i] [red] [/b] [/"
+    text = f"---\ntitle: {marks}\n---\n## {marks}\n- [x] {marks}\n- [ ] no\n{BY_KIND['text']}"
+    async with studying(learner, text) as app:
+        assert app.text.count(marks) == 3
+        await app.press("1", "3", *marks, "enter")
+        assert f"✗ {marks}" in app.text
+        app.app.tell(marks)
+        await app.settle()
+        assert app.notices == [marks]
+
+
+async def test_a_long_answer_scrolls(learner):
+    answer = "\n".join(f"> - line {n}" for n in range(60))
+    async with studying(learner, f"## Long?\n{answer}") as app:
+        await app.press("space")
+        assert "▼" in app.text
+        await app.press(*["pagedown"] * 5)
+        assert "line 59" in app.text
+
+
+async def test_the_language_switches_in_the_middle_of_a_question(learner):
+    learner.write_deck("## 입력이 @{n}개입니다.\n<!-- id: he-std -->\n", "deck.ko.md")
+    async with studying(learner, FIXED) as app:
+        await app.press(*"1/1", "f2")
+        assert "입력이 512개입니다." in app.text
+        await app.press("6", "enter")
+        assert "✓ 1/16" in app.text
+
+
+async def test_the_note_opens_in_the_editor_at_its_line(learner, monkeypatch):
+    script = (
+        "import sys, pathlib; file = pathlib.Path(sys.argv[2]);"
+        "file.write_text(file.read_text().replace('Question', sys.argv[1]))"
+    )
+    monkeypatch.setenv("VISUAL", shlex.join([sys.executable, "-c", script]))
+    async with studying(learner, f"\n\n{numbered(1)}") as app:
+        await app.press("ctrl+o")
+        assert "+3 0?" in app.text
+
+
+async def test_help_and_the_palette_list_the_keys(learner):
+    async with studying(learner, FIXED) as app:
+        await app.press("?")
+        assert "Postpone to tomorrow" in app.text
+        await app.press("escape", "ctrl+p", *"suspend")
+        await app.press("enter")
+    assert learner.memory().suspended
+
+
+async def test_the_summary_leads_to_a_drill_of_the_mistake_and_home_names_it(learner):
+    shelf.add_deck(learner.library, learner.write_deck(FIXED))
+    async with running(learner.library) as app:
+        await app.press("enter", *"2/512", "enter", "enter", *"1/16", "enter", "enter")
+        assert "0 of 1 right" in app.text
+        await app.press("m")
+        assert "drill" in app.rows[0]
+        await app.press("escape")
+        assert "Your most frequent mistake: A variance for a std" in app.text
+        assert "1-day streak" in app.rows[0]
