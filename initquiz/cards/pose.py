@@ -55,7 +55,7 @@ def build(card: Card, seed: int, drawn: Mapping[str, float]) -> Question:
     try:
         return kind_named(card.note.kind).ask(Variant(card, seed, values))
     except ExpressionError as error:
-        raise ProblemError(card.note.place, str(error)) from None
+        raise _no_value(card.note.place, error) from None
 
 
 def derive(logic: Logic, given: Mapping[str, float]) -> dict[str, float]:
@@ -89,8 +89,12 @@ def value_of(rule: Rule, values: Mapping[str, float]) -> float:
     try:
         return evaluate(rule.node, values)
     except ExpressionError as error:
-        remedy = tr("Change the expression, or rule these values out with 'require:'.")
-        raise ProblemError(rule.place, str(error), remedy) from None
+        raise _no_value(rule.place, error) from None
+
+
+def _no_value(place: Place, error: ExpressionError) -> ProblemError:
+    remedy = tr("Change the expression, or rule these values out with 'require:'.")
+    return ProblemError(place, str(error), remedy)
 
 
 def flaw_of(question: Question) -> Problem | None:

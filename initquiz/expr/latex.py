@@ -17,7 +17,7 @@ _SHORT_FRACTION = re.compile(r"\\[dt]frac\b")
 
 def from_latex(text: str) -> str:
     text = _SHORT_FRACTION.sub(r"\\frac", _WORD_IN_A_FONT.sub(r"\1", text.replace("$", "")))
-    text = text.replace("{,}", ",")
+    text = re.sub("-(?=-)", "- ", text.replace("{,}", ","))  # In LaTeX, -- is one dash.
     text = re.sub(r"(?<!\\)%", r"\\%", text)
     unreadable = ExpressionError(tr("This LaTeX cannot be read. Type it plainly: sqrt(2/n)."))
     known = all(map(_context().get_macro_spec, re.findall(r"\\([A-Za-z]+)", text)))

@@ -42,6 +42,8 @@ def formatted(value: float, spec: str) -> str:
     is_short = int((parts["digits"] or ".6")[1:]) < 10 and not float(value).is_integer()
     shown = math.nextafter(value, 2 * value) if is_short else value
     text = format(shown, f"{parts['sign']}z{parts['comma']}{style}")
+    if "inf" in text:
+        raise ExpressionError(tr("The value is too large."))
     return _positional(text) if style[-1] not in "ef%" and "e" in text else text
 
 

@@ -27,7 +27,8 @@ def as_tex(node: Node) -> str:
     if node.function in PRECEDENCE and len(node.arguments) == 2:
         return _infix(node.function, *node.arguments)
     if node.function == NEGATE:
-        return "-" + _operand(node.arguments[0], PRECEDENCE["*"])
+        operand = _operand(node.arguments[0], PRECEDENCE["*"])
+        return rf"-\left({operand}\right)" if operand.startswith("-") else f"-{operand}"
     inside = ", ".join(map(as_tex, node.arguments))
     if node.function == "sqrt":
         return rf"\sqrt{{{inside}}}"

@@ -7,6 +7,8 @@ from initquiz.cards.logic import Logic, Rule
 from initquiz.deck.blocks import Block
 from initquiz.deck.model import Topic
 from initquiz.errors import Problem, ProblemError, UserError
+from initquiz.expr.evaluate import undefined_name
+from initquiz.expr.functions import CONSTANTS
 from initquiz.expr.tree import Call, ExpressionError, Name, names_in
 from initquiz.lab.catalogue import find_experiment
 from initquiz.study import live
@@ -21,6 +23,8 @@ def needs_numpy(logic: Logic) -> bool:
 def experiment_problems(questions: Sequence[Question]) -> list[Problem]:
     """What is wrong with the samples, the measurement and the demo of these variants of a card."""
     logic = questions[0].card.logic
+    if undefined := list(_undefined_names(logic)):
+        return undefined
     spread = spread_over(questions)
     problems = list(_demo_problems(logic.demo, spread)) if logic.demo else []
     try:
@@ -47,6 +51,17 @@ def lab_problems(topic: Topic, block: Block) -> list[Problem]:
     except UserError as error:
         return [Problem(topic.place._replace(line=block.line_of("<!--")), str(error))]
     return []
+
+
+def _undefined_names(logic: Logic) -> Iterator[Problem]:
+    """In the samples and the measurement. A demo has words of its own, such as `scheme=he`."""
+    from initquiz.lab.arrays.calls import WORDS
+
+    known = logic.value_names | CONSTANTS.keys() | WORDS.keys()
+    for rule in filter(None, [*logic.samples, logic.measure]):
+        for name in sorted(names_in(rule.node) - known):
+            yield Problem(rule.place, undefined_name(name, known))
+        known.add(rule.name)
 
 
 def _broken_sample(questions: Sequence[Question]) -> tuple[str, Problem] | None:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from urllib.parse import quote
 
+from initquiz.cards.kinds import find_kind
 from initquiz.cards.placeholders import all_texts, written_placeholders
 from initquiz.deck.blocks import Block
 from initquiz.deck.inline import find_gaps, masked, math_spans
@@ -79,7 +80,8 @@ def _placeholders(texts: Iterable[str]) -> list[str]:
 
 def _false_gaps(note: Note) -> Iterator[tuple[str, str]]:
     """Each text that looks like a gap and is none, with a remedy."""
-    if note.kind != "cloze" and (note.quote or note.kind != "basic"):
+    # Without an answer or with an unknown kind, the note's error already points to the gaps.
+    if note.kind != "cloze" and find_kind(note.kind) and (note.quote or note.kind != "basic"):
         for gap in list(find_gaps(note.question))[:1]:
             remedy = tr("For a gap, set 'kind: cloze'. To mean the brackets, write \\[[.")
             yield note.question[gap.start : gap.end], remedy

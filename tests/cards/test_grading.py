@@ -1,0 +1,149 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.author import ask, quiz
+
+HE = ("number: sqrt(2/512)", "trap variance: 2/512")
+FANS = ("symbol n_in | fan_in: 2..2000", "symbol n_out: 2..2000")
+BINOMIAL = ("symbol n: 5..20", "symbol p: 0..1", "formula: comb(n, 2) * p^2")
+RIGHT_SIXTEENTHS = (
+    "0.0625; .0625; 1/16; 6.25e-2; 6.25%; 2^-4; sqrt(2/512); √(2/512); 0,0625; ０．０６２５; "
+    r"6.25×10^-2; 6.25 x 10⁻²; 6.25 E-2; 6,25 %; σ = 0.0625; SQRT(2/512); "
+    r"\frac{1}{16}; ０。０６２５"
+)
+
+# The fence, a verdict, and the responses that get it.
+TABLE = [
+    (HE, "right", RIGHT_SIXTEENTHS),
+    (HE, "right", "0.061875; 0.063125; 0.063; 0.062"),
+    (HE, "wrong", "-0.0625; −0.0625; 0.00625; 0; 0.06; 0.0632; 6.25; 0.0039"),
+    (HE, "again", "abc; 2+; 9^9^9; 1/0; ; 0.06 or 0.07; 0.06 0.07; 1 1/2; nan; 0.0625 m"),
+    (["number: 1"], "again", "1 < 2; 2 == 2; not 0"),
+    (["number: 0.125"], "again", "0.13; 0,13; 13%; 1.3e-1; 1.3*10**-1; 1.3×10⁻¹"),
+    (["number: 0.125"], "wrong", "0.1; 0.130; 0.14; -0.13; 13/100"),
+    (["number: 1024"], "right", "1,024; 2¹⁰; 1 024; 1'024; 1.024,0; １，０２４; 1{,}024$"),
+    (["number: 1024"], "wrong", "1.024; 210; 10,24"),
+    (["number: 1.25"], "again", "1,250"),
+    (["number: 1.25"], "right", "1,25; 1¼; 1 ¼"),
+    (["number: ln(1024)"], "right", "log(1,024); ln(1,024)"),
+    (["number: 5"], "right", "max(2,5); max(2, 5)"),
+    (["number: 6.6e-34"], "wrong", "0; 6.6e-35"),
+    (["number: 6.6e-34"], "right", "6.63e-34"),
+    (["number: -3"], "right", "-3; −3; ー３; -3.03"),
+    (["number: -3"], "wrong", "3; (-3)^2"),
+    (["number: 0.3 +- 0.1"], "right", "0.2; 0.4"),
+    (["number: 0.3 ± 0,1"], "wrong", "0.19; 0.41"),
+    (["number: 5*cos(pi/2)"], "right", "0"),
+    (["integer: 1999"], "right", "1999; 1,999; 1999.0; 2000-1"),
+    (["integer: 1999"], "wrong", "2000; 1998.9"),
+    (["integer: 10^15"], "wrong", "10^15 + 1"),
+    (["number: 9.8", "unit: m/s^2"], "right", "9.8; 9.8 m/s^2; 9.8m/s²; 9.8 m / s2"),
+    (["number: 9.8", "unit: m/s^2"], "again", "9.8 m/s; 9.8 km/s^2; m/s^2"),
+    (["number: 5", "unit: m"], "again", "5 mm; 5 km; 5 m^2; 5 M"),
+    (["number: 21", "unit: 1/s"], "right", "21/s; 21 1/s; 21"),
+    (["number: 25", "unit: %"], "right", "25; 25%; 25 ％"),
+    (["number: 75", "unit: %"], "again", "100% - 25%"),
+    (["number: -1200", "unit: €"], "right", "-€1,200; €-1200; -1200 €"),
+    (
+        [*FANS, "formula: sqrt(2/n_in)"],
+        "right",
+        r"(2/n_in)^0.5; sqrt(2)/sqrt(fan_in); √(2/nin); \sqrt{\frac{2}{n_{in}}}; "
+        r"1.4142/√N_IN; std = sqrt(2/n_in); $\sqrt{2/n_\text{in}}$",
+    ),
+    (
+        [*FANS, "formula: sqrt(2/n_in)"],
+        "wrong",
+        "sqrt(2/(n_in + 1)); sqrt(2/(n_in + 0.01)); sqrt(2/n_out); 1.41/sqrt(n_in); 0",
+    ),
+    ([*FANS, "formula: 2/n_in"], "wrong", "2*n_in; 2n_in; 2/n_in + 1e-5; max(2/n_in, 0.00101)"),
+    ([*FANS, "formula: 2/n_in"], "again", "1/2n_in; 2/m; 2/n_in +; 1/0; 2/n_in_e"),
+    (["symbol k: 1..2", "symbol t: 1..3", "formula: exp(-k*t)"], "right", "e^(-kt); 1/e^(t k)"),
+    (["symbol k: 1..2", "symbol t: 1..3", "formula: exp(-k*t)"], "again", "e^-kt; √kt; ke; k_t"),
+    (["symbol x: -5..5", "formula: abs(x)"], "wrong", "x; sqrt(x)^2"),
+    (["symbol x: 0..5", "formula: x*exp(x)"], "right", "xe^x; x^2 e^x / x"),
+    (["symbol x: 1..5", "formula: 1.25*x"], "again", "1,250x"),
+    (["symbol n: 2..500", "formula: n*(n - 1)/2"], "right", "comb(n, 2); n(n-1)/2"),
+    (["symbol n: 2..500", "formula: n*(n - 1)/2"], "wrong", "comb(n + 1, 2); n^2/2"),
+    (BINOMIAL, "right", "n(n-1)p^2/2"),
+    (BINOMIAL, "wrong", "comb(n, 2) * p"),
+    (["symbol m: 1..9", "symbol M: 1..9", "formula: m/M"], "wrong", "M/m"),
+    (["symbol t: 1..9", "formula: 4.9*t^2", "unit: m"], "right", "4.9t² m; 4.9 t^2"),
+    (["text: Glorot | Xavier Glorot"], "right", "glorot;  XAVIER  glorot ; Ｇｌｏｒｏｔ"),
+    (["text: C++"], "wrong", "C; C+"),
+    (["text: 분산"], "right", "\u1107\u116e\u11ab\u1109\u1161\u11ab"),
+    (["text: 10²"], "wrong", "102"),
+    (["text: l’eau"], "right", "l'eau"),
+]
+
+
+@pytest.mark.parametrize(("fence", "result", "responses"), TABLE)
+def test_responses_get_the_verdict_that_a_teacher_would_give(fence, result, responses):
+    question = ask(quiz(*fence))
+    verdicts = {typed: question.grade(typed).result for typed in responses.split("; ")}
+    assert verdicts == dict.fromkeys(verdicts, result)
+
+
+def test_a_trap_is_named_with_its_feedback_even_if_it_was_rounded():
+    question = ask(quiz(*HE, quote="> - variance: **No root.** Take it."))
+    for typed in ("2/512", "0.0039"):
+        verdict = question.grade(typed)
+        assert (verdict.trap, question.remark(verdict)) == ("variance", "**No root.** Take it.")
+    assert question.grade("0.5").trap == ""
+
+
+def test_a_formula_falls_into_a_trap_in_any_form():
+    question = ask(quiz(*FANS, "formula: sqrt(2/n_in)", "trap fan-swap: sqrt(2/n_out)"))
+    assert question.grade("(n_out/2)^-0.5").trap == "fan-swap"
+
+
+def test_the_key_wins_over_a_close_trap_where_nothing_can_be_redrawn():
+    assert ask(quiz("number: 100", "trap near: 100.5")).grade("100.5").right
+
+
+@pytest.mark.parametrize(
+    ("fence", "typed", "told"),
+    [
+        (["number: 1.25"], "1,250", "1250 or 1.25"),
+        (["number: 0.125"], "0.13", "more digits"),
+        (["number: 5", "unit: m"], "500 cm", "Answer in m."),
+        ([*FANS, "formula: 2/n_in"], "2/k", "n_in, n_out"),
+    ],
+)
+def test_being_asked_again_names_the_cause(fence, typed, told):
+    assert told in ask(quiz(*fence)).grade(typed).feedback
+
+
+@pytest.mark.parametrize(("key", "typed"), [("1.25", "1,250"), ("0.125", "0.13")])
+def test_an_exam_never_asks_again_because_of_the_key(key, typed):
+    assert ask(quiz(f"number: {key}")).grade(typed, exam=True).result == "wrong"
+
+
+@pytest.mark.parametrize("key", ["1024", "1.024", "7"])
+def test_the_echo_does_not_depend_on_the_key(key):
+    echoes = [ask(quiz(f"number: {key}")).shape.echo(text) for text in ("1,024", "0,75", "2¹⁰")]
+    assert echoes == ["= 1024", "= 0.75", "2^10 = 1024"]
+
+
+def test_a_notes_tolerance_comes_before_the_decks():
+    header = "---\ntolerance: 10%\n---\n"
+    assert ask(header + quiz("number: 100")).grade("109").right
+    assert not ask(header + quiz("number: 100 +- 2%")).grade("109").right
+
+
+def test_case_matters_only_if_the_note_says_so():
+    question = ask("## Sodium?\n<!-- case: yes -->\n```quiz\ntext: Na\n```")
+    assert [question.grade(typed).result for typed in ("Na", "NA")] == ["right", "wrong"]
+
+
+@given(st.floats(-1e30, 1e30), st.sampled_from(["", "+- 0.001%", "+- 0", "+- 0.5"]))
+def test_the_key_as_it_is_shown_is_right(number, tolerance):
+    question = ask(quiz(f"number: {number!r} {tolerance}"))
+    assert question.grade(question.shape.key).right
+
+
+@given(st.text(max_size=12), st.text(max_size=5).filter(str.isprintable))
+def test_any_response_to_any_unit_gets_a_verdict(typed, unit):
+    for fence in (["number: 2"], ["symbol x: 1..2", "formula: x"]):
+        question = ask(quiz(*fence, f"unit: {unit}"))
+        assert question.grade(typed).result in ("right", "wrong", "again")
