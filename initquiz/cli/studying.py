@@ -2,6 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+import click
 
 from initquiz.cli.output import progress, tell
 from initquiz.cli.session import chosen_decks, has_screen, opened_library
@@ -11,12 +14,28 @@ from initquiz.study.rounds import Round, review_round
 from initquiz.study.shelf import Shelved, listed_decks, trouble_with
 from initquiz.study.upkeep import upkeep
 
+if TYPE_CHECKING:
+    from initquiz.tui.app import App
+
 
 @contextmanager
 def study_session() -> Iterator[Library]:
     """The library, for a command that asks questions: synced at both ends, and backed up."""
-    with opened_library(offer_backup=True) as library, upkeep(library, tell, progress):
+    notices = _notices()
+
+    def tell_and_keep(notice: str) -> None:
+        tell(notice)
+        notices.append(notice)
+
+    with opened_library(offer_backup=True) as library, upkeep(library, tell_and_keep, progress):
         yield library
+
+
+def run_app(app: "App") -> None:
+    """The app hides the terminal, so it repeats what the session has told there."""
+    for notice in _notices():
+        app.tell(notice, trouble=True)
+    app.run_to_end()
 
 
 def open_home() -> None:
@@ -28,7 +47,7 @@ def open_home() -> None:
             listed_decks(library, report)
         from initquiz.tui.app import App
 
-        App(library).run_to_end()
+        run_app(App(library))
 
 
 def run(round_: Round, *, plain: bool) -> None:
@@ -41,9 +60,14 @@ def run(round_: Round, *, plain: bool) -> None:
         from initquiz.tui.app import App
         from initquiz.tui.screens.study import StudyScreen
 
-        App(round_.library, lambda: StudyScreen(round_)).run_to_end()
+        run_app(App(round_.library, lambda: StudyScreen(round_)))
 
 
 def tell_troubles(shelf: Sequence[Shelved]) -> None:
     for trouble in filter(None, map(trouble_with, shelf)):
         tell(trouble)
+
+
+def _notices() -> list[str]:
+    notices: list[str] = click.get_current_context().meta.setdefault("notices", [])
+    return notices

@@ -16,6 +16,10 @@ VOID = "void"  # {"event": id}, with that event's subject and day.
 SETTING = "setting"  # {"name": ..., "value": ...}, with the subject SETTINGS.
 SETTINGS = "settings"
 
+# {"seed": ..., "ms": ..., "decks": {id: {"earned", "points", "questions"}}}, about EXAMS.
+EXAM = "exam"
+EXAMS = "exams"
+
 
 class Event(NamedTuple):
     """Events sort by time and then by id, which is the order of replay on every machine."""

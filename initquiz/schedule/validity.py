@@ -41,6 +41,18 @@ def _is_number(value: Any) -> bool:
     return type(value) in (int, float) and abs(value) < math.inf
 
 
+def _between(low: float, high: float) -> _Test:
+    return lambda value: _is_number(value) and low <= value <= high
+
+
+def _record(**tests: _Test) -> _Test:
+    return lambda value: (
+        type(value) is dict
+        and value.keys() == tests.keys()
+        and all(test(value[name]) for name, test in tests.items())
+    )
+
+
 def _is_plain(value: Any, depth: int = _DEEPEST) -> bool:
     if isinstance(value, dict):
         return _is_plain([*value, *value.values()], depth)
@@ -62,17 +74,24 @@ def _are_parameters(value: Any) -> bool:
 _is_time = _whole(0, 2**53)
 _is_day = _whole(date(1900, 1, 1).toordinal(), date(3000, 1, 1).toordinal())
 _is_due = _whole(1, date.max.toordinal())
+_is_duration = _whole(0, 2**40)
+_is_score = _record(
+    earned=_between(0, 1e300), points=_between(0, 1e300), questions=_whole(1, 10**9)
+)
+_is_goal = _record(
+    day=_is_due, minutes=_between(1, 720), tag=lambda tag: tag is None or _is_text(tag)
+)
 
 _FIELDS: Mapping[str, Mapping[str, _Test]] = {
     events.ATTEMPT: {
         "deck": _is_text,
-        "ms": _whole(0, 2**32),
+        "ms": _is_duration,
         "rating": _whole(1, 4),
         "due": _is_due,
         "stage": _is_text,
         "mode": _is_text,
         "right": _is_flag,
-        "seed": _whole(-(2**64), 2**64),
+        "seed": lambda value: type(value) is int,
         "values": lambda value: type(value) is dict and _is_plain(value),
         "response": _is_text,
         "hinted": _is_flag,
@@ -83,12 +102,17 @@ _FIELDS: Mapping[str, Mapping[str, _Test]] = {
     events.MOVE: {"from": _is_key, "to": _is_key},
     events.VOID: {"event": _is_text},
     events.SETTING: {"name": _is_text},
+    events.EXAM: {
+        "ms": _is_duration,
+        "decks": lambda value: type(value) is dict and all(map(_is_score, value.values())),
+    },
 }
 _REQUIRED = {
     events.ATTEMPT: {"deck", "ms"},
     events.RESCHEDULE: {"due"},
     events.VOID: {"event"},
     events.SETTING: {"name", "value"},
+    events.EXAM: {"ms", "decks"},
 }
 _SETTINGS: Mapping[str, _Test] = {
     "retention": lambda value: type(value) is float and 0.5 <= value < 1,
@@ -99,6 +123,7 @@ _SETTINGS: Mapping[str, _Test] = {
     "theme": _is_text,
     "language": _is_text,
     "parameters": _are_parameters,
+    "plan": _is_goal,  # Its full name ends in a colon and a deck's id.
 }
 
 
@@ -125,7 +150,7 @@ def _is_coherent(event: Event) -> bool:
         case events.MOVE:
             return _is_key(event.subject) and ("from" in payload or "to" in payload)
         case events.SETTING:
-            fits = _SETTINGS.get(payload["name"], _is_plain)
+            fits = _SETTINGS.get(payload["name"].partition(":")[0], _is_plain)
             value = payload["value"]
             return event.subject == events.SETTINGS and (value is None or fits(value))
     return True

@@ -131,6 +131,8 @@ def batches(items: Iterable[Item], size: int = 500) -> Iterator[list[Item]]:
 
 
 def _configure(connection: sqlite3.Connection, _record: object) -> None:
+    # At most 128 MB, as needed. With the default of 2, a large import reads each page many times.
+    connection.execute("PRAGMA cache_size = -128000")
     connection.execute("PRAGMA synchronous = FULL")
     connection.execute("PRAGMA fullfsync = ON")  # A plain fsync is not durable on macOS.
 

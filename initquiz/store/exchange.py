@@ -6,8 +6,9 @@ is either read exactly as it was written or not at all.
 
 import json
 import os
+import re
 import zlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import IO, NamedTuple
 
@@ -19,11 +20,12 @@ from initquiz.schedule.validity import is_valid
 from initquiz.store.database import Transaction, batches
 from initquiz.store.schema import events
 
-LONGEST_LINE_BYTES = 1 << 20
+LONGEST_LINE_BYTES = 100_000
 
 _CHUNK_BYTES = 1 << 20
 _OPENING = b'{"crc":"%08x",'
 _OPENING_BYTES = len(_OPENING % 0)
+_ID = re.compile(rb'"id":"([^"]*)"')
 _PADDING = b" \t\r\n\xef\xbb\xbf"  # The last three are a byte order mark.
 
 _KNOWN = select(events.c.id).where(events.c.id.in_(bindparam("ids", expanding=True)))
@@ -66,15 +68,8 @@ def last_number(tx: Transaction) -> int:
     return tx.scalar(select(func.max(events.c.number))) or 0
 
 
-def unknown(tx: Transaction, candidates: Iterable[Event]) -> Iterator[Event]:
-    """Those of `candidates` that the log lacks."""
-    for batch in batches(candidates):
-        known = set(tx.scalars(_KNOWN, {"ids": [event.id for event in batch]}))
-        yield from (event for event in batch if event.id not in known)
-
-
 class Reading:
-    """Yields the events of a file that come after `mark`, and moves the mark along."""
+    """Reads a file from `mark` on, and moves the mark once it has come to the end."""
 
     def __init__(self, file: Path, mark: Mark, advance: Advance) -> None:
         self.file = file
@@ -82,7 +77,19 @@ class Reading:
         self.bad_lines = 0
         self._advance = advance
 
-    def __iter__(self) -> Iterator[Event]:
+    def news(self, tx: Transaction) -> Iterator[Event]:
+        """The events that the log lacks. Most lines only echo ours, and are never parsed."""
+        for lines in batches(self._lines()):
+            ids = [(match := _ID.search(line)) and match[1].decode("latin-1") for line in lines]
+            known = set(tx.scalars(_KNOWN, {"ids": ids}))
+            for line in (line for line, its in zip(lines, ids, strict=True) if its not in known):
+                if event := event_in(line):
+                    yield event
+                elif line.endswith(b"\n") and line.strip():
+                    self.bad_lines += 1
+            self._advance(sum(map(len, lines)))
+
+    def _lines(self) -> Iterator[bytes]:
         # Taken before reading, so that a change in between is noticed next time.
         stamp = stamp_of(self.file)
         with self.file.open("rb") as stream:
@@ -90,16 +97,10 @@ class Reading:
             stream.seek(length)
             self._advance(length)
             while line := stream.readline(LONGEST_LINE_BYTES):
-                # A last line with no end may be half copied, so it is read again next time.
-                is_whole = line.endswith(b"\n") or len(line) == LONGEST_LINE_BYTES
-                if event := event_in(line):
-                    yield event
-                elif is_whole and line.strip():
-                    self.bad_lines += 1
-                if not is_whole:
-                    break
+                yield line
+                if not line.endswith(b"\n") and len(line) < LONGEST_LINE_BYTES:
+                    break  # It may be half copied, so it is read again next time.
                 length, crc = length + len(line), zlib.crc32(line, crc)
-                self._advance(len(line))
         self.mark = Mark(stamp, length, crc)
 
 

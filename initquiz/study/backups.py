@@ -20,7 +20,7 @@ BUDGET_BYTES = 2_000_000_000
 
 # Copied and checked in about a tenth of a second.
 _SMALL_BYTES = 16_000_000
-# A backup leaves at least this much for the answers that it is meant to protect.
+# A backup leaves room for the answers that it is meant to protect: its own size, or this.
 _SPARE_BYTES = 20_000_000
 _ABANDONED_SECONDS = 600
 _NAME = re.compile(r"([0-9]+)-([0-9]{4}-[0-9]{2}-[0-9]{2})-([a-z-]+)\.sqlite")
@@ -116,7 +116,8 @@ def _add(library: Library, reason: str, progress: Progress | None) -> Path:
     try:
         folder.mkdir(exist_ok=True)
         _sweep(folder)
-        if shutil.disk_usage(folder).free < backup.size_of(library.db.path) + _SPARE_BYTES:
+        size = backup.size_of(library.db.path)
+        if shutil.disk_usage(folder).free < size + min(size, _SPARE_BYTES):
             raise UserError(
                 tr("The disk is too full for a backup in {path}. Free some space.", path=folder)
             )

@@ -185,7 +185,7 @@ class _Inbox:
         mark = state.own if is_ours else state.read.get(file.name, Mark())
         reading = exchange.Reading(file, mark, self._meter.advance)
         try:
-            for event in exchange.unknown(self._tx, reading):
+            for event in reading.news(self._tx):
                 self.has_twin |= is_ours
                 yield event
         except OSError as error:

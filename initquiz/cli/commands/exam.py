@@ -6,7 +6,7 @@ import click
 from initquiz.cli import options
 from initquiz.cli.output import tell
 from initquiz.cli.session import chosen_decks, has_screen
-from initquiz.cli.studying import study_session, tell_troubles
+from initquiz.cli.studying import run_app, study_session, tell_troubles
 from initquiz.deck.identity import wording
 from initquiz.language import tr
 from initquiz.prose.spans import printable
@@ -80,7 +80,7 @@ def command(
 
         is_decided = afresh or request != Request()
         exam = _exam(library, shelf, request, save, afresh=afresh) if is_decided else None
-        App(library, lambda: ExamStartScreen(*shelf, begin=exam)).run_to_end()
+        run_app(App(library, lambda: ExamStartScreen(*shelf, begin=exam)))
         if exam and save:
             _tell_if_unfinished(library, shelf, exam)
 
