@@ -98,9 +98,13 @@ def all_subjects(tx: Transaction) -> list[str]:
 def with_events(tx: Transaction, subjects: Iterable[str]) -> set[str]:
     """Those of `subjects` that the log knows."""
     query = select(events.c.subject).distinct()
+    wanted = set(subjects)
+    # A large new deck has more cards than the log has events.
+    if len(wanted) > (tx.scalar(select(func.max(events.c.number))) or 0):
+        return wanted.intersection(tx.scalars(query))
     query = query.where(events.c.subject.in_(bindparam("subjects", expanding=True)))
     return {
-        key for batch in batches(subjects, 5000) for key in tx.scalars(query, {"subjects": batch})
+        key for batch in batches(wanted, 5000) for key in tx.scalars(query, {"subjects": batch})
     }
 
 
@@ -134,6 +138,9 @@ class _Reader:
 
     def _fetch(self, subjects: list[str]) -> None:
         found = defaultdict(list)
-        for event in map(event_of, self._tx.execute(_ABOUT, {"subjects": subjects}).all()):
-            found[event.subject].append(event)
+        rows = self._tx.execute(_ABOUT, {"subjects": subjects}).all()
+        # One call parses all the payloads in a third of the time that a call for each takes.
+        payloads = json.loads(f"[{','.join([row[-1] for row in rows])}]")
+        for (*fields, subject, _), payload in zip(rows, payloads, strict=True):
+            found[subject].append(Event._make((*fields, subject, payload)))
         self._events.update({subject: found[subject] for subject in subjects})
