@@ -24,26 +24,33 @@ def format_to_read(path: Path, options: ReadOptions) -> Format:
         named = path.suffix.lower() in candidate.extensions
         return candidate.recognize(path, options) + _WEIGHT_OF_EXTENSION * named
 
-    formats = all_formats()
-    chance, best = max(((likelihood(each), each) for each in formats), key=lambda pair: pair[0])
+    chance, best = max(((likelihood(f), f) for f in _readers_of(path)), key=lambda pair: pair[0])
     if chance < _WEIGHT_OF_EXTENSION:
         message = tr("{path} is in no format that can be imported.", path=path)
-        raise UserError(f"{message} {_known(formats)}")
+        raise UserError(f"{message} {_known(all_formats())}")
     return best
+
+
+def is_importable(path: Path) -> bool:
+    """Whether its content alone says so."""
+    options = ReadOptions(day_of=int)
+    return any(each.recognize(path, options) > _WEIGHT_OF_EXTENSION for each in _readers_of(path))
 
 
 def format_to_write(path: Path) -> Format:
     """The format that the file's extension stands for."""
     writers = [each for each in all_formats() if each.write]
-    # Where two share an extension, as with .gift.txt and .txt, the longer ending decides.
-    endings = [suffix.lower() for suffix in path.suffixes[-2:]]
-    if endings[-1:] != [".txt"]:
-        endings = endings[-1:]
-    for ending in endings:
-        if named := [each for each in writers if ending in each.extensions]:
+    # Moodle's own GIFT files end in .gift.txt.
+    inner = Path(path.stem).suffix if path.suffix.lower() == ".txt" else ""
+    for ending in (inner, path.suffix):
+        if named := [each for each in writers if ending.lower() in each.extensions]:
             return named[0]
     message = tr("The extension of {path} names no format that can be exported.", path=path)
     raise UserError(f"{message} {_known(writers)}")
+
+
+def _readers_of(path: Path) -> list[Format]:
+    return [each for each in all_formats() if each.reads_folders or not path.is_dir()]
 
 
 def _known(formats: list[Format]) -> str:

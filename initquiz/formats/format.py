@@ -78,3 +78,4 @@ class Format(NamedTuple):
     read: Callable[[Path, ReadOptions], AbstractContextManager[Source]]
     # Writes the file, and returns what could not be carried.
     write: Callable[[Export, Path], list[Loss]] | None = None
+    reads_folders: bool = False

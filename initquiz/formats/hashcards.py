@@ -2,14 +2,16 @@
 
 import re
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 from urllib.parse import quote, unquote
 
 from initquiz.deck.blocks import regions
-from initquiz.deck.identity import digest
+from initquiz.deck.files import deck_files
 from initquiz.deck.inline import masked
 from initquiz.deck.model import Note
 from initquiz.errors import UserError
@@ -22,9 +24,26 @@ from initquiz.language import tr
 _MARKER = re.compile(r"([QAC])[:：]|---+[ \t]*$")
 _OPENS_A_CARD = re.compile(r"^[QC][:：]", re.MULTILINE)
 _ONE_LINER = re.compile(r"^[^\s:{][^\n{]*?::(?=[^\n{]*[^\s{]\s*$)", re.MULTILINE)
-_FRONT_MATTER = re.compile(r"\s*---[ \t]*\n((?:(?![QAC]:).*\n)*?)---[ \t]*\n")
+_FRONT_MATTER = re.compile(
+    r"\s*+---[ \t]*\n(?=\s*+(?![QAC]:)[\w-]++ *(?:=|:(?!:)))((?:(?![QAC]:).*\n)*?)---[ \t]*\n"
+)
+_NOTE_OF_OURS = re.compile(r"^##(?: .*)?\n+(?:>|```quiz|- \[[ x]\]|<!--)", re.MULTILINE)
 _DELETION = re.compile(r"(?<!!)\[(?!\])((?:[^\[\]]|\[[^\[\]]*\])+)\](?!\()")
 _LINK = re.compile(r"(!\[[^\[\]]*\]\()(<[^<>\n]+>|[^\s()]+)")
+
+
+_FILES_SAMPLED = 20
+
+
+class _File(NamedTuple):
+    name: str  # Empty if it is the only one.
+    topic: str
+    folder: Path
+    root: Path  # Of its collection.
+    macros: Mapping[str, str]
+
+    def place(self, line: int) -> str:
+        return f"{self.name}:{line}" if self.name else tr("line {number}", number=line)
 
 
 @dataclass
@@ -36,29 +55,43 @@ class _Card:
 
 
 def _recognize(path: Path, options: ReadOptions) -> float:
-    start = read_start(path, options.encoding)
+    files = islice(deck_files(path).values(), _FILES_SAMPLED)
+    start = "\n".join(read_start(file, options.encoding) for file in files)
     markers = set(re.findall(r"^([QAC])[:：](?![\\/])", start, re.MULTILINE))
     if markers >= {"Q", "A"} or ("C" in markers and _DELETION.search(start)):
         return 0.8
-    return 0.1 if _ONE_LINER.search(start) else 0.0
+    return 0.3 if _ONE_LINER.search(start) and path.is_dir() else 0.1 * ("::" in start)
 
 
 @contextmanager
 def _read(path: Path, options: ReadOptions) -> Iterator[Source]:
-    text = read_text(path, options.encoding)
-    if not _OPENS_A_CARD.search(text) and re.search(r"^## ", text, re.MULTILINE):
-        is_deck = re.search(r"^>|^```quiz|^- \[x\]|^<!-- ", text, re.MULTILINE)
-        if is_deck:
-            raise UserError(tr("{path} is a deck already. Use 'initquiz add'.", path=path))
+    texts = {name: read_text(file, options.encoding) for name, file in deck_files(path).items()}
+    has_markers = any(map(_OPENS_A_CARD.search, texts.values()))
+    if not has_markers and any(map(_NOTE_OF_OURS.search, texts.values())):
+        raise UserError(tr("{path} is a deck already. Use 'initquiz add'.", path=path))
     source = Source(())
-    if front_matter := _FRONT_MATTER.match(text):
-        source.title = _name_in(front_matter[1])
-        if re.match(r"\s*[\w-]+\s*(?:=|:(?!:))", front_matter[1]):
-            text = "\n" * front_matter[0].count("\n") + text[front_matter.end() :]
-    cards = list(_cards(text, source.losses))
-    source.size = len(cards)
-    source.entries = _entries(cards, source, path.resolve().parent)
+    folder = path.resolve() if path.is_dir() else path.resolve().parent
+    root = next((p for p in (folder, *folder.parents[:2]) if _is_collection(p)), folder)
+    macros = read_macros(root / "macros.tex")
+    files = []
+    for name, text in texts.items():
+        title, text = _split_off_front_matter(text)
+        if path.is_dir():
+            topic = title or name.rpartition(".")[0].replace("/", " / ")
+            file = _File(name, topic, (folder / name).parent, root, macros)
+        else:
+            file, source.title = _File("", "", folder, root, macros), title
+        files.append((file, list(_cards(text, file, source.losses))))
+    source.size = sum(len(cards) for _, cards in files)
+    source.entries = (entry for file, cards in files for entry in _entries(cards, file, source))
     yield source
+
+
+def _split_off_front_matter(text: str) -> tuple[str, str]:
+    """The name that it gives, and the text with its lines where they were."""
+    if not (match := _FRONT_MATTER.match(text)):
+        return "", text
+    return _name_in(match[1]), "\n" * match[0].count("\n") + text[match.end() :]
 
 
 def _name_in(front_matter: str) -> str:
@@ -68,7 +101,7 @@ def _name_in(front_matter: str) -> str:
         return ""
 
 
-def _cards(text: str, losses: list[Loss]) -> Iterator[_Card]:
+def _cards(text: str, file: _File, losses: list[Loss]) -> Iterator[_Card]:
     card: _Card | None = None
     is_reported = False
     for number, (line, is_code) in enumerate(_lines(text), 1):
@@ -86,7 +119,7 @@ def _cards(text: str, losses: list[Loss]) -> Iterator[_Card]:
             yield _Card("Q", number, [line[: split.end() - 2]], [line[split.end() :]])
         elif line.strip() and not is_reported:
             is_reported = True
-            losses.append(Loss(tr("line {number}", number=number), tr("This text is in no card.")))
+            losses.append(Loss(file.place(number), tr("This text is in no card.")))
     if card:
         yield card
 
@@ -104,17 +137,15 @@ def _lines(text: str) -> Iterator[tuple[str, bool]]:
     return ((line, index in in_code) for index, line in enumerate(text.split("\n")))
 
 
-def _entries(cards: list[_Card], source: Source, folder: Path) -> Iterator[Entry]:
-    root = next((p for p in (folder, *folder.parents[:2]) if _is_collection(p)), folder)
-    macros = read_macros(root / "macros.tex")
+def _entries(cards: list[_Card], file: _File, source: Source) -> Iterator[Entry]:
     for card in cards:
-        where = tr("line {number}", number=card.line)
+        where = file.place(card.line)
         front, back = (
-            _with_media(expanded("\n".join(side).strip(), macros), folder, root, source, where)
+            _with_media(expanded("\n".join(side).strip(), file.macros), file, source, where)
             for side in (card.front, card.back or [])
         )
         try:
-            yield Entry(where, [_note(card.marker, front, back)])
+            yield Entry(where, [_note(card.marker, front, back)._replace(topic=file.topic)])
         except UserError as error:
             source.skipped.append(Loss(where, str(error)))
 
@@ -149,19 +180,19 @@ def _with_gaps(text: str) -> str:
     return text
 
 
-def _with_media(text: str, folder: Path, root: Path, source: Source, where: str) -> str:
+def _with_media(text: str, file: _File, source: Source, where: str) -> str:
     def relink(link: re.Match[str]) -> str:
         address = unquote(link[2].strip("<>"))
         if "://" in address or visible[link.start()] != "!":
             return link[0]
-        path = root / address[2:] if address.startswith("@/") else folder / address
-        if (opener := media_file(path, root)) is None:
+        path = file.root / address[2:] if address.startswith("@/") else file.folder / address
+        if (opener := media_file(path, file.root)) is None:
             reason = tr("The media file {name} was not found.", name=address)
             source.losses.append(Loss(where, reason))
             return link[0]
-        # Files in two folders may have one name.
-        is_beside = path.parent == folder
-        name = path.name if is_beside else f"{path.stem}-{digest(address)[:4]}{path.suffix}"
+        # With its folders, since files in two of them may have one name.
+        inside = path.resolve().relative_to(file.root.resolve())
+        name = "-".join(inside.parts)
         source.media[name] = opener
         return f"{link[1]}media/{quote(name)}"
 
@@ -171,4 +202,4 @@ def _with_media(text: str, folder: Path, root: Path, source: Source, where: str)
     return _LINK.sub(relink, text)
 
 
-FORMAT = Format("hashcards", (".md", ".markdown"), _recognize, _read)
+FORMAT = Format("hashcards", (".md", ".markdown"), _recognize, _read, reads_folders=True)

@@ -1,6 +1,7 @@
 """A text file's bytes as text."""
 
 import json
+import math
 from pathlib import Path
 
 from initquiz.errors import UserError
@@ -9,6 +10,12 @@ from initquiz.language import tr
 MAX_MEGABYTES = 200
 
 _START_BYTES = 64_000
+# What spreadsheets save. Among all encodings, a short list of words is mostly guessed wrong.
+_ENCODINGS = [
+    *("utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"),
+    *("cp949", "cp932", "cp1252", "cp1251", "gb18030"),
+]
+_MOST_CHAOS = 0.4
 
 
 def read_text(path: Path, encoding: str | None = None) -> str:
@@ -38,14 +45,16 @@ def _tidied(text: str) -> str:
 def _detected(path: Path) -> str:
     from charset_normalizer import from_path
 
-    if (match := from_path(path).best()) is None:
-        raise UserError(
-            tr(
-                "{path} is not text, or its encoding is unclear. Name it with --encoding.",
-                path=path,
-            )
+    matches = from_path(path, cp_isolation=_ENCODINGS, threshold=math.inf)
+    # Text in another encoding is hardly ever valid UTF-8, however odd a few formulas may look.
+    readable = [m for m in matches if "utf_8" in m.could_be_from_charset]
+    readable += [m for m in matches if m.chaos < _MOST_CHAOS]
+    if not readable or "\0" in str(readable[0]):
+        message = tr(
+            "{path} is not text, or its encoding is unclear. Name it with --encoding.", path=path
         )
-    return str(match)
+        raise UserError(message)
+    return str(readable[0])
 
 
 def _decoded(path: Path, encoding: str) -> str:

@@ -116,6 +116,7 @@ def list_deck(
     row = indexing.reindex(library, tx, path.resolve(), progress)
     shelved = shelved_of(library, tx, row)
     if cards.count(tx, row.number)[0] == 0:
+        _refuse_other_formats(path)
         raise UserError(
             tr("{path} has no card to study. 'initquiz check' tells why.", path=path)
             if shelved.errors
@@ -134,6 +135,18 @@ def list_deck(
         )
     decks.save_deck(tx, row._replace(listed=True))
     return shelved._replace(listed=True)
+
+
+def _refuse_other_formats(path: Path) -> None:
+    from initquiz.formats import is_importable
+
+    if is_importable(path):
+        message = tr(
+            "{path} is in another program's format. Use 'initquiz import {name}'.",
+            path=path,
+            name=shlex.quote(str(path)),
+        )
+        raise UserError(message)
 
 
 def remove_deck(library: Library, name: str) -> str:

@@ -6,6 +6,7 @@ from initquiz.cli import options
 from initquiz.cli.losses import losses_as_json, tell_losses
 from initquiz.cli.output import print_json, progress, say
 from initquiz.cli.session import opened_library
+from initquiz.formats.format import Loss
 from initquiz.language import tr, tr_count
 from initquiz.study.shelf import find_path
 from initquiz.study.transfer.exporting import export_deck, export_reviews
@@ -37,10 +38,11 @@ def command(
     .xml for Moodle.
     """
     file = file.expanduser()
+    losses: list[Loss] = []
     with opened_library() as library, progress(tr("Exporting")) as advance:
         path = find_path(library, deck)
         if reviews:
-            count, losses = export_reviews(library, path, file, force=force), []
+            count = export_reviews(library, path, file, force=force)
         else:
             count, losses = export_deck(
                 library, path, file, variants=variants, force=force, progress=advance

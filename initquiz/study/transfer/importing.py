@@ -54,7 +54,7 @@ def import_file(
     progress: Progress | None = None,
 ) -> Report:
     """All or nothing: after a failure, the files and the database are as they were."""
-    if not path.is_file():
+    if not (path.is_file() or path.is_dir()):
         raise UserError(tr("There is no file {path}.", path=path))
     hour = library.settings.day_starts_at
     options = ReadOptions(
@@ -87,7 +87,7 @@ def _install(
 ) -> Report:
     source = drafts.source
     marks = [note.mark for note in drafts.notes]
-    title = source.title or path.stem
+    title = source.title or path.resolve().stem
     arrival = Arrival(title, digest(str(path.resolve())), marks)
     destination = find_destination(library, tx, arrival, out)
     merger = write_folder(library, tx, destination, arrival, drafts)

@@ -1,0 +1,229 @@
+import csv
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from initquiz.cards.making import cards_of
+from initquiz.deck.model import Note
+from initquiz.deck.reader import read_deck
+from initquiz.deck.writer import write_note
+from initquiz.errors import UserError
+from initquiz.formats.cells import as_cell, from_cell
+from initquiz.formats.format import Export, ReadOptions
+from initquiz.formats.table import FORMAT
+from initquiz.prose.escaping import escape
+from initquiz.prose.terminal import plain
+from tests.learner import run, run_json
+
+PETS = [("dog", "perro"), ("cat", "gato")]
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(content, name="cards.csv", **options):
+        path = tmp_path / name
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return read_file(path, **options)
+
+    return read
+
+
+def read_file(path, **options):
+    with FORMAT.read(path, ReadOptions(int, **options)) as source:
+        return [note for entry in source.entries for note in entry.notes], source
+
+
+def sides(notes):
+    return [(plain(note.question), plain(note.quote)) for note in notes]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "dog,perro\ncat,gato",
+        "dog;perro\r\ncat;gato\r\n",
+        "dog\tperro\rcat\tgato\r",
+        "dog|perro\ncat|gato\n",
+        '\ufeff"dog", "perro"\n\n,\n"cat", "gato"\n',
+        "sep=;\ndog;perro\ncat;gato\n",
+        "#Separator:Pipe,,,\n#html:false,,,\ndog|perro\n# a remark\ncat|gato\n",
+        "#separator:colon\ndog:perro\ncat:gato\n",
+        "#separator:Comma;\ndog;perro\ncat;gato\n",
+        "#separator:tab\n#columns:Back\tFront\nperro\tdog\ngato\tcat\n",
+        ",dog,perro,\n,cat,gato,\n",
+        " FRONT ,Back Side\ndog,perro\ncat,gato\n",
+        "Answer,Question\nperro,dog\ngato,cat\n",
+        "뜻,단어\nperro,dog\ngato,cat\n",
+        "答え,問題\nperro,dog\ngato,cat\n",
+        "English,Spanish\ndog,perro\ncat,gato\n",
+        "My pets,\n,\nfront,back\ndog,perro\nfront,back\ncat,gato\n",
+    ],
+)
+def test_a_table_reads_the_same_however_it_was_saved(read, text):
+    assert sides(read(text)[0]) == PETS
+
+
+@pytest.mark.parametrize(
+    ("encoding", "rows"),
+    [
+        ("utf-16", [("사과", "apple"), ("りんご", "apple")]),
+        (
+            "cp949",
+            [
+                ("사과", "apple"),
+                ("학교", "school"),
+                ("선생님", "teacher"),
+                ("감사합니다", "thanks"),
+            ],
+        ),
+        ("cp932", [("食べる", "to eat"), ("学校", "school")]),
+        ("cp1252", [("café", "coffee"), ("niño", "child"), ("Straße", "street")]),
+        ("utf-8", [("é", "±×÷§¶"), ("∑∫", "ǅ")]),
+    ],
+)
+def test_the_encodings_of_spreadsheets_are_told_apart(read, encoding, rows):
+    text = "".join(f"{front},{back}\r\n" for front, back in rows)
+    assert sides(read(text.encode(encoding))[0]) == rows
+
+
+def test_a_named_encoding_overrides_the_guess(read):
+    assert sides(read("да,yes".encode("koi8-r"), encoding="koi8-r")[0]) == [("да", "yes")]
+    with pytest.raises(UserError, match="not an encoding"):
+        read("a,b", encoding="klingon")
+    with pytest.raises(UserError, match="not in the encoding utf-8"):
+        read("사과,b".encode("cp949"), encoding="utf-8")
+
+
+def test_commas_in_the_text_do_not_outvote_the_separator(read):
+    notes, _ = read("Hello, world;Hallo, Welt\nYes, please;Ja, bitte\n")
+    assert sides(notes)[0] == ("Hello, world", "Hallo, Welt")
+
+
+def test_a_card_about_the_word_question_is_no_header(read):
+    assert len(read("question,질문\ndog,개\n")[0]) == 2
+
+
+def test_no_column_is_dropped(read):
+    (note,), _ = read("Level,Word,Meaning,Tags,Deck,Hint,Id\nA1,dog,perro,a b,X::Y,woof,d1,more\n")
+    assert note == Note(
+        "dog",
+        "perro\n\n**Level:** A1\n\nmore",
+        topic="X / Y",
+        tags=("a", "b"),
+        id="d1",
+        hints=("woof",),
+    )
+
+
+def test_columns_can_be_named_by_position_or_by_header(read):
+    by_position, _ = read("1,perro,dog\n2,gato,cat\n", columns=["skip", "back", "front"])
+    by_header, _ = read("Nom,Tier\nperro,dog\ngato,cat\n", columns=["front=tier", "back=Nom"])
+    assert sides(by_position) == sides(by_header) == PETS
+    with pytest.raises(UserError, match="no column 'Animal'"):
+        read("dog,perro\n", columns=["front=Animal"])
+    with pytest.raises(UserError, match="Did you mean 'front'"):
+        read("dog,perro\n", columns=["frnt"])
+
+
+def test_ankis_special_columns_are_counted_from_one(read):
+    (note,), _ = read(
+        "#separator:comma\n#guid column:1\n#notetype column:2\n#tags column:5\n#tags:all\n"
+        "f#;|,Basic (and reversed card),dog,perro,pets\n"
+    )
+    assert (note.question, note.kind, note.tags) == ("dog", "reversed", ("all", "pets"))
+    assert note.id.isalnum()
+
+
+@pytest.mark.parametrize(
+    "text", ["a*b*c", "$5 or $6", "$HOME/$USER", "What does <br> do?", "[[x]]", "# 1", "> 3", "A&B"]
+)
+def test_a_plain_cell_is_shown_as_it_was_typed(read, text):
+    assert sides(read(f'"{text}","{text}"\n')[0]) == [(text, text)]
+
+
+def test_math_html_and_gaps_are_understood(read):
+    notes, _ = read("$x_1^2$ *,\\(y_1\\)\n<b>a</b>,b<br>c\nx,{{c1::Oslo}} < Bergen\n")
+    assert [(note.question, note.quote) for note in notes] == [
+        ("$x_1^2$ \\*", "$y_1$"),
+        ("**a**", "b\\\nc"),
+        ("[[1: Oslo]] < Bergen", "x"),
+    ]
+
+
+def test_a_stray_quotation_mark_swallows_no_row(read):
+    notes, source = read('"dog,perro\ncat,gato\n"Hi" she said,"x"\n')
+    assert [front for front, _ in sides(notes)] == ['"dog', "cat", '"Hi" she said']
+    assert [loss.where for loss in source.losses] == ["line 1"]
+
+
+def test_a_row_with_a_hash_is_a_card_or_is_reported(read):
+    assert len(read("#include,directive\n# of legs,8\n")[0]) == 2
+    notes, source = read("#html:false\n#include,directive\ndog,perro\n")
+    assert (len(notes), [loss.where for loss in source.losses]) == (1, ["line 2"])
+
+
+def test_incomplete_rows_are_listed_with_their_lines(read):
+    _, source = read('dog,"per\nro"\ncat,\n,gato\n')
+    assert [loss.where for loss in source.skipped] == ["line 3", "line 4"]
+
+
+def test_a_single_column_is_refused(read):
+    with pytest.raises(UserError, match="only one column"):
+        read("dog\ncat\n")
+
+
+@given(st.text("'=+-@ \ta"))
+def test_a_cell_is_never_a_formula_and_reads_back(text):
+    assert not as_cell(text).lstrip().startswith(("=", "+", "-", "@"))
+    assert from_cell(as_cell(text)) == text
+
+
+texts = st.text("ab 한あ,;|\t\"'#=+-@<&$*\\\n{}:c1", min_size=1, max_size=12)
+markdown = texts.map(lambda text: escape(text.strip())).filter(bool)
+notes = st.builds(
+    lambda **fields: Note(**fields),
+    question=markdown,
+    quote=markdown,
+    kind=st.sampled_from(["basic", "reversed"]),
+    tags=st.lists(st.sampled_from(["a", "b c", "=d", "태그"]), unique=True).map(tuple),
+    id=st.sampled_from(["", "one", "-1"]),
+)
+
+
+@given(st.lists(notes, min_size=1, max_size=4), st.sampled_from(["out.csv", "out.tsv"]))
+def test_a_deck_comes_back_from_a_table_unchanged(tmp_path_factory, notes, name):
+    folder = tmp_path_factory.mktemp("round")
+    (folder / "deck.md").write_text("\n".join(map(write_note, notes)), encoding="utf-8")
+    contents = read_deck(folder / "deck.md")
+    cards = [card for card in cards_of(contents) if not card.part]
+
+    FORMAT.write(Export(contents.deck, ([card] for card in cards), 1), folder / name)
+
+    found, _ = read_file(folder / name)
+    assert list(map(write_note, found)) == [write_note(card.note) for card in cards]
+
+
+def test_exported_cells_stay_text_and_gaps_stay_gaps(learner, tmp_path):
+    deck = learner.write_deck("## =1+1\n> @SUM(A1)\n\n## [[Oslo]] is cold\n<!-- kind: cloze -->\n")
+    run("export", deck, tmp_path / "out.csv")
+    with (tmp_path / "out.csv").open(encoding="utf-8-sig", newline="") as file:
+        assert ["'=1+1", "'@SUM(A1)"] in [row[:2] for row in csv.reader(file)]
+
+    cards = run_json("list", run_json("import", tmp_path / "out.csv")["deck"])
+
+    assert [(card["kind"], card["answer"]) for card in cards] == [
+        ("basic", "@SUM(A1)"),
+        ("cloze", "Oslo"),
+    ]
+
+
+def test_a_parametrized_note_goes_out_as_variants_and_says_what_it_loses(learner, tmp_path):
+    deck = learner.write_deck(
+        "## Twice @{n}?\n<!-- id: twice -->\n```quiz\nvary n: 1..9999\ninteger: 2*n\n```\n"
+    )
+    report = run_json("export", deck, tmp_path / "out.csv", "--variants", 4)
+    rows = sides(read_file(tmp_path / "out.csv")[0])
+    assert len(set(rows)) == 4
+    assert all(2 * int(front[6:-1]) == int(back.replace(",", "")) for front, back in rows)
+    assert [loss["where"] for loss in report["losses"]] == ["deck.md:1"]

@@ -1,0 +1,279 @@
+import os
+import subprocess
+import sys
+from contextlib import nullcontext
+from io import BytesIO
+from pathlib import Path
+
+import pytest
+
+from initquiz.deck.model import Note, Option
+from initquiz.errors import UserError
+from initquiz.formats.format import Entry, Format, Happening, Past, Source
+from initquiz.schedule.events import ATTEMPT
+from initquiz.study.transfer import importing
+from tests.learner import run, run_json
+
+GUID = "0123456789ab"
+PETS = ["dog,perro", "cat,gato", "fish,pez", "bird,ave"]
+
+
+@pytest.fixture
+def bring(tmp_path):
+    def bring(rows, *options, name="words.csv"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text("\n".join(rows), encoding="utf-8")
+        return run_json("import", tmp_path / name, *options)
+
+    return bring
+
+
+@pytest.fixture
+def bring_source(learner, monkeypatch):
+    """Imports what a format might give."""
+
+    def bring_source(*entries, **fields):
+        made = Format("test", (), lambda *_: 1, lambda *_: nullcontext(Source(entries, **fields)))
+        monkeypatch.setattr(importing, "format_to_read", lambda *_: made)
+        return importing.import_file(learner.library, learner.write_deck("", "source.any"))
+
+    return bring_source
+
+
+def cards_in(deck):
+    return [f"{card['question']},{card['answer']}" for card in run_json("list", deck)]
+
+
+def files_in(folder):
+    paths = (path for path in Path(folder).rglob("*") if path.is_file())
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
+
+
+def study_first(deck):
+    run("study", deck, "--plain", input="\n3\n")
+
+
+def numbered(numbers):
+    return [f"question {number},answer {number}" for number in numbers]
+
+
+def reviewed(*days):
+    payload = {"ms": 1000, "rating": 3, "due": 740_000}
+    past = [Happening(str(day), day * 1000, ATTEMPT, payload, 730_000 + day) for day in days]
+    return [Past(0, "", lambda: past)]
+
+
+def test_an_import_is_a_deck_as_one_would_write_it(bring, tmp_path):
+    report = bring(PETS[:2])
+    assert report["path"] == str(tmp_path / "home" / "decks" / "words")
+    assert files_in(report["path"])["0001-notes.md"] == b"## dog\n> perro\n\n## cat\n> gato\n"
+    assert (report["imported"], report["cards"], report["skipped"]) == (2, 2, [])
+
+
+def test_the_summary_says_what_was_left_out_and_what_to_do_next(tmp_path):
+    (tmp_path / "words.csv").write_text("dog,perro\ncat,\n", encoding="utf-8")
+    result = run("import", tmp_path / "words.csv")
+    assert "initquiz study words" in result.stdout
+    assert "line 2: This row has no answer." in result.stderr
+
+
+def test_importing_again_touches_no_file(bring):
+    folder = Path(bring(PETS)["path"])
+    before = {path: path.stat().st_mtime_ns for path in folder.iterdir()}
+    report = bring(PETS)
+    assert (report["added"], report["updated"], report["cards"]) == (0, 0, 4)
+    assert {path: path.stat().st_mtime_ns for path in folder.iterdir()} == before
+
+
+def test_a_large_deck_keeps_its_order_and_a_new_row_changes_one_file(bring):
+    rows = numbered(range(1100))
+    before = files_in(bring(rows)["path"])
+    rows.insert(700, "new,row")
+    after = files_in(bring(rows)["path"])
+    assert [name for name in sorted(after) if after[name] != before[name]] == [
+        ".import.json",
+        "0002-notes.md",
+    ]
+    rows[10:10] = numbered(range(2000, 2200))
+    assert max(text.count(b"## ") for text in files_in(bring(rows)["path"]).values()) <= 600
+    assert cards_in("words") == rows
+
+
+@pytest.mark.parametrize("corrected", ["dog,el perro", "the dog,perro"])
+def test_a_corrected_row_keeps_its_history(bring, corrected):
+    bring(PETS)
+    study_first("words")
+    bring([corrected, *PETS[1:]], name="words v2.csv")
+    assert cards_in("words") == [corrected, *PETS[1:]]
+    assert run_json("list", "words")[0]["reviews"] == 1
+
+
+def test_a_deleted_row_goes_unless_it_was_studied(bring):
+    bring(PETS)
+    study_first("words")
+    report = bring(PETS[2:])
+    assert (report["removed"], report["kept"]) == (1, 1)
+    assert cards_in("words") == [PETS[0], *PETS[2:]]
+
+
+@pytest.mark.parametrize(("name", "rows"), [("part.csv", PETS[:3]), ("words.csv", PETS[:1])])
+def test_an_excerpt_removes_nothing_however_often_it_is_imported(bring, name, rows):
+    bring(PETS)
+    bring(rows, name=name)
+    bring(rows, name=name)
+    assert cards_in("words") == PETS
+
+
+@pytest.mark.parametrize(
+    ("name", "rows"),
+    [
+        ("words.csv", ["id,front,back", "1,Peru,Lima", "2,Chile,Santiago"]),
+        ("french/words.csv", ["id,front,back", "1,dog,chien", "2,cat,chat"]),
+    ],
+)
+def test_an_unrelated_file_of_the_same_name_is_another_deck(bring, name, rows):
+    bring(["id,front,back", "1,dog,perro", "2,cat,gato"])
+    assert bring(rows, name=name)["deck"] == "words-2"
+    assert cards_in("words") == PETS[:2]
+
+
+def test_a_guid_finds_its_note_under_any_name_and_wording(bring):
+    bring(["front,back,guid", "hello,world,x#1"])
+    bring(["front,back,guid", "goodbye,moon,x#1"], name="other.csv")
+    assert cards_in("words") == ["goodbye,moon"]
+
+
+def test_the_built_in_decks_id_is_never_taken(bring):
+    assert bring(PETS, name="weight-init.csv")["deck"] == "weight-init-2"
+
+
+def test_an_edited_file_is_left_alone_and_nothing_is_lost(bring):
+    file = Path(bring(PETS)["path"], "0001-notes.md")
+    edited = file.read_text(encoding="utf-8").replace("gato", "gato, gata")
+    file.write_text(edited, encoding="utf-8")
+    assert bring(PETS)["losses"] == []
+
+    for _ in range(2):
+        report = bring(["dog,can", *PETS[1:], "cow,vaca"])
+
+    assert file.read_text(encoding="utf-8") == edited
+    assert [loss["where"] for loss in report["losses"]] == [file.name]
+    assert file.with_suffix(".md.new").read_text(encoding="utf-8") == "## dog\n> can\n"
+    assert cards_in("words") == [PETS[0], "cat,gato, gata", *PETS[2:], "cow,vaca"]
+
+
+def test_a_removed_deck_comes_back_with_its_history(bring):
+    bring(PETS)
+    study_first("words")
+    run("remove", "words")
+    assert bring(PETS)["deck"] == "words"
+    assert run_json("list", "words")[0]["reviews"] == 1
+
+
+def test_out_is_the_decks_folder_unless_it_holds_other_things(bring, tmp_path):
+    assert bring(PETS, "--out", tmp_path / "a" / "b")["path"] == str(tmp_path / "a" / "b")
+    assert bring(PETS)["path"] == str(tmp_path / "a" / "b")
+    assert bring(numbered([1]), "--out", tmp_path, name="n.csv")["path"] == str(tmp_path / "n")
+    refused = run("import", tmp_path / "n.csv", "--out", tmp_path / "a" / "b")
+    assert "holds another deck" in refused.stderr
+
+
+@pytest.mark.parametrize("content", [b"", bytes(range(256)) * 9, b"%PDF-1.7\n\0\0", b"Dear Ann\n"])
+@pytest.mark.parametrize("name", ["x.csv", "x.md", "x.pdf"])
+def test_the_wrong_kind_of_file_is_refused_by_name(tmp_path, name, content):
+    (tmp_path / name).write_bytes(content)
+    result = run("import", tmp_path / name)
+    assert (result.exit_code, name in result.stderr) == (1, True)
+    assert not (tmp_path / "home" / "decks").exists()
+
+
+@pytest.mark.parametrize(
+    "note",
+    [
+        Note("no answer"),
+        Note("open\n\n```", "fence"),
+        Note("open\n\n<!-- comment", "answer"),
+        Note("no gap", kind="cloze"),
+        Note("twins", kind="choice", options=(Option("a", True), Option("a", False))),
+    ],
+)
+def test_a_note_that_would_be_broken_is_skipped(bring_source, note):
+    report = bring_source(Entry("bad", [note]), Entry("good", [Note("dog", "perro", id="d")]))
+    assert ([loss.where for loss in report.skipped], report.imported) == (["bad"], 1)
+    assert cards_in(report.deck) == PETS[:1]
+
+
+def test_two_notes_with_one_id_both_come_along(bring):
+    bring(["id,front,back", "1,dog,perro", "1,cat,gato"])
+    assert [card["id"] for card in run_json("list", "words")] == ["1", "1-2"]
+
+
+def test_history_is_added_once(bring_source):
+    for days in [(1, 2), (1, 2), (1, 2, 5)]:
+        report = bring_source(Entry("", [Note("dog", "perro", id=GUID)], reviewed(*days)))
+        assert report.reviews == run_json("list", report.deck)[0]["reviews"] == len(days)
+
+
+def test_media_stays_in_its_folder_and_an_edited_file_is_kept(bring_source, tmp_path):
+    def bring(content):
+        media = dict.fromkeys(["a.png", "../../b.png", "c.md"], lambda: BytesIO(content))
+        return bring_source(Entry("", [Note("dog", "perro")]), media=media)
+
+    folder = bring(b"one").path / "media"
+    assert len(bring(b"two").losses) == 2
+    assert files_in(folder) == {"a.png": b"two"}
+    (folder / "a.png").write_bytes(b"mine")
+    assert len(bring(b"three").losses) == 3
+    assert files_in(folder) == {"a.png": b"mine"}
+    assert not list(tmp_path.rglob("b.png"))
+
+
+def test_a_failure_in_the_history_leaves_no_trace(bring_source, tmp_path):
+    def damaged():
+        raise UserError("damaged")
+
+    failing = Entry("", [Note("dog", "can", id=GUID)], [Past(0, "", damaged)])
+    with pytest.raises(UserError):
+        bring_source(failing)
+    assert not (tmp_path / "home" / "decks").exists()
+
+    folder = bring_source(Entry("", [Note("dog", "perro", id=GUID)])).path
+    before = files_in(folder)
+    with pytest.raises(UserError):
+        bring_source(failing)
+    assert files_in(folder) == before
+    assert cards_in("source") == PETS[:1]
+
+
+DIE_AT = """
+import os, sys
+from initquiz.cli import main
+from initquiz.study.transfer import importing, journal
+moves = [journal._move] * 3
+def die(*_, **__):
+    os._exit(9)
+{patch}
+main()
+"""
+
+
+@pytest.mark.parametrize(
+    ("patch", "is_done"),
+    [
+        ("journal._move = lambda *paths: (moves.pop() if moves else die)(*paths)", False),
+        ("importing.log.append = die", False),
+        ("journal._close = die", True),
+    ],
+)
+def test_a_killed_import_is_undone_or_whole(bring, tmp_path, patch, is_done):
+    folder = Path(bring(PETS)["path"])
+    before = files_in(folder)
+    newer = ["dog,can", *PETS[1:]]
+    (tmp_path / "words.csv").write_text("\n".join(newer), encoding="utf-8")
+    command = [sys.executable, "-c", DIE_AT.format(patch=patch), "import", tmp_path / "words.csv"]
+
+    assert subprocess.run(command, env=os.environ, check=False).returncode == 9
+
+    assert cards_in("words") == (newer if is_done else PETS)
+    assert files_in(folder).keys() == before.keys()
+    assert (files_in(folder) == before) != is_done
