@@ -109,7 +109,9 @@ def _trap_bullet(trap: Trap) -> str:
 
 
 def _bullet(text: str, marker: str = "- ") -> str:
-    return marker + indent(text, " " * max(len(marker), 4 * ("\n#" in text))).lstrip()
+    # Four spaces in, a line no longer starts a note, a closing quote or a fence around the list.
+    depth = 4 if re.search(r"\n(?:[#>]|```)", text) else 0
+    return marker + indent(text, " " * max(len(marker), depth)).lstrip()
 
 
 def _under_a_heading(text: str) -> str:

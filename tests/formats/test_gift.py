@@ -115,6 +115,18 @@ def test_steps_stay_apart_from_a_list_that_ends_the_question(gift):
     assert (note.question, note.steps) == ("Sort:\n\n1. Read.", ("one", "two"))
 
 
+def test_options_may_be_blocks_of_code_or_quotes(gift):
+    options = gift(
+        r"[html]Which? {=<pre>a\n\nb</pre>#Yes ~<pre>c</pre> ~d<blockquote>e</blockquote>}"
+    ).note.options
+
+    assert options == (
+        Option("```\na\n\nb\n```", True, "Yes"),
+        Option("```\nc\n```", False),
+        Option("d\n> e", False),
+    )
+
+
 def test_an_option_that_is_a_lone_tag_is_text(gift):
     options = gift("Which breaks a line? {=<br> ~<p>}").note.options
 
@@ -139,6 +151,7 @@ def test_a_list_in_an_option_is_not_taken_for_its_feedback(gift):
         ("[html]Is <b>it</b> a List<String>?", r"Is **it** a List\<String>?"),
         ("Is $x$ less than $x^2$?", "Is $x$ less than $x^2$?"),
         ("Is $a.$b $5?", r"Is \$a.\$b \$5?"),
+        ("[html]<p>Is a<b here</p>", r"Is a\<b here"),
         ("[other]Is it?", "[other]Is it?"),
     ],
 )
@@ -207,6 +220,13 @@ def test_a_windows_text_file_is_known_by_its_content(learner, encoding):
 def test_a_cut_or_wrong_file_is_refused_with_the_line(gift, text, message):
     with pytest.raises(UserError, match=message):
         gift(text)
+
+
+def test_too_many_questions_are_refused(gift, monkeypatch):
+    monkeypatch.setattr("initquiz.formats.moodle.question.MAX_QUESTIONS", 2)
+
+    with pytest.raises(UserError, match=r"bank\.gift:5: This file has more than 2 questions"):
+        gift("A?{T}\n\nB?{T}\n\nC?{T}")
 
 
 def test_what_gift_cannot_hold_is_listed(learner):

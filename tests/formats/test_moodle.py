@@ -175,6 +175,13 @@ def test_embedded_answers_become_gaps(xml):
     assert imported.lost("feedback on its answers")
 
 
+def test_the_feedback_of_a_lone_gap_is_its_explanation(xml):
+    imported = xml(question("cloze", "Owls {1:SA:=hoot~bark#Dogs do.~*#Listen.}."))
+
+    assert imported.note.quote == "- **bark:** Dogs do.\n- **Any other answer:** Listen."
+    assert imported.losses == []
+
+
 def test_gaps_in_code_become_a_family_of_plain_notes(xml):
     cards = xml(question("cloze", "<pre>{1:SA:=for} x {1:SA:=in} xs</pre>")).cards
 

@@ -18,6 +18,7 @@ from initquiz.formats.moodle.question import (
     place_of,
     read_category,
     read_number,
+    refuse_a_larger_bank,
 )
 from initquiz.formats.moodle.texts import one_line
 from initquiz.language import tr
@@ -33,7 +34,10 @@ _ORDERING = re.compile(r">\s*[0-9]+[^\n]*\n")
 
 
 def read_questions(text: str, file: str) -> Iterator[BankQuestion | Loss]:
-    found = list(blocks(text))
+    found: list[Block] = []
+    for block in blocks(text):
+        found.append(block)
+        refuse_a_larger_bank(len(found), Place(file, block.line))
     _refuse_damage(found, file)
     category: tuple[str, ...] = ()
     number = 0

@@ -87,7 +87,8 @@ class Draft:
     def remark(self, subject: str, feedback: Prose) -> None:
         """Keep feedback that a note has no other place for, to list it in the explanation."""
         if text := self.markdown(feedback):
-            self._remarks.append("- " + indent(f"**{subject}:** {text}", "  ").lstrip())
+            gap = "\n\n" if text.startswith(("```", "|", "- ", "1. ", ">")) else " "
+            self._remarks.append("- " + indent(f"**{subject}:**{gap}{text}", "    ").lstrip())
 
     def base(self) -> Note:
         """All of the note but its question and answers. Any remarks must have been made."""

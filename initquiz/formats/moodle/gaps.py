@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from functools import partial
 from html import escape, unescape
 
 from initquiz.cards.kinds.cloze import MAX_GAPS
@@ -13,6 +14,7 @@ from initquiz.formats.markup import plain_text
 from initquiz.formats.moodle.draft import Draft
 from initquiz.formats.moodle.numbers import choose_key, read_targets
 from initquiz.formats.moodle.question import (
+    ANYTHING,
     FULL,
     Answer,
     Prose,
@@ -20,7 +22,7 @@ from initquiz.formats.moodle.question import (
     read_number,
     refuse_too_many,
 )
-from initquiz.formats.moodle.texts import is_blank
+from initquiz.formats.moodle.texts import is_blank, one_line
 from initquiz.formats.moodle.words import accepted_words, literal
 from initquiz.language import tr
 
@@ -46,8 +48,9 @@ _Gap = tuple[str, str]  # Its answer and its hint, as HTML.
 
 
 def embedded_answers(draft: Draft) -> list[Note]:
-    points = sum(int(gap["weight"] or 1) for gap in EMBEDDED.finditer(draft.question.text.text))
-    return _notes(draft, EMBEDDED, lambda match: _embedded_gap(draft, match), points)
+    weights = [int(gap["weight"] or 1) for gap in EMBEDDED.finditer(draft.question.text.text)]
+    read = partial(_embedded_gap, draft, is_alone=len(weights) == 1)
+    return _notes(draft, EMBEDDED, read, sum(weights))
 
 
 def missing_words(draft: Draft) -> list[Note]:
@@ -109,12 +112,11 @@ def _without_missing_images(draft: Draft, note: Note) -> Note:
     return note._replace(question=question, quote=quote, gaps=gaps)
 
 
-def _embedded_gap(draft: Draft, gap: re.Match[str]) -> _Gap:
+def _embedded_gap(draft: Draft, gap: re.Match[str], *, is_alone: bool) -> _Gap:
     texts = re.split(r"(?<!\\)~", gap["alternatives"])
     refuse_too_many(texts)
     answers = [answer for text in texts if not is_blank((answer := _alternative(text)).text)]
-    if any(not is_blank(answer.feedback) for answer in answers):
-        draft.lose(tr("You rate a gap yourself, so the feedback on its answers is left out."))
+    _keep_feedback(draft, answers, is_alone=is_alone)
     if gap["number"]:
         return choose_key(draft, read_targets(draft, list(map(_with_tolerance, answers)))).shown, ""
     if gap["words"]:
@@ -133,12 +135,23 @@ def _embedded_gap(draft: Draft, gap: re.Match[str]) -> _Gap:
     return (", " if gap["many"] else " / ").join(keys), _offer(options)
 
 
+def _keep_feedback(draft: Draft, answers: Sequence[Answer], *, is_alone: bool) -> None:
+    """The gaps of a note share one explanation, in which each would give the others away."""
+    for answer in (answer for answer in answers if not is_blank(answer.feedback)):
+        if not is_alone:
+            draft.lose(tr("You rate a gap yourself, so the feedback on its answers is left out."))
+        elif answer.text.text == ANYTHING:
+            draft.remark(tr("Any other answer"), answer.feedback)
+        else:
+            draft.remark(one_line(draft.markdown(answer.text)), answer.feedback)
+
+
 def _alternative(text: str) -> Answer:
     parts = _ALTERNATIVE.fullmatch(re.sub(r"\\([}~])", r"\1", text))
     assert parts is not None
     fraction = FULL if parts["full"] else float(read_number(parts["fraction"] or "0"))
     words = parts["text"].replace("\\#", "#").strip()
-    return Answer(Prose(words, "moodle"), fraction, Prose(parts["feedback"]))
+    return Answer(Prose(words, "moodle"), fraction, Prose(parts["feedback"].replace("\\#", "#")))
 
 
 def _with_tolerance(answer: Answer) -> Answer:

@@ -5,12 +5,13 @@ from collections.abc import Mapping, Sized
 from decimal import Decimal
 from typing import NamedTuple
 
-from initquiz.errors import UserError
+from initquiz.errors import Place, ProblemError, UserError
 from initquiz.language import tr
 
 FULL = 100.0  # Fractions are percentages.
 ANYTHING = "*"
 MAX_ANSWERS = 200
+MAX_QUESTIONS = 200_000
 
 _NUMBER = re.compile(r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]{1,3})?")
 _CONTEXT = re.compile(r"\$\w+\$")
@@ -115,6 +116,12 @@ def write_category(names: tuple[str, ...]) -> str:
 def refuse_too_many(answers: Sized) -> None:
     if len(answers) > MAX_ANSWERS:
         raise UnsupportedError(tr("It has more than {limit} answers.", limit=MAX_ANSWERS))
+
+
+def refuse_a_larger_bank(number: int, place: Place) -> None:
+    if number > MAX_QUESTIONS:
+        message = tr("This file has more than {limit:,} questions.", limit=MAX_QUESTIONS)
+        raise ProblemError(place, message, tr("Split it."))
 
 
 def place_of(number: int, line: int) -> str:

@@ -18,6 +18,7 @@ _TAGS = (
 _TAG = rf"</?(?:{_TAGS})(?:\s[^<>=]*+=[^<>]*+|\s*/?)>"
 _LOOSE = re.compile(rf"(<pre\b(?:(?!<pre\b).)*?</pre>|\s*+{_TAG}\n?)|(<)|\n", re.I | re.DOTALL)
 _UNKNOWN_TAG = re.compile(rf"<(?!(?:{_TAGS}|wbr|input)[ >])([A-Z]\w*+)[\w., ]*+>", re.IGNORECASE)
+_NEVER_ENDED = re.compile(r"""<(?=[A-Za-z][^<>"']*+(?:<|\Z))""")
 _EMPTY_PARAGRAPH = re.compile(r"<p\b[^<>]*>(?:\s|&nbsp;|<br\s*/?>)++</p>")
 _CODE = r"<(?:pre|code)\b(?:(?!<(?:pre|code)\b).)*?</(?:pre|code)>"
 _DOLLARS = re.compile(rf"{_CODE}|\$\$(?P<tex>(?:[^$]|\$(?!\$))++)\$\$", re.I | re.DOTALL)
@@ -72,7 +73,8 @@ def _with_single_dollars_as_math(text: str) -> str:
 
 
 def _without_false_tags(html: str) -> str:
-    """The <String> of List<String> is no element of HTML, and is never closed: it is text."""
+    """Files made by hand leave the '<' of a<b and of List<String> as it is."""
+    html = _NEVER_ENDED.sub("&lt;", html)
     closed = set(re.findall(r"</(\w+)", html))
     return _UNKNOWN_TAG.sub(lambda tag: tag[0] if tag[1] in closed else escape(tag[0]), html)
 

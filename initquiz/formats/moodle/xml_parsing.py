@@ -14,6 +14,7 @@ from initquiz.formats.moodle.files import bank_text
 from initquiz.language import tr
 
 MAX_DEPTH = 100
+MAX_ELEMENTS = 500_000  # In one question.
 
 _CHUNK_CHARACTERS = 1 << 20
 _DECLARED = re.compile(rb"""\s*<\?xml[^>]*encoding=["'](?!utf)([\w-]+)""", re.IGNORECASE)
@@ -52,6 +53,7 @@ class _Quiz:
         self._builder = TreeBuilder()
         self._open: list[Element] = []
         self._line = 0
+        self._elements = 0
         self._questions: list[tuple[Element, int]] = []
         self.data = self._builder.data
         self.parser = DefusedXMLParser(target=self)
@@ -74,8 +76,12 @@ class _Quiz:
         if depth == MAX_DEPTH:
             message = tr("The elements are nested more than {limit} deep.", limit=MAX_DEPTH)
             raise ProblemError(self.place, message)
+        self._elements += 1
+        if self._elements > MAX_ELEMENTS:
+            message = tr("A question has more than {limit:,} elements.", limit=MAX_ELEMENTS)
+            raise ProblemError(self.place, message)
         if tag == "question":
-            self._line = self.place.line
+            self._line, self._elements = self.place.line, 0
         self._open.append(self._builder.start(tag, attributes))
 
     def end(self, _tag: str) -> None:

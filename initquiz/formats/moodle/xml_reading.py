@@ -7,6 +7,7 @@ from html import escape
 from pathlib import Path
 from xml.etree.ElementTree import Element, tostring
 
+from initquiz.errors import Place
 from initquiz.formats.format import Loss
 from initquiz.formats.moodle.question import (
     FULL,
@@ -20,6 +21,7 @@ from initquiz.formats.moodle.question import (
     place_of,
     read_category,
     read_number,
+    refuse_a_larger_bank,
 )
 from initquiz.formats.moodle.texts import as_html, one_line
 from initquiz.formats.moodle.xml_parsing import question_elements
@@ -41,6 +43,7 @@ def read_questions(path: Path, encoding: str | None) -> Iterator[BankQuestion | 
             category = read_category(_text(element.find("category")))
             continue
         number += 1
+        refuse_a_larger_bank(number, Place(path.name, line))
         try:
             yield _question(element)._replace(where=place_of(number, line), category=category)
         except UnsupportedError as error:
