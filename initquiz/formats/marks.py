@@ -16,6 +16,7 @@ _EMPHASIS = {"b": _BOLD, "strong": _BOLD, "i": _ITALIC, "em": _ITALIC, "s": _STR
 _ANY_EMPHASIS = f"[{_BOLD}-{_STRUCK}]"
 _PARAGRAPHS = re.compile(rf"(\n\n|{BREAK}\s*{BREAK})")
 _EDGES = f" \t\r\n\xa0\u3000{BREAK}"
+_WORDLESS = re.compile(rf"(?:{_SHELVED}\d+{_END})*")
 _BLOCK = re.compile(r"```|\||#|>|[-+*] |\d+\. ")
 _TICKET = re.compile(rf"{_SHELVED}(\d+){_END}(?=(.?))", re.DOTALL)
 _BREAKS = re.compile(rf"(?<![ \xa0\n])[ \xa0\n]*+{BREAK}(?:[ \xa0\n]*{BREAK})*+\n*")
@@ -75,7 +76,12 @@ def phrase(tag: str, text: str) -> str:
 
     def wrapped(part: str) -> str:
         core = part.strip(_EDGES)
-        if not core or opening in core or ("\n" in text and _BLOCK.match(core)):
+        if (
+            not core
+            or (mark and _WORDLESS.fullmatch(core))
+            or opening in core
+            or ("\n" in text and _BLOCK.match(core))
+        ):
             return part
         return part.replace(core, f"{opening}{core}{closing}", 1)
 
@@ -110,7 +116,8 @@ def label(text: str) -> str:
 
 def image(attributes: Mapping[str, object]) -> str:
     description = label(str(attributes.get("alt") or attributes.get("title") or ""))
-    return f"![{description}]({address(str(attributes.get('src', '')))})"
+    target = address(str(attributes.get("src", "")))
+    return f"![{description}]({target})" if target else description
 
 
 def address(source: str, *, quoted: bool = True) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from base64 import b64decode
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import lru_cache, partial
 from hashlib import sha256
 from html import unescape
@@ -12,6 +12,7 @@ from urllib.parse import unquote
 
 from initquiz.formats import marks
 from initquiz.formats.marks import BREAK
+from initquiz.language import tr
 from initquiz.prose.escaping import escape
 
 MAX_TAGS = 10_000  # With more, only the words are kept.
@@ -110,6 +111,19 @@ def linked_media(markdown: str) -> list[str]:
     if "](media/" not in markdown:
         return []
     return [unquote(name) for name in re.findall(r"\]\(media/([^\s()]+)\)", markdown)]
+
+
+def with_images_as_links(markdown: str, names: Collection[str]) -> str:
+    """A deck with a missing image fails its check, while a link still says what belongs there."""
+
+    def link(image: re.Match[str]) -> str:
+        name = unquote(image[2])
+        words = tr("Image: {name}", name=image[1] or marks.label(name))
+        # A bracket that touches a name is an index, and no link.
+        space = " " if markdown[: image.start()][-1:].isalnum() else ""
+        return f"{space}[{words}](media/{image[2]})" if name in names else image[0]
+
+    return re.sub(r"!\[([^\[\]]*)\]\(media/([^\s()]+)\)", link, markdown)
 
 
 def _without_parsing(html: str, shelf: marks.Shelf) -> str | None:

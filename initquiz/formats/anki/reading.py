@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 from zipfile import ZipFile
 
 from initquiz.deck.identity import digest
+from initquiz.deck.inline import find_gaps
 from initquiz.deck.model import Note
 from initquiz.formats.anki import history
 from initquiz.formats.anki.collection import AnkiCard, AnkiNote, Collection, connect
@@ -17,7 +18,7 @@ from initquiz.formats.anki.notes import Converter
 from initquiz.formats.anki.package import Package, is_bare_name, refusing_damage
 from initquiz.formats.anki.templates import is_filled
 from initquiz.formats.format import Entry, Happening, Loss, Past, ReadOptions, Source
-from initquiz.formats.markup import lift_images, linked_media, plain_text
+from initquiz.formats.markup import lift_images, linked_media, plain_text, with_images_as_links
 from initquiz.language import tr, tr_count
 
 MAX_HTML_CHARACTERS = 5_000_000
@@ -44,6 +45,13 @@ def _remembering(day_of: Callable[[int], int]) -> Callable[[int], int]:
     """In every time zone, days begin on a quarter of an hour."""
     day_of_quarter = cache(lambda quarter: day_of(quarter * _QUARTER_HOUR_MS))
     return lambda at_ms: day_of_quarter(at_ms // _QUARTER_HOUR_MS)
+
+
+def _without_images(note: Note, names: set[str]) -> Note:
+    texts = (note.question, note.quote, *note.hints)
+    question, quote, *hints = (with_images_as_links(text, names) for text in texts)
+    gaps = tuple(find_gaps(question)) if note.gaps else ()
+    return note._replace(question=question, quote=quote, hints=tuple(hints), gaps=gaps)
 
 
 class _Reader:
@@ -112,7 +120,8 @@ class _Reader:
             reason = tr("card {number} is empty", number=ordinal + 1)
             self.source.losses.append(Loss(where, reason))
         self._report_unused(converter, fields)
-        self._take_media(notes, where)
+        if missing := self._take_media(notes, where):
+            notes = [_without_images(note, missing) for note in notes]
         pasts = [
             self._past(cards[ordinal], notes[index].id, index, part)
             for ordinal, (index, part) in places.items()
@@ -145,16 +154,21 @@ class _Reader:
             log = self._collection.log(card.id) if card.id in self._logged else []
             return history.happenings(card, log, name, self._calendar)
 
-    def _take_media(self, notes: Sequence[Note], where: str) -> None:
+    def _take_media(self, notes: Sequence[Note], where: str) -> set[str]:
+        """Returns the names of the files that are not there to take."""
+        missing = set()
         texts = (text for note in notes for text in (note.question, note.quote, *note.hints))
         for name in linked_media("\n".join(texts)):
             member = self._members.get(unicodedata.normalize("NFC", name))
             if member is not None and is_bare_name(name):
                 self.source.media[name] = partial(self._package.open_media, member)
-            elif name not in self.source.media and name not in self._reported:
-                self._reported.add(name)
-                reason = tr("the media file {name} is not in the package", name=name)
-                self.source.losses.append(Loss(where, reason))
+            elif name not in self.source.media:
+                missing.add(name)
+        for name in sorted(missing - self._reported):
+            self._reported.add(name)
+            reason = tr("the media file {name} is not in the package", name=name)
+            self.source.losses.append(Loss(where, reason))
+        return missing
 
     def _report_unused(self, converter: Converter, fields: dict[str, str]) -> None:
         kind = converter.note_type

@@ -1,6 +1,7 @@
 import pytest
 
 from tests.formats.anki.packages import BASIC, read_package, write_package
+from tests.learner import read, run, run_json
 
 WORDS = {"Id": "17", "Word": "perro", "Meaning": "dog", "Empty": "<br>"}
 REVERSE = ("{{Back}}", "{{FrontSide}}<hr id=answer>{{Front}}")
@@ -137,6 +138,16 @@ def test_a_card_in_a_filtered_deck_belongs_to_its_home(imported):
     )
 
     assert (source.title, note.tags) == ("Spanish / Verbs", ("a::b", "c_d"))
+
+
+def test_a_missing_image_leaves_a_link_and_a_sound_deck(tmp_path):
+    fields = {"Text": 'a<img src="gone.png"> {{c1::<img src="b.png">}}', "Extra": "<img>"}
+
+    report = run_json("import", write_package(tmp_path / "a.apkg", fields, CLOZE, cloze=True))
+
+    (card,), _ = read(tmp_path / report["path"])
+    assert card.note.question.startswith("a [Image: gone.png](media/gone.png) [[1: [Image: b.png]")
+    assert run("check", report["deck"]).exit_code == 0
 
 
 def test_media_comes_along_and_never_leaves_its_folder(imported):
