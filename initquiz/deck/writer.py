@@ -10,7 +10,9 @@ from initquiz.deck.inline import masked
 from initquiz.deck.model import Deck, FenceLine, Note, Option, Topic, Trap
 
 _OPENS_A_BLOCK = re.compile(r"\s|[>|#]|```|~~~|\$\$|<!--|[-*+] |[0-9]+[.)] |.*#$")
+_NOTHING_MORE = Note("")[2:]
 _ENDS_IN_STEPS = re.compile(r"^[0-9]+[.)] .*(?:\n+ .*)*+\Z", re.MULTILINE)
+_LIKE_A_HINT = re.compile(r"^([-*+] +hint *):", re.IGNORECASE | re.MULTILINE)
 
 
 def write_front_matter(deck: Deck) -> str:
@@ -33,6 +35,8 @@ def write_note(note: Note) -> str:
     heading, _, body = note.question.partition("\n\n")
     if "\n" in heading or _OPENS_A_BLOCK.match(heading):
         heading, body = "", note.question
+    if not body and note.quote and "\n" not in note.quote and note[2:] == _NOTHING_MORE:
+        return f"## {heading}\n> {note.quote}".rstrip() + "\n"  # As most of a large deck is.
     answers = _answers(note)
     if body:
         body = _under_a_heading(body)
@@ -40,7 +44,7 @@ def write_note(note: Note) -> str:
             body += "\n\n<br>"  # Or the question's last quote would be taken for the answer.
         if note.steps and _ENDS_IN_STEPS.search(body):
             body += "\n\n---"  # Or the question's list would run on into the steps.
-    closing = note.quote
+    closing = _LIKE_A_HINT.sub(r"\1\\:", note.quote) if "```" not in note.quote else note.quote
     if note.hints or note.traps:
         bullets = [*(_bullet(f"hint: {h}") for h in note.hints), *map(_trap_bullet, note.traps)]
         closing = "\n\n".join(filter(None, [closing, _lines(*bullets)]))

@@ -80,3 +80,9 @@ def test_a_written_header_and_topic_read_back_the_same():
     assert list(note_blocks(text, "d.md", topics, [])) == []
     assert describe_deck(deck.path, text.front_matter) == deck
     assert topics[0]._replace(place=NOWHERE) == topic
+
+
+def test_a_bullet_of_the_answer_never_turns_into_a_hint():
+    note = only_note(write_note(Note("Words?", "- tip: a\n- Hint: b")))
+
+    assert (note.quote, note.hints) == ("- tip: a\n- Hint\\: b", ())
