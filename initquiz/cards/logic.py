@@ -16,7 +16,7 @@ from initquiz.expr.parser import parse
 from initquiz.expr.spelling import spell
 from initquiz.expr.tokens import normalize
 from initquiz.expr.tree import ExpressionError, Node, functions_in, names_in
-from initquiz.language import tr
+from initquiz.language import tr, translatable
 
 MAX_LINES = 100
 MAX_SYMBOLS = 20
@@ -25,6 +25,11 @@ MAX_TRAPS = 20
 ANSWER = "answer"
 
 _NAME = re.compile(r"(?!(?:and|or|not)$)[^\W\d]\w*")
+_LIKELY_KEYS = {
+    "answer": translatable("Write 'number:', 'integer:', 'formula:' or 'text:'."),
+    "tolerance": translatable("Put it after the answer, as in 'number: 2/n +- 2%'."),
+    "hint": translatable("End the closing quote with '> - hint: …'."),
+}
 
 
 class Rule(NamedTuple):
@@ -149,6 +154,7 @@ class _Builder:
             self.declared.update(re.findall(r"\w+", line.name) or [ANSWER])
             every = tr("Use one of: {names}.", names=", ".join(self._readers))
             remedy = did_you_mean(line.keyword, self._readers, otherwise=every)
+            remedy = tr(_LIKELY_KEYS[line.keyword]) if line.keyword in _LIKELY_KEYS else remedy
             raise ExpressionError(f"{tr('{key!r} is not a key.', key=line.keyword)} {remedy}")
         named = line.keyword in ("vary", "let", "symbol", "trap", "sample")
         if named != bool(line.name):
@@ -254,15 +260,17 @@ def _undefined(logic: Logic) -> list[Problem]:
         scalars.add(let.name)
     numeric = scalars - logic.symbolic_names
     answer = declared & {ANSWER}
-    scopes = [(logic.number, numeric), (logic.formula, scalars)]
+    if logic.formula:
+        problems += rule_problems(logic.formula, scalars, tr("Declare it, as in 'symbol x: 1..9'."))
+    scopes = [(logic.number, numeric)]
     scopes += [(rule, numeric | answer) for rule in logic.requires]
     scopes += [(rule, scalars if logic.symbols else numeric | answer) for rule in logic.traps]
     return problems + [p for rule, scope in scopes if rule for p in rule_problems(rule, scope)]
 
 
-def rule_problems(rule: Rule, names: set[str]) -> list[Problem]:
+def rule_problems(rule: Rule, names: set[str], remedy: str = "") -> list[Problem]:
     undefined = sorted(names_in(rule.node) - names - CONSTANTS.keys())
     unknown = sorted(functions_in(rule.node) - SCALAR_FUNCTIONS.keys())
-    messages = [undefined_name(name, names) for name in undefined]
+    messages = [undefined_name(name, names, remedy) for name in undefined]
     messages += [unknown_function(name, SCALAR_FUNCTIONS) for name in unknown]
     return [Problem(rule.place, message) for message in messages]

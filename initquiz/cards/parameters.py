@@ -62,7 +62,7 @@ def draw(parameters: Sequence[Parameter], seed: int, attempt: int) -> dict[str, 
 
 
 def parse_parameter(names: tuple[str, ...], text: str) -> Parameter:
-    text = text.replace("…", "..")
+    text = text.replace("…", "..").removeprefix("[").removesuffix("]")
     if ".." in text and len(names) == 1:
         return _stepped(names, text)
     if _RANGE_WITH_A_DASH.fullmatch(text):

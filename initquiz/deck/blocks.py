@@ -79,6 +79,6 @@ def _kind_and_end(opening: re.Match[str]) -> tuple[str, re.Pattern[str]]:
     closing = rf"(?P<closed>{marks}[ \t]*$)"
     if opening["info"].strip().lower() == "quiz":
         # No line of a quiz fence looks like these, so its end was forgotten.
-        return "quiz", re.compile(rf"{closing}|^(?:##? |```)", re.MULTILINE)
+        return "quiz", re.compile(rf"{closing}|^(?:## |```)", re.MULTILINE)
     # Another fence that opens in this one would close it, and swallow the notes between them.
     return "code", re.compile(rf"{closing}|{marks}\w+[ \t]*$", re.MULTILINE)

@@ -104,7 +104,12 @@ def _fence(lines: list[Line], file: str, problems: list[Problem]) -> tuple[Fence
     for kind, text, number in lines:
         if kind != "quiz" or text.lstrip().startswith(("```", "~~~")) or not text.strip():
             continue
-        if match := _FENCE_LINE.fullmatch(text):
+        if text.lstrip().startswith(("#", "//")):
+            remedy = tr("Put a remark outside it, between <!-- and -->.")
+            problems.append(
+                Problem(Place(file, number), tr("A quiz fence has no comments."), remedy)
+            )
+        elif match := _FENCE_LINE.fullmatch(text):
             entries.append(FenceLine(match[1].lower(), match[2].strip(), match[3].strip(), number))
         else:
             remedy = tr("Write 'key: value', as in 'number: 2/n'.")

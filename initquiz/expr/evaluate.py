@@ -67,8 +67,8 @@ def apply_scalar(function: str, arguments: Sequence[float], keywords: Mapping[st
     return result
 
 
-def undefined_name(name: str, known: Mapping[str, object] | set[str]) -> str:
-    remedy = did_you_mean(name, known, otherwise=tr("Declare it with 'vary' or 'let'."))
+def undefined_name(name: str, known: Mapping[str, object] | set[str], remedy: str = "") -> str:
+    remedy = did_you_mean(name, known, otherwise=remedy or tr("Declare it with 'vary' or 'let'."))
     return f"{tr('{name!r} is not defined.', name=name)} {remedy}"
 
 

@@ -162,6 +162,8 @@ class _Parser:
             raise self._unexpected()
 
     def _unexpected(self) -> ExpressionError:
+        if self._next.text == ",":
+            return ExpressionError(tr("Write one number, with no comma in it: 1500 or 0.5."))
         if self._next is not _END:
             return ExpressionError(tr("'{text}' cannot be read here.", text=self._next.text))
         if self._position == 0:

@@ -23,6 +23,10 @@ def test_a_range_has_both_its_ends_and_no_binary_noise():
     assert drawn(quiz("vary n: 0.1..0.4 step 0.1", "number: n")) == {0.1, 0.2, 0.3, 0.4}
 
 
+def test_a_list_may_stand_in_square_brackets():
+    assert drawn(quiz("vary n: [1, 1/2]", "number: n")) == {1, 0.5}
+
+
 def test_parameters_in_one_line_are_drawn_together():
     assert drawn(quiz("vary l, w: (2, 3), (5, 8)", "let n: l*w", "number: n")) == {6, 40}
 

@@ -75,6 +75,7 @@ def test_binary_noise_decides_nothing(text, expected):
         ("sqrt(-1)", "no real value"),
         ("sqr(4)", "Did you mean 'sqrt'?"),
         ("n % k", "mod(a, b)"),
+        ("1,500*2", "no comma"),
         ("5!!", "'!'"),
         ("1/2n", "1/(2*n) or (1/2)*n"),
         ("e.real", "'.'"),
@@ -128,9 +129,9 @@ def test_a_number_shown_exactly_reads_back(number):
 TREES = st.recursive(
     st.sampled_from([Name("a"), Name("b"), Number(2.0), Number(-3.0), Number(1e-7)]),
     lambda inner: (
-        st.builds(Call, st.sampled_from("+-*/^"), st.tuples(inner, inner))
-        | st.builds(Call, st.sampled_from([NEGATE, "abs"]), st.tuples(inner))
-    ),
+        st.tuples(st.sampled_from("+-*/^"), st.tuples(inner, inner))
+        | st.tuples(st.sampled_from([NEGATE, "abs"]), st.tuples(inner))
+    ).map(lambda parts: Call(*parts)),
     max_leaves=6,
 )
 

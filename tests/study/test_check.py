@@ -142,6 +142,8 @@ OVERLAY_ERRORS = [
     ("[[2: 면]]", "[[3: 면]]", "## 주사위의", "gaps differ"),
     ("@{n}개", "여러 개", "## 주사위 여러", "source shows @{n}"),
     ("@{v:.3g}", "@{w}", "> 분산은", "'w' is not defined"),
+    ("수업.", "# 실수\n<!-- traps -->\n- no-rot: 분산.", "- no-rot", "Did you mean 'no-root'?"),
+    ("수업.", "# 실수\n<!-- traps -->\n- no-root: @{v}", "- no-root", "has no @{v}"),
     ("- no-root", "- no-rot", "> - no-rot", "Did you mean 'no-root'?"),
     ("> 분산은", "```quiz\nnumber: 1\n```\n> 분산은", "number:", "no effect"),
 ]
@@ -193,6 +195,10 @@ def test_a_broken_note_reports_all_its_faults(check):
     fence = ("vary n 2..5", "let v: 2+", "number: m", "trap slip: 1")
     text = quiz(*fence, quote="> @{v} @{k}\n> $\\oops$").replace("id: q", "id: q; points: -1")
     assert [problem.place.line for problem in check(text)] == [2, 4, 5, 6, 7, 9, 10]
+
+
+def test_a_bad_setting_hides_no_missing_answer(check):
+    assert [problem.place.line for problem in check("## Q\n<!-- points: x -->")] == [1, 2]
 
 
 def test_a_deck_with_no_notes_is_an_error(check):

@@ -20,7 +20,7 @@ from initquiz.study.check.variants import askable, list_variants
 class CheckedNote(NamedTuple):
     block: Block
     note: Note | None  # None if its parts cannot be told apart.
-    cards: list[Card]  # None of them if it is broken.
+    cards: list[Card]  # Empty if it is broken.
     problems: list[Problem]
     to_measure: Sequence[Question] = ()  # The variants for `check_experiments`.
 
@@ -31,11 +31,12 @@ def check_note(deck: Deck, block: Block, file: str, topic: Topic = NO_TOPIC) -> 
     note = draft_note(block, file, problems, topic)
     if note is None:
         return CheckedNote(block, None, [], problems)
-    is_well_formed = all(problem.severity != "error" for problem in problems)
+    error_lines = [problem.place.line for problem in problems if problem.severity == "error"]
+    # A slip below the settings leaves parts of the note missing, which needs no second report.
+    has_slip = any(line > block.line_of("-->") for line in error_lines)
     later: list[Problem] = []
     cards = make_cards(deck, note, later, block)
-    # A slip in the layout leaves parts of the note missing, which needs no second report.
-    problems += [p for p in later if is_well_formed or p.place != note.place]
+    problems += [problem for problem in later if not (has_slip and problem.place == note.place)]
     problems += note_prose_problems(deck, note, block, fills_values=bool(note.fence))
     problems += trap_problems(deck, note, block)
     questions: list[Question] = []
@@ -46,7 +47,7 @@ def check_note(deck: Deck, block: Block, file: str, topic: Topic = NO_TOPIC) -> 
         problems += fairness_problems(card, trials)
         problems += given_problems(card, questions, block)
     to_measure = questions if questions and needs_numpy(cards[0].logic) else ()
-    return CheckedNote(block, note, cards if is_well_formed else [], problems, to_measure)
+    return CheckedNote(block, note, [] if error_lines else cards, problems, to_measure)
 
 
 def check_experiments(checked: CheckedNote) -> list[Problem]:

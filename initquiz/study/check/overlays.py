@@ -4,10 +4,15 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from initquiz.cards.card import Card
 from initquiz.cards.making import placeholder_problems
-from initquiz.cards.placeholders import all_texts, asked_texts, placeholders_in
+from initquiz.cards.placeholders import (
+    all_texts,
+    asked_texts,
+    placeholders_in,
+    written_placeholders,
+)
 from initquiz.deck.blocks import Block
 from initquiz.deck.inline import has_unclosed_gap
-from initquiz.deck.model import Deck, Note, Topic
+from initquiz.deck.model import Deck, Note, Topic, Trap
 from initquiz.deck.notes import trap_names
 from initquiz.deck.translation import (
     Overlay,
@@ -67,10 +72,20 @@ def _topic_problems(deck: Deck, overlay: Overlay, topics: Sequence[Topic]) -> It
             message = tr("This topic cannot be paired with one in the source file.")
             yield Problem(topic.place, message, tr("Give both the same id."), "warning")
         for trap in topic.traps:
-            if trap.name not in deck.traps:
-                place = topic.place._replace(line=block.line_of(f" {trap.name}"))
-                remedy = did_you_mean(trap.name, deck.traps, otherwise=tr("Remove it."))
-                yield Problem(place, tr("The deck has no trap '{name}'.", name=trap.name), remedy)
+            place = topic.place._replace(line=block.line_of(f" {trap.name}"))
+            yield from _shared_trap_problems(deck, trap, place)
+
+
+def _shared_trap_problems(deck: Deck, trap: Trap, place: Place) -> Iterator[Problem]:
+    if (source := deck.traps.get(trap.name)) is None:
+        remedy = did_you_mean(trap.name, deck.traps, otherwise=tr("Remove it."))
+        yield Problem(place, tr("The deck has no trap '{name}'.", name=trap.name), remedy)
+        return
+    # Only the source's placeholders are known to have a value in each note that uses the trap.
+    known, found = (set(written_placeholders(t.title + t.feedback)) for t in (source, trap))
+    for written in sorted(found - known):
+        message = tr("The source's trap has no {placeholder}.", placeholder=written)
+        yield Problem(place, message, tr("Remove it."))
 
 
 def _note_problems(card: Card, other: Note, block: Block) -> Iterator[Problem]:
