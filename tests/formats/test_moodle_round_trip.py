@@ -57,7 +57,9 @@ def notes(draw, kinds):
     if kind == "order":
         return note._replace(steps=tuple(draw(distinct(lines))))
     if kind == "cloze":
-        gaps = (text.replace("|", "\\|") for text in draw(distinct(phrases)))
+        # A gap that ends in a backslash comes back as a plain note.
+        answers = draw(distinct(phrases.filter(lambda text: not text.endswith("\\"))))
+        gaps = (text.replace("|", "\\|") for text in answers)
         question = " and ".join(f"[[{n}: {gap} ]]" for n, gap in enumerate(gaps, 1))
         return note._replace(question=f"{note.question} x {question}")
     if kind == "text":

@@ -6,8 +6,7 @@ from pathlib import Path
 
 from initquiz.formats.format import Export, Format, Loss, ReadOptions, Source
 from initquiz.formats.gift.syntax import CATEGORY, blocks, has_answers
-from initquiz.formats.moodle.files import bank_text
-from initquiz.formats.text import read_start
+from initquiz.formats.text import read_start, read_text
 
 
 def _recognize(path: Path, options: ReadOptions) -> float:
@@ -25,7 +24,7 @@ def _read(path: Path, options: ReadOptions) -> Iterator[Source]:
     from initquiz.formats.gift.reading import read_questions
     from initquiz.formats.moodle.importing import source_of
 
-    yield source_of(list(read_questions(bank_text(path, options.encoding), path.name)))
+    yield source_of(list(read_questions(read_text(path, options.encoding), path.name)))
 
 
 def _write(export: Export, path: Path) -> list[Loss]:

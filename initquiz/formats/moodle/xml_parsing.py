@@ -10,7 +10,7 @@ from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import DefusedXMLParser
 
 from initquiz.errors import Place, ProblemError
-from initquiz.formats.moodle.files import bank_text
+from initquiz.formats.text import read_text
 from initquiz.language import tr
 
 MAX_DEPTH = 100
@@ -27,7 +27,7 @@ _CUT_SHORT = (
 
 def question_elements(path: Path, encoding: str | None) -> Iterator[tuple[Element, int]]:
     """The file is parsed piece by piece, so that its whole tree is never held."""
-    text = bank_text(path, encoding or _declared_encoding(path))
+    text = read_text(path, encoding or _declared_encoding(path))
     # XML allows nothing before its declaration, but editors and generators put blank lines there.
     start = len(text) - len(text.lstrip())
     quiz = _Quiz(path.name, first_line=text.count("\n", 0, start) + 1)
