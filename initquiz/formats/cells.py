@@ -12,4 +12,4 @@ def as_cell(text: str) -> str:
 
 def from_cell(cell: str) -> str:
     """The text that `as_cell` was given."""
-    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+    return cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell

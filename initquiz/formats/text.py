@@ -12,7 +12,7 @@ MAX_MEGABYTES = 200
 _START_BYTES = 64_000
 # What spreadsheets save. Among all encodings, a short list of words is mostly guessed wrong.
 _ENCODINGS = [
-    *("utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"),
+    *("ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"),
     *("cp949", "cp932", "cp1252", "cp1251", "gb18030"),
 ]
 _MOST_CHAOS = 0.4
@@ -23,7 +23,10 @@ def read_text(path: Path, encoding: str | None = None) -> str:
     if path.stat().st_size > MAX_MEGABYTES * 1_000_000:
         message = tr("{path} is larger than {limit} MB. Split it.", path=path, limit=MAX_MEGABYTES)
         raise UserError(message)
-    return _tidied(_decoded(path, encoding) if encoding else _detected(path))
+    text = _decoded(path, encoding) if encoding else _detected(path)
+    if "\0" in text:
+        raise UserError(tr("{path} has NUL bytes, so it is damaged or is not text.", path=path))
+    return _tidied(text)
 
 
 def read_start(path: Path, encoding: str | None = None) -> str:
@@ -47,9 +50,9 @@ def _detected(path: Path) -> str:
 
     matches = from_path(path, cp_isolation=_ENCODINGS, threshold=math.inf)
     # Text in another encoding is hardly ever valid UTF-8, however odd a few formulas may look.
-    readable = [m for m in matches if "utf_8" in m.could_be_from_charset]
+    readable = [m for m in matches if {"ascii", "utf_8"} & set(m.could_be_from_charset)]
     readable += [m for m in matches if m.chaos < _MOST_CHAOS]
-    if not readable or "\0" in str(readable[0]):
+    if not readable:
         message = tr(
             "{path} is not text, or its encoding is unclear. Name it with --encoding.", path=path
         )

@@ -10,6 +10,8 @@ from initquiz.cli.session import opened_library
 from initquiz.language import tr, tr_count
 from initquiz.study.transfer.importing import Report, import_file
 
+_GLIMPSE_CHARACTERS = 60
+
 
 @click.command("import", epilog="Example: initquiz import ~/Downloads/Spanish.apkg")
 @click.argument("file", type=click.Path(path_type=Path))
@@ -51,6 +53,8 @@ def command(
 
 def _summarize(report: Report) -> None:
     say(_headline(report))
+    if report.is_new:
+        say(tr("It starts with: {note}", note=_glimpse(report.first_note)))
     if report.kept:
         say(
             tr_count(
@@ -67,13 +71,17 @@ def _summarize(report: Report) -> None:
                 "Its history of {count} reviews is in your log.",
             )
         )
-    tell_losses(
-        tr_count(len(report.skipped), "{count} skipped:", "{count} skipped:"), report.skipped
-    )
+    tell_losses(tr("Skipped ({count:,}):", count=len(report.skipped)), report.skipped)
     tell_losses(tr("Not carried over in full:"), report.losses)
     if report.deck:
         say(tr("Its files are in {path}", path=report.path))
         say(tr("Study it with: initquiz study {deck}", deck=shlex.quote(report.deck)))
+
+
+def _glimpse(note: str) -> str:
+    lines = [line for line in note.splitlines() if not line.startswith("<!--")]
+    text = " ".join(" ".join(lines).lstrip("#").split())
+    return text if len(text) <= _GLIMPSE_CHARACTERS else f"{text[:_GLIMPSE_CHARACTERS]}…"
 
 
 def _headline(report: Report) -> str:

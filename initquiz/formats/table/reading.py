@@ -90,7 +90,7 @@ class _Reader:
     def entries(self, rows: Sequence[Row]) -> Iterator[Entry]:
         for number, cells in rows:
             where = line_name(number)
-            texts = [from_cell(cell.strip()) for cell in cells]
+            texts = list(map(from_cell, map(str.strip, cells)))
             try:
                 notes = self._notes(texts)
             except UserError as error:

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from initquiz.cards.card import Card, Question
-from initquiz.cards.pose import pose
 from initquiz.cards.shapes import Arrange, Pick
 from initquiz.deck.model import Note
 from initquiz.errors import ProblemError
 from initquiz.formats.cells import as_cell
 from initquiz.formats.format import Export, Loss
+from initquiz.formats.variants import variants
 from initquiz.language import tr
 
 _COLUMNS = ("Front", "Back", "Tags", "Topic", "Hint", "Note type", "Guid")
@@ -45,7 +45,7 @@ def write(export: Export, path: Path) -> list[Loss]:
     return losses
 
 
-def _rows(cards: Sequence[Card], variants: int) -> Iterator[list[str]]:
+def _rows(cards: Sequence[Card], count: int) -> Iterator[list[str]]:
     deck, note, logic, *_ = cards[0]
 
     def row(front: str, back: str, hints: Sequence[str], kind: str, note_id: str) -> list[str]:
@@ -56,13 +56,9 @@ def _rows(cards: Sequence[Card], variants: int) -> Iterator[list[str]]:
         yield row(note.question, note.quote, note.hints, note.kind, note.id)
         return
     for card in cards:
-        seen = set()
-        for seed in range(variants if logic.parameters else 1):
-            question = pose(card, seed)
-            if (values := tuple(question.drawn.values())) not in seen:
-                seen.add(values)
-                card_id = f"{card.id}-{seed}" if logic.parameters else card.id
-                yield row(_front(question), _back(question), question.hints, "basic", card_id)
+        for number, question in enumerate(variants(card, count), 1):
+            card_id = f"{card.id}-v{number}" if logic.parameters else card.id
+            yield row(_front(question), _back(question), question.hints, "basic", card_id)
 
 
 def _front(question: Question) -> str:
@@ -80,8 +76,7 @@ def _front(question: Question) -> str:
 
 
 def _back(question: Question) -> str:
-    answer = f"{question.shape.answer} {getattr(question.shape, 'unit', '')}".strip()
-    return "\n\n".join(filter(None, [answer, question.explanation]))
+    return "\n\n".join(filter(None, [question.shape.answer, question.explanation]))
 
 
 def _tags(tags: Sequence[str]) -> str:

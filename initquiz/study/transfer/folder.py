@@ -5,7 +5,7 @@ from pathlib import Path
 
 from initquiz.cards.making import make_cards
 from initquiz.deck.blocks import Block
-from initquiz.deck.files import HEADER_FILE, read_text
+from initquiz.deck.files import HEADER_FILE, deck_files, read_text
 from initquiz.deck.model import Deck
 from initquiz.deck.notes import parse_note
 from initquiz.deck.reader import describe_deck
@@ -28,11 +28,16 @@ def write_folder(
 ) -> Merger:
     """The files stay only if `tx` commits. What is left out is added to the source's losses."""
     folder, before = destination
+    intact = _intact_pages(destination)
+    names = set(deck_files(folder)) if folder.is_dir() else set()
+    if names <= {*intact, HEADER_FILE}:
+        # A missing file's notes cannot have moved to another, so they are written anew.
+        before = before._replace(marks={name: before.marks[name] for name in intact})
     merger = merge(
         drafts.notes,
         before,
-        _intact_pages(destination),
-        names=[path.name for path in folder.glob("*.md")],
+        intact,
+        names=names,
         may_go=_deleted_at_source(tx, destination, arrival),
     )
     after = Receipt(

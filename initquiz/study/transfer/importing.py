@@ -35,6 +35,7 @@ class Report(NamedTuple):
     deck: str | None = None  # None if nothing could be imported.
     path: Path | None = None
     is_new: bool = False
+    first_note: str = ""  # As it is written. It shows a wrong column or encoding at a glance.
     imported: int = 0  # The source's notes, rows or questions that came along.
     cards: int = 0  # In the deck.
     reviews: int = 0  # In the source, whether or not the log had them.
@@ -102,6 +103,7 @@ def _install(
         shelved.id,
         destination.folder,
         is_new=not destination.receipt.digests,
+        first_note=drafts.notes[0].text,
         imported=drafts.entries,
         cards=cards.count(tx, shelved.number)[0],
         reviews=chronicle.reviews,

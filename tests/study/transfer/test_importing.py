@@ -73,6 +73,7 @@ def test_an_import_is_a_deck_as_one_would_write_it(bring, tmp_path):
 def test_the_summary_says_what_was_left_out_and_what_to_do_next(tmp_path):
     (tmp_path / "words.csv").write_text("dog,perro\ncat,\n", encoding="utf-8")
     result = run("import", tmp_path / "words.csv")
+    assert "It starts with: dog > perro" in result.stdout
     assert "initquiz study words" in result.stdout
     assert "line 2: This row has no answer." in result.stderr
 
@@ -160,6 +161,14 @@ def test_an_edited_file_is_left_alone_and_nothing_is_lost(bring):
     assert [loss["where"] for loss in report["losses"]] == [file.name]
     assert file.with_suffix(".md.new").read_text(encoding="utf-8") == "## dog\n> can\n"
     assert cards_in("words") == [PETS[0], "cat,gato, gata", *PETS[2:], "cow,vaca"]
+
+
+def test_a_deleted_file_is_written_anew_but_a_renamed_one_is_not(bring):
+    file = Path(bring(PETS)["path"], "0001-notes.md")
+    file.unlink()
+    assert bring(PETS)["cards"] == 4
+    file.rename(file.with_name("pets.md"))
+    assert (bring(PETS)["cards"], file.exists()) == (4, False)
 
 
 def test_a_removed_deck_comes_back_with_its_history(bring):
