@@ -24,8 +24,6 @@ from initquiz.study.exam.sitting import Sitting, Unfinished
 from initquiz.study.library import Library
 from initquiz.study.shelf import Shelved
 
-_EXAMS_IN_THE_TREND = 8
-
 
 def run_exam(library: Library, shelf: Sequence[Shelved], exam: Unfinished) -> None:
     _introduce(exam)
@@ -118,7 +116,5 @@ def _print_summary(library: Library, result: Result) -> None:
         say()
         made = ((trap.name, f"{count}×", plain(trap.title)) for trap, count in result.mistakes)
         print_table([(tr("Mistake"), tr("Made"), ""), *made])
-    exams = past_exams(library, *result.paper.deck_ids)[-_EXAMS_IN_THE_TREND:]
-    if len(exams) > 1:
-        trend = " → ".join(f"{exam.score.share:.0%}" for exam in exams)
-        say(f"\n{tr('Your exams so far: {trend}', trend=trend)}")
+    if trend := wording.trend(past_exams(library, *result.paper.deck_ids)):
+        say(f"\n{trend}")

@@ -79,3 +79,8 @@ def test_nothing_is_written_if_a_name_is_taken_by_another_file(learner, printed)
     pages = printed(DECK, "--versions", 2)
     assert "holds something else" in pages.pop("told")
     assert pages == {"key-2": "mine"}
+
+
+def test_a_sign_and_a_slash_are_set_tight_but_a_difference_is_not(printed):
+    paper = printed("## $(-a - b)/c$\n> Yes.\n")["paper-1"]
+    assert re.findall('<mo lspace="0" rspace="0">(.)', paper) == ["−", "/"]

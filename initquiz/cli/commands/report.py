@@ -1,3 +1,5 @@
+import shutil
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -12,6 +14,8 @@ from initquiz.study.report.gathering import gather
 from initquiz.study.report.tables import document_of, write_report
 
 _EXTENSIONS = (".html", ".htm", ".csv")
+_OTHER_COLUMNS = 50
+_LEAST_ROOM = 30
 
 
 def _out(_ctx: click.Context, _: click.Parameter, path: Path | None) -> Path | None:
@@ -40,7 +44,7 @@ def command(files: Sequence[Path], out: Path | None) -> None:
     """Sum up a class's results from 'exam --save'. A FILE may be a folder of them."""
     with existing_library():
         gathered = gather(files)
-    document = document_of(gathered)
+    document = document_of(gathered, longest_question=_room_for_a_question())
     if out:
         write_report(gathered, out)
     _print(document)
@@ -48,9 +52,15 @@ def command(files: Sequence[Path], out: Path | None) -> None:
         tell(tr("The report is in {path}.", path=out))
 
 
+def _room_for_a_question() -> int | None:
+    if not sys.stdout.isatty():
+        return None
+    return max(shutil.get_terminal_size().columns - _OTHER_COLUMNS, _LEAST_ROOM)
+
+
 def _print(document: Document) -> None:
     say(f"{document.title} · {document.about}")
     say("   ".join(f"{label} {shown(value)}" for label, value in document.figures))
     for title, header, rows in document.tables:
-        say(f"\n{title}" if title != header[0] else "")
+        say(f"\n{title}")
         print_table([header, *([shown(cell) for cell in row] for row in rows)])

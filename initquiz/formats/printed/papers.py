@@ -1,5 +1,6 @@
 """An exam paper and its key. They know the shapes of questions, and never their kinds."""
 
+import re
 from collections.abc import Callable, Sequence
 from string import ascii_uppercase
 from typing import NamedTuple
@@ -17,6 +18,8 @@ _CHARACTERS_IN_A_HANDWRITTEN_LINE = 45
 _MOST_LINES = 8
 # Options this short stand side by side.
 _SHORT_OPTION = 16
+# Browsers space a slash, and a sign that follows a bracket or a relation, as they do a plus.
+_TIGHT_OPERATOR = re.compile(r"<mo>(?=/)|(?<=[(\[,=≈]</mo>)<mo>(?=[−+±])")
 
 
 class Task(NamedTuple):
@@ -150,7 +153,8 @@ class _View:
         return f"**{trap.title}** {trap.feedback}"
 
     def _html(self, markdown: str) -> Markup:
-        return Markup(to_html(markdown, image_source=self._task.image_source))
+        html = to_html(markdown, image_source=self._task.image_source)
+        return Markup(_TIGHT_OPERATOR.sub('<mo lspace="0" rspace="0">', html))
 
 
 def _form_of(shape: Shape) -> str:

@@ -54,6 +54,8 @@ def report_csv(document: Document) -> str:
     """The tables one under another, with an empty row between them."""
     rows: list[Sequence[Cell]] = []
     for table in document.tables:
+        # The first has no title, so that the file starts with a header, as importers expect.
+        rows += [[table.title]] if rows else []
         rows += [table.header, *table.rows, []]
     rows += [(document.title, document.about), *document.figures, _SIGNATURE.split(",")]
     width = max(map(len, rows))

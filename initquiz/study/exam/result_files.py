@@ -94,8 +94,13 @@ def read(path: Path) -> Sheet:
         return _sheet(json.loads(path.read_bytes()))
     except OSError as error:
         raise UserError(tr("It cannot be read: {reason}.", reason=error.strerror)) from None
-    except (ValueError, LookupError, TypeError, ArithmeticError, RecursionError):
-        raise UserError(tr("Damaged, or no exam result. Ask for it again.")) from None
+    except json.JSONDecodeError as error:
+        cause = tr("It stops being JSON at line {line}.", line=error.lineno)
+    except KeyError as error:
+        cause = tr("It has no {key}.", key=error)
+    except (ValueError, TypeError, ArithmeticError, RecursionError):
+        cause = tr("It holds a value that initquiz does not write.")
+    raise UserError(f"{tr('Damaged, or no exam result.')} {cause}")
 
 
 def _as_json(result: Result, now: datetime) -> str:

@@ -1,15 +1,18 @@
 """What the app, plain mode and printed papers all say about an exam."""
 
 import math
+from collections.abc import Sequence
 
 from initquiz.cards.card import Question
 from initquiz.cards.kinds.number import TypedNumber
 from initquiz.cards.shapes import Typed
 from initquiz.language import tr, tr_count
+from initquiz.study.exam.history import PastExam
 from initquiz.study.exam.marks import Result, Score
 from initquiz.study.phrases import duration
 
 _FEWEST_DIGITS = 3
+_EXAMS_IN_A_TREND = 8
 
 
 def guidance(question: Question) -> str:
@@ -53,6 +56,12 @@ def fraction(score: Score) -> str:
 
 def questions(count: int) -> str:
     return tr_count(count, "{count} question", "{count} questions")
+
+
+def trend(exams: Sequence[PastExam]) -> str:
+    """Empty until there is an earlier exam to compare with."""
+    shares = " → ".join(f"{exam.score.share:.0%}" for exam in exams[-_EXAMS_IN_A_TREND:])
+    return tr("Your last exams: {shares}", shares=shares) if len(exams) > 1 else ""
 
 
 def outcome(result: Result) -> str:

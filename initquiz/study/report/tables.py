@@ -9,12 +9,15 @@ from initquiz.errors import UserError
 from initquiz.formats.printed import reports
 from initquiz.formats.printed.reports import Cell, Document, Share, Table
 from initquiz.language import current_language, tr
+from initquiz.prose.spans import Span, as_text, fit
 from initquiz.study.exam.result_files import Sheet
 from initquiz.study.report.gathering import Gathered, Remark, describe
 from initquiz.study.writing import require_writable, write_whole
 
 
-def document_of(gathered: Gathered, *, with_marks: bool = False) -> Document:
+def document_of(
+    gathered: Gathered, *, with_marks: bool = False, longest_question: int | None = None
+) -> Document:
     """`with_marks` adds each student's points for each question, for a spreadsheet."""
     if not gathered.counted:
         reasons = [f"{remark.file}: {remark.text}" for remark in gathered.left_out]
@@ -33,7 +36,7 @@ def document_of(gathered: Gathered, *, with_marks: bool = False) -> Document:
     ]
     tables = [
         _scores(sheets, with_marks=with_marks),
-        _questions(sheets),
+        _questions(sheets, longest_question),
         _mistakes(sheets),
         _remarks(tr("Left out"), gathered.left_out),
         _remarks(tr("Counted, with a remark"), [*gathered.doubtful, *_other_times(gathered)]),
@@ -65,12 +68,14 @@ def _scores(sheets: Sequence[Sheet], *, with_marks: bool) -> Table:
     return Table(tr("Scores"), header, rows)
 
 
-def _questions(sheets: Sequence[Sheet]) -> Table:
+def _questions(sheets: Sequence[Sheet], longest: int | None) -> Table:
     ranked: list[tuple[float, list[Cell]]] = []
     for number, answers in enumerate(zip(*(sheet.questions for sheet in sheets), strict=True), 1):
         share = Share(fmean(answer.credit for answer in answers))
         blank = sum(not answer.response for answer in answers)
-        ranked.append((share, [number, share, blank, answers[0].id, answers[0].question]))
+        text = answers[0].question
+        text = as_text(fit([Span(text)], longest)) if longest else text
+        ranked.append((share, [number, share, blank, answers[0].id, text]))
     header = ["#", tr("Mean score"), tr("Blank"), tr("Card"), tr("Question")]
     hardest_first = [row for _, row in sorted(ranked, key=lambda pair: pair[0])]
     return Table(tr("Questions, the hardest first"), header, hardest_first)
@@ -120,4 +125,4 @@ def _other_times(gathered: Gathered) -> list[Remark]:
 
 def _remarks(title: str, remarks: Sequence[Remark]) -> Table:
     rows = [[str(remark.file), remark.student, remark.text] for remark in remarks]
-    return Table(title, [title, tr("Student"), tr("Why")], rows)
+    return Table(title, [tr("File"), tr("Student"), tr("Why")], rows)

@@ -25,11 +25,11 @@ from initquiz.tui.widgets.scores import strip
 _ANSWERED, _OPEN = Span("●", "accent"), Span("○", "muted")
 _FAULTY, _FLAGGED = Span("!", "warning bold"), Span("⚑", "warning")
 _HURRY_SECONDS = 60
-_STRIP_ROWS = 2
+_SCREEN_ROWS_FOR_A_STRIP_ROW = 10
 
 
 class ExamScreen(BaseScreen):
-    DEFAULT_CSS = "ExamScreen #strip { height: 3; }"
+    DEFAULT_CSS = "ExamScreen #strip { height: 2; }"
     # Enter and Tab have no priority, or they would overtake the characters typed before them.
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "proceed", translatable("Next")),
@@ -58,6 +58,9 @@ class ExamScreen(BaseScreen):
         self._ask()
         self.set_interval(1, self._tick)
 
+    def on_resize(self) -> None:
+        self._strip.styles.height = len(self._paint_strip(self._strip.text_width, 0))
+
     def on_input_submitted(self) -> None:
         self.action_proceed()
 
@@ -76,7 +79,7 @@ class ExamScreen(BaseScreen):
 
     def label_of(self, binding: Binding) -> str:
         if binding.action == "proceed" and self._is_at_the_end:
-            return tr("Finish")
+            return tr("Done")
         return super().label_of(binding)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
@@ -190,11 +193,12 @@ class ExamScreen(BaseScreen):
 
     def _paint_strip(self, width: int, _height: int) -> list[Line]:
         sitting = self._sitting
-        rows = strip(_signs(sitting), sitting.place, width, _STRIP_ROWS)
+        most_rows = max(self.size.height // _SCREEN_ROWS_FOR_A_STRIP_ROW, 1)
+        rows = strip(_signs(sitting), sitting.place, width, most_rows)
         legend = [(_ANSWERED, tr("answered")), (_OPEN, tr("open")), (_FLAGGED, tr("flagged"))]
         legend += [(_FAULTY, tr("to be fixed"))] * any(sitting.faults)
         meanings = joined(([sign, Span(f" {words}", "muted")] for sign, words in legend), "   ")
-        return [*[[]] * (_STRIP_ROWS - len(rows)), [Span(" "), *meanings], *rows]
+        return [[Span(" "), *meanings], *rows]
 
 
 class HandInScreen(MenuScreen):

@@ -74,6 +74,8 @@ class ExamResultsScreen(_MarkedScreen):
             score_meter(result.score, min(width, 50)),
             *paragraph(wording.outcome(result), width, "bold"),
         ]
+        if width < _TWO_COLUMNS_FROM and (shares := wording.trend(self._past)):
+            score += paragraph(shares, width, "muted")
         if self._sitting.save_to:
             saved = tr("Your result is in {path}.", path=self._sitting.save_to)
             score += paragraph(saved, width, "accent")
@@ -84,7 +86,7 @@ class ExamResultsScreen(_MarkedScreen):
         trend = trend_rows(self._past[-_EXAMS_SHOWN:], column) if len(self._past) > 1 else []
         if column < width:
             return stack(top, beside(by_topic, stack(self._mistakes(column), trend), column, gap=4))
-        return stack(top, self._mistakes(width), by_topic, trend)
+        return stack(top, self._mistakes(width), by_topic)
 
     def action_go_to(self, place: int) -> None:
         self.app.push_screen(SolutionsScreen(self._sitting, self._result, place))

@@ -29,14 +29,16 @@ def strip(signs: Sequence[Line], place: int | None, width: int, most_rows: int) 
             Span("]" if here else " ", "key"),
         ]
         entries.append(clickable(styled(entry, "selected" if here else ""), f"go_to({index})"))
-    fitting = max(width // width_of(entries[0]), 1)
-    in_a_row = fitting if fitting >= len(entries) or fitting < 5 else fitting - fitting % 5
+    fitting = max((width - 1) // width_of(entries[0]), 1)
+    by_fives = fitting - fitting % 5
+    in_a_row = by_fives if fitting < len(entries) <= by_fives * most_rows else fitting
     rows = [
         [span for entry in entries[start : start + in_a_row] for span in entry]
         for start in range(0, len(entries), in_a_row)
     ]
     first = min((place or 0) // in_a_row, max(len(rows) - most_rows, 0))
-    return rows[first : first + most_rows]
+    *shown, last = rows[first : first + most_rows]
+    return [*shown, [*last, Span("…", "muted")] if first + most_rows < len(rows) else last]
 
 
 def sign_of(mark: Mark) -> Line:
