@@ -1,6 +1,7 @@
 """The app: its library, its theme, and the way between screens."""
 
 import gc
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
@@ -9,7 +10,6 @@ from typing import Any, ClassVar
 from textual import app, events
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
-from textual.widgets import Input
 
 from initquiz.errors import UserError
 from initquiz.language import LANGUAGES, current_language, tr
@@ -17,8 +17,9 @@ from initquiz.prose.spans import printable
 from initquiz.study import preferences
 from initquiz.study.library import Library
 from initquiz.tui.keys import as_latin
-from initquiz.tui.screens.base import BaseScreen
+from initquiz.tui.screens.base import BaseScreen, OrderlyScreen
 from initquiz.tui.theme import THEMES
+from initquiz.tui.widgets.field import Field
 
 
 def _home() -> BaseScreen:
@@ -39,6 +40,8 @@ class App(app.App[None], inherit_bindings=False):
         super().__init__()
         self.library = library
         self._first_screen = first_screen
+        self._typed: deque[events.Key | events.Paste] = deque()
+        self._ready_screen: OrderlyScreen | None = None
         for theme in THEMES.values():
             self.register_theme(theme)
         self._apply_theme()
@@ -99,9 +102,21 @@ class App(app.App[None], inherit_bindings=False):
         return True
 
     async def on_event(self, event: events.Event) -> None:
-        if isinstance(event, events.Key) and not event.is_forwarded and not self._is_typing():
-            event = as_latin(event)
-        await super().on_event(event)
+        """Act on keys strictly in the order typed, each after the one before has had its effect.
+
+        Textual sends a key through each widget's own queue, where Enter can overtake the last
+        characters of an answer and have half of it graded.
+        """
+        if isinstance(event, events.Key | events.Paste) and isinstance(self.screen, OrderlyScreen):
+            self.app_focus = True
+            self._typed.append(event)
+            await self._act_on_typed()
+        else:
+            await super().on_event(event)
+
+    def screen_is_ready(self, screen: OrderlyScreen) -> None:
+        self._ready_screen = screen
+        self.call_later(self._act_on_typed)
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[app.SystemCommand]:
         for key in screen.keys() if isinstance(screen, BaseScreen) else ():
@@ -129,5 +144,13 @@ class App(app.App[None], inherit_bindings=False):
     def _apply_theme(self) -> None:
         self.theme = THEMES.get(self.library.settings.theme, THEMES["dark"]).name
 
-    def _is_typing(self) -> bool:
-        return isinstance(self.focused, Input)
+    async def _act_on_typed(self) -> None:
+        while self._typed and self.screen_stack and self._ready_screen is self.screen:
+            event = self._typed.popleft()
+            field = self.focused if isinstance(self.focused, Field) else None
+            if field and field.takes(event):
+                continue
+            if isinstance(event, events.Key):
+                key = as_latin(event).key
+                if not await self._check_bindings(key, priority=True):
+                    await self._check_bindings(key)

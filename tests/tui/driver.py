@@ -32,10 +32,10 @@ class Driver:
         await self.settle()
 
     async def type(self, text):
-        """Send characters as a terminal does, those of an input method too."""
+        """Send characters in one burst, as a slow link or an input method does."""
         for character in text:
-            self.app.post_message(Key(_character_to_key(character), character))
-            await self.pilot.pause()
+            key = "enter" if character == "\r" else _character_to_key(character)
+            self.app.post_message(Key(key, character))
         await self.settle()
 
     async def click(self, words):
@@ -46,7 +46,7 @@ class Driver:
     async def settle(self):
         await self.pilot.pause()
         # One worker's result may start another.
-        while self.app.workers:
+        while self.app.workers or self.app._typed:
             await asyncio.sleep(0.01)
             await self.pilot.pause()
         await self.pilot.pause()

@@ -105,6 +105,14 @@ async def test_an_unreadable_answer_is_typed_again(learner):
     assert learner.memory().reviews == 1
 
 
+async def test_keys_that_arrive_in_a_burst_take_effect_in_order(learner):
+    text = f"# Topic\nA lesson.\n{FIXED}{BY_KIND['text']}{numbered(1)}"
+    shelf.add_deck(learner.library, learner.write_deck(text))
+    async with running(learner.library) as app:
+        await app.type("\r\r1/16\r3Shakespeare\r\r 4")
+        assert "3 of 3 right" in app.text
+
+
 async def test_a_hint_suggests_hard_and_a_digit_overrules_it(learner):
     async with studying(learner, FIXED) as app:
         await app.press("tab")

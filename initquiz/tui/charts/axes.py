@@ -9,7 +9,7 @@ from typing import NamedTuple
 _LARGEST = 1e300
 _SMALLEST_SPAN = 1e-290
 # A steady signal should look steady, so a log axis never magnifies its noise.
-_LEAST_DECADES = 2
+_LEAST_DECADES = 1
 _DECADE_STEPS = (1, 2, 3, 4, 5, 6, 10, 20, 25, 30, 50, 100, 200, 500, 1000)
 
 

@@ -31,7 +31,16 @@ class Key(NamedTuple):
     in_bar: bool
 
 
-class BaseScreen(Screen[None]):
+class OrderlyScreen(Screen[None]):
+    """Keys that are typed while it opens wait until it is ready for them."""
+
+    app: "App"
+
+    def on_screen_resume(self) -> None:
+        self.call_later(self.app.screen_is_ready, self)
+
+
+class BaseScreen(OrderlyScreen):
     """Give it BINDINGS with `translatable` descriptions; `check_action` says when they work."""
 
     DEFAULT_CSS = """
@@ -48,8 +57,6 @@ class BaseScreen(Screen[None]):
         Binding("ctrl+p", "app.command_palette", translatable("Commands"), show=False),
         Binding("ctrl+q,ctrl+c", "app.quit", translatable("Quit"), show=False, priority=True),
     ]
-
-    app: "App"
 
     @property
     def library(self) -> Library:

@@ -55,7 +55,7 @@ class BrowseScreen(MenuScreen):
 
     def __init__(self) -> None:
         super().__init__()
-        self._query = Field()
+        self._query = Field(on_change=self._refilter)
         self._shelf: list[Shelved] = []
         self._deck: Shelved | None = None
         self._tag: str | None = None
@@ -111,9 +111,6 @@ class BrowseScreen(MenuScreen):
         listing = self._rows(width, rows)
         rule = [*([[]] * (rows - len(listing))), [Span("─" * width, "faint")]]
         return (top + listing + rule + card_preview(chosen, history, width))[: height + len(top)]
-
-    def on_input_changed(self) -> None:
-        self._refilter()
 
     def on_mouse_scroll_down(self) -> None:
         self.action_move(1)

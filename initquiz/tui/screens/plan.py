@@ -47,7 +47,9 @@ class PlanScreen(BaseScreen):
     def __init__(self, shelved: Shelved) -> None:
         super().__init__()
         self._shelved = shelved
-        self._date, self._minutes, self._tag = Field(), Field(_USUAL_MINUTES), Field()
+        self._date, self._minutes, self._tag = (
+            Field(value, on_change=self._typed) for value in ("", _USUAL_MINUTES, "")
+        )
         self._goal: Goal | None = None
         self._refusal = ""
         self._plans: dict[Goal, DayPlan] = {}
@@ -64,7 +66,7 @@ class PlanScreen(BaseScreen):
         if saved := goal_of(self.library, self._shelved):
             values = iso_date(saved.day), f"{round(saved.minutes, 1):g}", saved.tag or ""
             for field, value in zip((self._date, self._minutes, self._tag), values, strict=True):
-                field.value, field.cursor_position = value, len(value)
+                field.fill(value)
 
     def load(self) -> None:
         self._shelved = open_path(self.library, self._shelved.deck.path)
@@ -101,10 +103,6 @@ class PlanScreen(BaseScreen):
         top = stack([joined([when, today])], _recall(plan, width) + verdict)
         return stack(top, _load_chart(plan, width, min(height - len(top) - 2, 16)))
 
-    def on_input_changed(self) -> None:
-        self._read_fields()
-        self.repaint()
-
     def action_save(self) -> None:
         if self._goal is None:
             self._read_fields(insist=True)
@@ -117,6 +115,10 @@ class PlanScreen(BaseScreen):
         plans.set_goal(self.library, self._shelved, None)
         self.app.tell(tr("The plan is dropped. Ordinary scheduling goes on."))
         self.app.go_back()
+
+    def _typed(self) -> None:
+        self._read_fields()
+        self.repaint()
 
     def _read_fields(self, *, insist: bool = False) -> None:
         self._goal, self._refusal = None, ""

@@ -162,7 +162,7 @@ class PreviewScreen(BaseScreen):
         if question:
             self._view.ask(question)
             self._view.show_hints(len(question.hints))
-            self._view.focus()
+            self.set_focus(self._view)
         self._share_the_height()
 
     def _share_the_height(self) -> None:

@@ -6,43 +6,46 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Vertical
-from textual.screen import ModalScreen
 
 from initquiz.errors import UserError
 from initquiz.tui.layout import paragraph
+from initquiz.tui.screens.base import OrderlyScreen
 from initquiz.tui.widgets.field import Field
 from initquiz.tui.widgets.page import Page
 
 
-class PromptScreen(ModalScreen[None]):
+class PromptScreen(OrderlyScreen):
     DEFAULT_CSS = """
     PromptScreen { align: center middle; background: $background 70%; }
     PromptScreen > Vertical { width: 56; height: 9; padding: 1 2 0 2; background: $surface; }
     PromptScreen #label { height: 1; }
     """
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss")]
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "accept"),
+        Binding("escape", "app.pop_screen"),
+    ]
 
     def __init__(self, label: str, accept: Callable[[str], None], placeholder: str = "") -> None:
         """`accept` raises UserError to have the line typed again."""
         super().__init__()
         self._label = label
         self._accept = accept
-        self._placeholder = placeholder
+        self._field = Field(placeholder=placeholder)
         self._refusal = ""
         self._below = Page(lambda width, _: paragraph(self._refusal, width, "warning"), margin=0)
 
     def compose(self) -> ComposeResult:
         with Vertical():
             yield Page(lambda width, _: paragraph(self._label, width, "bold"), margin=0, id="label")
-            yield Field(placeholder=self._placeholder)
+            yield self._field
             yield self._below
 
-    def on_input_submitted(self, event: Field.Submitted) -> None:
+    def action_accept(self) -> None:
         try:
-            if event.value.strip():
-                self._accept(event.value)
+            if self._field.value.strip():
+                self._accept(self._field.value)
         except UserError as error:
             self._refusal = str(error)
             self._below.repaint()
         else:
-            self.dismiss()
+            self.app.pop_screen()

@@ -1,8 +1,13 @@
 """A line to type in."""
 
+from collections.abc import Callable
+
+from textual.events import Key, Paste
 from textual.widgets import Input
 
 from initquiz.prose.spans import printable
+
+_LONGEST = 500
 
 
 class Field(Input):
@@ -16,15 +21,45 @@ class Field(Input):
     Field:blur { border: round $faint; }
     """
 
-    def __init__(self, value: str = "", *, placeholder: str = "", id: str | None = None) -> None:
-        super().__init__(value, placeholder, max_length=500, select_on_focus=False, id=id)
+    def __init__(
+        self,
+        value: str = "",
+        *,
+        placeholder: str = "",
+        on_change: Callable[[], object] | None = None,
+    ) -> None:
+        """`on_change` is called at once, where a message would come after the next key."""
+        self._on_change: Callable[[], object] | None = None
+        super().__init__(value, placeholder, max_length=_LONGEST, select_on_focus=False)
+        self._on_change = on_change
         self.cursor_blink = False
+
+    def fill(self, value: str) -> None:
+        """Set the text, without calling `on_change`."""
+        on_change, self._on_change = self._on_change, None
+        self.value, self.cursor_position = value, len(value)
+        self._on_change = on_change
+
+    def takes(self, event: Key | Paste) -> bool:
+        """Insert what was typed or pasted, unless it is a key that means something else."""
+        if isinstance(event, Paste):
+            typed = " ".join(printable(event.text).split())
+        elif event.character and self.check_consume_key(event.key, event.character):
+            typed = event.character.replace("\N{IDEOGRAPHIC SPACE}", " ")
+        else:
+            return False
+        self.replace(typed, *self.selection)
+        return True
 
     def check_consume_key(self, key: str, character: str | None) -> bool:
         # No answer starts with "?", so there it asks for help, as it does everywhere else.
-        asks_for_help = character == "?" and not self.value
-        return not asks_for_help and super().check_consume_key(key, character)
+        if character is None or (character == "?" and not self.value):
+            return False
+        return character.isprintable() or character == "\N{IDEOGRAPHIC SPACE}"
 
-    def validate_value(self, value: str) -> str:
-        # A paste may hold escape characters. Hangul is left as it is typed, to keep the cursor.
-        return value if value.isprintable() else printable(value).replace("\n", " ")
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "submit"  # What Enter does is up to the screen.
+
+    def watch_value(self) -> None:
+        if self._on_change:
+            self._on_change()

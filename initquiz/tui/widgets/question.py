@@ -62,7 +62,7 @@ class QuestionView(Vertical, can_focus=True):
         self._remark = ""
         self._guidance: str | None = None
         self._page = Page(self._paint, margin=_MARGIN, acts_on=self)
-        self._field = Field()
+        self._field = Field(on_change=self._typed)
         self._echo = Page(self._paint_echo, margin=2)
         self._typing = Horizontal(self._field, self._echo, id="typing")
         self._remark_page = Page(self._paint_remark, id="remark")
@@ -89,9 +89,7 @@ class QuestionView(Vertical, can_focus=True):
         self._answered, self._verdict, self._evidence = False, None, None
         shape = question.shape
         self._picker = picker_for(shape, response) if isinstance(shape, Pick | Arrange) else None
-        with self._field.prevent(Field.Changed):
-            self._field.value = "" if self._picker else response
-            self._field.cursor_position = len(self._field.value)
+        self._field.fill("" if self._picker else response)
         self._arrange()
         self._page.repaint(from_top=True, follow="")
         if question.card.logic.demo or question.card.logic.measure:
@@ -161,22 +159,22 @@ class QuestionView(Vertical, can_focus=True):
     def action_scroll(self, rows: int) -> None:
         self._page.scroll_rows(rows)
 
-    def on_input_changed(self) -> None:
-        if self._remark:
-            self.remark("")
-        self._echo.repaint()
-        self._on_change()
-
     def on_resize(self) -> None:
         self._arrange()
 
     def on_focus(self) -> None:
         if self._is_typing:
-            self._field.focus()
+            self.screen.set_focus(self._field)
 
     @property
     def _is_typing(self) -> bool:
         return not self._answered and bool(self.question and isinstance(self.question.shape, Typed))
+
+    def _typed(self) -> None:
+        if self._remark:
+            self.remark("")
+        self._echo.repaint()
+        self._on_change()
 
     def _picked(self) -> None:
         self._remark = ""
