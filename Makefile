@@ -17,5 +17,17 @@ lint: $(UV)
 	$(RUN) mypy
 	$(RUN) lint-imports
 
+# clanki pins an older anki, so it gets an environment of its own.
+bench: $(UV)
+	$(UV) venv --quiet --allow-existing .tools/clanki
+	$(UV) pip install --quiet --compile-bytecode --python .tools/clanki clanki==0.1.4
+	$(RUN) python -m compileall -q initquiz
+	$(RUN) python benchmarks/responsiveness.py
+	$(RUN) python benchmarks/peers.py .tools/clanki/bin/clanki
+	$(RUN) python benchmarks/importing.py --anki .venv/bin/python
+
+screenshots: $(UV)
+	$(RUN) python docs/screenshots.py
+
 $(LOCAL_UV):
 	$(PYTHON) -m pip install --quiet --target .tools uv
