@@ -74,7 +74,7 @@ def missing_words(draft: Draft) -> list[Note]:
 def write_gap(words: str, weight: int) -> str:
     """A gap that takes just these words."""
     text = escape(literal(words), quote=False)
-    text = re.sub(r"[~%]|\\(?!\*)", lambda match: f"&#{ord(match[0])};", text)
+    text = re.sub(r"[~%{]|\\(?!\*)", lambda match: f"&#{ord(match[0])};", text)
     text = re.sub(r"\}|(?<!&)#", r"\\\g<0>", text)
     # Moodle reads on past a brace that follows "&amp;".
     return f"{{{weight}:SHORTANSWER:={text.replace('&amp;', '&#38;')}}}"
