@@ -68,6 +68,11 @@ def last_number(tx: Transaction) -> int:
     return tx.scalar(select(func.max(events.c.number))) or 0
 
 
+def last_day(tx: Transaction) -> int:
+    """The day of the latest event to arrive, or 0."""
+    return tx.scalar(select(events.c.day).order_by(events.c.number.desc()).limit(1)) or 0
+
+
 class Reading:
     """Reads a file from `mark` on, and moves the mark once it has come to the end."""
 

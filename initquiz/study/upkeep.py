@@ -8,7 +8,7 @@ from functools import cache
 from initquiz.errors import UserError
 from initquiz.language import tr
 from initquiz.schedule.days import iso_date
-from initquiz.store import exchange, tallies
+from initquiz.store import exchange
 from initquiz.store.database import DamagedError
 from initquiz.study import backups, sync
 from initquiz.study.indexing import Progress
@@ -97,16 +97,16 @@ def _sync(library: Library, tell: Tell, progress: ShowProgress) -> None:
 
 
 def _check_clock(library: Library, tell: Tell) -> None:
+    # Only the last event is looked at, or a clock that was once ahead would be told of for years.
     with library.db.read() as tx:
-        # Tomorrow may be today in another time zone.
-        later = tallies.day_tallies(tx, since_day=library.today + 2)
-    if later:
+        last_day = exchange.last_day(tx)
+    if last_day > library.today + 1:  # Tomorrow may be today in another time zone.
         tell(
             tr(
                 "The clock says {today}, but you have answers from {later}. "
                 "If it is wrong, set it right: it decides which cards are due.",
                 today=iso_date(library.today),
-                later=iso_date(max(tally.day for tally in later)),
+                later=iso_date(last_day),
             )
         )
 

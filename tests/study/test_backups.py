@@ -236,6 +236,7 @@ def test_a_clock_set_back_is_told_and_loses_nothing(learner, library):
 
     (notice,) = session(library)
     learner.study()
+    assert session(library) == []
     learner.wait(days=430)
 
     assert "The clock says 2025-11-30, but you have answers from 2027-01-04" in notice
