@@ -135,8 +135,16 @@ def test_quick_cards_come_before_equally_weak_slow_ones():
     assert set(result.today) <= set(keys(quick))
 
 
+def test_slow_misses_in_a_cards_past_do_not_count_as_slow_answers():
+    def cards_offered(**history):
+        cards = [c._replace(memory=c.memory._replace(**history)) for c in seen(200, seconds=12)]
+        return len(plan(cards, 1, 10).today)
+
+    assert cards_offered(reviews=8, lapses=3) > 1.2 * cards_offered(reviews=8, lapses=0)
+
+
 def test_no_time_goes_on_cards_that_are_safe():
-    result = plan(seen(100, stability=3000), 10, 60)
+    result = plan(seen(100, stability=10_000), 10, 60)
     assert result.today == result.spare == ()
     assert sum(result.minutes_by_day) < 1
     assert result.recall > 0.99

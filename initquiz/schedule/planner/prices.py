@@ -4,8 +4,8 @@ import numpy as np
 
 from initquiz.schedule.planner.visits import Floats
 
-# In cards recalled per second. Study that would take 100 minutes to win one card is not planned.
-LOWEST_PRICE = 1 / (100 * 60)
+# In cards recalled per second. Study that would take four hours to win one card is not planned.
+LOWEST_PRICE = 1 / (4 * 3600)
 
 # Choices count as tied when they differ by this share of an answer's price, round by round.
 # Wide ties let the prices move far at first, and narrow ones make the last rounds exact.
