@@ -111,7 +111,7 @@ async def test_every_experiment_is_drawn(learner):
     async with running(learner.library, LabScreen) as app:
         seen = set()
         for _ in experiment_names():
-            assert any(ink in app.text for ink in "┤└█")
+            assert any(ink in app.text for ink in "┤└█▇"), app.text
             seen.add(app.rows[0].split()[-1])
             await app.press("tab")
     assert seen == set(experiment_names())

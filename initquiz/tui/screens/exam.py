@@ -30,7 +30,6 @@ _SCREEN_ROWS_FOR_A_STRIP_ROW = 10
 
 class ExamScreen(BaseScreen):
     DEFAULT_CSS = "ExamScreen #strip { height: 2; }"
-    # Enter and Tab have no priority, or they would overtake the characters typed before them.
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "proceed", translatable("Next")),
         Binding("tab", "step(1)", translatable("Skip"), show=False),
@@ -60,9 +59,6 @@ class ExamScreen(BaseScreen):
 
     def on_resize(self) -> None:
         self._strip.styles.height = len(self._paint_strip(self._strip.text_width, 0))
-
-    def on_input_submitted(self) -> None:
-        self.action_proceed()
 
     def load(self) -> None:
         if self._language != current_language():

@@ -75,7 +75,7 @@ class LabScreen(BaseScreen):
         return left, [Span(tr("running…") if self._runs.is_busy else self._current, "muted")]
 
     def paint(self, width: int, height: int) -> list[Line]:
-        left = min(max(width // 3, 28), 38)
+        left = min(max(width // 3, 30), 38)
         bench = Bench(self._experiments, self._current, self._settings, self._cursor)
         right = result_lines(self._outcome, width - left - 2, height - 1)
         return beside(bench.lines(left, height - 1), right, left)

@@ -9,16 +9,19 @@ from initquiz.language import tr, translatable
 from initquiz.prose.spans import Line, Span, cells, fit
 from initquiz.store.statistics import MASTERED_DAYS
 from initquiz.study import phrases
+from initquiz.study.exam.history import PastExam, past_exams
 from initquiz.study.shelf import Shelved, open_path
 from initquiz.study.stats import Stats, stats_of
 from initquiz.tui.charts.drawing import draw
 from initquiz.tui.layout import beside, meter, one_line, paragraph, spread, stack, text
 from initquiz.tui.screens.base import SCROLLING, BaseScreen, breadcrumb
 from initquiz.tui.widgets.calendar import calendar_lines
+from initquiz.tui.widgets.scores import trend_rows
 
 _TWO_COLUMNS_FROM = 100
 _FIGURES_WIDTH = 32
 _MOST_MISTAKES = 12
+_LAST_EXAMS = 5
 
 
 class StatsScreen(BaseScreen):
@@ -31,10 +34,12 @@ class StatsScreen(BaseScreen):
         super().__init__()
         self._shelved = shelved
         self._stats: Stats | None = None
+        self._exams: list[PastExam] = []
 
     def load(self) -> None:
         self._shelved = open_path(self.library, self._shelved.deck.path)
         self._stats = stats_of(self.library, [self._shelved])
+        self._exams = past_exams(self.library, self._shelved.id)[-_LAST_EXAMS:]
 
     def title_bar(self) -> tuple[Line, Line]:
         left = breadcrumb([text(self._shelved.deck.title, "heading")], [Span(tr("Stats"))])
@@ -51,10 +56,18 @@ class StatsScreen(BaseScreen):
         half = (width - 4) // 2
         if width >= _TWO_COLUMNS_FROM:
             right = stack(_forecast(stats, half, 12), _mistakes(stats, half))
-            return stack(top, beside(_mastery(stats, half), right, half, gap=4))
+            left = stack(_mastery(stats, half), self._trend(half))
+            return stack(top, beside(left, right, half, gap=4))
         return stack(
-            top, _forecast(stats, width, 9), _mistakes(stats, width), _mastery(stats, width)
+            top,
+            _forecast(stats, width, 9),
+            _mistakes(stats, width),
+            _mastery(stats, width),
+            self._trend(width),
         )
+
+    def _trend(self, width: int) -> list[Line]:
+        return trend_rows(self._exams, width) if self._exams else []
 
 
 def _figures(stats: Stats) -> list[Line]:

@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 from pygments.lexers.python import PythonLexer
 from pygments.token import Comment, Keyword, Name, Number, String, is_token_subtype
 
-from initquiz.expr.spelling import rounded
 from initquiz.lab.experiment import Experiment, Result
 from initquiz.language import tr
 from initquiz.prose.spans import Line, Span, cells, fit, width_of
@@ -70,22 +69,10 @@ def result_lines(outcome: Result | str | None, width: int, height: int) -> list[
     if not isinstance(outcome, Result):
         return paragraph(outcome or "", width, "warning")
     notice = paragraph(outcome.notice, width)
-    values = _values(outcome.values, width)
     # A steady height for the sentence keeps the chart from jumping as a knob turns.
-    below = max(len(notice), 3 if width < 60 else 2) + 1 + len(values)
+    below = max(len(notice), 3 if width < 60 else 2) + 1
     chart = draw(outcome.chart, width, min(max(height - below, 8), _TALLEST_CHART))
-    return stack([*chart, *values], notice)
-
-
-def _values(values: Mapping[str, float], width: int) -> list[Line]:
-    lines: list[Line] = []
-    for name, value in values.items():
-        entry = [text(f"{name} ", "muted"), Span(rounded(value), "accent")]
-        if lines and width_of(lines[-1] + entry) + 2 <= width:
-            lines[-1] += [Span("  "), *entry]
-        else:
-            lines.append(entry)
-    return lines
+    return stack(chart, notice)
 
 
 def source_lines(source: str, width: int) -> list[Line]:

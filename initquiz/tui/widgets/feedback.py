@@ -49,7 +49,8 @@ def feedback_lines(
 
 def _verdict(question: Question, verdict: Verdict, width: int) -> list[Line]:
     role = "good" if verdict.right else "bad"
-    words = tr("Right") if verdict.right else tr("Wrong") if verdict.read_as else tr("No answer")
+    has_answer = verdict.read_as or verdict.feedback
+    words = tr("Right") if verdict.right else tr("Wrong") if has_answer else tr("No answer")
     if isinstance(question.shape, Typed) and verdict.read_as:
         words = verdict.read_as
         if verdict.value is not None and exact(verdict.value) != words:

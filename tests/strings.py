@@ -1,0 +1,44 @@
+"""Every interface string in the source. Run it to list what a language's catalogue lacks:
+
+python -m tests.strings ko
+"""
+
+import ast
+import json
+import re
+import sys
+from pathlib import Path
+
+import initquiz
+from initquiz.locations import DATA
+
+# Which argument holds the text that is looked up.
+_ARGUMENT = {"tr": 0, "translatable": 0, "tr_count": 2}
+_IN_A_TEMPLATE = re.compile(r"\b(?:tr|tr_count)\((?:[^()\"']|\"[^\"]*\"|'[^']*')*\)")
+
+
+def interface_strings():
+    """Each string, with the first file that has it."""
+    package = Path(initquiz.__file__).parent
+    sources = [(file, file.read_text(encoding="utf-8")) for file in sorted(package.rglob("*.py"))]
+    for file in sorted(DATA.rglob("*.html*")):
+        sources += [(file, call) for call in _IN_A_TEMPLATE.findall(file.read_text("utf-8"))]
+    found = {}
+    for file, source in sources:
+        for node in ast.walk(ast.parse(source)):
+            if isinstance(node, ast.Call) and getattr(node.func, "id", "") in _ARGUMENT:
+                text = node.args[_ARGUMENT[node.func.id]]
+                if isinstance(text, ast.Constant):
+                    found.setdefault(text.value, file.relative_to(package.parent).as_posix())
+    return found
+
+
+def catalogue(language):
+    return json.loads((DATA / "strings" / f"{language}.json").read_text(encoding="utf-8"))
+
+
+if __name__ == "__main__":
+    known = catalogue(sys.argv[1])
+    for text, file in interface_strings().items():
+        if text not in known:
+            print(f"{file}\t{json.dumps(text, ensure_ascii=False)}")
