@@ -10,6 +10,7 @@ from initquiz.language import tr
 
 # Enough to settle a doubt, and too little to overrule what a file plainly is.
 _WEIGHT_OF_EXTENSION = 0.3
+_WORKBOOKS = (".xlsx", ".xls", ".ods", ".numbers")
 
 
 def all_formats() -> list[Format]:
@@ -27,7 +28,9 @@ def format_to_read(path: Path, options: ReadOptions) -> Format:
     chance, best = max(((likelihood(f), f) for f in _readers_of(path)), key=lambda pair: pair[0])
     if chance < _WEIGHT_OF_EXTENSION:
         message = tr("{path} is in no format that can be imported.", path=path)
-        raise UserError(f"{message} {_known(all_formats())}")
+        is_workbook = path.suffix.lower() in _WORKBOOKS
+        remedy = tr("Save the sheet as CSV.") if is_workbook else _known(all_formats())
+        raise UserError(f"{message} {remedy}")
     return best
 
 

@@ -56,6 +56,7 @@ def sides(notes):
         "Answer,Question\nperro,dog\ngato,cat\n",
         "뜻,단어\nperro,dog\ngato,cat\n",
         "答え,問題\nperro,dog\ngato,cat\n",
+        "| Front | Back |\n| --- | :---: |\n| dog | perro |\n| cat | gato |\n",
         "English,Spanish\ndog,perro\ncat,gato\n",
         "My pets,\n,\nfront,back\ndog,perro\nfront,back\ncat,gato\n",
     ],
@@ -155,6 +156,15 @@ def test_a_stray_quotation_mark_swallows_no_row(read):
     notes, source = read('"dog,perro\ncat,gato\n"Hi" she said,"x"\n')
     assert [front for front, _ in sides(notes)] == ['"dog', "cat", '"Hi" she said']
     assert [loss.where for loss in source.losses] == ["line 1"]
+
+
+def test_a_table_whose_quotation_marks_never_pair_up_is_refused(read):
+    with pytest.raises(UserError, match="do not pair up"):
+        read("#separator:comma\n" + 'x","y\n' * 5000)
+
+
+def test_a_long_cell_is_not_cut_into_rows(read):
+    assert len(read('a,b\nc,"' + "x,y\n" * 40_000 + '"\n')[0]) == 2
 
 
 def test_a_row_with_a_hash_is_a_card_or_is_reported(read):

@@ -13,9 +13,9 @@ def _recognize(path: Path, options: ReadOptions) -> float:
     start = read_start(path, options.encoding)
     if DIRECTIVE.match(start):
         return 1.0
-    # Almost any text has commas, so the formats that have a syntax come first.
     _, steadiness = likeliest_separator(start.splitlines(keepends=True))
-    return 0.35 * steadiness
+    # Almost any text has commas, so under another name the formats that have a syntax come first.
+    return steadiness * (0.7 if path.suffix.lower() in (".csv", ".tsv") else 0.35)
 
 
 FORMAT = Format("csv", (".csv", ".tsv", ".tab", ".txt"), _recognize, read, write)

@@ -8,6 +8,7 @@ from io import StringIO
 from itertools import islice
 from typing import NamedTuple
 
+from initquiz.errors import UserError
 from initquiz.formats.format import Loss
 from initquiz.language import tr
 
@@ -20,8 +21,11 @@ DIRECTIVE = re.compile(
 # In the order of how seldom they occur in ordinary text.
 SEPARATORS = {"tab": "\t", "pipe": "|", "semicolon": ";", "comma": ","}
 _ON_REQUEST = {"colon": ":", "space": " "}
+_EMPTY_OR_RULE = re.compile(r"\s*+(?::?---[\s:-]*)?")  # A Markdown table has one under its header.
 _PADDING = ',;\t" '
-_SAMPLE_ROWS = 200
+_SAMPLE_ROWS, _SAMPLE_LINES = 200, 2000
+_REREADINGS = 10  # Each unclosed quotation mark may cost a reading of the rest of the file.
+_MAX_CELL_CHARACTERS = 2**31 - 1  # A long note is refused whole, and not cut into rows.
 
 Row = tuple[int, list[str]]  # Its first line's number, and its cells.
 
@@ -34,6 +38,7 @@ class Table(NamedTuple):
 
 
 def read_table(text: str, losses: list[Loss]) -> Table:
+    csv.field_size_limit(_MAX_CELL_CHARACTERS)
     lines = StringIO(text).readlines()
     directives, start = _directives(lines)
     separator, steadiness = likeliest_separator(lines[start:] if start else lines)
@@ -59,7 +64,8 @@ def line_name(number: int) -> str:
 
 
 def _steadiness(lines: Sequence[str], separator: str) -> float:
-    rows = [cells for _, cells in islice(_rows(lines, 0, separator, []), _SAMPLE_ROWS)]
+    sample = _rows(lines[:_SAMPLE_LINES], 0, separator, [])
+    rows = [cells for _, cells in islice(sample, _SAMPLE_ROWS)]
     widths = Counter(len(cells) for cells in rows if len(cells) > 1)
     if not widths:
         return 0.0
@@ -106,13 +112,14 @@ def _rows(
                     reason = tr("It starts with '#', so it was taken for a comment.")
                     losses.append(Loss(line_name(index + 1), reason))
                 continue
-        if cells[0].strip() or "".join(cells).strip():
+        if cells[0].strip() or not _EMPTY_OR_RULE.fullmatch("".join(cells)):
             yield index + 1, cells
 
 
 def _records(
     lines: Sequence[str], index: int, separator: str, losses: list[Loss]
 ) -> Iterator[tuple[int, list[str]]]:
+    patience = _REREADINGS * len(lines) + _SAMPLE_ROWS * _SAMPLE_LINES
     while index < len(lines):
         line = lines[index]
         cells, length = line.rstrip("\n").split(separator), 1
@@ -122,6 +129,12 @@ def _records(
             try:
                 cells, length = next(reader), reader.line_num
             except csv.Error:
+                if (patience := patience - reader.line_num) < 0:
+                    message = tr(
+                        "The quotation marks in this table do not pair up, as in line {number}.",
+                        number=index + 1,
+                    )
+                    raise UserError(message) from None
                 # A lenient reader would drop the marks, or run on to the end of the file.
                 if line.count('"') % 2:
                     reason = tr("A quotation mark is never closed, so it was read as text.")

@@ -1,6 +1,5 @@
 """Writes a deck, or its review log, for another program."""
 
-import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import groupby
@@ -19,8 +18,9 @@ from initquiz.language import tr
 from initquiz.store import local, log
 from initquiz.study.indexing import Progress
 from initquiz.study.library import Library
-from initquiz.study.transfer.journal import digest_of_file
+from initquiz.study.transfer.journal import digest_of_file, flush
 from initquiz.study.viewing import translated_cards
+from initquiz.study.writing import require_writable
 
 
 class Exported(NamedTuple):
@@ -72,23 +72,21 @@ def _replacing(library: Library, file: Path, kind: str, *, force: bool) -> Itera
     """Gives a path to write to, which becomes `file` only once it is whole."""
     file = file.resolve()
     record = f"exported {kind} {file}"
-    if file.exists() and not file.is_file():
-        raise UserError(tr("{path} is not a file. Name the file to write.", path=file))
-    if not file.parent.is_dir():
-        raise UserError(tr("There is no folder {path}.", path=file.parent))
-    if file.exists() and file.stat().st_size and not force:
+
+    def may_replace(existing: Path) -> bool:
         with library.db.read() as tx:
-            if local.get(tx, record) != digest_of_file(file):
-                message = tr(
-                    "{path} exists, and is not as an export left it. Add --force to replace it.",
-                    path=file,
-                )
-                raise UserError(message)
+            if force or local.get(tx, record) == digest_of_file(existing):
+                return True
+        message = tr(
+            "{path} exists, and is not as an export left it. Add --force to replace it.", path=file
+        )
+        raise UserError(message)
+
+    require_writable(file, may_replace=may_replace)
     with TemporaryDirectory(prefix=".export-", dir=file.parent) as folder:
         unfinished = Path(folder) / file.name
         yield unfinished
-        with unfinished.open("rb+") as written:
-            os.fsync(written.fileno())
+        flush(unfinished)
         with library.db.write() as tx:
             local.put(tx, record, digest_of_file(unfinished))
             unfinished.replace(file)

@@ -18,6 +18,7 @@ from initquiz.store.database import Transaction
 from initquiz.study.library import Library
 
 _JOURNALS = "importing"
+_FILES_FLUSHED_AT_ONCE = 16
 
 
 def digest_of(data: bytes) -> str:
@@ -30,6 +31,12 @@ def digest_of_file(path: Path) -> str:
         return ""
     with path.open("rb") as file:
         return file_digest(file, sha256).hexdigest()
+
+
+def flush(path: Path) -> None:
+    """Wait until the file is on the disk."""
+    with path.open("rb+") as file:
+        os.fsync(file.fileno())
 
 
 class FileChange:
@@ -48,13 +55,12 @@ class FileChange:
     def write(self, name: str, data: bytes) -> None:
         digest = digest_of(data)
         if digest != digest_of_file(self._folder / name):
-            _write_durably(self._work / "new" / name, data)
+            self._staged(name).write_bytes(data)
             self._digests[name] = digest
 
     def copy(self, name: str, stream: IO[bytes]) -> str:
         """Returns the digest of what was copied."""
-        staged = self._work / "new" / name
-        staged.parent.mkdir(parents=True, exist_ok=True)
+        staged = self._staged(name)
         with staged.open("wb") as file:
             shutil.copyfileobj(stream, file)
         digest = digest_of_file(staged)
@@ -70,17 +76,31 @@ class FileChange:
         self._digests.pop(name, None)
 
     def apply(self) -> None:
+        from concurrent.futures import ThreadPoolExecutor
+
+        # The disk takes many files at once about as fast as one.
+        with ThreadPoolExecutor(_FILES_FLUSHED_AT_ONCE) as pool:
+            list(
+                pool.map(flush, [self._staged(name) for name, new in self._digests.items() if new])
+            )
         self._write_journal()
         for name, digest in self._digests.items():
             if (self._folder / name).exists():
                 _move(self._folder / name, self._work / "old" / name)
             if digest:
-                _move(self._work / "new" / name, self._folder / name)
+                _move(self._staged(name), self._folder / name)
+
+    def _staged(self, name: str) -> Path:
+        path = self._work / "new" / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        return path
 
     def _write_journal(self) -> None:
         entry = {"folder": str(self._folder), "made": self._made, "digests": self._digests}
         unfinished = self._journal.with_suffix(".new")
-        _write_durably(unfinished, json.dumps(entry).encode())
+        unfinished.parent.mkdir(exist_ok=True)
+        unfinished.write_text(json.dumps(entry), encoding="utf-8")
+        flush(unfinished)
         unfinished.replace(self._journal)
 
 
@@ -119,14 +139,6 @@ def _put_back(path: Path, old: Path, digest: str) -> None:
         path.unlink(missing_ok=True)
         if old.exists():
             _move(old, path)
-
-
-def _write_durably(path: Path, data: bytes) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with path.open("wb") as file:
-        file.write(data)
-        file.flush()
-        os.fsync(file.fileno())
 
 
 def _move(source: Path, target: Path) -> None:
