@@ -8,6 +8,9 @@ from sqlalchemy import TextClause, bindparam, delete, select, text
 from initquiz.store.database import Transaction, batches
 from initquiz.store.schema import tallies, trap_tallies
 
+# An imported log lies in the order of its cards, so going through it by day jumps about.
+_DAYS_WORTH_A_SCAN = 200
+
 _STANDING_ATTEMPTS = """
     day IN :days AND kind = 'attempt' AND events.id NOT IN (
         SELECT json_extract(payload, '$.event') FROM events WHERE day IN :days AND kind = 'void')
@@ -55,10 +58,10 @@ class TrapTally(NamedTuple):
 
 
 def recount(tx: Transaction, days: Collection[int]) -> None:
-    for batch in batches(days):
+    for batch in batches(days, 10_000):
         for table, counting in ((tallies, _COUNT_ATTEMPTS), (trap_tallies, _COUNT_TRAPS)):
             tx.execute(delete(table).where(table.c.day.in_(batch)))
-            tx.execute(_over_days(counting), {"days": batch})
+            tx.execute(_over_days(counting, len(batch)), {"days": batch})
 
 
 def day_tallies(tx: Transaction, since_day: int = 0) -> list[DayTally]:
@@ -71,5 +74,7 @@ def trap_tallies_since(tx: Transaction, since_day: int = 0) -> list[TrapTally]:
     return [TrapTally(*row) for row in rows]
 
 
-def _over_days(sql: str) -> TextClause:
+def _over_days(sql: str, count: int) -> TextClause:
+    if count > _DAYS_WORTH_A_SCAN:
+        sql = sql.replace("day IN :days", "+day IN :days")  # The "+" keeps SQLite off the index.
     return text(sql).bindparams(bindparam("days", expanding=True))
