@@ -25,6 +25,7 @@ MAX_COLUMNS = 500
 
 _ROWS_ABOVE_A_HEADER = 10
 _ID = re.compile(r"[^\s#,;<>]{1,100}")
+_ROW_NUMBER = re.compile(r"[0-9]{1,6}")
 _GUID_DIGITS = 12
 
 
@@ -143,7 +144,10 @@ class _Reader:
             elif role == "guid":
                 note = note._replace(id=digest(text)[:_GUID_DIGITS])
             elif role == "id" and not note.id:
-                note = note._replace(id=_as_id(text))
+                # An inserted row shifts row numbers, and history must not shift with them.
+                front = "".join(words for column, words in cells if column.role == "front")
+                mark = f"-{digest(front)[:4]}" if _ROW_NUMBER.fullmatch(text) else ""
+                note = note._replace(id=_as_id(text) + mark)
         return note
 
     def _kind(self, cells: Sequence[tuple[Column, str]]) -> str:

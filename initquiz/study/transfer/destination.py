@@ -19,7 +19,6 @@ from initquiz.study.transfer.drafts import Mark
 from initquiz.study.transfer.receipt import RECEIPT_NAME, Receipt, empty_receipt, read_receipt
 
 _MAX_SLUG = 40
-_UNIVERSAL_ID = re.compile("[0-9a-f]{12}")
 _DEVICE_NAMES = re.compile(r"con|prn|aux|nul|(?:com|lpt)[0-9]")  # No folder on Windows has one.
 
 
@@ -75,9 +74,9 @@ def _earlier_import(folders: Sequence[Path], arrival: Arrival) -> Destination | 
 def _shared_notes(receipt: Receipt, arrival: Arrival) -> int:
     """How many notes the deck has in common with the file, or 0 if that may be chance."""
     known = [mark for marks in receipt.marks.values() for mark in marks]
-    ids = {mark.id for mark in known if _UNIVERSAL_ID.match(mark.id)}
-    if shared := sum(mark.id in ids for mark in arrival.marks):
-        return shared
+    ids, new_ids = ({m.id for m in marks if m.is_universal} for marks in (known, arrival.marks))
+    if ids or new_ids:
+        return len(ids & new_ids)
     # Word lists for two languages ask the same questions, so it takes the answers to tell.
     shared = len(_signs(known, "question", "answer") & _signs(arrival.marks, "question", "answer"))
     same_path = receipt.source == arrival.source

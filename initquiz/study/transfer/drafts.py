@@ -21,6 +21,7 @@ from initquiz.language import tr
 from initquiz.study.indexing import Progress
 
 _ANY_DECK = Deck("", Path())
+_UNIVERSAL_ID = re.compile("[0-9a-f]{12}")
 _ENTRIES_BETWEEN_REPORTS = 500
 # An unclosed comment would end in a later note, and swallow all that lies between.
 _NEXT_NOTE = "\n\n## -->"
@@ -35,6 +36,11 @@ class Mark(NamedTuple):
     question: int
     answer: int
     text: int
+
+    @property
+    def is_universal(self) -> bool:
+        """Whether its id is unique in the world, and so alone tells which note it is."""
+        return bool(self.id and _UNIVERSAL_ID.match(self.id))
 
 
 class Draft(NamedTuple):

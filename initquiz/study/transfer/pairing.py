@@ -24,16 +24,21 @@ def pair_notes(old: Sequence[Mark], new: Sequence[Mark]) -> dict[int, int]:
             if index not in pairs and (candidates := waiting.get(sign(mark))):
                 pairs[index] = candidates.popleft()
 
+    def pair_by_wording(sign: _Sign) -> None:
+        pair_by(lambda mark: not mark.is_universal and sign(mark))
+
     pair_by(lambda mark: mark.id)
-    pair_by(lambda mark: not mark.id and mark)
-    pair_by(lambda mark: not mark.id and (mark.question, mark.answer))
+    pair_by_wording(lambda mark: mark)
+    if len(pairs) == min(len(old), len(new)):
+        return pairs
+    pair_by_wording(lambda mark: (mark.question, mark.answer))
     questions = _unique(old, new, lambda mark: mark.question)
-    pair_by(lambda mark: not mark.id and mark.question in questions and mark.question)
+    pair_by_wording(lambda mark: mark.question in questions and mark.question)
     # In an excerpt, a new question with a known answer is more likely a synonym than a correction.
     if 2 * len(pairs) >= len(old):
         answers = _unique(old, new, lambda mark: mark.answer)
-        pair_by(lambda mark: not mark.id and mark.answer in answers and mark.answer)
-        pair_by(lambda mark: not mark.id and mark.question)
+        pair_by_wording(lambda mark: mark.answer in answers and mark.answer)
+        pair_by_wording(lambda mark: mark.question)
     return pairs
 
 

@@ -109,6 +109,17 @@ def test_a_corrected_row_keeps_its_history(bring, corrected):
     assert run_json("list", "words")[0]["reviews"] == 1
 
 
+def test_history_stays_with_its_row_when_the_rows_are_numbered_anew(bring):
+    def with_numbers(rows):
+        return ["id,front,back", *(f"{number},{row}" for number, row in enumerate(rows, 1))]
+
+    bring(with_numbers(PETS))
+    study_first("words")
+    bring(with_numbers(["cow,vaca", *PETS]))
+    assert [card["reviews"] for card in run_json("list", "words")] == [0, 1, 0, 0, 0]
+    assert cards_in("words") == ["cow,vaca", *PETS]
+
+
 def test_a_deleted_row_goes_unless_it_was_studied(bring):
     bring(PETS)
     study_first("words")
@@ -213,8 +224,8 @@ def test_a_note_that_would_be_broken_is_skipped(bring_source, note):
 
 
 def test_two_notes_with_one_id_both_come_along(bring):
-    bring(["id,front,back", "1,dog,perro", "1,cat,gato"])
-    assert [card["id"] for card in run_json("list", "words")] == ["1", "1-2"]
+    bring(["id,front,back", "a,dog,perro", "a,cat,gato"])
+    assert [card["id"] for card in run_json("list", "words")] == ["a", "a-2"]
 
 
 def test_history_is_added_once(bring_source):
