@@ -78,7 +78,8 @@ class Variant(NamedTuple):
     def shuffled(self, count: int) -> list[int]:
         if not self.card.note.shuffle:
             return list(range(count))
-        return sorted(range(count), key=lambda i: random_below(1 << 64, self.seed, "order", i))
+        # With the id, or under one seed all the cards would have their key in the same place.
+        return sorted(range(count), key=lambda i: random_below(1 << 64, self.seed, self.card.id, i))
 
     def question(
         self,
