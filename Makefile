@@ -3,7 +3,7 @@ LOCAL_UV := .tools/bin/uv
 UV := $(or $(shell command -v uv),$(LOCAL_UV))
 RUN := $(UV) run --frozen
 
-.PHONY: run test lint bench screenshots
+.PHONY: run test lint bench fuzz screenshots
 
 run: $(UV)
 	@$(RUN) --no-dev initquiz
@@ -26,8 +26,11 @@ bench: $(UV)
 	$(RUN) python benchmarks/peers.py .tools/clanki/bin/clanki
 	$(RUN) python benchmarks/importing.py --anki .venv/bin/python
 
+fuzz: $(UV)
+	$(RUN) python -m tests.fuzz
+
 screenshots: $(UV)
-	$(RUN) python docs/screenshots.py
+	$(RUN) python -m docs.screenshots
 
 $(LOCAL_UV):
 	$(PYTHON) -m pip install --quiet --target .tools uv

@@ -12,6 +12,9 @@ settings.register_profile(
     database=None,
     suppress_health_check=[HealthCheck.too_slow],
 )
+settings.register_profile(
+    "fuzz", settings.get_profile("quick"), derandomize=False, deadline=5000, max_examples=500
+)
 settings.load_profile("quick")
 
 

@@ -5,7 +5,6 @@ python -m tests.strings ko
 
 import ast
 import json
-import re
 import sys
 from pathlib import Path
 
@@ -14,18 +13,14 @@ from initquiz.locations import DATA
 
 # Which argument holds the text that is looked up.
 _ARGUMENT = {"tr": 0, "translatable": 0, "tr_count": 2}
-_IN_A_TEMPLATE = re.compile(r"\b(?:tr|tr_count)\((?:[^()\"']|\"[^\"]*\"|'[^']*')*\)")
 
 
 def interface_strings():
     """Each string, with the first file that has it."""
     package = Path(initquiz.__file__).parent
-    sources = [(file, file.read_text(encoding="utf-8")) for file in sorted(package.rglob("*.py"))]
-    for file in sorted(DATA.rglob("*.html*")):
-        sources += [(file, call) for call in _IN_A_TEMPLATE.findall(file.read_text("utf-8"))]
     found = {}
-    for file, source in sources:
-        for node in ast.walk(ast.parse(source)):
+    for file in sorted(package.rglob("*.py")):
+        for node in ast.walk(ast.parse(file.read_bytes())):
             if isinstance(node, ast.Call) and getattr(node.func, "id", "") in _ARGUMENT:
                 text = node.args[_ARGUMENT[node.func.id]]
                 if isinstance(text, ast.Constant):

@@ -1,7 +1,10 @@
 """The options and arguments that several commands share."""
 
+from contextlib import suppress
+
 import click
 
+from initquiz.errors import UserError
 from initquiz.language import LANGUAGES
 
 
@@ -16,7 +19,8 @@ def _complete_deck(_ctx: click.Context, _: click.Parameter, start: str) -> list[
     from initquiz.cli.session import existing_library
     from initquiz.study.shelf import deck_paths
 
-    with existing_library() as library:
+    ids = []
+    with suppress(UserError), existing_library() as library:
         ids = [deck_id for deck_id in deck_paths(library) if deck_id.startswith(start)]
     return [*ids] or [CompletionItem(start, type="file")]
 

@@ -5,7 +5,8 @@ import click
 
 from initquiz.cli import options
 from initquiz.cli.output import print_json, print_table, say, tell
-from initquiz.cli.session import existing_library, has_screen, opened_library
+from initquiz.cli.session import existing_library, has_screen
+from initquiz.cli.studying import run_app, study_session
 from initquiz.expr.spelling import rounded
 from initquiz.lab.catalogue import experiment_names, find_experiment, load_experiments
 from initquiz.language import tr
@@ -52,8 +53,8 @@ def _open_lab() -> None:
     from initquiz.tui.app import App
     from initquiz.tui.screens.lab import LabScreen
 
-    with opened_library() as library:
-        App(library, LabScreen).run_to_end()
+    with study_session() as library:
+        run_app(App(library, LabScreen))
 
 
 def _print_catalogue(as_json: bool) -> None:
