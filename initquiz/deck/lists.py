@@ -59,7 +59,7 @@ def _read_list(lines: list[Line], start: int, marker: re.Pattern[str]) -> tuple[
         match = marker.match(line.text) if line.kind == "item" else None
         if match and (not entries or len(match[1]) < len(entries[0][0][1]) + 2):
             entries.append((match, line.number, []))
-        elif line.kind == "blank" or line.text[0] in " \t" or _runs_on(lines[end - 1], line):
+        elif not line.text.strip() or line.text[0] in " \t" or _runs_on(lines[end - 1], line):
             entries[-1][2].append(line.text)
         else:
             break

@@ -162,3 +162,8 @@ def test_a_hostile_note_is_reported_without_a_hang(piece):
 def test_an_enormous_note_is_refused():
     _, notes, (problem,) = parsed("## Q\n> " + "a" * 100_000)
     assert (notes, problem.message) == ([], "This note is longer than 100000 characters.")
+
+
+def test_code_in_a_bullet_may_have_an_empty_line():
+    quote = "- a: b\n  ```\n  x\n\n  y\n  ```"
+    assert only_note("## Q\n> " + quote.replace("\n", "\n> ")).quote == quote
