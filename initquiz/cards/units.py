@@ -1,13 +1,20 @@
 """A card's unit, which the learner may type or leave out."""
 
 import re
+from collections import Counter
 
 from initquiz.cards.shapes import UnreadableError
+from initquiz.expr.functions import CONSTANTS, SCALAR_FUNCTIONS
 from initquiz.expr.tokens import normalize
 from initquiz.language import tr
 
 # m/s^2, m/s² and m / s2 are one unit, and so are N·m and N m.
 _FILLER = r"[\s^()*]"
+_FACTOR = re.compile(rf"{_FILLER}*+([^\W\d_]++|°){_FILLER}*+(-?[0-9]{{1,2}})?{_FILLER}*+")
+_AFTER_A_NUMBER = re.compile(r"(?<=[0-9)])\s*+(?![eE][-+]?[0-9])(?=[^\W\d_]|°)")
+_SAME_UNIT = dict.fromkeys(("deg", "degree", "degrees"), "°")
+_LONGEST_UNIT = 40
+_NO_UNITS = {*SCALAR_FUNCTIONS, *CONSTANTS} - {"min", "radians"}
 
 
 def without_unit(response: str, unit: str) -> str:
@@ -24,7 +31,34 @@ def without_unit(response: str, unit: str) -> str:
         found = rf"(?:\s{pattern}{bare})$"
     else:
         found = rf"(?<![^\W\d]){pattern}$|(?:^|(?<=^-)){pattern}(?=\s*[-0-9.])"
-    text = re.sub(found, "", text, count=1)
+    text, taken = re.subn(found, "", text, count=1)
+    if not taken and (powers := _powers(unit)):
+        text = next((value for value, rest in _splits(text) if _powers(rest) == powers), text)
     if letters == "%" and "%" in text:
         raise UnreadableError(tr("The answer is in percent. Write '%' once at most, at the end."))
     return text
+
+
+def typed_unit(response: str) -> str:
+    """What looks like a unit at the end of `response`, if anything does."""
+    for _, rest in _splits(normalize(response).strip()):
+        if (powers := _powers(rest)) and powers.keys().isdisjoint(_NO_UNITS):
+            return re.sub(r"\^\((-?[0-9]+)\)", r"^\1", rest)
+    return ""
+
+
+def _splits(text: str) -> list[tuple[str, str]]:
+    """Each way to part a number from the letters after it."""
+    gaps = _AFTER_A_NUMBER.finditer(text, max(len(text) - _LONGEST_UNIT, 0))
+    return [(text[: gap.start()], text[gap.end() :]) for gap in gaps]
+
+
+def _powers(unit: str) -> Counter[str] | None:
+    """The same for m/s^2, m/s/s and m s^-2. None if it is no product of powers."""
+    powers: Counter[str] = Counter()
+    for index, part in enumerate(unit.split("/")):
+        if not part or _FACTOR.sub("", part):
+            return None
+        for name, power in _FACTOR.findall(part):
+            powers[_SAME_UNIT.get(name, name)] += int(power or 1) * (-1 if index else 1)
+    return powers

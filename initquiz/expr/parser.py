@@ -3,6 +3,7 @@
 import math
 from functools import lru_cache
 
+from initquiz.expr.functions import OF_AN_ANGLE
 from initquiz.expr.spelling import spell
 from initquiz.expr.tokens import MAX_TOKENS, Token, tokenize, too_long
 from initquiz.expr.tree import NEGATE, PRECEDENCE, Call, ExpressionError, Name, Node, Number
@@ -31,6 +32,7 @@ class _Parser:
         self._position = 0
         self._depth = 0
         self._operators = 0
+        self._open_calls: list[str] = []
 
     def whole(self) -> Node:
         node = self._expression(0)
@@ -107,6 +109,9 @@ class _Parser:
         node = self._root() if self._take("√") else self._atom()
         if self._take("!"):
             return Call("factorial", (node,))
+        # Elsewhere, 30° might as well mean 30.
+        if OF_AN_ANGLE.intersection(self._open_calls[-1:]) and self._take("°"):
+            return Call("radians", (node,))
         if not self._take("%"):
             return node
         if self._factor_follows or self._next.kind == "number":
@@ -143,6 +148,7 @@ class _Parser:
     def _call(self, function: str) -> Call:
         arguments: list[Node] = []
         keywords: list[tuple[str, Node]] = []
+        self._open_calls.append(function)
         while self._next.text != ")":
             if self._next.kind == "name" and self._tokens[self._position + 1].text == "=":
                 keyword = self._next.text
@@ -153,6 +159,7 @@ class _Parser:
             if not self._take(","):
                 break
         self._close()
+        self._open_calls.pop()
         return Call(function, tuple(arguments), tuple(keywords))
 
     def _close(self) -> None:

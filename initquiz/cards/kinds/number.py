@@ -10,7 +10,7 @@ from initquiz.cards.logic import ANSWER, Logic, Rule
 from initquiz.cards.pose import value_of
 from initquiz.cards.shapes import Typed, UnreadableError, Verdict, two_readings
 from initquiz.cards.tolerance import EXACT, FOR_ANSWERS, Tolerance, parse_tolerance
-from initquiz.cards.units import without_unit
+from initquiz.cards.units import typed_unit, without_unit
 from initquiz.deck.model import Note
 from initquiz.errors import ProblemError
 from initquiz.expr.evaluate import evaluate
@@ -77,11 +77,12 @@ class TypedNumber(Typed):
     def _read(self, response: str) -> Reading:
         try:
             reading = read_typed(without_unit(response, self.unit))
-        except ExpressionError as error:
-            if not self.unit or not response.rstrip()[-1:].isalpha():
+        except ExpressionError:
+            other = typed_unit(response) if self.unit else ""
+            if not other or without_unit(f"1 {other}", self.unit).strip() == "1":
                 raise
-            remedy = tr("Answer in {unit}.", unit=self.unit)
-            raise ExpressionError(f"{error} {remedy}") from None
+            cause = tr("'{text}' is not the unit here.", text=other)
+            raise ExpressionError(f"{cause} {tr('Answer in {unit}.', unit=self.unit)}") from None
         # "2 or 3" and "1 < 2" have the value 1, which nobody means by them.
         if precedence_of(reading.node) < PRECEDENCE["+"]:
             raise UnreadableError(tr("Give one number."))
