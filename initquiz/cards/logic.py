@@ -25,6 +25,8 @@ MAX_TRAPS = 20
 ANSWER = "answer"
 
 _NAME = re.compile(r"(?!(?:and|or|not)$)[^\W\d]\w*")
+_INDEXED = re.compile(r"\b(\w+)\[(-?\w+)\]")
+_COMMON_UNITS = {"m", "cm", "mm", "km", "s", "h", "kg", "N", "J", "W", "Pa", "Hz", "V", "K", "mol"}
 _LIKELY_KEYS = {
     "answer": translatable("Write 'number:', 'integer:', 'formula:' or 'text:'."),
     "tolerance": translatable("Put it after the answer, as in 'number: 2/n +- 2%'."),
@@ -206,17 +208,19 @@ class _Builder:
 
     def _trap(self, line: FenceLine) -> None:
         if not re.fullmatch(r"[\w-]+", line.name):
-            raise ExpressionError(tr("Name a trap with one word, such as fan-swap."))
+            raise ExpressionError(tr("Name a trap with one word, such as wrong-sign."))
         if len(self.logic.traps) == MAX_TRAPS:
             raise ExpressionError(tr("A note has at most {limit} traps.", limit=MAX_TRAPS))
         self.logic.traps.append(self._rule(line))
 
     def _sample(self, line: FenceLine) -> None:
         (name,) = self._declare([line.name])
+        _refuse_an_index(line)
         self.logic.samples.append(self._rule(line._replace(name=name)))
 
     def _measure(self, line: FenceLine) -> None:
         self._once("measure")
+        _refuse_an_index(line)
         self.logic.measure = self._rule_with_tolerance(line)
 
     def _demo(self, line: FenceLine) -> None:
@@ -248,6 +252,13 @@ class _Builder:
         return names
 
 
+def _refuse_an_index(line: FenceLine) -> None:
+    if indexed := _INDEXED.search(line.value):
+        usage = f"at({indexed[1]}, {indexed[2]})"
+        cause = tr("'{text}' cannot be read here.", text=indexed[0])
+        raise ExpressionError(f"{cause} {tr('Write {usage}.', usage=usage)}")
+
+
 def _undefined(logic: Logic) -> list[Problem]:
     """The names and functions in the scalar rules that have no meaning there."""
     declared = logic.declared
@@ -262,10 +273,18 @@ def _undefined(logic: Logic) -> list[Problem]:
     answer = declared & {ANSWER}
     if logic.formula:
         problems += rule_problems(logic.formula, scalars, tr("Declare it, as in 'symbol x: 1..9'."))
-    scopes = [(logic.number, numeric)]
-    scopes += [(rule, numeric | answer) for rule in logic.requires]
+    if logic.number:
+        problems += rule_problems(logic.number, numeric, _remedy_for_a_unit(logic.number, logic))
+    scopes = [(rule, numeric | answer) for rule in logic.requires]
     scopes += [(rule, scalars if logic.symbols else numeric | answer) for rule in logic.traps]
-    return problems + [p for rule, scope in scopes if rule for p in rule_problems(rule, scope)]
+    return problems + [p for rule, scope in scopes for p in rule_problems(rule, scope)]
+
+
+def _remedy_for_a_unit(number: Rule, logic: Logic) -> str:
+    """In `number: v*t m`, the name that is not defined may be a unit."""
+    if logic.unit or names_in(number.node) - logic.declared - CONSTANTS.keys() - _COMMON_UNITS:
+        return ""
+    return tr("Declare it with 'vary' or 'let'. A unit has a line of its own, as in 'unit: m/s'.")
 
 
 def rule_problems(rule: Rule, names: set[str], remedy: str = "") -> list[Problem]:

@@ -15,7 +15,7 @@ MAX_CHOICES = 10**15
 MAX_LISTED = 2000
 
 _RANGE = re.compile(r"(.+?)\.\.\.?(.+?)(?:\bstep\b(.+))?")
-_RANGE_WITH_A_DASH = re.compile(r"-?[0-9.]++ *(?:[-–~〜～]|to) *[0-9.]+(?: step .*)?")
+_RANGE_WITH_A_DASH = re.compile(r"(-?[0-9.]++) *(?:[-–~〜～]|to) *([0-9.]+(?: step .*)?)")
 
 
 def random_below(limit: int, *labels: object) -> int:
@@ -65,8 +65,9 @@ def parse_parameter(names: tuple[str, ...], text: str) -> Parameter:
     text = text.replace("…", "..").removeprefix("[").removesuffix("]")
     if ".." in text and len(names) == 1:
         return _stepped(names, text)
-    if _RANGE_WITH_A_DASH.fullmatch(text):
-        raise ExpressionError(tr("Write a range from low to high, as in 2..12."))
+    if dashed := _RANGE_WITH_A_DASH.fullmatch(text):
+        meant = f"{dashed[1]}..{dashed[2]}"
+        raise ExpressionError(tr("Write a range with two dots: {range}", range=meant))
     if re.search(r"[0-9],0[0-9]|[0-9],[0-9]+, ", text) and len(names) == 1:
         raise ExpressionError(tr("Commas part the values here. Write 1000 and 0.5 without any."))
     entries = _split(text)

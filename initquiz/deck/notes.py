@@ -18,6 +18,7 @@ MAX_NOTE_CHARACTERS = 100_000
 NO_TOPIC = Topic("")
 
 _FENCE_LINE = re.compile(r"\s*+([^\s:：]++)([^:：]*+)[:：](.*)")
+_ASSIGNMENT = re.compile(r"((?:let|vary|trap|sample) [\w-]+|number|unit) *= *(.+)")
 _QUOTE_MARK = re.compile(r"^ {0,3}> ?", re.MULTILINE)
 _KIND_OF_ANSWER = {"number": "number", "integer": "number", "formula": "formula", "text": "text"}
 # A heading and a one-line answer, with nothing to interpret, as most notes of a large deck are.
@@ -112,9 +113,16 @@ def _fence(lines: list[Line], file: str, problems: list[Problem]) -> tuple[Fence
         elif match := _FENCE_LINE.fullmatch(text):
             entries.append(FenceLine(match[1].lower(), match[2].strip(), match[3].strip(), number))
         else:
-            remedy = tr("Write 'key: value', as in 'number: 2/n'.")
-            problems.append(Problem(Place(file, number), tr("This line has no ':'."), remedy))
+            place = Place(file, number)
+            problems.append(Problem(place, tr("This line has no ':'."), _with_a_colon(text)))
     return tuple(entries)
+
+
+def _with_a_colon(text: str) -> str:
+    assignment = _ASSIGNMENT.fullmatch(text.strip())
+    if not assignment:
+        return tr("Write 'key: value', as in 'number: 2/n'.")
+    return tr("Write this line as '{shape}'.", shape=f"{assignment[1]}: {assignment[2]}")
 
 
 def _split_off_quote(lines: list[Line]) -> tuple[list[Line], str]:

@@ -92,7 +92,7 @@ def _tags(text: str) -> tuple[str, ...]:
 
 def _word(text: str) -> str:
     if not re.fullmatch(r"[^\s#,]+", text):
-        raise ValueError(tr("Use one word, such as he-std, and put ';' between settings."))
+        raise ValueError(tr("Use one word, such as free-fall, and put ';' between settings."))
     return text
 
 

@@ -13,6 +13,20 @@ from initquiz.language import tr
 Value = TypeVar("Value")
 Apply = Callable[[str, Sequence[Value | float], Mapping[str, Value | float]], Value | float]
 
+_NUMPY_NAMES = {
+    "linspace": "range",
+    "len": "size",
+    "dot": "matmul",
+    "eye": "identity",
+    "average": "mean",
+    "rand": "uniform",
+    "random": "uniform",
+    "randn": "normal",
+    "randint": "integers",
+    "deg2rad": "radians",
+    "rad2deg": "degrees",
+}
+
 
 def evaluate(node: Node, values: Mapping[str, float]) -> float:
     """The finite number that `node` stands for."""
@@ -73,5 +87,8 @@ def undefined_name(name: str, known: Mapping[str, object] | set[str], remedy: st
 
 
 def unknown_function(name: str, known: Mapping[str, object] | set[str]) -> str:
-    remedy = did_you_mean(name, known, otherwise=tr("To multiply, write '*'."))
+    ours = _NUMPY_NAMES.get(name, name)
+    remedy = did_you_mean(
+        ours if ours in known else name, known, otherwise=tr("To multiply, write '*'.")
+    )
     return f"{tr('{name!r} is no function.', name=name)} {remedy}"

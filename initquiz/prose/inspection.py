@@ -32,6 +32,14 @@ def unknown_macros(markdown: str) -> list[str]:
     return list(dict.fromkeys(names))
 
 
+def unreadable_math(markdown: str) -> list[str]:
+    """The formulas that would be shown as their source, as with a brace that is never closed."""
+    if "$" not in markdown:
+        return []
+    sources = (formula.content for formula in _tokens(markdown, "math", "display_math"))
+    return [source.strip() for source in sources if not math.is_readable(source)]
+
+
 def _tokens(markdown: str, *types: str) -> Iterator["Token"]:
     from initquiz.prose.markdown import parse
 

@@ -120,9 +120,19 @@ ERRORS = [
     ("tolerance: 1%", "tolerance: tight", "tolerance:", "2% or 0.01"),
     ("mean?\n", "mean? <!-- id: mean -->\n", "## What is a die's mean", "not read"),
     ("> 3.5", "```quizz\nnumber: 3.5\n```\n> Why.", "number: 3.5", "shown with the question"),
+    ("require: n > 1", "let g = 9.81", "let g", "'let g: 9.81'"),
+    ("2..6", "2-6", "vary n", "two dots: 2..6"),
+    ("number: side^2", "number: side^2 cm", "number: side", "'unit: m/s'"),
+    ("std(totals)", "totals[-1]", "measure:", "at(totals, -1)"),
+    ("std(totals)", "std(linspace(0, 1, 9))", "measure:", "Did you mean 'range'?"),
     ("# Mistakes", "##Lost?\n> Yes\n# Mistakes", "##Lost", "no note has started"),
 ]
 WARNINGS = [
+    (r"$\sigma$", "$x^{2$", "A lesson", "braces"),
+    ("@{v:.3g}}$", "@{v:.3g}$", "> It is", "braces"),
+    ("> 3.5", "> $x^2}$", "> $x", "braces"),
+    ("> 3.5", r"> `\(a\)` \(x^2\)", "> `", "Write $x^2$."),
+    ("number: side^2", "number: side^2\nunit: $m^2$", "unit:", "plain text"),
     (r"\sigma", r"\sigmma", "A lesson", r"\sigmma"),
     (r"\sqrt{@", r"\sqr{@", "> It is", r"\sqr"),
     ("number: side^2", "number: 1/(a - 6)", "number: 1/", "With a = 6: That divides by zero."),
@@ -271,3 +281,22 @@ def test_few_variants_are_enumerated_and_many_are_sampled():
     (many,) = cards(quiz("vary n: 1..10^9", "number: n"))
     drawn = [trial.drawn["n"] for trial in list_variants(many)]
     assert (len(set(drawn)), min(drawn), max(drawn)) == (200, 1, 10**9)
+
+
+@pytest.mark.parametrize(
+    ("shown", "fence", "told"),
+    [
+        ("@{a}°", ["number: sin(2*a)"], "sin(radians(2*a))"),
+        (r"$@{a}^\circ$", ["let b: a/2", "number: tan(b)"], "tan(radians(b))"),
+        ("@{a} degrees", ["let c: cos(a)", "number: 2*c"], "cos(radians(a))"),
+        ("@{a} m", ["number: a * sin(30)"], "sin(radians(30))"),
+        ("@{a} m", ["number: atan(a/50)", "unit: °"], "degrees(atan(a/50))"),
+        ("@{a}°", ["number: sin(a°) + cos(radians(a)) + tan(a*pi/180) + sin(a/57.3)"], None),
+        ("@{a}°", ["let b: radians(a)", "number: sin(2*b)"], None),
+        ("@{a} rad", ["number: sin(a)"], None),
+        ("@{a} m", ["number: degrees(atan(a/50))", "unit: °"], None),
+    ],
+)
+def test_degrees_and_radians_are_not_mixed_up_unnoticed(check, shown, fence, told):
+    problems = check(quiz("vary a: 20, 35", *fence, question=shown))
+    assert [problem.remedy for problem in problems] == ([f"Write {told}."] if told else [])

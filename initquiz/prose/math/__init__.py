@@ -42,6 +42,10 @@ def styled(text: str, style: str) -> Line:
     ]
 
 
+def is_readable(source: str) -> bool:
+    return _parsed(source) is not None
+
+
 def unknown_macros(source: str) -> tuple[str, ...]:
     parsed = _parsed(source)
     return parsed.unknown_macros if parsed else ()

@@ -9,6 +9,7 @@ from initquiz.deck.blocks import Block
 from initquiz.deck.model import Deck, Note, Topic
 from initquiz.deck.notes import NO_TOPIC, draft_note
 from initquiz.errors import Problem
+from initquiz.study.check.angles import angle_problems
 from initquiz.study.check.experiments import experiment_problems, needs_numpy
 from initquiz.study.check.fairness import fairness_problems
 from initquiz.study.check.givens import given_problems
@@ -46,6 +47,7 @@ def check_note(deck: Deck, block: Block, file: str, topic: Topic = NO_TOPIC) -> 
         questions = askable(trials)
         problems += fairness_problems(card, trials)
         problems += given_problems(card, questions, block)
+        problems += angle_problems(questions[0]) if questions else ()
     to_measure = questions if questions and needs_numpy(cards[0].logic) else ()
     return CheckedNote(block, note, [] if error_lines else cards, problems, to_measure)
 

@@ -12,13 +12,14 @@ from initquiz.deck.model import Deck, Note, Topic
 from initquiz.deck.settings import NOTE_KEYS
 from initquiz.errors import Place, Problem
 from initquiz.language import tr
-from initquiz.prose.inspection import images, unknown_macros
+from initquiz.prose.inspection import images, unknown_macros, unreadable_math
 
-_WORTH_A_LOOK = re.compile(r"[\\@]|!\[|\[\[|<!--|number:|integer:|formula:|text:")
+_WORTH_A_LOOK = re.compile(r"[\\@{}]|unit:|!\[|\[\[|<!--|number:|integer:|formula:|text:")
 _SETTINGS = re.compile(rf"<!--\s*(?:{'|'.join(NOTE_KEYS)})\s*:")
 _ANSWER_LINE = re.compile(r"^[ \t]*(?:number|integer|formula|text): .*", re.MULTILINE)
 _LIKE_A_QUIZ_FENCE = re.compile(r"^[ \t]*(?:```|~~~|''')[ {.]*q[uiz]{2,5}\b", re.MULTILINE | re.I)
 _FENCE_ONLY_LINE = re.compile(r"^[ \t]*(?:vary|trap|symbol) [^:\n]{1,80}:", re.MULTILINE)
+_MATH_IN_BRACKETS = re.compile(r"(?<!\\)\\\(.{1,200}?\\\)")
 _LIKE_A_PLACEHOLDER = re.compile(r"@\{[^\W\d]\w*(?::[^{}]*)?\}")
 
 
@@ -33,6 +34,10 @@ def note_prose_problems(
     if not fills_values:
         remedy = tr("Values need a quiz fence in their note. To mean the characters, write \\@{{.")
         found += [(written, remedy) for written in _placeholders(texts)[:1]]
+    units = (line.value for line in note.fence if line.keyword == "unit")
+    found += [
+        (unit, tr("Write a unit as plain text, as in m/s².")) for unit in units if _is_tex(unit)
+    ]
     for written, remedy in found:
         message = tr("'{text}' is shown as it is written.", text=" ".join(written.split()))
         yield Problem(Place(note.place.file, block.line_of(written)), message, remedy, "warning")
@@ -57,11 +62,31 @@ def _rendering_problems(
             message = tr("The macro {macro} is unknown, and is shown as written.", macro=macro)
             remedy = tr("Check its spelling, or write it another way.")
             yield Problem(Place(file, block.line_of(macro)), message, remedy, "warning")
+        for source in unreadable_math(text):
+            message = tr("This math cannot be read, and is shown as written.")
+            remedy = tr("Check that its braces pair up, and that each macro has its arguments.")
+            line = block.line_of(source.partition("\n")[0])
+            yield Problem(Place(file, line), message, remedy, "warning")
+        for written in _math_in_brackets(text)[:1]:
+            message = tr("'{text}' is not shown as math.", text=written)
+            remedy = tr("Write {usage}.", usage=f"${written[2:-2].strip()}$")
+            yield Problem(Place(file, block.line_of(written)), message, remedy, "warning")
         for _, path in images(text):
             if not re.match("(?:https?|data):", path) and not _is_in_the_deck(deck, path):
                 line = max(block.line_of(written) for written in (path, quote(path)))
                 message = tr("The image '{path}' is not in the deck's folder.", path=path)
                 yield Problem(Place(file, line), message, tr("Put it there, or correct its path."))
+
+
+def _math_in_brackets(text: str) -> list[str]:
+    """LaTeX's other way to write math, outside code. Markdown takes it for escaped brackets."""
+    marked = list(_MATH_IN_BRACKETS.finditer(text))
+    prose = masked(text.replace("\\(", " (")) if marked else ""
+    return [match[0] for match in marked if prose[match.start() + 1] == "("]
+
+
+def _is_tex(text: str) -> bool:
+    return "\\" in text or any(math_spans(text))
 
 
 def _is_in_the_deck(deck: Deck, path: str) -> bool:
