@@ -70,6 +70,11 @@ class Typed(ABC):
         return {}
 
     @property
+    def wrong_answers(self) -> Mapping[str, str]:
+        """The same as Markdown."""
+        return self.wrong_keys
+
+    @property
     def guidance(self) -> str:
         """What to know before typing, such as the tolerance."""
         return ""

@@ -31,7 +31,7 @@ def test_each_version_has_its_own_numbers_and_a_key_that_fits(printed):
         key = pages[f"key-{version}"]
         assert sides(key) == (a, b)
         assert f"<p>{a * b / 7:.4g}</p>" in key
-        assert f"<th>{2 * (a + b) / 7:.4g}</th><td><p><strong>A perimeter for an area." in key
+        assert f"<p>{2 * (a + b) / 7:.4g}</p></th><td><p><strong>A perimeter for an area." in key
         assert "<math" in key
     assert printed(DECK, "--versions", 2) == pages
 
@@ -84,3 +84,9 @@ def test_nothing_is_written_if_a_name_is_taken_by_another_file(learner, printed)
 def test_a_sign_and_a_slash_are_set_tight_but_a_difference_is_not(printed):
     paper = printed("## $(-a - b)/c$\n> Yes.\n")["paper-1"]
     assert re.findall('<mo lspace="0" rspace="0">(.)', paper) == ["−", "/"]
+
+
+def test_a_wrong_formula_is_typeset_like_the_right_one(printed):
+    fence = "```quiz\nsymbol v: 1..9\nformula: v^2\ntrap half: v/2\n```"
+    key = printed(f"## Q\n{fence}\n> - half: No.\n")["key-1"]
+    assert "<mfrac>" in key.partition("Known wrong answers")[2]

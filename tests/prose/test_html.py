@@ -1,3 +1,4 @@
+import re
 from html.parser import HTMLParser
 
 import pytest
@@ -62,3 +63,11 @@ def test_the_caller_decides_where_an_image_comes_from():
     text = '![a "bell"](<그림 1.png>) ![gone](lost.png)'
     html = to_html(text, image_source={"그림 1.png": "media/1.png"}.get)
     assert html == '<p><img src="media/1.png" alt="a &quot;bell&quot;"> [Image: gone]</p>'
+
+
+@pytest.mark.parametrize(
+    ("math", "spaced"),
+    [(r"mg\sin\theta", "mg sin θ"), (r"a\cos^2 x", "a cos2 x"), (r"1 + \ln(x)", "1+ln(x)")],
+)
+def test_a_function_name_stands_apart_from_its_neighbours(math, spaced):
+    assert re.sub("<.*?>", "", to_html(f"${math}$").replace("<mspace", " <")) == spaced

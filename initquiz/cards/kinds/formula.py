@@ -58,6 +58,10 @@ class TypedFormula(Typed):
         return {name: spell(node) for name, node in self.traps}
 
     @property
+    def wrong_answers(self) -> dict[str, str]:
+        return {name: rf"$\displaystyle {as_tex(node)}$" for name, node in self.traps}
+
+    @property
     def guidance(self) -> str:
         names = ", ".join(symbol.name for symbol in self.symbols)
         return tr("symbols: {names}", names=names) if names else ""

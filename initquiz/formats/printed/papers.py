@@ -1,6 +1,5 @@
 """An exam paper and its key. They know the shapes of questions, and never their kinds."""
 
-import re
 from collections.abc import Callable, Sequence
 from string import ascii_uppercase
 from typing import NamedTuple
@@ -18,8 +17,6 @@ _CHARACTERS_IN_A_HANDWRITTEN_LINE = 45
 _MOST_LINES = 8
 # Options this short stand side by side.
 _SHORT_OPTION = 16
-# Browsers space a slash, and a sign that follows a bracket or a relation, as they do a plus.
-_TIGHT_OPERATOR = re.compile(r"<mo>(?=/)|(?<=[(\[,=≈]</mo>)<mo>(?=[−+±])")
 
 
 class Task(NamedTuple):
@@ -46,7 +43,7 @@ class _Option(NamedTuple):
 
 
 class _WrongAnswer(NamedTuple):
-    given: str
+    given: Markup
     remark: Markup
 
 
@@ -134,8 +131,8 @@ class _View:
     @property
     def wrong_answers(self) -> list[_WrongAnswer]:
         match self._shape:
-            case Typed(wrong_keys=wrong_keys):
-                found = [(given, name, "") for name, given in wrong_keys.items()]
+            case Typed(wrong_answers=wrong_answers):
+                found = [(given, name, "") for name, given in wrong_answers.items()]
             case Pick(options):
                 found = [
                     (_label(i), o.trap, o.feedback) for i, o in enumerate(options) if not o.right
@@ -143,7 +140,7 @@ class _View:
             case _:
                 found = []
         return [
-            _WrongAnswer(given, self._html(self._remark(trap) if trap else feedback))
+            _WrongAnswer(self._html(given), self._html(self._remark(trap) if trap else feedback))
             for given, trap, feedback in found
             if trap or feedback
         ]
@@ -153,8 +150,7 @@ class _View:
         return f"**{trap.title}** {trap.feedback}"
 
     def _html(self, markdown: str) -> Markup:
-        html = to_html(markdown, image_source=self._task.image_source)
-        return Markup(_TIGHT_OPERATOR.sub('<mo lspace="0" rspace="0">', html))
+        return Markup(to_html(markdown, image_source=self._task.image_source))
 
 
 def _form_of(shape: Shape) -> str:

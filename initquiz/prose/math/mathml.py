@@ -2,6 +2,7 @@
 
 import re
 from html import escape, unescape
+from itertools import pairwise
 from xml.etree.ElementTree import Element
 
 from initquiz.prose.math import MAX_LENGTH, one_line
@@ -18,6 +19,9 @@ _ATTRIBUTE = re.compile(
 # A macro that is defined by other macros can grow without bound.
 _DEFINITION = re.compile(r"\\(?:def|(?:re)?new(?:command|environment)|DeclareMathOperator)")
 _CHARACTER_REFERENCE = re.compile(r"&#x[0-9A-Fa-f]+;")
+# Browsers space a slash, and a sign that follows a bracket or a relation, as they do a plus.
+_TIGHT_OPERATOR = re.compile(r"<mo>(?=/)|(?<=[(\[,=≈]</mo>)<mo>(?=[−+±])")
+_SCRIPTED = ("msub", "msup", "msubsup")
 
 
 def to_mathml(source: str, *, display: bool) -> str:
@@ -26,10 +30,32 @@ def to_mathml(source: str, *, display: bool) -> str:
 
     if len(source) <= MAX_LENGTH and not _DEFINITION.search(source):
         try:
-            return _written(convert_to_element(source, display="block" if display else "inline"))
+            math = convert_to_element(source, display="block" if display else "inline")
+            for row in list(math.iter("mrow")):
+                _space_function_names(row)
+            return _TIGHT_OPERATOR.sub('<mo lspace="0" rspace="0">', _written(math))
         except Exception:  # latex2mathml's errors share no base class.
             pass
     return f'<span class="math">{escape(one_line(source))}</span>'
+
+
+def _space_function_names(row: Element) -> None:
+    """Browsers run a function's name into its neighbours, as in mgsinθ."""
+    for index, (left, right) in reversed(list(enumerate(pairwise(row), 1))):
+        before_a_name = _is_function_name(right) and left.tag not in ("mo", "mspace")
+        after_a_name = _is_function_name(left) and not _brings_its_own_space(right)
+        if before_a_name or after_a_name:
+            row.insert(index, Element("mspace", width="0.167em"))
+
+
+def _is_function_name(element: Element) -> bool:
+    base = element[0] if element.tag in _SCRIPTED and len(element) else element
+    return base.tag == "mi" and bool(re.fullmatch("[a-z]{2,}", base.text or ""))
+
+
+def _brings_its_own_space(element: Element) -> bool:
+    first = element[0] if element.tag == "mrow" and len(element) else element
+    return first.tag in ("mo", "mspace")
 
 
 def _written(element: Element) -> str:
