@@ -115,3 +115,19 @@ def test_a_report_replaces_only_an_earlier_report(results, tmp_path, name):
     out.write_text("my grades", encoding="utf-8")
     assert run("report", results, "--out", out).exit_code == 1
     assert out.read_text(encoding="utf-8") == "my grades"
+
+
+def test_a_terminal_gets_rows_that_fit_it(results, monkeypatch):
+    (results / "broken.json").write_text("{", encoding="utf-8")
+    monkeypatch.chdir(results)
+    monkeypatch.setenv("COLUMNS", "70")
+    monkeypatch.setattr("click.testing._NamedTextIOWrapper.isatty", lambda _: True)
+    told = run("report", ".").stdout
+    assert max(map(len, told.splitlines())) <= 70
+    assert "It stops being JSON at line 1." in " ".join(told.split())
+
+
+def test_a_long_question_ends_in_an_ellipsis(learner, results):
+    learner.write_deck(DECK.replace("Elements", "Elements" + " and more" * 30))
+    hand_in(learner, "cy", "Cy")
+    assert row_with("Elements", results / "cy.json").endswith("…")

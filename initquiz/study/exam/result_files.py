@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeVar
 from initquiz.deck.identity import digest, wording
 from initquiz.errors import UserError
 from initquiz.language import current_language, tr
-from initquiz.prose.spans import printable
+from initquiz.prose.spans import Span, as_text, fit, printable
 from initquiz.prose.terminal import plain
 from initquiz.study.exam.marks import Mark, Result, Score, total
 from initquiz.study.exam.paper import Paper, name_key
@@ -130,7 +130,7 @@ def _answered(mark: Mark) -> Answered:
         question.card.id,
         digest(mark.item.slot.source, mark.item.slot.tolerance),
         plain(mark.topic),
-        wording(plain(question.prompt))[:_LONGEST_PROMPT],
+        as_text(fit([Span(wording(plain(question.prompt)))], _LONGEST_PROMPT)).rstrip(),
         mark.score.points,
         mark.verdict.credit,
         mark.response,
