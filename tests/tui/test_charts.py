@@ -128,3 +128,9 @@ def test_any_numbers_fill_any_size(kind, curves, log, size):
 )
 def test_any_answer_fills_any_size(call, answer, yours, size):
     assert len(picture(demo_chart(call, answer, yours), *size)) == size[1]
+
+
+@pytest.mark.parametrize("width", range(30, 46))
+def test_marks_never_touch(width):
+    marks = picture(find_experiment("distributions").run().chart, width, 17)
+    assert {"-σ", "σ", "B"} <= set(row_with("σ", marks).split()) <= {"-B", "-σ", "σ", "B"}

@@ -39,3 +39,8 @@ async def test_it_steps_through_seeds_and_takes_trial_answers_without_recording_
         await app.press(*trap, "enter")
         assert "A variance for a std." in app.text
     assert learner.memory().reviews == 0
+
+
+async def test_a_long_heading_puts_no_ellipsis_on_rows_that_fit(learner):
+    async with previewing(learner, HE_STD.replace("variance-for-std", "long-" * 15 + "x")) as app:
+        assert "…" not in next(row for row in app.rows if "▸" in row)

@@ -83,9 +83,14 @@ def _by_column(series: Series, shares: Sequence[float], x: Axis) -> list[float]:
 
 
 def _marks(chart: Chart, x: Axis, gutter: int) -> Line:
+    """Each label ends at its place. One that would touch an earlier one is left out."""
+    placed: list[tuple[int, int, str]] = []
+    for label, value in chart.marks:
+        end = gutter + column_at(x.position(value)) + 1
+        start = end - cells(label)
+        if start >= 0 and all(start > right or end < left for left, right, _ in placed):
+            placed.append((start, end, label))
     text = ""
-    for label, value in sorted(chart.marks, key=lambda mark: mark.x):
-        gap = gutter + column_at(x.position(value)) - cells(label) + 1 - cells(text)
-        if gap >= 0:
-            text += " " * gap + label
+    for start, _, label in sorted(placed):
+        text += " " * (start - cells(text)) + label
     return [Span(text, "bold")]

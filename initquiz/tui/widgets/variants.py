@@ -15,7 +15,7 @@ from initquiz.tui.layout import hanging, paragraph, row, text
 def problem_lines(problems: Sequence[Problem], width: int, *, is_final: bool) -> list[Line]:
     """Until `is_final`, numpy is still trying the measurement and the demo."""
     if not problems:
-        good = [Span(f"✓ {tr('No problems')}", "good")]
+        good = [Span(f"✓ {tr('No problems in this note')}", "good")]
         return [good if is_final else [Span(tr("numpy is measuring…"), "muted")]]
     lines = []
     for problem in problems:
@@ -32,8 +32,9 @@ def variant_table(questions: Sequence[Question], shown_seed: int, width: int) ->
     widths = [max(map(cells, column)) + 2 for column in zip(*table, strict=True)]
 
     def line(entries: Sequence[str], style: str) -> Line:
-        pairs = zip(entries, widths, strict=True)
-        return [span for entry, room in pairs for span in fit([text(entry, style)], room)]
+        pairs = zip(entries[:-1], widths, strict=False)
+        padded = [span for entry, room in pairs for span in fit([text(entry, style)], room)]
+        return [*padded, text(entries[-1], style)]
 
     lines = [[Span("  "), *line(heading, "muted")]]
     for question, entries in zip(questions, table[1:], strict=True):
