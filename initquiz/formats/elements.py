@@ -29,11 +29,22 @@ def convert(html: str, shelf: Shelf) -> str:
     """Markdown that has yet to be settled. Raises RecursionError if it is nested too deeply."""
     with warnings.catch_warnings(action="ignore"):
         soup = BeautifulSoup(html.replace("<![", "&lt;!["), "html.parser")
+    if _is_too_deep(soup):
+        raise RecursionError
     if "<table" in html.lower():
         _undo_layout_tables(soup)
     if "<code" in html.lower():
         _make_code_blocks(soup)
     return str(_Converter(shelf).convert_soup(soup))
+
+
+def _is_too_deep(soup: BeautifulSoup) -> bool:
+    level: list[Tag] = [soup]
+    for _ in range(MAX_DEPTH + 1):
+        level = [child for tag in level for child in tag.contents if isinstance(child, Tag)]
+        if not level:
+            return False
+    return True
 
 
 def _make_code_blocks(soup: BeautifulSoup) -> None:
@@ -77,6 +88,18 @@ def _is_mid_line(before: PageElement | None) -> bool:
     return bool(before.get_text().strip()) and not any(map(_ends_a_line, before.descendants))
 
 
+def _starts_a_line(element: PageElement) -> bool:
+    """Whether a line has just ended, even if in or outside a phrase such as <b>."""
+    while element.previous_sibling is None and element.parent and element.parent.name in _PHRASES:
+        element = element.parent
+    before = element.previous_sibling
+    if isinstance(before, NavigableString) and not before.strip():
+        before = before.previous_sibling
+    while isinstance(before, Tag) and before.name in _PHRASES and before.contents:
+        before = before.contents[-1]
+    return _ends_a_line(before)
+
+
 def _ends_a_line(element: PageElement | None) -> bool:
     return isinstance(element, Tag) and element.name in _LINE_ENDS
 
@@ -102,11 +125,6 @@ class _Converter(MarkdownConverter):
     def _inherited(self) -> Any:
         return super()  # Its type stubs leave out most of its methods.
 
-    def process_tag(self, node: Tag, parent_tags: set[str] | None = None) -> str:
-        if sum(1 for _ in node.parents) > MAX_DEPTH:
-            raise RecursionError
-        return str(self._inherited.process_tag(node, parent_tags))
-
     def process_text(self, el: NavigableString, parent_tags: set[str]) -> str:
         if isinstance(el, PreformattedString):
             return ""
@@ -114,14 +132,13 @@ class _Converter(MarkdownConverter):
             text = str(el).replace("\xa0", " ")
             return text if "pre" in parent_tags else text.replace("\n", " ")
         text = marks.plain_spaces(re.sub(r"[ \t\r\n]+", " ", el))
-        before = el.previous_sibling
-        if _ends_a_line(before):
+        if _starts_a_line(el):
             text = text.lstrip(" ")
         if _ends_a_line(el.next_sibling):
             text = text.rstrip(" ")
         core = text.strip(" ")
         # Past the start of a line, "- " and "1. " need no escape.
-        escaped = marks.escaped(MID_LINE + core if _is_mid_line(before) else core)
+        escaped = marks.escaped(MID_LINE + core if _is_mid_line(el.previous_sibling) else core)
         return text.replace(core, escaped, 1)
 
     def _phrase(self, el: Tag, text: str, parent_tags: set[str]) -> str:

@@ -20,7 +20,7 @@ _WORDLESS = re.compile(rf"(?:{_SHELVED}\d+{_END})*")
 _BLOCK = re.compile(r"```|\||#|>|[-+*] |\d+\. ")
 _TICKET = re.compile(rf"{_SHELVED}(\d+){_END}(?=(.?))", re.DOTALL)
 _BREAKS = re.compile(rf"(?<![ \xa0\n])[ \xa0\n]*+{BREAK}(?:[ \xa0\n]*{BREAK})*+\n*")
-_LONE_NBSP = re.compile(r"(?<!\xa0)(?: \xa0 ?|\xa0 ?)(?!\xa0)")
+_SPACES = re.compile(r"[ \xa0]{2,}|\xa0")
 # Markdown sees no emphasis in `**a:**b`, so there the punctuation goes outside.
 _PUNCTUATION = r"((?:\\?[^\w\s\\\ufdd0-\ufdef]){1,8})"
 _LATE_CLOSE = re.compile(rf"(?<![\\]){_PUNCTUATION}({_CLOSE}{_ANY_EMPHASIS})(?=[0-9A-Za-zÀ-ӿ])")
@@ -64,7 +64,11 @@ def escaped(text: str) -> str:
 
 def plain_spaces(text: str) -> str:
     """Editors strew no-break spaces about. Only a run of them means something."""
-    return _LONE_NBSP.sub(" ", text) if "\xa0" in text else text
+
+    def plain(spaces: re.Match[str]) -> str:
+        return spaces[0] if spaces[0].count("\xa0") > 1 else " "
+
+    return _SPACES.sub(plain, text) if "\xa0" in text else text
 
 
 def phrase(tag: str, text: str) -> str:
@@ -106,7 +110,8 @@ def settled(text: str, shelf: Shelf) -> str:
         text = _EMPTY_EMPHASIS.sub("", _EARLY_OPEN.sub(r"\2\1", _LATE_CLOSE.sub(r"\2\1", text)))
     for stand_in, mark in _MARKS.items():
         text = text.replace(stand_in, mark)
-    return shelf.restore(text).strip()
+    # Markdown trims a paragraph, and the indent of a line of code would go with that.
+    return shelf.restore(text.replace("\n\n\xa0", "\n\n&nbsp;")).strip()
 
 
 def label(text: str) -> str:
