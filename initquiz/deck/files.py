@@ -79,6 +79,15 @@ def translation_name(name: str, language: str) -> str:
     return f"{stem}.{language}.{suffix}"
 
 
+def file_inside(folder: Path, path: str | Path) -> Path | None:
+    """The file at `path` from `folder`. A stranger's deck can name none that lies outside it."""
+    try:
+        file = (folder / path).resolve()
+        return file if file.is_relative_to(folder.resolve()) and file.is_file() else None
+    except (OSError, ValueError, RuntimeError):
+        return None
+
+
 def header_name(path: Path) -> str:
     """The file whose front matter describes the deck."""
     return HEADER_FILE if path.is_dir() else path.name

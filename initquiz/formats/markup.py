@@ -1,18 +1,11 @@
 """The HTML of other programs as deck Markdown. For Anki's {{c1::gaps}}, see clozes.py."""
 
 import re
-from base64 import b64decode
-from collections.abc import Callable, Collection
-from functools import lru_cache, partial
-from hashlib import sha256
+from functools import lru_cache
 from html import unescape
-from io import BytesIO
-from typing import IO
-from urllib.parse import unquote
 
 from initquiz.formats import marks
 from initquiz.formats.marks import BREAK
-from initquiz.language import tr
 from initquiz.prose.escaping import escape
 
 MAX_TAGS = 10_000  # With more, only the words are kept.
@@ -33,7 +26,6 @@ _ATTRIBUTE = re.compile(r"""\s([\w-]++)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]*))"
 _PHRASE = re.compile(rf"<(b|i|u|strong|em|sub|sup|mark){_ATTRIBUTES}>([^<]*)</\1>")
 _SPACE = re.compile(r"[ \t\r\n]{2,}|[\t\r\n]")
 _MARKUP = re.compile(r"[<&\t\r\n\xa0]|  |\\[(\[]|\$\$|\[(?:\$|latex|sound:|tex)", re.I)
-_EMBEDDED = re.compile(r"""(?<=src=["'])data:image/(\w+)[\w+.-]*;base64,([\w+/=\s]+)(?=["'])""")
 
 _MATH = {  # What opens it, what closes it, and whether it is displayed.
     r"\(": (r"\)", False),
@@ -91,39 +83,10 @@ def plain_text(html: str) -> str:
     return " ".join(unescape(_TAG.sub("", spaced)).split())
 
 
-def lift_images(html: str, media: dict[str, Callable[[], IO[bytes]]]) -> str:
-    """`html` with the images that it holds as data: addresses moved to `media`."""
-
-    def lift(match: re.Match[str]) -> str:
-        try:
-            content = b64decode(match[2])
-        except ValueError:
-            return match[0]
-        name = f"{sha256(content).hexdigest()[:16]}.{match[1].lower()}"
-        media[name] = partial(BytesIO, content)
-        return name
-
-    return _EMBEDDED.sub(lift, html) if "data:" in html else html
-
-
-def linked_media(markdown: str) -> list[str]:
-    """The names of the files that `markdown_from_html` has linked to."""
-    if "](media/" not in markdown:
-        return []
-    return [unquote(name) for name in re.findall(r"\]\(media/([^\s()]+)\)", markdown)]
-
-
-def with_images_as_links(markdown: str, names: Collection[str]) -> str:
-    """A deck with a missing image fails its check, while a link still says what belongs there."""
-
-    def link(image: re.Match[str]) -> str:
-        name = unquote(image[2])
-        words = tr("Image: {name}", name=image[1] or marks.label(name))
-        # A bracket that touches a name is an index, and no link.
-        space = " " if markdown[: image.start()][-1:].isalnum() else ""
-        return f"{space}[{words}](media/{image[2]})" if name in names else image[0]
-
-    return re.sub(r"!\[([^\[\]]*)\]\(media/([^\s()]+)\)", link, markdown)
+def unwrapped(html: str) -> str:
+    """A lone paragraph needs no tags, and is easier to edit without them."""
+    is_lone = html.startswith("<p>") and html.find("</p>") == len(html) - len("</p>")
+    return html[len("<p>") : -len("</p>")] if is_lone else html
 
 
 def _without_parsing(html: str, shelf: marks.Shelf) -> str | None:

@@ -1,18 +1,79 @@
-"""The pictures and sounds that lie beside a text file."""
+"""The pictures and sounds of an import. Notes link to each as media/NAME."""
 
-from collections.abc import Callable
+import re
+from base64 import b64decode
+from collections.abc import Callable, Collection
+from functools import partial
+from hashlib import sha256
+from io import BytesIO
 from mimetypes import guess_type
 from pathlib import Path
 from typing import IO
+from urllib.parse import unquote
+
+from initquiz.deck.files import file_inside
+from initquiz.deck.inline import find_gaps
+from initquiz.deck.model import Note
+from initquiz.formats import marks
+from initquiz.language import tr
+
+_MAX_NAME_BYTES = 250
+_BARE_NAME = re.compile(r"(?![. ]*$)[^/\\:\x00-\x1f]+")
+_EMBEDDED = re.compile(r"""(?<=src=["'])data:image/(\w+)[\w+.-]*;base64,([\w+/=\s]+)(?=["'])""")
+_LINK = re.compile(r"\]\(media/([^\s()]+)\)")
+_IMAGE = re.compile(rf"!\[([^\[\]]*){_LINK.pattern}")
+
+
+def is_bare_name(name: str) -> bool:
+    """Whether it names a file, and can lead to no other folder."""
+    return bool(_BARE_NAME.fullmatch(name)) and len(name.encode()) < _MAX_NAME_BYTES
 
 
 def media_file(path: Path, folder: Path) -> Callable[[], IO[bytes]] | None:
     """What opens the file. A stranger's cards get nothing but media from inside `folder`."""
     is_media = (guess_type(path.name)[0] or "").startswith(("image/", "audio/", "video/"))
-    try:
-        real = path.resolve()
-        if not (is_media and real.is_relative_to(folder.resolve()) and real.is_file()):
-            return None
-    except (OSError, ValueError):
-        return None
-    return lambda: real.open("rb")
+    file = file_inside(folder, path.absolute()) if is_media else None
+    return (lambda: file.open("rb")) if file else None
+
+
+def lift_images(html: str, media: dict[str, Callable[[], IO[bytes]]]) -> str:
+    """`html` with the images that it holds as data: addresses moved to `media`."""
+
+    def lift(match: re.Match[str]) -> str:
+        try:
+            content = b64decode(match[2])
+        except ValueError:
+            return match[0]
+        name = f"{sha256(content).hexdigest()[:16]}.{match[1].lower()}"
+        media[name] = partial(BytesIO, content)
+        return name
+
+    return _EMBEDDED.sub(lift, html) if "data:" in html else html
+
+
+def linked_media(*markdown: str) -> list[str]:
+    """The names of the files that these texts link to."""
+    return [
+        unquote(name) for text in markdown if "](media/" in text for name in _LINK.findall(text)
+    ]
+
+
+def with_images_as_links(markdown: str, names: Collection[str]) -> str:
+    """A deck with a missing image fails its check, while a link still says what belongs there."""
+
+    def link(image: re.Match[str]) -> str:
+        name = unquote(image[2])
+        words = tr("Image: {name}", name=image[1] or marks.label(name))
+        # A bracket that touches a name is an index, and no link.
+        space = " " if markdown[: image.start()][-1:].isalnum() else ""
+        return f"{space}[{words}](media/{image[2]})" if name in names else image[0]
+
+    return _IMAGE.sub(link, markdown)
+
+
+def without_images(note: Note, names: Collection[str]) -> Note:
+    """The note with a link in place of each of these images."""
+    texts = (note.question, note.quote, *note.hints)
+    question, quote, *hints = (with_images_as_links(text, names) for text in texts)
+    gaps = tuple(find_gaps(question)) if note.gaps else ()
+    return note._replace(question=question, quote=quote, hints=tuple(hints), gaps=gaps)

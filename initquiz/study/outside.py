@@ -4,9 +4,9 @@ import os
 import shlex
 import subprocess
 from pathlib import Path
-from urllib.parse import unquote
 
 from initquiz.cards.card import Card
+from initquiz.deck.files import file_inside
 from initquiz.errors import UserError
 from initquiz.language import tr
 
@@ -32,7 +32,11 @@ def edit_at(path: Path, line: int) -> None:
 
 def editor_command(path: Path, line: int) -> list[str]:
     chosen = os.environ.get("VISUAL") or os.environ.get("EDITOR") or ""
-    editor = shlex.split(chosen, posix=os.name != "nt") or ["notepad" if os.name == "nt" else "vi"]
+    try:
+        editor = shlex.split(chosen, posix=os.name != "nt")
+    except ValueError:
+        editor = [chosen]  # A path with an apostrophe in it.
+    editor = editor or ["notepad" if os.name == "nt" else "vi"]
     name = Path(editor[0]).stem.lower()
     if name in _TAKE_FILE_AND_LINE_AFTER_GOTO:
         return [*editor, "--wait", "--goto", f"{path}:{line}"]
@@ -53,8 +57,7 @@ def open_pictures(card: Card, markdown: str) -> None:
 
 def picture_path(card: Card, written: str) -> Path:
     """The picture that a note shows. A deck can name no other sort of file, and none outside it."""
-    folder = card.deck.folder.resolve()
-    path = ((folder / card.note.place.file).parent / unquote(written)).resolve()
-    if not (path.is_relative_to(folder) and path.suffix.lower() in _PICTURES and path.is_file()):
+    path = file_inside(card.deck.folder, written)
+    if path is None or path.suffix.lower() not in _PICTURES:
         raise UserError(tr("'{path}' is not a picture in the deck's folder.", path=written))
     return path

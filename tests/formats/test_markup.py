@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from initquiz.formats.markup import lift_images, linked_media, markdown_from_html, plain_text
+from initquiz.formats.markup import markdown_from_html, plain_text
+from initquiz.formats.media import lift_images, linked_media
 from initquiz.prose.html import to_html
 
 
@@ -50,6 +51,9 @@ from initquiz.prose.html import to_html
         ("[latex]so $a_1$ is[/latex]", "so $a_1$ is"),
         (r"\(x\)2 and \(\$\ \)", r"$x$ 2 and $\$$"),
         (r"<code>\(x\)</code>", r"`\(x\)`"),
+        ("<b><pre>a</pre></b> b<pre>c</pre>\n<i> d</i>", "```\na\n```\n\nb\n\n```\nc\n```\n\n*d*"),
+        ("if a:<br>&nbsp; &nbsp; b", "if a:\\\n\xa0 \xa0 b"),
+        ("<div>if a:</div><div>&nbsp; &nbsp; b</div>", "if a:\n\n&nbsp; \xa0 b"),
         ("$$x$$", r"\$\$x\$\$"),
     ],
 )
@@ -71,9 +75,9 @@ def test_text_stays_text(page, text):
 
 @pytest.mark.parametrize(
     "opening",
-    ["<blockquote>", "<ul><li>", "<table><tr><td>", "<b>", r"\(", "<a ", "<![", "[latex]"],
+    ["<blockquote>", "<ul><li>", "<table><td>", "<b>", "<code>", r"\(", "<a ", "<![", "[latex]"],
 )
-@pytest.mark.parametrize("times", [400, 20_000])
+@pytest.mark.parametrize("times", [400, 3000, 20_000])
 def test_hostile_nesting_keeps_the_words(opening, times):
     assert "word" in markdown_from_html(opening * times + " > word")
 

@@ -10,6 +10,7 @@ from initquiz.cards.kinds.cloze import with_gaps
 from initquiz.cards.kinds.formula import TypedFormula
 from initquiz.cards.shapes import Arrange, Pick, Reveal, Typed
 from initquiz.deck.model import Gap
+from initquiz.formats.markup import unwrapped
 from initquiz.language import tr
 from initquiz.prose.escaping import escape
 
@@ -118,7 +119,4 @@ def _list(tag: str, items: Iterable[str]) -> str:
 
 
 def _blocks(pieces: Iterable[str]) -> str:
-    """A lone paragraph needs no tags, and is easier to edit in Anki without them."""
-    html = "".join(pieces)
-    is_lone = html.startswith("<p>") and html.find("</p>") == len(html) - len("</p>")
-    return html[len("<p>") : -len("</p>")] if is_lone else html
+    return unwrapped("".join(pieces))

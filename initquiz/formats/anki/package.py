@@ -3,7 +3,6 @@
 import errno
 import json
 import lzma
-import re
 import sqlite3
 import unicodedata
 import zlib
@@ -31,7 +30,6 @@ MAX_RATIO, LEAST_ALLOWANCE_BYTES = 100, 256 * MEGABYTE
 _DATABASES = {1: "collection.anki2", 2: "collection.anki21", 3: "collection.anki21b"}
 _ZSTD_VERSION = 3
 _SQLITE_HEADER = b"SQLite format 3\0"
-_BARE_NAME = re.compile(r"(?!\.+$)[^/\\:\x00-\x1f]{1,255}")
 _DAMAGE = (
     *(BadZipFile, EOFError, zlib.error, lzma.LZMAError, zstandard.ZstdError, sqlite3.Error),
     RuntimeError,  # A password, an unknown compression, or JSON that is nested too deeply.
@@ -60,10 +58,6 @@ def refusing_damage(path: Path) -> Iterator[None]:
             file=path.name,
         )
         raise UserError(message) from error
-
-
-def is_bare_name(name: str) -> bool:
-    return bool(_BARE_NAME.fullmatch(name))
 
 
 class Package:

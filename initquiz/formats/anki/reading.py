@@ -10,15 +10,16 @@ from tempfile import TemporaryDirectory
 from zipfile import ZipFile
 
 from initquiz.deck.identity import digest
-from initquiz.deck.inline import find_gaps
 from initquiz.deck.model import Note
 from initquiz.formats.anki import history
 from initquiz.formats.anki.collection import AnkiCard, AnkiNote, Collection, connect
 from initquiz.formats.anki.notes import Converter
-from initquiz.formats.anki.package import Package, is_bare_name, refusing_damage
+from initquiz.formats.anki.package import Package, refusing_damage
 from initquiz.formats.anki.templates import is_filled
+from initquiz.formats.clozes import without_clozes
 from initquiz.formats.format import Entry, Happening, Loss, Past, ReadOptions, Source
-from initquiz.formats.markup import lift_images, linked_media, plain_text, with_images_as_links
+from initquiz.formats.markup import plain_text
+from initquiz.formats.media import is_bare_name, lift_images, linked_media, without_images
 from initquiz.language import tr, tr_count
 
 MAX_HTML_CHARACTERS = 5_000_000
@@ -45,13 +46,6 @@ def _remembering(day_of: Callable[[int], int]) -> Callable[[int], int]:
     """In every time zone, days begin on a quarter of an hour."""
     day_of_quarter = cache(lambda quarter: day_of(quarter * _QUARTER_HOUR_MS))
     return lambda at_ms: day_of_quarter(at_ms // _QUARTER_HOUR_MS)
-
-
-def _without_images(note: Note, names: set[str]) -> Note:
-    texts = (note.question, note.quote, *note.hints)
-    question, quote, *hints = (with_images_as_links(text, names) for text in texts)
-    gaps = tuple(find_gaps(question)) if note.gaps else ()
-    return note._replace(question=question, quote=quote, hints=tuple(hints), gaps=gaps)
 
 
 class _Reader:
@@ -103,7 +97,7 @@ class _Reader:
     def _entry(self, note_id: int, note: AnkiNote) -> Entry | None:
         cards = {card.ordinal: card for card in self._cards[note_id]}
         values = lift_images(note.fields, self.source.media).split("\x1f")
-        start = plain_text(values[0][:1000])[:40]
+        start = plain_text(without_clozes(values[0][:1000]))[:40]
         where = tr("note {id} ({start})", id=note_id, start=start or "…")
         if reason := self._obstacle(note, sum(map(len, values)), has_cards=bool(cards)):
             self.source.skipped.append(Loss(where, reason))
@@ -121,7 +115,7 @@ class _Reader:
             self.source.losses.append(Loss(where, reason))
         self._report_unused(converter, fields)
         if missing := self._take_media(notes, where):
-            notes = [_without_images(note, missing) for note in notes]
+            notes = [without_images(note, missing) for note in notes]
         pasts = [
             self._past(cards[ordinal], notes[index].id, index, part)
             for ordinal, (index, part) in places.items()
@@ -158,7 +152,7 @@ class _Reader:
         """Returns the names of the files that are not there to take."""
         missing = set()
         texts = (text for note in notes for text in (note.question, note.quote, *note.hints))
-        for name in linked_media("\n".join(texts)):
+        for name in linked_media(*texts):
             member = self._members.get(unicodedata.normalize("NFC", name))
             if member is not None and is_bare_name(name):
                 self.source.media[name] = partial(self._package.open_media, member)

@@ -19,6 +19,7 @@ import genanki
 from initquiz.cards.card import Card, Question
 from initquiz.cards.kinds.cloze import with_gaps
 from initquiz.cards.kinds.reversed import REVERSE
+from initquiz.deck.files import file_inside
 from initquiz.deck.identity import digest
 from initquiz.errors import ProblemError
 from initquiz.formats.anki.collection import NoteType
@@ -152,15 +153,13 @@ class _Writer:
 
     def _take(self, path: str) -> str:
         """Add a file of the deck to the package, and return its name there."""
-        folder = self._deck.folder.resolve()
-        file = (folder / path).resolve()
-        if not (file.is_relative_to(folder) and file.is_file()):
+        if (file := file_inside(self._deck.folder, path)) is None:
             loss = Loss(self._where, tr("{name} is not in the deck's folder", name=path))
             self._losses += [] if loss in self._losses[-20:] else [loss]
             return ""
         if file not in self._media:
             # Anki keeps all media in one folder.
-            place = file.relative_to(folder).as_posix()
+            place = file.relative_to(self._deck.folder.resolve()).as_posix()
             is_flat = place == f"media/{file.name}"
             name = file.name if is_flat else f"{file.stem}-{digest(place)[:8]}{file.suffix}"
             self._media[file] = re.sub(r'[\[\]<>:"?*^|\\]', "_", name)

@@ -12,7 +12,8 @@ from urllib.parse import quote, unquote
 
 from initquiz.deck.inline import masked
 from initquiz.deck.model import Note
-from initquiz.formats.markup import lift_images, linked_media, markdown_from_html
+from initquiz.formats.markup import markdown_from_html
+from initquiz.formats.media import lift_images, linked_media
 from initquiz.formats.moodle.question import BankQuestion, Prose, UnsupportedError
 from initquiz.formats.moodle.texts import as_html, is_blank, one_line
 from initquiz.formats.moodle.variables import Variables

@@ -7,6 +7,8 @@ from html import escape
 from pathlib import Path
 from urllib.parse import quote
 
+from initquiz.deck.files import file_inside
+from initquiz.formats.markup import unwrapped
 from initquiz.formats.moodle.question import Prose
 from initquiz.language import tr
 from initquiz.prose.html import to_html
@@ -23,9 +25,8 @@ def prose_of(markdown: str, folder: Path, lose: Callable[[str], None]) -> Prose:
     def source(path: str) -> str | None:
         if re.match("https?://", path):
             return path
-        image = (folder / path).resolve()
-        is_image = (mimetypes.guess_type(image.name)[0] or "").startswith("image/")
-        if not (is_image and image.is_relative_to(folder.resolve()) and image.is_file()):
+        image = file_inside(folder, path)
+        if image is None or not (mimetypes.guess_type(image.name)[0] or "").startswith("image/"):
             lose(tr("'{path}' is not a picture in the deck's folder.", path=path))
             return None
         name, content = image.name, image.read_bytes()
@@ -36,8 +37,7 @@ def prose_of(markdown: str, folder: Path, lose: Callable[[str], None]) -> Prose:
 
     html = to_html(markdown, image_source=source, math="tex")
     html = html.replace("$", "&#36;")  # Math has its brackets by now, so these are text.
-    is_one_paragraph = html.startswith("<p>") and html.find("</p>") == len(html) - len("</p>")
-    return Prose(html[len("<p>") : -len("</p>")] if is_one_paragraph else html, "html", files)
+    return Prose(unwrapped(html), "html", files)
 
 
 def is_plain(markdown: str) -> bool:

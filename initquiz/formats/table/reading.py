@@ -12,8 +12,8 @@ from initquiz.errors import UserError
 from initquiz.formats.cells import from_cell
 from initquiz.formats.clozes import cloze_notes, has_clozes
 from initquiz.formats.format import Entry, Loss, ReadOptions, Source
-from initquiz.formats.markup import linked_media, plain_text
-from initquiz.formats.media import media_file
+from initquiz.formats.markup import plain_text
+from initquiz.formats.media import linked_media, media_file, without_images
 from initquiz.formats.table import markup
 from initquiz.formats.table.columns import Column, find_columns, is_header
 from initquiz.formats.table.rows import Row, Table, line_name, read_table
@@ -97,10 +97,7 @@ class _Reader:
             except UserError as error:
                 self._source.skipped.append(Loss(where, str(error)))
                 continue
-            for note in notes:
-                if "](media/" in note.question or "](media/" in note.quote:
-                    self._take_media(note, where)
-            yield Entry(where, notes)
+            yield Entry(where, [self._with_media(note, where) for note in notes])
 
     def _notes(self, texts: list[str]) -> list[Note]:
         if self._has_only_sides and len(texts) == 2 and all(texts):
@@ -188,14 +185,16 @@ class _Reader:
             return text
         return html.escape(text, quote=False).replace("\n", "<br>")
 
-    def _take_media(self, note: Note, where: str) -> None:
-        for name in linked_media(f"{note.question}\n{note.quote}"):
+    def _with_media(self, note: Note, where: str) -> Note:
+        for name in linked_media(note.question, note.quote, *note.hints):
             places = (self._folder / name, self._folder / "media" / name)
             if opener := next(filter(None, (media_file(p, self._folder) for p in places)), None):
                 self._source.media[name] = opener
             else:
                 reason = tr("The media file {name} was not found.", name=name)
                 self._source.losses.append(Loss(where, reason))
+                note = without_images(note, {name})
+        return note
 
 
 def _tags(text: str) -> list[str]:

@@ -7,6 +7,7 @@ from urllib.parse import quote
 from initquiz.cards.kinds import find_kind
 from initquiz.cards.placeholders import all_texts, written_placeholders
 from initquiz.deck.blocks import Block
+from initquiz.deck.files import file_inside
 from initquiz.deck.inline import find_gaps, masked, math_spans
 from initquiz.deck.model import Deck, Note, Topic
 from initquiz.deck.settings import NOTE_KEYS
@@ -72,7 +73,7 @@ def _rendering_problems(
             remedy = tr("Write {usage}.", usage=f"${written[2:-2].strip()}$")
             yield Problem(Place(file, block.line_of(written)), message, remedy, "warning")
         for _, path in images(text):
-            if not re.match("(?:https?|data):", path) and not _is_in_the_deck(deck, path):
+            if not re.match("(?:https?|data):", path) and not file_inside(deck.folder, path):
                 line = max(block.line_of(written) for written in (path, quote(path)))
                 message = tr("The image '{path}' is not in the deck's folder.", path=path)
                 yield Problem(Place(file, line), message, tr("Put it there, or correct its path."))
@@ -87,14 +88,6 @@ def _math_in_brackets(text: str) -> list[str]:
 
 def _is_tex(text: str) -> bool:
     return "\\" in text or any(math_spans(text))
-
-
-def _is_in_the_deck(deck: Deck, path: str) -> bool:
-    try:
-        image = (deck.folder / path).resolve()
-        return image.is_relative_to(deck.folder.resolve()) and image.is_file()
-    except (OSError, ValueError, RuntimeError):
-        return False
 
 
 def _placeholders(texts: Iterable[str]) -> list[str]:

@@ -11,6 +11,7 @@ from initquiz.deck.notes import parse_note
 from initquiz.deck.reader import describe_deck
 from initquiz.deck.writer import write_front_matter
 from initquiz.formats.format import Loss, Source
+from initquiz.formats.media import is_bare_name
 from initquiz.language import tr
 from initquiz.store import log
 from initquiz.store.database import Transaction
@@ -20,7 +21,7 @@ from initquiz.study.transfer.drafts import Draft, Drafts
 from initquiz.study.transfer.journal import FileChange, digest_of, digest_of_file
 from initquiz.study.transfer.merging import Merger, merge
 from initquiz.study.transfer.pages import Page, read_page, write_page
-from initquiz.study.transfer.receipt import RECEIPT_NAME, Receipt, is_bare_name
+from initquiz.study.transfer.receipt import RECEIPT_NAME, Receipt
 
 
 def write_folder(

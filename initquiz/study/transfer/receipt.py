@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 from typing import NamedTuple
 
+from initquiz.formats.media import is_bare_name
 from initquiz.study.transfer.drafts import Mark
 
 RECEIPT_NAME = ".import.json"
@@ -35,7 +36,3 @@ def read_receipt(folder: Path) -> Receipt | None:
     # It may have come with a stranger's deck.
     is_sound = isinstance(found.digests, dict) and all(map(is_bare_name, marks))
     return found._replace(marks=marks, strays=strays) if is_sound else None
-
-
-def is_bare_name(name: str) -> bool:
-    return name.strip(". ") != "" and not set(name) & set("/\\:\0") and len(name.encode()) < 250
