@@ -58,6 +58,10 @@ def sides(notes):
         "答え,問題\nperro,dog\ngato,cat\n",
         "| Front | Back |\n| --- | :---: |\n| dog | perro |\n| cat | gato |\n",
         "English,Spanish\ndog,perro\ncat,gato\n",
+        "Inglés;Español\ndog;perro\ncat;gato\n",
+        "Country,Capital\ndog,perro\ncat,gato\n",
+        "Element,Symbol,Atomic mass\ndog,perro\ncat,gato\n",
+        "Hanzi,Pinyin,English\ndog,,perro\ncat,,gato\n",
         "My pets,\n,\nfront,back\ndog,perro\nfront,back\ncat,gato\n",
     ],
 )
@@ -101,8 +105,14 @@ def test_commas_in_the_text_do_not_outvote_the_separator(read):
     assert sides(notes)[0] == ("Hello, world", "Hallo, Welt")
 
 
-def test_a_card_about_the_word_question_is_no_header(read):
-    assert len(read("question,질문\ndog,개\n")[0]) == 2
+@pytest.mark.parametrize("row", ["question,질문", "country,나라", "year,año", "name,Name"])
+def test_a_card_about_a_headers_word_is_no_header(read, row):
+    assert len(read(f"{row}\ndog,개\n")[0]) == 2
+
+
+def test_row_numbers_are_no_questions_unless_the_table_has_nothing_else(read):
+    assert sides(read("1,dog,perro\n2,cat,gato\n")[0])[1] == ("cat", "gato\n\n2")
+    assert sides(read("1,uno\n2,dos\n")[0])[1] == ("2", "dos")
 
 
 def test_no_column_is_dropped(read):
@@ -237,3 +247,16 @@ def test_a_parametrized_note_goes_out_as_variants_and_says_what_it_loses(learner
     assert len(set(rows)) == 4
     assert all(2 * int(front[6:-1]) == int(back.replace(",", "")) for front, back in rows)
     assert [loss["where"] for loss in report["losses"]] == ["deck.md:1"]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [("a.csv", 'Who? <img src="x.png">,Ann'), ("a.md", "Q: Who? ![](@/x.png)\nA: Ann")],
+)
+def test_a_missing_image_is_listed_and_leaves_a_sound_deck(tmp_path, name, text):
+    (tmp_path / name).write_text(text, encoding="utf-8")
+
+    report = run_json("import", tmp_path / name)
+
+    assert "x.png" in report["losses"][0]["reason"]
+    assert run("check", report["deck"]).exit_code == 0

@@ -23,14 +23,23 @@ _HEADERS = {
     "guid": "guid",
     "kind": "notetype cardtype 노트유형 ノートタイプ",
     "extra": """extra backextra note notes explanation example examples comment comments reading
-        pronunciation 메모 비고 해설 설명 예문 발음 メモ 備考 解説 説明 例文
+        pronunciation pinyin romaji furigana kana ipa partofspeech sentence examplesentence
+        품사 병음 品詞 ふりがな 메모 비고 해설 설명 예문 발음 メモ 備考 解説 説明 例文
         読み 読み方 よみ 発音""",
     "number": "no number # 번호 番号",
-    # A column that is named only by its language is a front or a back by its position.
-    "": """english korean japanese chinese spanish french german italian portuguese russian
-        kanji 영어 한국어 일본어 중국어 한자 英語 韓国語 日本語 中国語 漢字""",
+    # A column with one of the rest is a front or a back by its position.
+    "language": """english korean japanese chinese spanish french german italian portuguese russian
+        arabic dutch greek hebrew hindi latin polish swedish thai turkish ukrainian vietnamese
+        mandarin kanji hanzi hangul deutsch englisch français anglais español inglés italiano
+        inglese português inglês русский английский 中文 英文 영어 한국어 일본어 중국어 한자
+        英語 韓国語 日本語 中国語 漢字""",
+    "subject": """country state element name event verb infinitive abbreviation acronym concept
+        drug author 나라 국가 원소 이름 사건 国 国名 都道府県 元素 名前 出来事""",
+    "fact": """capital capitalcity symbol formula year date description function plural pasttense
+        수도 기호 공식 연도 首都 県庁所在地 記号 公式 年 年号""",
 }
 _ROLE_OF = {header: role for role, headers in _HEADERS.items() for header in headers.split()}
+_BY_POSITION = ("language", "subject", "fact")
 _ON_REQUEST = ("front", "back", "extra", "hint", "tags", "topic", "id", "guid", "kind", "skip")
 _MANY_ALLOWED = ("", "extra", "number", "skip", "hint", "tags")
 _DIRECTIVES = {"tags": "tags", "topic": "deck", "guid": "guid", "kind": "notetype"}
@@ -48,7 +57,7 @@ def is_header(cells: Sequence[str], requested: Sequence[str]) -> bool:
         return bool(wanted & names)
     roles = [_ROLE_OF[name] for name in names if name in _ROLE_OF]
     # "word, 단어" is a card, and so is a row that only happens to hold two such words.
-    return (len(set(roles)) > 1 or roles.count("") > 1) and 3 * len(roles) >= len(names)
+    return (len(set(roles)) > 1 or roles.count("language") > 1) and 3 * len(roles) >= len(names)
 
 
 def find_columns(
@@ -62,10 +71,12 @@ def find_columns(
     chosen = _directed(directives, width) | _requested(requested, names)
     roles = [chosen.get(index, "") for index in range(width)]
     for index, name in enumerate(names):
-        role = _ROLE_OF.get(_plain(name), "")
+        role = _role_of(name)
         if index not in chosen:
             roles[index] = role if role in _MANY_ALLOWED or role not in roles else "extra"
     used = [i for i in range(width) if any(i < len(row) and row[i].strip() for row in rows)]
+    if len(used) > 2 and not roles[used[0]] and _counts_rows(rows, used[0]):
+        roles[used[0]] = "number"
     # Beside named columns, one with no name is mostly a row number.
     free = sorted((i for i in used if not roles[i]), key=lambda i: not names[i])
     free += [i for i in used if roles[i] in ("extra", "number") and i not in chosen][::-1]
@@ -76,6 +87,16 @@ def find_columns(
         Column("extra" if role in ("", "number") else role, name)
         for role, name in zip(roles, names, strict=True)
     ]
+
+
+def _role_of(header: str) -> str:
+    role = _ROLE_OF.get(_plain(header), "")
+    return "" if role in _BY_POSITION else role
+
+
+def _counts_rows(rows: Sequence[Sequence[str]], column: int) -> bool:
+    cells = ("".join(row[column : column + 1]).strip(" .") for row in rows)
+    return len(rows) > 1 and all(cell == str(number) for number, cell in enumerate(cells, 1))
 
 
 def _directed(directives: Mapping[str, str], width: int) -> dict[int, str]:
@@ -91,8 +112,8 @@ def _requested(entries: Sequence[str], names: Sequence[str]) -> dict[int, str]:
     roles = {}
     for position, entry in enumerate(entries, 1):
         word, _, name = (part.strip() for part in entry.partition("="))
-        role = word.lower() if word.lower() in _ON_REQUEST else _ROLE_OF.get(_plain(word))
-        if word and role is None:
+        role = word.lower() if word.lower() in _ON_REQUEST else _role_of(word)
+        if word and not role:
             every = tr("Use one of: {names}.", names=", ".join(_ON_REQUEST))
             message = tr("--columns does not know '{name}'.", name=word)
             raise UserError(f"{message} {did_you_mean(word, _ON_REQUEST, otherwise=every)}")
