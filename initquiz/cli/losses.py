@@ -21,7 +21,7 @@ def tell_losses(heading: str, losses: Sequence[Loss]) -> None:
     tell(heading)
     for reason, wheres in shown:
         more = f" (+{len(wheres) - _PLACES_SHOWN:,})" if len(wheres) > _PLACES_SHOWN else ""
-        tell(f"  {', '.join(wheres[:_PLACES_SHOWN])}{more}: {reason}")
+        tell(f"  {'; '.join(wheres[:_PLACES_SHOWN])}{more}: {reason}")
     if len(places) > len(shown) or any(len(wheres) > _PLACES_SHOWN for _, wheres in shown):
         tell(f"  {tr('The same command with --json lists them all.')}")
 

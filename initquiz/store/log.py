@@ -108,6 +108,10 @@ def with_events(tx: Transaction, subjects: Iterable[str]) -> set[str]:
     }
 
 
+def suspended_keys(tx: Transaction) -> set[str]:
+    return set(tx.scalars(select(cards.c.key).where(cards.c.suspended)))
+
+
 def latest_ms(tx: Transaction, subjects: Iterable[str]) -> int:
     times = (tx.scalar(_LATEST, {"subjects": batch}) for batch in batches(subjects))
     return max(filter(None, times), default=0)

@@ -8,9 +8,10 @@ from initquiz.cli.losses import losses_as_json, tell_losses
 from initquiz.cli.output import print_json, progress, say
 from initquiz.cli.session import opened_library
 from initquiz.language import tr, tr_count
+from initquiz.prose.terminal import plain
 from initquiz.study.transfer.importing import Report, import_file
 
-_GLIMPSE_CHARACTERS = 60
+_GLIMPSE_CHARACTERS = 30
 
 
 @click.command("import", epilog="Example: initquiz import ~/Downloads/Spanish.apkg")
@@ -54,7 +55,7 @@ def command(
 def _summarize(report: Report) -> None:
     say(_headline(report))
     if report.is_new:
-        say(tr("It starts with: {note}", note=_glimpse(report.first_note)))
+        say(tr("It starts with: {note}", note=" → ".join(map(_glimpse, report.first_card))))
     if report.kept:
         say(
             tr_count(
@@ -78,9 +79,8 @@ def _summarize(report: Report) -> None:
         say(tr("Study it with: initquiz study {deck}", deck=shlex.quote(report.deck)))
 
 
-def _glimpse(note: str) -> str:
-    lines = [line for line in note.splitlines() if not line.startswith("<!--")]
-    text = " ".join(" ".join(lines).lstrip("#").split())
+def _glimpse(markdown: str) -> str:
+    text = " ".join(plain(markdown).split())
     return text if len(text) <= _GLIMPSE_CHARACTERS else f"{text[:_GLIMPSE_CHARACTERS]}…"
 
 

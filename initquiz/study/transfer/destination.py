@@ -19,6 +19,7 @@ from initquiz.study.transfer.drafts import Mark
 from initquiz.study.transfer.receipt import RECEIPT_NAME, Receipt, empty_receipt, read_receipt
 
 _MAX_SLUG = 40
+_SHARED_BY_CHANCE = 2
 _DEVICE_NAMES = re.compile(r"con|prn|aux|nul|(?:com|lpt)[0-9]")  # No folder on Windows has one.
 
 
@@ -84,7 +85,10 @@ def _shared_notes(receipt: Receipt, arrival: Arrival) -> int:
         questions = _signs(known, "question")
         answers = _signs([mark for mark in known if mark.id], "id", "answer")
         shared = sum(m.question in questions or (m.id, m.answer) in answers for m in arrival.marks)
-    return shared if 2 * shared + same_path > min(len(known), len(arrival.marks)) else 0
+    fewer, more = sorted((len(known), len(arrival.marks)))
+    # Unrelated files may well have a note or two in common, and that may be all of a small one.
+    is_telling = same_path or shared > _SHARED_BY_CHANCE or 2 * shared > more
+    return shared if is_telling and 2 * shared + same_path > fewer else 0
 
 
 def _signs(marks: Sequence[Mark], *fields: str) -> set[object]:

@@ -124,6 +124,14 @@ def draft(source: Source, progress: Progress | None = None) -> Drafts:
     return drafts
 
 
+def first_card(drafts: Drafts) -> tuple[str, str]:
+    """Its question and its answer, as Markdown."""
+    note = parse_note(Block(False, 0, drafts.notes[0].text), "", [])
+    assert note is not None
+    question = pose(_cards(note)[0], seed=0)
+    return question.prompt, question.shape.answer
+
+
 def _written(note: Note) -> tuple[str, Note]:
     """The note's block, and the note that a reader will find in it."""
     text = unicodedata.normalize("NFC", write_note(note)).replace("\r", "\n").rstrip()

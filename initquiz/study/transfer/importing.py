@@ -12,7 +12,7 @@ from initquiz.formats import format_to_read
 from initquiz.formats.format import Loss, ReadOptions
 from initquiz.language import tr
 from initquiz.schedule.days import study_day
-from initquiz.schedule.events import ATTEMPT, Event
+from initquiz.schedule.events import ATTEMPT, RESUME, Event
 from initquiz.store import cards, log
 from initquiz.store.database import Transaction
 from initquiz.study import shelf
@@ -20,7 +20,7 @@ from initquiz.study.backups import back_up_before
 from initquiz.study.indexing import Progress
 from initquiz.study.library import Library
 from initquiz.study.transfer.destination import Arrival, find_destination
-from initquiz.study.transfer.drafts import Drafts, History, draft
+from initquiz.study.transfer.drafts import Drafts, History, draft, first_card
 from initquiz.study.transfer.folder import write_folder
 from initquiz.study.transfer.journal import settle
 
@@ -35,7 +35,7 @@ class Report(NamedTuple):
     deck: str | None = None  # None if nothing could be imported.
     path: Path | None = None
     is_new: bool = False
-    first_note: str = ""  # As it is written. It shows a wrong column or encoding at a glance.
+    first_card: tuple[str, str] = ("", "")  # It shows a wrong column or encoding at a glance.
     imported: int = 0  # The source's notes, rows or questions that came along.
     cards: int = 0  # In the deck.
     reviews: int = 0  # In the source, whether or not the log had them.
@@ -88,7 +88,7 @@ def _install(
 ) -> Report:
     source = drafts.source
     marks = [note.mark for note in drafts.notes]
-    title = source.title or path.resolve().stem
+    title = source.title or path.resolve().stem.removesuffix(".gift")
     arrival = Arrival(title, digest(str(path.resolve())), marks)
     destination = find_destination(library, tx, arrival, out)
     merger = write_folder(library, tx, destination, arrival, drafts)
@@ -103,7 +103,7 @@ def _install(
         shelved.id,
         destination.folder,
         is_new=not destination.receipt.digests,
-        first_note=drafts.notes[0].text,
+        first_card=first_card(drafts),
         imported=drafts.entries,
         cards=cards.count(tx, shelved.number)[0],
         reviews=chronicle.reviews,
@@ -131,15 +131,17 @@ class _Chronicle:
             replayed += steps
             replaying(replayed, len(self._histories))
 
-        log.append(tx, self._events(logging), advance)
+        log.append(tx, self._events(log.suspended_keys(tx), logging), advance)
 
-    def _events(self, progress: Progress) -> Iterator[Event]:
+    def _events(self, suspended: set[str], progress: Progress) -> Iterator[Event]:
         for done, (card, past) in enumerate(self._histories):
             if done % 500 == 0:
                 progress(done, len(self._histories))
             named = card.note.id and card_key(named_key(self._deck_id, card.note.id), card.part)
             key = named or card.key
             for uid, at_ms, kind, payload, day in past.happenings():
+                if kind == RESUME and key not in suspended:
+                    continue
                 if kind == ATTEMPT:
                     payload = {**payload, "deck": self._deck_id}
                     self.reviews += "rating" in payload

@@ -10,7 +10,8 @@ import pytest
 from initquiz.deck.model import Note, Option
 from initquiz.errors import UserError
 from initquiz.formats.format import Entry, Format, Happening, Past, Source
-from initquiz.schedule.events import ATTEMPT
+from initquiz.schedule.events import ATTEMPT, RESUME, SUSPEND
+from initquiz.store import log
 from initquiz.study.transfer import importing
 from tests.learner import run, run_json
 
@@ -73,7 +74,7 @@ def test_an_import_is_a_deck_as_one_would_write_it(bring, tmp_path):
 def test_the_summary_says_what_was_left_out_and_what_to_do_next(tmp_path):
     (tmp_path / "words.csv").write_text("dog,perro\ncat,\n", encoding="utf-8")
     result = run("import", tmp_path / "words.csv")
-    assert "It starts with: dog > perro" in result.stdout
+    assert "It starts with: dog → perro" in result.stdout
     assert "initquiz study words" in result.stdout
     assert "line 2: This row has no answer." in result.stderr
 
@@ -297,3 +298,19 @@ def test_a_killed_import_is_undone_or_whole(bring, tmp_path, patch, is_done):
     assert cards_in("words") == (newer if is_done else PETS)
     assert files_in(folder).keys() == before.keys()
     assert (files_in(folder) == before) != is_done
+
+
+def test_one_shared_note_does_not_draw_a_file_into_a_small_deck(bring):
+    bring(PETS[:1], name="dogs.csv")
+    assert bring(PETS, name="pets.csv")["deck"] == "pets"
+    assert bring([*PETS, *numbered(range(9))], name="more pets.csv")["deck"] == "pets"
+
+
+def test_a_card_is_resumed_only_if_it_was_suspended(bring_source, learner):
+    for time, kind in enumerate([RESUME, SUSPEND, RESUME, RESUME]):
+        past = [Happening(str(time), time, kind, {}, 730_000)]
+        report = bring_source(Entry("", [Note("a", "b", id=GUID)], [Past(0, "", past.copy)]))
+
+    with learner.library.db.read() as tx:
+        history = log.history_of(tx, f"{report.deck}/{GUID}")
+    assert [event.kind for event in history] == [SUSPEND, RESUME]
