@@ -14,6 +14,7 @@ from initquiz.errors import UserError
 from initquiz.language import tr
 from initquiz.store import schema
 from initquiz.store.database import BUSY_SECONDS, busy, damaged, explained, too_new
+from initquiz.store.disk import flush
 
 PARTIAL = ".partial"
 
@@ -51,7 +52,7 @@ def copy(database: Path, target: Path, progress: Progress | None = None) -> None
         with _opened(partial, "mode=rw", database) as made:
             made.execute("PRAGMA journal_mode = DELETE")  # So that a backup is one file.
             _require_sound(made, database)
-        _flush(partial)
+        flush(partial)
         partial.replace(target)
 
 
@@ -171,16 +172,11 @@ def _partial(target: Path) -> Iterator[Path]:
 def _flushing(partial: Path, progress: Progress | None) -> Callable[[int, int, int], None]:
     def step(_status: int, remaining: int, total: int) -> None:
         # Little by little, since one large flush would hold up the saving of an answer.
-        _flush(partial)
+        flush(partial)
         if progress:
             progress(total - remaining, total)
 
     return step
-
-
-def _flush(file: Path) -> None:
-    with file.open("r+b") as stream:
-        os.fsync(stream.fileno())
 
 
 def _require_sound(connection: sqlite3.Connection, named: Path) -> None:

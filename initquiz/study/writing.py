@@ -9,6 +9,7 @@ from pathlib import Path
 from initquiz.errors import UserError
 from initquiz.language import tr
 from initquiz.schedule.events import new_id
+from initquiz.store.disk import replacing
 
 
 def require_writable(path: Path, *, may_replace: Callable[[Path], bool]) -> None:
@@ -23,17 +24,17 @@ def require_writable(path: Path, *, may_replace: Callable[[Path], bool]) -> None
 
 
 def write_whole(path: Path, text: str) -> None:
+    with drafting(path) as draft:
+        draft.write_bytes(text.encode(errors="replace"))
+
+
+@contextmanager
+def drafting(path: Path) -> Iterator[Path]:
+    """Gives a file with the same extension, which becomes `path` only once it is whole."""
     target = path.resolve()
-    draft = target.with_name(f".{new_id()}.part")
-    with _explaining(path):
-        try:
-            with draft.open("xb") as file:
-                file.write(text.encode(errors="replace"))
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
+    name = f".{new_id()}.part{path.suffix}"
+    with _explaining(path), replacing(target, target.with_name(name)) as draft:
+        yield draft
 
 
 def _is_empty(path: Path) -> bool:

@@ -4,12 +4,11 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import groupby
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from initquiz.cards.card import Card
 from initquiz.cards.making import cards_of
-from initquiz.deck.reader import read_deck
+from initquiz.deck.reader import Contents, read_deck
 from initquiz.errors import UserError
 from initquiz.formats import format_to_write
 from initquiz.formats.format import Export, Loss
@@ -18,9 +17,9 @@ from initquiz.language import tr
 from initquiz.store import local, log
 from initquiz.study.indexing import Progress
 from initquiz.study.library import Library
-from initquiz.study.transfer.journal import digest_of_file, flush
+from initquiz.study.transfer.journal import digest_of_file
 from initquiz.study.viewing import translated_cards
-from initquiz.study.writing import require_writable
+from initquiz.study.writing import drafting, require_writable
 
 
 class Exported(NamedTuple):
@@ -51,10 +50,23 @@ def export_deck(
                 progress(done, len(notes))
             yield note
 
-    broken = [Loss(str(p.place), p.message) for p in contents.problems if p.severity == "error"]
     with _replacing(library, file, "deck", force=force) as unfinished:
         losses = write(Export(cards[0].deck, reported(), variants), unfinished)
-    return Exported(len(notes), broken + losses)
+    return Exported(len(notes), [*_left_behind(library, contents, cards), *losses])
+
+
+def _left_behind(library: Library, contents: Contents, cards: Sequence[Card]) -> Iterator[Loss]:
+    """What no format is offered."""
+    for problem in contents.problems:
+        if problem.severity == "error":
+            yield Loss(str(problem.place), problem.message)
+    for topic in contents.topics:
+        if topic.lesson:
+            yield Loss(str(topic.place), tr("A lesson is no card, so it is left out."))
+    with library.db.read() as tx:
+        is_studied = log.with_events(tx, (card.key for card in cards))
+    if is_studied:
+        yield Loss(contents.deck.id, tr("Your history stays here, so every card starts as new."))
 
 
 def export_reviews(library: Library, deck_path: Path, file: Path, *, force: bool = False) -> int:
@@ -83,10 +95,7 @@ def _replacing(library: Library, file: Path, kind: str, *, force: bool) -> Itera
         raise UserError(message)
 
     require_writable(file, may_replace=may_replace)
-    with TemporaryDirectory(prefix=".export-", dir=file.parent) as folder:
-        unfinished = Path(folder) / file.name
-        yield unfinished
-        flush(unfinished)
-        with library.db.write() as tx:
-            local.put(tx, record, digest_of_file(unfinished))
-            unfinished.replace(file)
+    with drafting(file) as draft:
+        yield draft
+    with library.db.write() as tx:
+        local.put(tx, record, digest_of_file(file))

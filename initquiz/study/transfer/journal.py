@@ -5,7 +5,6 @@ through. Whoever finds a journal with no such record puts the old files back.
 """
 
 import json
-import os
 import shutil
 from contextlib import suppress
 from hashlib import file_digest, sha256
@@ -15,6 +14,7 @@ from typing import IO
 from initquiz.schedule.events import new_id
 from initquiz.store import local
 from initquiz.store.database import Transaction
+from initquiz.store.disk import flush, replacing
 from initquiz.study.library import Library
 
 _JOURNALS = "importing"
@@ -31,12 +31,6 @@ def digest_of_file(path: Path) -> str:
         return ""
     with path.open("rb") as file:
         return file_digest(file, sha256).hexdigest()
-
-
-def flush(path: Path) -> None:
-    """Wait until the file is on the disk."""
-    with path.open("rb+") as file:
-        os.fsync(file.fileno())
 
 
 class FileChange:
@@ -78,11 +72,10 @@ class FileChange:
     def apply(self) -> None:
         from concurrent.futures import ThreadPoolExecutor
 
+        staged = [self._staged(name) for name, digest in self._digests.items() if digest]
         # The disk takes many files at once about as fast as one.
         with ThreadPoolExecutor(_FILES_FLUSHED_AT_ONCE) as pool:
-            list(
-                pool.map(flush, [self._staged(name) for name, new in self._digests.items() if new])
-            )
+            list(pool.map(flush, staged))
         self._write_journal()
         for name, digest in self._digests.items():
             if (self._folder / name).exists():
@@ -97,11 +90,9 @@ class FileChange:
 
     def _write_journal(self) -> None:
         entry = {"folder": str(self._folder), "made": self._made, "digests": self._digests}
-        unfinished = self._journal.with_suffix(".new")
-        unfinished.parent.mkdir(exist_ok=True)
-        unfinished.write_text(json.dumps(entry), encoding="utf-8")
-        flush(unfinished)
-        unfinished.replace(self._journal)
+        self._journal.parent.mkdir(exist_ok=True)
+        with replacing(self._journal, self._journal.with_suffix(".new")) as draft:
+            draft.write_text(json.dumps(entry), encoding="utf-8")
 
 
 def settle(library: Library) -> None:

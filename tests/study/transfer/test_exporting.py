@@ -67,3 +67,13 @@ def test_the_review_log_is_what_fsrs_tools_read(learner, deck, tmp_path):
     assert [row["review_rating"] + row["review_state"] for row in rows] == ["30", "12", "33"]
     assert (rows[0]["review_time"], rows[0]["review_duration"]) == (str(started_ms), "10000")
     assert len({int(row["card_id"]) for row in rows}) == 1
+
+
+def test_lessons_and_history_are_listed_as_left_behind(learner, tmp_path):
+    deck = learner.write_deck("# Pets\nThey live with us.\n\n## dog\n> perro\n")
+    (lesson,) = run_json("export", deck, tmp_path / "out.apkg")["losses"]
+    learner.study()
+    _, history = run_json("export", deck, tmp_path / "out.apkg")["losses"]
+
+    assert lesson["where"] == "deck.md:1"
+    assert "starts as new" in history["reason"]

@@ -1,0 +1,24 @@
+"""Files that survive a crash or a power cut."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+
+def flush(file: Path) -> None:
+    """Wait until the file is on the disk."""
+    with file.open("rb+") as stream:
+        os.fsync(stream.fileno())
+
+
+@contextmanager
+def replacing(file: Path, draft: Path) -> Iterator[Path]:
+    """Gives `draft` to write to, which becomes `file` in one step once it is whole."""
+    draft.unlink(missing_ok=True)
+    try:
+        yield draft
+        flush(draft)
+        draft.replace(file)
+    finally:
+        draft.unlink(missing_ok=True)
