@@ -8,7 +8,8 @@ import json
 import os
 import re
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from io import TextIOWrapper
 from pathlib import Path
 from typing import IO, NamedTuple
 
@@ -18,6 +19,8 @@ from initquiz import __version__
 from initquiz.schedule.events import Event
 from initquiz.schedule.validity import is_valid
 from initquiz.store.database import Transaction, batches
+from initquiz.store.disk import replacing
+from initquiz.store.log import Advance
 from initquiz.store.schema import events
 
 LONGEST_LINE_BYTES = 100_000
@@ -26,6 +29,7 @@ _CHUNK_BYTES = 1 << 20
 _OPENING = b'{"crc":"%08x",'
 _OPENING_BYTES = len(_OPENING % 0)
 _ID = re.compile(rb'"id":"([^"]*)"')
+_LINE_ENDS = (b"\n", b"\r")
 _PADDING = b" \t\r\n\xef\xbb\xbf"  # The last three are a byte order mark.
 
 _KNOWN = select(events.c.id).where(events.c.id.in_(bindparam("ids", expanding=True)))
@@ -46,15 +50,15 @@ _BODIES = (
     .order_by(events.c.number)
 )
 
-Advance = Callable[[int], object]
-
 
 class Mark(NamedTuple):
     """How much of a file has been read or written."""
 
     stamp: str = ""  # Changes whenever the file does.
     length: int = 0
-    crc: int = 0  # Of those bytes, which tells a file that grew from one that was altered.
+    crc: int = 0  # Of the bytes from `start` on. It tells a file that grew from an altered one.
+    start: int = 0
+    has_flaw: bool = False  # Whether the line at `start` is damaged, and so may yet be mended.
     version: str = __version__  # A later release may understand lines that this one skipped.
 
 
@@ -90,7 +94,7 @@ class Reading:
             for line in (line for line, its in zip(lines, ids, strict=True) if its not in known):
                 if event := event_in(line):
                     yield event
-                elif line.endswith(b"\n") and line.strip():
+                elif line.endswith(_LINE_ENDS) and line.strip():
                     self.bad_lines += 1
             self._advance(sum(map(len, lines)))
 
@@ -98,23 +102,38 @@ class Reading:
         # Taken before reading, so that a change in between is noticed next time.
         stamp = stamp_of(self.file)
         with self.file.open("rb") as stream:
-            _, length, crc, _ = self.mark if _begins_as_marked(stream, self.mark) else Mark()
+            mark = self.mark if _begins_as_marked(stream, self.mark) else Mark()
+            _, length, crc, start, has_flaw, _ = mark
             stream.seek(length)
             self._advance(length)
-            while line := stream.readline(LONGEST_LINE_BYTES):
+            for line in _lines_of(stream):
                 yield line
-                if not line.endswith(b"\n") and len(line) < LONGEST_LINE_BYTES:
+                if not line.endswith(_LINE_ENDS) and len(line) < LONGEST_LINE_BYTES:
                     break  # It may be half copied, so it is read again next time.
+                # Sound lines are in the log for good, so only the last need be found again.
+                if not has_flaw:
+                    start, crc, has_flaw = length, 0, not _is_sound(line)
                 length, crc = length + len(line), zlib.crc32(line, crc)
-        self.mark = Mark(stamp, length, crc)
+        self.mark = Mark(stamp, length, crc, start, has_flaw)
+
+
+def _lines_of(stream: IO[bytes]) -> Iterator[bytes]:
+    """Only a text stream knows every kind of line end. In Latin-1, a character is a byte."""
+    with TextIOWrapper(stream, "latin-1", newline="") as text:
+        while line := text.readline(LONGEST_LINE_BYTES):
+            yield line.encode("latin-1")
+
+
+def _is_sound(line: bytes) -> bool:
+    line = line.strip(_PADDING)
+    return line[:_OPENING_BYTES] == _OPENING % zlib.crc32(line[_OPENING_BYTES:])
 
 
 def event_in(line: bytes) -> Event | None:
-    line = line.strip(_PADDING)
-    if line[:_OPENING_BYTES] != _OPENING % zlib.crc32(line[_OPENING_BYTES:]):
+    if not _is_sound(line):
         return None
     try:
-        fields = json.loads(line.decode())
+        fields = json.loads(line.strip(_PADDING).decode())
         event = Event._make(map(fields.get, Event._fields))
     except (ValueError, RecursionError):
         return None
@@ -146,20 +165,16 @@ def extend(tx: Transaction, file: Path, mark: Mark, after: int, advance: Advance
 
 def rewrite(tx: Transaction, file: Path, advance: Advance) -> Mark:
     """Replace `file`, in one step, with the whole log."""
-    partial = file.with_name(f".{file.name}.tmp")
-    partial.unlink(missing_ok=True)
-    try:
-        mark = extend(tx, partial, Mark(), 0, advance)
-        partial.replace(file)
-    finally:
-        partial.unlink(missing_ok=True)
+    with replacing(file, file.with_name(f".{file.name}.tmp")) as draft:
+        mark = extend(tx, draft, Mark(), 0, advance)
     return mark._replace(stamp=stamp_of(file))
 
 
 def _begins_as_marked(stream: IO[bytes], mark: Mark) -> bool:
     if mark.version != __version__:
         return False
-    crc, left = 0, mark.length
+    stream.seek(mark.start)
+    crc, left = 0, mark.length - mark.start
     while left and (chunk := stream.read(min(left, _CHUNK_BYTES))):
         crc, left = zlib.crc32(chunk, crc), left - len(chunk)
     return (left, crc) == (0, mark.crc)

@@ -92,6 +92,15 @@ def test_only_new_lines_are_read(laptop, desktop, shared, laptops_file, monkeypa
     assert len(read) == 1
 
 
+def test_what_was_read_before_is_not_read_again(laptop, desktop, shared, laptops_file):
+    sync.sync(desktop.library, shared)
+    laptop.library.commit([setting("theme", "light")])
+    sync.sync(laptop.library, shared)
+    laptops_file.write_bytes(bytes(100) + laptops_file.read_bytes()[100:])
+
+    assert sync.sync(desktop.library, shared) == (1, 0, 1, [])
+
+
 def test_a_copied_home_takes_a_file_of_its_own(laptop, shared, laptops_file, tmp_path):
     shutil.copytree(laptop.library.home, tmp_path / "copy")
     before = laptops_file.read_bytes()
@@ -116,6 +125,7 @@ def test_a_machine_leaves_its_name_to_a_clone_that_uses_it(laptop, shared, lapto
 
 HARMLESS = {
     "crlf": lambda data: data.replace(b"\n", b"\r\n"),
+    "cr": lambda data: data.replace(b"\n", b"\r"),
     "bom": lambda data: b"\xef\xbb\xbf" + data,
     "reordered": lambda data: b"".join(reversed(data.splitlines(keepends=True))),
     "repeated": lambda data: data * 3,
@@ -128,6 +138,7 @@ HARMFUL = {
     "half copied": lambda data: data[: len(data) // 2],
     "emptied": lambda data: b"",
     "hole": lambda data: bytes(300) + data[300:],
+    "lost line end": lambda data: data.replace(b"\n", b"\0", 1),
     "changed rating": lambda data: data.replace(b'"rating":3', b'"rating":1', 1),
     "utf-16": lambda data: data.decode().encode("utf-16"),
 }
