@@ -2,7 +2,9 @@
 
 import re
 
-_SUSPECT = re.compile(r"[\\`*_$<&~\[\]@\n]|^[-+#>=|: ]|^\d+[.)]| $")
+# As one pattern, these would be tried at every character, and take three times as long.
+_SUSPECT = re.compile(r"[\\`*_$<&~\[\]@\n]")
+_SUSPECT_START = re.compile(r"[-+#>=|: ]|\d+[.)]")
 _INLINE = re.compile(
     r"""
       (?P<harmless> (?<=[ ]) (?:\*++|_++) (?=[ ]) | (?<=[^\W_]) _++ (?=[^\W_]) )
@@ -21,7 +23,7 @@ _BLANK_LINES = re.compile(r"\n(?: *\n)+")
 
 def escape(text: str) -> str:
     """A line end becomes a hard break, and a blank line starts a paragraph."""
-    if not _SUSPECT.search(text):
+    if not (_SUSPECT.search(text) or _SUSPECT_START.match(text) or text.endswith(" ")):
         return text
     paragraphs = _BLANK_LINES.split(text.replace("\r\n", "\n").rstrip(" \n").lstrip("\n"))
     return "\n\n".join("\\\n".join(map(_line, part.split("\n"))) for part in paragraphs)
