@@ -112,17 +112,25 @@ class _Asking:
                     self._print_lesson()
                 case ":quit":
                     raise EOFError
-                case _:
-                    self._leave(line)
+                case ":undo":
+                    self._undo()
+                case ":postpone":
+                    self._round.postpone(self._turn)
+                    say(tr("Postponed to tomorrow."))
+                    raise _MovedOnError
+                case ":suspend":
+                    self._round.suspend(self._turn)
+                    say(tr("Suspended. You can resume it from Browse."))
+                    raise _MovedOnError
         return line
 
-    def _leave(self, command: str) -> None:
-        if command != ":undo":
-            (self._round.suspend if command == ":suspend" else self._round.postpone)(self._turn)
-            raise _MovedOnError
-        if self._round.can_undo:
-            raise _MovedOnError(self._round.undo())
-        say(tr("There is nothing to undo."))
+    def _undo(self) -> None:
+        if not self._round.can_undo:
+            say(tr("There is nothing to undo."))
+            return
+        turn = self._round.undo()
+        say(tr("Undone."))
+        raise _MovedOnError(turn)
 
     def _print_hint(self) -> None:
         if self._hints_shown == len(self._question.hints):

@@ -24,20 +24,17 @@ def todays_queue(
     answered_today: Sequence[Candidate],
     today: int,
     settings: Settings,
-    *,
-    missed_today: Sequence[Candidate] = (),
 ) -> Queue:
     """Fill today's limits, one card of a family a day. Only as many are read as are needed.
 
-    `due` is the longest overdue first, and `unseen` is in deck order. `missed_today` come back
-    whatever the limits say.
+    `due` is the longest overdue first, and `unseen` is in deck order.
     """
     families = {card.family for card in answered_today}
     started = sum(card.first_day == today for card in answered_today)
     reviewed = len(answered_today) - started
     reviews = _take(due, settings.reviews_per_day - reviewed, families)
     new = _take(unseen, settings.new_per_day - started, families)
-    return Queue([*missed_today, *reviews], new)
+    return Queue(reviews, new)
 
 
 def _take(cards: Iterable[Candidate], limit: int, families: set[str]) -> list[Candidate]:

@@ -79,6 +79,17 @@ def in_deck(tx: Transaction, deck: int, tag: str | None = None) -> Iterator[Card
         yield from map(row_of, rows)
 
 
+def in_file(tx: Transaction, deck: int, file: str, line: int | None = None) -> list[CardRow]:
+    """All of a file's cards, or those of the note at `line`."""
+    query = ROWS.where(_IN_DECK, cards.c.file == file)
+    query = query if line is None else query.where(cards.c.line == line)
+    return [row_of(row) for row in tx.execute(query, {"deck": deck})]
+
+
+def last_number(tx: Transaction) -> int:
+    return tx.scalar(select(func.max(cards.c.number))) or 0
+
+
 def numbered(tx: Transaction, numbers: Iterable[int]) -> list[CardRow]:
     queries = (ROWS.where(cards.c.number.in_(batch)) for batch in batches(numbers))
     return [row_of(row) for query in queries for row in tx.execute(query)]

@@ -25,17 +25,21 @@ _MISSED = _ANSWERED.where(cards.c.due + 0 <= _TODAY, ~cards.c.suspended)
 def due(
     tx: Transaction, deck: int, today: int, tag: str | None, but_tag: str | None
 ) -> Generator[Candidate]:
-    return _candidates(tx, _DUE.where(~has_tag(but_tag)) if but_tag else _DUE, deck, today, tag)
+    return _candidates(tx, _DUE, deck, today, tag, but_tag)
 
 
 def unseen(
     tx: Transaction, deck: int, tag: str | None, but_tag: str | None
 ) -> Generator[Candidate]:
-    return _candidates(tx, _UNSEEN.where(~has_tag(but_tag)) if but_tag else _UNSEEN, deck, 0, tag)
+    return _candidates(tx, _UNSEEN, deck, 0, tag, but_tag)
 
 
-def answered(tx: Transaction, deck: int, today: int) -> list[Candidate]:
-    return list(_candidates(tx, _ANSWERED, deck, today, None))
+def any_unseen(tx: Transaction, deck: int) -> bool:
+    return tx.execute(_UNSEEN.limit(1), {"deck": deck}).first() is not None
+
+
+def answered(tx: Transaction, deck: int, today: int, but_tag: str | None) -> list[Candidate]:
+    return list(_candidates(tx, _ANSWERED, deck, today, None, but_tag))
 
 
 def due_again(tx: Transaction, deck: int, today: int, tag: str | None) -> list[Candidate]:
@@ -44,17 +48,25 @@ def due_again(tx: Transaction, deck: int, today: int, tag: str | None) -> list[C
 
 
 def next_due(tx: Transaction, deck: int, today: int) -> tuple[int, int] | None:
-    """The first later day on which cards come due, and how many."""
-    query = _ACTIVE.with_only_columns(cards.c.due, func.count()).where(cards.c.due > _TODAY)
-    query = query.group_by(cards.c.due).order_by(cards.c.due).limit(1)
-    row = tx.execute(query, {"deck": deck, "today": today}).first()
-    return (row[0], row[1]) if row else None
+    """The first later day with cards due, and how many. What is left over today counts too."""
+    earliest = tx.scalar(_ACTIVE.with_only_columns(func.min(cards.c.due)), {"deck": deck})
+    if earliest is None:
+        return None
+    day = max(earliest, today + 1)
+    query = _ACTIVE.with_only_columns(func.count()).where(cards.c.due <= day)
+    return day, tx.scalar(query, {"deck": deck}) or 0
 
 
 def _candidates(
-    tx: Transaction, query: Select[*tuple[Any, ...]], deck: int, today: int, tag: str | None
+    tx: Transaction,
+    query: Select[*tuple[Any, ...]],
+    deck: int,
+    today: int,
+    tag: str | None,
+    but_tag: str | None = None,
 ) -> Generator[Candidate]:
     query = query.where(has_tag(tag)) if tag else query
+    query = query.where(~has_tag(but_tag)) if but_tag else query
     with tx.execute(query, {"deck": deck, "today": today}) as result:
         for rows in result.partitions(50):
             yield from map(Candidate._make, rows)

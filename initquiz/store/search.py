@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement, and_, column, func, literal_column, or_, s
 
 from initquiz.schedule.memory import LEECH_LAPSES
 from initquiz.store import local
-from initquiz.store.cards import IN_ORDER, has_tag
+from initquiz.store.cards import IN_ORDER, has_tag, last_number
 from initquiz.store.database import Transaction
 from initquiz.store.schema import cards
 
@@ -33,7 +33,7 @@ class Filter(NamedTuple):
 
 def backlog(tx: Transaction) -> int:
     """About how many cards are not yet in the index."""
-    return (tx.scalar(select(func.max(cards.c.number))) or 0) - (local.get(tx, _INDEXED_UP_TO) or 0)
+    return last_number(tx) - (local.get(tx, _INDEXED_UP_TO) or 0)
 
 
 def index_some(tx: Transaction) -> None:

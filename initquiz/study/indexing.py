@@ -211,6 +211,11 @@ def _succeeds(edit: _Edit, missing: DeckRow) -> bool:
     if missing.id == edit.deck.id:
         return True
     sample = list(islice(cards.in_deck(edit.tx, missing.number), _SAMPLE))
-    answers = {wording_of_card(card).answer for card in edit.came}
-    before = (wording_of_row(row, edit.deck) for row in sample)
-    return 2 * sum(bool(old and old.answer in answers) for old in before) > len(sample)
+    now = {new.question: new.answer for new in map(wording_of_card, edit.came)}
+    answers = set(now.values())
+    before = [old for row in sample if (old := wording_of_row(row, edit.deck))]
+    unchanged = sum(now.get(old.question) == old.answer for old in before)
+    same_answer = sum(old.answer in answers for old in before)
+    # One question may have been mended on the way. If all differ, it is another deck, such as
+    # the same words in another language.
+    return 2 * min(same_answer, unchanged + 1) > len(sample)

@@ -61,6 +61,8 @@ def round_result(summary: Summary) -> str:
 
 
 def whats_next(overview: Overview) -> str:
+    if any(deck.goal and not deck.plan for deck in overview.decks):
+        return ""  # Nothing is known until today's plan is solved.
     if left := sum(deck.due + deck.new for deck in overview.decks):
         return tr_count(
             left, "{count} card is left for today.", "{count} cards are left for today."
@@ -72,7 +74,7 @@ def whats_next(overview: Overview) -> str:
     count = sum(cards for due, cards in coming if due == day)
     if day == overview.today + 1:
         return tr_count(count, "{count} card is due tomorrow.", "{count} cards are due tomorrow.")
-    if any(deck.learned < deck.cards and not deck.shelved.missing for deck in overview.decks):
+    if any(deck.new_tomorrow for deck in overview.decks):
         return tr("New cards follow tomorrow.")
     if not coming:
         return tr("No card is scheduled.")

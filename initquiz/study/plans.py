@@ -21,7 +21,7 @@ from initquiz.study.shelf import Shelved
 if TYPE_CHECKING:
     from initquiz.schedule.planner import Pace, PlanRequest
 
-MAX_MINUTES = 720
+MIN_MINUTES, MAX_MINUTES = 1, 720
 
 # Until the learner has been timed. A card of another kind is only looked at.
 _SECONDS_BY_KIND = {
@@ -43,9 +43,15 @@ def parse_minutes(typed: str) -> float:
         r"([0-9]*[.,]?[0-9]+) ?(?:m|min|mins|minutes?|분|分|(h|hours?|시간|時間))?", text
     )
     minutes = float(match[1].replace(",", ".")) * (60 if match[2] else 1) if match else 0
-    if not 1 <= minutes <= MAX_MINUTES:
+    if not MIN_MINUTES <= minutes <= MAX_MINUTES:
         raise UserError(tr("A plan needs from 1 to {most} minutes a day.", most=MAX_MINUTES))
     return minutes
+
+
+def shares_of(minutes: float, sizes: Sequence[int]) -> list[float]:
+    """One exam on several decks shares its minutes out by size; none gets too few."""
+    spare = max(minutes - MIN_MINUTES * sum(map(bool, sizes)), 0)
+    return [size and MIN_MINUTES + spare * size / sum(sizes) for size in sizes]
 
 
 def set_goal(library: Library, shelved: Shelved, goal: Goal | None) -> None:
@@ -63,6 +69,12 @@ def todays_plan(library: Library, shelved: Shelved) -> DayPlan | None:
         with library.db.write() as tx:
             goals.keep_plan(library, tx, shelved, goal, plan)
     return plan
+
+
+def solve_plans(library: Library, shelf: Sequence[Shelved]) -> None:
+    """Until its plan is solved, a deck with an exam has no cards for today."""
+    for shelved in shelf:
+        todays_plan(library, shelved)
 
 
 def solve(library: Library, shelved: Shelved, goal: Goal) -> DayPlan:

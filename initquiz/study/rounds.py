@@ -17,7 +17,7 @@ from initquiz.schedule.model import Rating
 from initquiz.store import cards
 from initquiz.study.answers import Answer
 from initquiz.study.library import Library
-from initquiz.study.plans import todays_plan
+from initquiz.study.plans import solve_plans
 from initquiz.study.shelf import Shelved
 from initquiz.study.today import CardRef, todays_cards
 from initquiz.study.turns import Dealer, MissingDeckError, Turn, fresh_seed
@@ -85,19 +85,22 @@ class Round:
         while self._waiting:
             ref = self._waiting[0]
             if (turn := self.deal(ref, fresh_seed())) and self._is_wanted(turn):
-                self._waiting = (turn.ref, *self._waiting[1:])
                 return self._with_lesson_once(turn)
-            self._drop({ref})
+            self._drop({turn.ref if turn else ref})
         return None
 
     def deal(self, ref: CardRef, seed: int) -> Turn | None:
         try:
-            return self.dealer.deal(ref, seed)
+            turn = self.dealer.deal(ref, seed)
         except MissingDeckError as error:
             self._notices.append(str(error))
             self._drop({other for other in self._waiting if other.deck == ref.deck})
         except ProblemError as error:
             self._notices.append(tr("A card was skipped. {problem}", problem=error))
+        else:
+            if turn and turn.ref != ref:
+                self._follow(ref, turn.ref)
+            return turn
         return None
 
     def intervals(self, turn: Turn) -> dict[Rating, int]:
@@ -181,6 +184,17 @@ class Round:
             [ref for ref, answer in reversed(first.items()) if not answer.right],
         )
 
+    def _follow(self, old: CardRef, new: CardRef) -> None:
+        """An edit has given a card another key."""
+
+        def renamed(refs: Sequence[CardRef]) -> tuple[CardRef, ...]:
+            return tuple(new if ref == old else ref for ref in refs)
+
+        self._waiting = renamed(self._waiting)
+        if self._steps and (step := self._steps[-1]).turn.ref == old:
+            turn, before = step.turn._replace(ref=new), renamed(step.waiting_before)
+            self._steps[-1] = step._replace(turn=turn, waiting_before=before)
+
     def _is_wanted(self, turn: Turn) -> bool:
         """Whether the card is still to be asked, whatever another window has done to it."""
         if turn.memory.suspended:
@@ -250,6 +264,5 @@ def _graded(turn: Turn, response: str | None, seconds: float, hinted: bool) -> A
 
 
 def review_round(library: Library, shelf: Sequence[Shelved], tag: str | None = None) -> Round:
-    for shelved in shelf:
-        todays_plan(library, shelved)
+    solve_plans(library, shelf)
     return Round(library, shelf, todays_cards(library, shelf, tag))

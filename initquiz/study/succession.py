@@ -1,6 +1,8 @@
 """Carries history across an edit: from the cards that left a deck to those that came."""
 
-from collections.abc import Collection, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+from functools import cache
 
 from initquiz.cards.card import Card
 from initquiz.cards.kinds import kind_named
@@ -19,6 +21,8 @@ from initquiz.study.matching import likeliest, match_edits
 
 # A local value: for each old key, the wording of the new card to ask the learner about.
 DOUBTS = "doubts"
+# For more edits than this, reading all of a file's answers is quicker than a search for each.
+_MOST_SEARCHES = 30
 
 Move = tuple[str, str]  # The old key and the new.
 
@@ -85,8 +89,24 @@ def hand_over(
     lost = [old for old in just_left if old.key not in settled]
     orphans.keep(tx, lost)
     orphans.forget(tx, settled & before.keys())
-    if unsure := likeliest(lost, [new for new in appeared if new.key not in settled]):
-        local.put(tx, DOUBTS, (local.get(tx, DOUBTS) or {}) | unsure)
+    unplaced = [old for old in vanished if old.key not in settled]
+    unclaimed = [new for new in appeared if new.key not in settled]
+    _note_doubts(tx, lost, unplaced, unclaimed, gone=known.keys() - came_keys)
+
+
+def _note_doubts(
+    tx: Transaction,
+    lost: Sequence[Wording],
+    unplaced: Sequence[Wording],
+    unclaimed: Sequence[Wording],
+    gone: Collection[str],
+) -> None:
+    """Ask about the cards just `lost`, and anew about those whose likely heir is `gone` too."""
+    before = local.get(tx, DOUBTS) or {}
+    kept = {key: new for key, new in before.items() if Wording(*new).key not in gone}
+    reopened = [old for old in unplaced if old.key in before and old.key not in kept]
+    if (doubts := kept | likeliest([*lost, *reopened], unclaimed)) != before:
+        local.put(tx, DOUBTS, doubts)
 
 
 def _has_new_key(card: Card, before: Wording) -> bool:
@@ -103,11 +123,20 @@ def _edits(
     appeared: Sequence[Wording],
     lost_files: Collection[str],
 ) -> list[Move]:
+    def answers_of(rows: Iterable[CardRow]) -> Counter[str]:
+        wordings = (wording_of_row(row, deck) for row in {row.key: row for row in rows}.values())
+        return Counter(each.answer for each in wordings if each)
+
+    @cache
+    def answers_in(file: str) -> Counter[str]:
+        return answers_of(cards.in_file(tx, number, file))
+
     def answer_is_unique(new: Wording) -> bool:
         file = files[new.key]
+        if min(len(vanished), len(appeared)) > _MOST_SEARCHES:
+            return answers_in(file)[new.answer] == 1
         rows = cards.mentioning(tx, number, max(new.answer.split(), key=len), file=file)
-        others = (wording_of_row(row, deck) for row in rows if row.key != new.key)
-        return not any(other and other.answer == new.answer for other in others)
+        return new.answer not in answers_of(row for row in rows if row.key != new.key)
 
     files = {new.key: new.file for new in appeared}
     if lost_files:

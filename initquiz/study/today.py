@@ -33,7 +33,9 @@ class DeckOverview(NamedTuple):
     learned: int
     recall: float | None  # The share of recent reviews that were passed.
     last_studied: int  # A day, or 0.
+    # These two look ahead, and only once nothing is left for today.
     next_due: tuple[int, int] | None  # The next later day with cards, and how many.
+    new_tomorrow: bool
     goal: Goal | None
     plan: DayPlan | None  # None for a goal until today's plan is solved.
 
@@ -48,21 +50,21 @@ def queue_of(library: Library, tx: Transaction, shelved: Shelved, tag: str | Non
     if shelved.missing:
         return Queue([], [])
     number, today = shelved.number, library.today
-    answered = queue.answered(tx, number, today)
-    missed = queue.due_again(tx, number, today, tag) if answered else []
     goal = goals.goal_of(library, shelved)
+    # The cards that an exam is not about are scheduled as ever, and have the limits to themselves.
+    but_tag = goal.tag if goal else None
+    answered = queue.answered(tx, number, today, but_tag)
+    missed = queue.due_again(tx, number, today, tag) if answered or but_tag else []
     planned = goals.planned_cards(library, tx, shelved, goal, tag) if goal else []
     reviews = [*missed, *(card for card in planned if card.first_day)]
     new = [card for card in planned if not card.first_day]
     if goal and not goal.tag:
         return Queue(reviews, new)
-    # The cards that an exam is not about are scheduled as ever.
-    but_tag = goal.tag if goal else None
     with (
         closing(queue.due(tx, number, today, tag, but_tag)) as due,
         closing(queue.unseen(tx, number, tag, but_tag)) as unseen,
     ):
-        rest = todays_queue(due, unseen, [*answered, *planned], today, library.settings)
+        rest = todays_queue(due, unseen, answered, today, library.settings)
     return Queue(reviews + rest.reviews, new + rest.new)
 
 
@@ -119,6 +121,7 @@ def _deck_overview(
     if goal and plan and plan.today and not goal.tag:
         # The plan knows the learner's pace, and counts the misses that will come back.
         seconds = 60 * plan.minutes_by_day[0] * min(len(reviews + new) / len(plan.today), 1)
+    is_done = not (reviews or new or shelved.missing)
     own = [tally for tally in days if tally.deck == shelved.id]
     return DeckOverview(
         shelved,
@@ -128,7 +131,8 @@ def _deck_overview(
         *cards.count(tx, shelved.number),
         recent_recall(own, today),
         max((tally.day for tally in own), default=0),
-        queue.next_due(tx, shelved.number, today),
+        queue.next_due(tx, shelved.number, today) if is_done else None,
+        is_done and library.settings.new_per_day > 0 and queue.any_unseen(tx, shelved.number),
         goal,
         plan,
     )

@@ -50,6 +50,7 @@ class Dealer:
         self._shelf = {shelved.number: shelved for shelved in opened}
         self._language = current_language()
         self._stamps: dict[int, dict[str, decks.FileRow]] = {}
+        self._topics: dict[tuple[int, str], list[Topic]] = {}
 
     @property
     def shelf(self) -> list[Shelved]:
@@ -65,13 +66,16 @@ class Dealer:
             row = cards.find(tx, *ref)
             if row and self._is_current(tx, row):
                 return self._turn(tx, row, seed)
+            last_number = cards.last_number(tx)
         self._reopen(ref.deck)
         if (shelved := self._shelf[ref.deck]).missing:
             raise MissingDeckError(shelf.missing_message(shelved.id, shelved.deck.path))
         with self._library.db.read() as tx:
             keys = [ref.key, *reversed(heirs(log.history_of(tx, ref.key)))]
-            row = next(filter(None, (cards.find(tx, shelved.number, key) for key in keys)), None)
-            return row and self._turn(tx, row, seed)
+            found = next(filter(None, (cards.find(tx, shelved.number, key) for key in keys)), None)
+            if row and not found:
+                found = _rewritten(tx, row, last_number)
+            return found and self._turn(tx, found, seed)
 
     def _is_current(self, tx: Transaction, row: CardRow) -> bool:
         if row.deck not in self._stamps:
@@ -88,13 +92,16 @@ class Dealer:
             self._shelf[number] = before._replace(missing=True)
         self._shelf.setdefault(self._shelf[number].number, self._shelf[number])
         self._stamps.pop(number, None)
+        self._topics.clear()
 
     def _turn(self, tx: Transaction, row: CardRow, seed: int) -> Turn | None:
         shelved = self._shelf[row.deck]
         card = translated_card(row, shelved)
         if card is None:
             return None
-        topics = topics_in(tx, shelved, row.file)
+        if (row.deck, row.file) not in self._topics:
+            self._topics[row.deck, row.file] = _topics_in(tx, shelved, row.file)
+        topics = self._topics[row.deck, row.file]
         topic = next((t for t in reversed(topics) if t.place.line < row.line), None)
         opens_topic = False
         if topic and topic.lesson and row.memory.reviews == 0:
@@ -110,7 +117,15 @@ def translated_card(row: CardRow, shelved: Shelved) -> Card | None:
     return card and translate_card(card, shelved.deck, current_language())
 
 
-def topics_in(tx: Transaction, shelved: Shelved, file: str) -> list[Topic]:
+def _rewritten(tx: Transaction, old: CardRow, last_number: int) -> CardRow | None:
+    """A card with no history leaves no trail when it is edited, so it is known by its line."""
+    if old.memory.head:
+        return None
+    rows = cards.in_file(tx, old.deck, old.file, old.line)
+    return next((row for row in rows if row.number > last_number and not row.memory.head), None)
+
+
+def _topics_in(tx: Transaction, shelved: Shelved, file: str) -> list[Topic]:
     topics = [
         parse_topic(block, file, []) for block in decks.topic_blocks(tx, shelved.number, file)
     ]

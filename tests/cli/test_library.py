@@ -118,3 +118,19 @@ def test_studying_plain_cards_loads_no_heavy_library(learner):
     assert not {"numpy", "markdown_it", "pylatexenc", "jinja2", "dateutil"} & set(
         done.stdout.split()
     )
+
+
+def test_a_small_decks_share_of_a_plan_is_a_minute_or_more(learner):
+    run("add", learner.write_deck("## Capital of Peru?\n> Lima\n"))
+    plan = run_json("plan", "--date", IN_A_WEEK, "--minutes", "15")
+    assert plan["minutes"] == 15
+    assert plan["decks"]["deck"]["minutes"] >= 1
+
+
+def test_decks_counts_the_cards_of_a_plan_that_is_not_solved_yet(learner):
+    run("add", learner.write_deck("## Capital of Peru?\n> Lima\n"))
+    run("plan", "deck", "--date", "tomorrow", "--minutes", "15", "--json")
+    learner.write_deck("## Capital of Peru?\n> Lima\n\n## Capital of Chile?\n> Santiago\n")
+
+    assert "tomorrow" not in run("drill", "deck", input="").stdout
+    assert run_json("decks")[1]["new"] == 2

@@ -58,3 +58,9 @@ def test_with_no_terminal_the_bare_command_studies_the_course():
         check=True,
     )
     assert "[1/20]" in done.stdout
+
+
+def test_a_command_says_what_it_did(learner):
+    output = run("study", learner.write_deck(numbered(3)), input=":suspend\n:postpone\n:undo\n")
+    for words in ("Suspended.", "Postponed to tomorrow.", "Undone."):
+        assert words in output.stdout

@@ -3,6 +3,8 @@
 import pytest
 
 from initquiz.errors import UserError
+from initquiz.schedule.events import setting
+from initquiz.store import cards
 from initquiz.study import links, shelf
 from initquiz.study.browse import Browser, filter_of
 from tests.decks import BY_KIND, HE_STD
@@ -167,3 +169,48 @@ def test_two_decks_cannot_share_an_id(learner):
     shelf.add_deck(learner.library, learner.write_deck(PERU, "a/notes.md"))
     with pytest.raises(UserError, match="already has a deck 'notes'"):
         shelf.add_deck(learner.library, learner.write_deck(HE_STD, "b/notes.md"))
+
+
+def test_a_new_deck_with_the_answers_of_a_missing_one_takes_nothing_from_it(learner):
+    words = "## {}\n> dog\n\n## {}\n> cat\n\n## {}\n> house\n"
+    studied(learner, words.format("perro", "gato", "casa"), "spanish.md")
+    shelf.add_deck(learner.library, learner.deck)
+    learner.deck.unlink()
+
+    learner.write_deck(words.format("chien", "chat", "maison"), "french.md")
+
+    assert reviews(learner) == [0, 0, 0]
+    assert "spanish" in shelf.deck_paths(learner.library)
+
+
+def test_a_doubt_follows_its_new_card_through_a_second_edit(learner):
+    studied(learner, PERU)
+    for text in ("## Which ctiy?\n> The City of Kings\n", "## Which city?\n> The City of Kings\n"):
+        learner.write_deck(text)
+        learner.shelf()
+
+    (link,) = links.doubts(learner.library)
+    links.settle(learner.library, link, same=True)
+
+    assert reviews(learner) == [3]
+
+
+def test_history_is_not_offered_to_a_card_that_is_gone(learner):
+    other = "## Capital of Chile?\n> Santiago\n\n"
+    studied(learner, other + PERU)
+    for text in (f"{other}## Which city?\n> The City of Kings\n", other):
+        learner.write_deck(text)
+        learner.shelf()
+    assert links.doubts(learner.library) == []
+
+
+def test_rewording_many_questions_at_once_searches_no_file_for_each(learner, monkeypatch):
+    learner.library.commit([setting("new_per_day", 50)])
+    notes = "".join(f"## Question {n}?\n> Answer {n}\n\n" for n in range(40))
+    twin = "## Its twin?\n> Answer 0\n"
+    studied(learner, notes + twin, times=1)
+    monkeypatch.delattr(cards, "mentioning")
+
+    learner.write_deck(notes.replace("Question", "Problem") + twin)
+
+    assert reviews(learner) == [0] + [1] * 40

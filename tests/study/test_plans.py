@@ -127,3 +127,15 @@ def test_a_miss_that_is_brought_forward_joins_the_plan(learner):
 def test_too_little_time_is_said(learner):
     learner.write_deck(numbered(200))
     assert plan_for(learner, days=2, minutes=2).unseen_at_exam > 150
+
+
+def test_the_exams_cards_use_up_no_limit_of_the_others(learner):
+    others = "".join(f"## Other {n}?\n> Yes {n}\n\n" for n in range(30))
+    learner.write_deck(numbered(10, "; tags: exam") + others)
+    plan_for(learner, days=1, minutes=60, tag="exam")
+    round_ = learner.round()
+    for _ in range(10):
+        respond(round_, round_.next_turn(), right=True)
+
+    done, total = round_.progress
+    assert learner.round().progress == (0, total - done) == (0, 20)

@@ -6,6 +6,7 @@ from initquiz.schedule.events import setting
 from initquiz.schedule.model import Rating
 from initquiz.store import log
 from initquiz.study.library import Library
+from initquiz.study.phrases import whats_next
 from initquiz.study.rounds import StaleCardError
 from initquiz.study.stats import stats_of
 from initquiz.study.today import overview
@@ -215,3 +216,47 @@ def test_broken_notes_are_skipped_and_the_rest_are_studied(learner):
     assert round_.next_turn().question.card.id == "q0"
     assert "deck.md:7" in round_.take_notices()[0]
     assert learner.shelf()[0].errors == 1
+
+
+def test_a_typo_mended_at_first_sight_leaves_the_card_in_its_place(learner):
+    learner.write_deck("## Captial of Peru?\n> Lima\n\n" + numbered(1))
+    round_ = learner.round()
+    shown = round_.next_turn()
+    learner.write_deck("## Capital of Peru?\n> Lima\n\n" + numbered(1))
+
+    mended = round_.deal(shown.ref, shown.question.seed)
+    assert mended.question.prompt == "Capital of Peru?"
+    respond(round_, mended, right=True)
+    assert round_.progress == (1, 2)
+
+
+def test_a_deleted_card_is_not_replaced_by_the_one_that_moves_up_to_its_line(learner):
+    learner.write_deck("## Capital of Peru?\n> Lima\n\n" + numbered(1))
+    round_ = learner.round()
+    shown = round_.next_turn()
+    learner.write_deck(numbered(1))
+    assert round_.deal(shown.ref, 0) is None
+
+
+@pytest.mark.parametrize(
+    ("limits", "suspends", "words"),
+    [
+        ({"reviews_per_day": 1}, False, "2 cards are due tomorrow."),
+        ({"new_per_day": 0}, False, "3 cards are due in"),
+        ({}, True, "3 cards are due in"),
+    ],
+)
+def test_what_comes_next_heeds_the_limits_and_suspensions(learner, limits, suspends, words):
+    learner.write_deck(numbered(3))
+    learner.study()
+    learner.library.commit([setting(name, value) for name, value in limits.items()])
+    if "reviews_per_day" in limits:
+        learner.wait(days=10)
+        learner.study()
+    else:
+        learner.write_deck(numbered(4))
+    if suspends:
+        round_ = learner.round()
+        round_.suspend(round_.next_turn())
+
+    assert whats_next(overview(learner.library, learner.shelf())).startswith(words)

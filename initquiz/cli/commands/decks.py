@@ -5,6 +5,7 @@ from initquiz.cli.output import print_json, print_table
 from initquiz.cli.session import chosen_decks, opened_library
 from initquiz.cli.studying import tell_troubles
 from initquiz.language import tr
+from initquiz.study.plans import solve_plans
 from initquiz.study.today import overview
 
 
@@ -15,6 +16,7 @@ def command(as_json: bool) -> None:
     """List the library, with what is due today."""
     with opened_library() as library:
         shelf = chosen_decks(library, None)
+        solve_plans(library, shelf)
         decks = overview(library, shelf).decks
     rows = [
         {

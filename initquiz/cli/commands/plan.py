@@ -80,15 +80,14 @@ def _set(
         shelf = [shelved for shelved in shelf if before[shelved.number]]
         if not shelf:
             raise click.UsageError("A new plan needs both --date and --minutes.")
-    # One exam on the whole library shares its minutes out by the size of the decks.
     sizes = [deck.cards for deck in overview(library, shelf).decks]
     if not any(sizes):
         raise UserError(tr("There is no card to plan for."))
-    for shelved, size in zip(shelf, sizes, strict=True):
+    for shelved, share in zip(shelf, plans.shares_of(minutes or 0, sizes), strict=True):
         old = before[shelved.number] or Goal(0, 0)
-        share = minutes * size / sum(sizes) if minutes else old.minutes
-        goal = Goal(day or old.day, share, old.tag if tag is None else tag or None)
-        plans.set_goal(library, shelved, goal if size else None)
+        new_tag = old.tag if tag is None else tag or None
+        goal = Goal(day or old.day, share if minutes else old.minutes, new_tag)
+        plans.set_goal(library, shelved, goal if share else None)
 
 
 def _exam_day(typed: str, today: int) -> int:
