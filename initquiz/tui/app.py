@@ -2,9 +2,8 @@
 
 import gc
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from functools import partial
 from typing import Any, ClassVar
 
 from textual import app, events
@@ -12,7 +11,7 @@ from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
 from initquiz.errors import UserError
-from initquiz.language import LANGUAGES, current_language, tr
+from initquiz.language import LANGUAGES, current_language
 from initquiz.prose.spans import printable
 from initquiz.study import preferences
 from initquiz.study.library import Library
@@ -20,6 +19,9 @@ from initquiz.tui.keys import as_latin
 from initquiz.tui.screens.base import BaseScreen, OrderlyScreen
 from initquiz.tui.theme import THEMES
 from initquiz.tui.widgets.field import Field
+
+# A key, pasted text, or the name of an action that was chosen in the palette.
+_Input = events.Key | events.Paste | str
 
 
 def _home() -> BaseScreen:
@@ -30,7 +32,8 @@ def _home() -> BaseScreen:
 
 class App(app.App[None], inherit_bindings=False):
     TITLE = "initquiz"
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+q", "quit", priority=True)]
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+q,ctrl+c", "quit", priority=True)]
+    ENABLE_COMMAND_PALETTE = False  # Textual's own takes keys out of order. See palette.py.
     CSS = """
     Toast { background: $panel; padding: 0 1; }
     ToastRack { margin-bottom: 2; }
@@ -40,7 +43,7 @@ class App(app.App[None], inherit_bindings=False):
         super().__init__()
         self.library = library
         self._first_screen = first_screen
-        self._typed: deque[events.Key | events.Paste] = deque()
+        self._typed: deque[_Input] = deque()
         self._ready_screen: OrderlyScreen | None = None
         for theme in THEMES.values():
             self.register_theme(theme)
@@ -74,9 +77,12 @@ class App(app.App[None], inherit_bindings=False):
 
     def tell(self, message: str, *, trouble: bool = False) -> None:
         severity: Any = "warning" if trouble else "information"
-        self.notify(
-            printable(message), severity=severity, timeout=8 if trouble else 3, markup=False
-        )
+        message = printable(message)
+        # Notices would pile up over the question. Trouble stays until it has been read.
+        for shown in list(self._notifications):
+            if shown.severity == "information" or shown.message == message:
+                self._unnotify(shown)
+        self.notify(message, severity=severity, timeout=8 if trouble else 3, markup=False)
 
     @contextmanager
     def reporting_errors(self) -> Iterator[None]:
@@ -107,27 +113,32 @@ class App(app.App[None], inherit_bindings=False):
         Textual sends a key through each widget's own queue, where Enter can overtake the last
         characters of an answer and have half of it graded.
         """
-        if isinstance(event, events.Key | events.Paste) and isinstance(self.screen, OrderlyScreen):
+        if isinstance(event, events.Key | events.Paste):
             self.app_focus = True
             self._typed.append(event)
             await self._act_on_typed()
         else:
             await super().on_event(event)
 
+    def run_when_ready(self, action: str) -> None:
+        """Run an action of the screen that is coming up, ahead of any keys typed since."""
+        self._typed.appendleft(action)
+
     def screen_is_ready(self, screen: OrderlyScreen) -> None:
         self._ready_screen = screen
         self.call_later(self._act_on_typed)
 
-    def get_system_commands(self, screen: Screen[Any]) -> Iterable[app.SystemCommand]:
-        for key in screen.keys() if isinstance(screen, BaseScreen) else ():
-            if key.action != "app.command_palette":
-                run = partial(self.run_action, key.action, screen)
-                yield app.SystemCommand(key.label, key.names[0], run)
+    def watch_app_focus(self, has_focus: bool) -> None:
+        """In another window, the learner may have added a deck or edited a note."""
+        screen = self._ready_screen
+        if has_focus and isinstance(screen, BaseScreen) and screen.is_active:
+            screen.refocused()
 
     def action_command_palette(self) -> None:
-        from textual.command import CommandPalette
+        from initquiz.tui.screens.palette import PaletteScreen
 
-        self.push_screen(CommandPalette(placeholder=tr("Search for a command…")))
+        if isinstance(self.screen, BaseScreen) and not isinstance(self.screen, PaletteScreen):
+            self.push_screen(PaletteScreen(self.screen))
 
     def action_settings(self) -> None:
         from initquiz.tui.screens.settings import SettingsScreen
@@ -146,11 +157,16 @@ class App(app.App[None], inherit_bindings=False):
 
     async def _act_on_typed(self) -> None:
         while self._typed and self.screen_stack and self._ready_screen is self.screen:
-            event = self._typed.popleft()
-            field = self.focused if isinstance(self.focused, Field) else None
-            if field and field.takes(event):
-                continue
-            if isinstance(event, events.Key):
-                key = as_latin(event).key
-                if not await self._check_bindings(key, priority=True):
-                    await self._check_bindings(key)
+            with self.reporting_errors():
+                await self._act_on(self._typed.popleft())
+
+    async def _act_on(self, event: _Input) -> None:
+        if isinstance(event, str):
+            await self.run_action(event, self.screen)
+            return
+        if isinstance(self.focused, Field) and self.focused.takes(event):
+            return
+        if isinstance(event, events.Key):
+            key = as_latin(event).key
+            if not await self._check_bindings(key, priority=True):
+                await self._check_bindings(key)

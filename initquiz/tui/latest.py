@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from typing import Generic, TypeVar
 
-from textual.widget import Widget
+from initquiz.errors import UserError
+from initquiz.tui.screens.base import OrderlyScreen
 
 Request = TypeVar("Request")
 Outcome = TypeVar("Outcome")
@@ -14,7 +15,7 @@ class Latest(Generic[Request, Outcome]):
 
     def __init__(
         self,
-        owner: Widget,
+        owner: OrderlyScreen,
         compute: Callable[[Request], Outcome],
         show: Callable[[Request, Outcome], object],
     ) -> None:
@@ -31,13 +32,25 @@ class Latest(Generic[Request, Outcome]):
 
     def _start(self, request: Request) -> None:
         def work() -> None:
-            self._owner.call_later(self._finish, request, self._compute(request))
+            try:
+                self._owner.call_later(self._finish, request, self._compute(request))
+            except UserError as error:
+                self._owner.call_later(self._fail, request, error)
 
         self.is_busy = True
         self._owner.run_worker(work, thread=True)
 
     def _finish(self, request: Request, outcome: Outcome) -> None:
-        self.is_busy = False
-        if self._wanted is not None and self._wanted != request:
-            self._start(self._wanted)
+        self._go_on(request)
         self._show(request, outcome)
+
+    def _fail(self, request: Request, error: UserError) -> None:
+        if self._wanted == request:
+            self._wanted = None  # So that it can be asked for again.
+        self._go_on(request)
+        self._owner.app.tell(str(error), trouble=True)
+
+    def _go_on(self, served: Request) -> None:
+        self.is_busy = False
+        if self._wanted is not None and self._wanted != served:
+            self._start(self._wanted)

@@ -1,8 +1,10 @@
 import pytest
+from textual.events import AppBlur, AppFocus
 
+from initquiz.errors import UserError
 from initquiz.lab.catalogue import experiment_names
-from initquiz.study import shelf
-from initquiz.study.goals import goal_of
+from initquiz.study import plans, shelf
+from initquiz.study.goals import Goal, goal_of
 from initquiz.tui.screens.lab import LabScreen
 from tests.decks import HE_STD, numbered
 from tests.tui.driver import running
@@ -115,3 +117,55 @@ async def test_every_experiment_is_drawn(learner):
             seen.add(app.rows[0].split()[-1])
             await app.press("tab")
     assert seen == set(experiment_names())
+
+
+async def test_home_plans_again_when_the_deck_grows(learner, at_home):
+    plans.set_goal(learner.library, *learner.shelf(), Goal(learner.library.today + 5, 10))
+    async with at_home as app:
+        learner.write_deck(numbered(6))
+        await app.press("?", "escape")
+        assert "predicted on the day" in app.text
+
+
+async def test_home_is_fresh_when_the_learner_comes_back_from_another_window(learner):
+    async with running(learner.library) as app:
+        app.app.post_message(AppBlur())
+        shelf.add_deck(learner.library, learner.write_deck(numbered(3)))
+        app.app.post_message(AppFocus())
+        await app.settle()
+        assert "3 new" in app.text
+
+
+async def test_a_deck_with_no_card_left_is_not_done_for_today(learner, at_home):
+    learner.write_deck("## Broken\n```quiz\nnumber: ((\n```\n")
+    async with at_home as app:
+        assert "done for today" not in app.text
+
+
+async def test_browse_outlives_the_deck_that_it_is_filtered_by(learner, at_home):
+    async with at_home as app:
+        await app.press("b", "ctrl+d", "ctrl+d")
+        learner.deck.unlink()
+        await app.press("enter", "escape")
+        assert "any deck" in app.text
+
+
+@pytest.mark.parametrize(
+    ("failing", "keys"),
+    [
+        ("initquiz.study.plans.solve", "p+5"),
+        ("initquiz.study.browse.Browser.history", "b"),
+        ("initquiz.study.browse.Browser.find", "bq"),
+        ("initquiz.tui.screens.browse.listed_decks", "bq"),
+    ],
+)
+async def test_trouble_with_the_disk_is_told_wherever_it_strikes(
+    at_home, monkeypatch, failing, keys
+):
+    def fail(*_):
+        raise UserError("The disk is gone.")
+
+    monkeypatch.setattr(failing, fail)
+    async with at_home as app:
+        await app.press(*keys)
+        assert "The disk is gone." in " ".join([app.text, *app.notices])

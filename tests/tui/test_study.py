@@ -1,7 +1,9 @@
 import shlex
 import sys
+from types import SimpleNamespace
 
 import pytest
+from textual.events import Key
 
 from initquiz.study import shelf
 from initquiz.tui.screens.study import StudyScreen
@@ -158,8 +160,8 @@ async def test_undo_suspend_and_postpone_are_one_key_each(learner):
 
 async def test_the_loop_works_under_an_input_method(learner):
     async with studying(learner, numbered(2)) as app:
-        await app.type("\u3000３ㄴ")
-    assert [memory.state for memory in learner.memories().values()] == ["review", "suspended"]
+        await app.type("\u3000３\u3000３ㅕ")
+    assert [memory.state for memory in learner.memories().values()] == ["review", "new"]
 
 
 async def test_the_loop_works_with_the_mouse(learner):
@@ -230,3 +232,70 @@ async def test_the_summary_leads_to_a_drill_of_the_mistake_and_home_names_it(lea
         await app.press("escape")
         assert "Your most frequent mistake: A variance for a std" in app.text
         assert "1-day streak" in app.rows[0]
+
+
+async def test_typing_the_answer_to_a_self_rated_card_does_nothing_to_it(learner):
+    async with studying(learner, numbered(2)) as app:
+        await app.type("st")
+        assert "Question 0?" in app.text
+
+
+async def test_one_option_is_chosen_by_its_number_and_the_key_bar_says_so(learner):
+    async with studying(learner, BY_KIND["choice"]) as app:
+        assert app.rows[-1].startswith(" 1-3 Choose")
+
+
+async def test_a_notice_replaces_the_one_before(learner):
+    async with studying(learner, numbered(3)) as app:
+        await app.press("ctrl+t")
+        await app.press("ctrl+z")
+        assert app.notices == ["Undone."]
+
+
+async def test_the_palette_offers_no_rating_without_a_name(learner):
+    async with studying(learner, numbered(2)) as app:
+        await app.press("space")
+        await app.press("ctrl+p", *"rate")
+        await app.press("enter")
+    assert [memory.reviews for memory in learner.memories().values()] == [0, 0]
+
+
+async def test_keys_that_arrive_in_a_burst_pass_through_the_palette_in_order(learner):
+    async with studying(learner, numbered(3)) as app:
+        app.app.post_message(Key("ctrl+p", None))
+        await app.type("susp\r 3")
+    assert [m.state for m in learner.memories().values()] == ["suspended", "review", "new"]
+
+
+async def test_a_palette_with_no_match_ignores_the_keys_of_its_list(learner):
+    async with studying(learner, numbered(1)) as app:
+        await app.press("ctrl+p", "z", "z", "pagedown", "enter", "escape")
+        assert "Question 0?" in app.text
+
+
+async def test_time_on_the_lesson_is_not_time_on_the_card(learner, monkeypatch):
+    clock = SimpleNamespace(monotonic=lambda: 0)
+    monkeypatch.setattr("initquiz.tui.screens.study.time", clock)
+    async with studying(learner, f"# Topic\nThe lesson.\n\n{numbered(1)}") as app:
+        clock.monotonic = lambda: 100
+        await app.press("enter")
+        clock.monotonic = lambda: 105
+        await app.press("space", "3")
+    assert learner.memory().seconds == 5
+
+
+async def test_an_answer_can_be_rated_anew_after_its_note_is_corrected(learner):
+    async with studying(learner, BY_KIND["text"].replace("Shakespeare", "Shakespear")) as app:
+        await app.type("Marlowe\r")
+        learner.write_deck(BY_KIND["text"])
+        await app.press("?", "escape")
+        await app.press("3")
+        assert "Round complete" in app.text
+    assert (learner.memory().reviews, learner.memory().state) == (1, "review")
+
+
+async def test_an_editor_that_cannot_be_read_is_told(learner, monkeypatch):
+    monkeypatch.setenv("VISUAL", "Bob's editor")
+    async with studying(learner, numbered(1)) as app:
+        await app.press("ctrl+o")
+        assert "Set EDITOR" in app.notices[0]

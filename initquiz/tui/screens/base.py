@@ -29,6 +29,7 @@ class Key(NamedTuple):
     label: str
     action: str
     in_bar: bool
+    is_command: bool  # False for a family of keys, such as the four ratings.
 
 
 class OrderlyScreen(Screen[None]):
@@ -53,7 +54,7 @@ class BaseScreen(OrderlyScreen):
         Binding("escape", "back", translatable("Back")),
         Binding("question_mark,f1", "help", translatable("Help"), priority=True),
         Binding("f2", "app.next_language", translatable("Language"), show=False),
-        Binding("comma,f3", "app.settings", translatable("Settings"), show=False),
+        Binding("f3,comma", "app.settings", translatable("Settings"), show=False),
         Binding("ctrl+p", "app.command_palette", translatable("Commands"), show=False),
         Binding("ctrl+q,ctrl+c", "app.quit", translatable("Quit"), show=False, priority=True),
     ]
@@ -87,6 +88,9 @@ class BaseScreen(OrderlyScreen):
             self.load()
         self.repaint()
 
+    def refocused(self) -> None:
+        """The learner is back from another window."""
+
     def repaint(self) -> None:
         for page in self.query(Page):
             page.repaint()
@@ -110,7 +114,9 @@ class BaseScreen(OrderlyScreen):
                 names = [_KEY_NAMES.get(key, key) for key in binding.key.split(",")]
                 names = [binding.key_display] if binding.key_display else names
                 label = self.label_of(binding)
-                found.setdefault(binding.action, Key(names, label, binding.action, binding.show))
+                is_command = not binding.key_display and action != "app.command_palette"
+                key = Key(names, label, binding.action, binding.show, is_command)
+                found.setdefault(binding.action, key)
         return list(found.values())
 
     def action_back(self) -> None:

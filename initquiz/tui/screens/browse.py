@@ -15,7 +15,8 @@ from initquiz.study.browse import Browser
 from initquiz.study.drill import tag_names
 from initquiz.study.shelf import Shelved, listed_decks
 from initquiz.study.viewing import Listed
-from initquiz.tui.layout import beside, clickable, joined, paragraph, spread, text
+from initquiz.tui.latest import Latest
+from initquiz.tui.layout import beside, clickable, joined, paragraph, text
 from initquiz.tui.screens.base import breadcrumb
 from initquiz.tui.screens.link import LinkScreen
 from initquiz.tui.screens.menu import MenuScreen
@@ -65,6 +66,10 @@ class BrowseScreen(MenuScreen):
         self._first_row = 0
         self._is_searchable = False
         self._done: list[list[Event]] = []
+        self._browser = Browser(self.library, [])
+        self._indexing: Latest[Browser, None] = Latest(
+            self, lambda _: browse.catch_up(self.library), self._caught_up
+        )
 
     def compose_body(self) -> ComposeResult:
         yield self._query
@@ -74,9 +79,13 @@ class BrowseScreen(MenuScreen):
         self._query.placeholder = tr("Search")
         self._shelf = [shelved for shelved in listed_decks(self.library) if not shelved.missing]
         self._browser = Browser(self.library, self._shelf)
+        self._deck = next((s for s in self._shelf if self._deck and s.id == self._deck.id), None)
         self._is_searchable = False
         self._search()
-        self.run_worker(self._catch_up, thread=True)
+        self._indexing.ask(self._browser)
+
+    def refocused(self) -> None:
+        self.reload()
 
     def count(self) -> int:
         return len(self._found)
@@ -97,7 +106,7 @@ class BrowseScreen(MenuScreen):
         return left, [Span(tr("indexing…") if waits else count, "muted")]
 
     def paint(self, width: int, height: int) -> list[Line]:
-        top = [self._filters(width), []]
+        top = [self._filters(), []]
         if (chosen := self._chosen) is None:
             advice = tr("No card matches. Try fewer words, or another filter.")
             return top + (paragraph(advice, width) if self._is_searchable else [])
@@ -179,15 +188,11 @@ class BrowseScreen(MenuScreen):
             self._cards |= self._browser.cards(absent)
         return {number: self._cards[number] for number in numbers if number in self._cards}
 
-    def _catch_up(self) -> None:
-        with self.app.reporting_errors():
-            browse.catch_up(self.library)
-        self.call_later(self._caught_up)
-
-    def _caught_up(self) -> None:
+    def _caught_up(self, *_: object) -> None:
         self._is_searchable = True
         if self._query.value:
-            self._search()
+            with self.app.reporting_errors():
+                self._search()
         self.repaint()
 
     def _search(self) -> None:
@@ -206,7 +211,7 @@ class BrowseScreen(MenuScreen):
         self._cards.clear()
         self.repaint()
 
-    def _filters(self, width: int) -> Line:
+    def _filters(self) -> Line:
         filters = [
             ("tab", tr(_STATES[self._state]), self._state != "all", "next_state"),
             (
@@ -221,7 +226,7 @@ class BrowseScreen(MenuScreen):
             clickable([Span(f"{key} ", "key"), text(label, "mark" if is_set else "muted")], action)
             for key, label, is_set, action in filters
         )
-        return spread([Span("  "), *joined(buttons, "   ")], [], width)
+        return [Span("  "), *joined(buttons, "   ")]
 
     def _rows(self, width: int, count: int) -> list[Line]:
         """Only the cards in view are fetched, however many were found."""

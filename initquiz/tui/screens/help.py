@@ -40,7 +40,7 @@ class HelpScreen(BaseScreen):
 
 
 def _column(keys: Sequence[Key]) -> list[Line]:
-    names = [" ".join(key.names) for key in keys]
+    names = [" / ".join(key.names) for key in keys]
     width = max(map(cells, names), default=0) + 2
     return [
         [*fit([Span(name, "key")], width), Span(key.label)]

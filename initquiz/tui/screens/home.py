@@ -10,10 +10,9 @@ from initquiz.prose.spans import Line, Span
 from initquiz.prose.terminal import render
 from initquiz.study import phrases
 from initquiz.study.drill import Focus, drill_round
-from initquiz.study.goals import Goal
 from initquiz.study.links import Link, doubts
 from initquiz.study.mistakes import Mistake, worst_mistake
-from initquiz.study.plans import todays_plan
+from initquiz.study.plans import solve_plans
 from initquiz.study.rounds import review_round
 from initquiz.study.shelf import Shelved, listed_decks, open_path, trouble_with
 from initquiz.study.today import DeckOverview, Overview, overview
@@ -59,8 +58,11 @@ class HomeScreen(MenuScreen):
         decks = self._overview.decks
         self.cursor = _most_wanted(decks) if is_first else min(self.cursor, len(decks) - 1)
         self._doubts, self._topics = doubts(self.library), {}
-        if unsolved := [(d.shelved, d.goal) for d in decks if d.goal and not d.plan]:
+        if unsolved := [deck for deck in decks if deck.goal and not deck.plan]:
             self._planning.ask((self._overview.today, unsolved))
+
+    def refocused(self) -> None:
+        self.reload()
 
     def count(self) -> int:
         return len(self._overview.decks)
@@ -131,15 +133,14 @@ class HomeScreen(MenuScreen):
 
         self.app.push_screen(LinkScreen(self._doubts))
 
-    def _plan(self, request: tuple[int, list[tuple[Shelved, Goal]]]) -> None:
-        with self.app.reporting_errors():
-            for shelved, _ in request[1]:
-                todays_plan(self.library, shelved)
+    def _plan(self, request: tuple[int, list[DeckOverview]]) -> None:
+        solve_plans(self.library, [deck.shelved for deck in request[1]])
 
     def _planned(self, *_: object) -> None:
         self.reload()
         if self._waits_to_study and self.is_active:
             self.call_later(self.run_action, "open")
+        self._waits_to_study = False
 
     def _chosen(self) -> Shelved:
         """The deck under the cursor, as its files are now."""

@@ -33,7 +33,7 @@ class LabScreen(BaseScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("right", "step(1)", translatable("Change"), key_display="←→"),
         Binding("left", "step(-1)"),
-        Binding("up", "move(-1)", translatable("Move"), show=False, key_display="↑ ↓"),
+        Binding("up", "move(-1)", translatable("Move"), show=False, key_display="↑↓"),
         Binding("down", "move(1)"),
         Binding("tab,pagedown", "turn(1)", translatable("Experiment"), priority=True),
         Binding("shift+tab,pageup", "turn(-1)", translatable("Previous"), False, priority=True),

@@ -12,7 +12,7 @@ from initquiz.tui.screens.base import BaseScreen
 
 class MenuScreen(BaseScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("up", "move(-1)", translatable("Move"), show=False, key_display="↑ ↓"),
+        Binding("up", "move(-1)", translatable("Move"), show=False, key_display="↑↓"),
         Binding("down", "move(1)"),
         Binding("pageup", "move(-10)"),
         Binding("pagedown", "move(10)"),

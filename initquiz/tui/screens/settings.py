@@ -14,7 +14,7 @@ from initquiz.tui.screens.menu import MenuScreen
 
 class SettingsScreen(MenuScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("right,enter,space", "step(1)", translatable("Change"), key_display="← →"),
+        Binding("right,enter,space", "step(1)", translatable("Change"), key_display="←→"),
         Binding("left", "step(-1)"),
     ]
 

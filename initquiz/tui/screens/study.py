@@ -6,7 +6,7 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
-from initquiz.cards.shapes import Reveal, Verdict
+from initquiz.cards.shapes import Pick, Reveal, Verdict
 from initquiz.deck.model import Topic
 from initquiz.language import tr, translatable
 from initquiz.prose.spans import Line, Span
@@ -16,7 +16,7 @@ from initquiz.study.rounds import Round, StaleCardError
 from initquiz.study.shelf import trouble_with
 from initquiz.study.turns import Turn, fresh_seed
 from initquiz.tui.layout import joined, meter, one_line, text
-from initquiz.tui.screens.base import BaseScreen, breadcrumb
+from initquiz.tui.screens.base import BaseScreen, Key, breadcrumb
 from initquiz.tui.widgets.page import Page
 from initquiz.tui.widgets.question import QuestionView
 from initquiz.tui.widgets.ratings import rating_bar
@@ -35,9 +35,9 @@ class StudyScreen(BaseScreen):
         Binding("ctrl+g,i", "picture", translatable("Picture")),
         Binding("ctrl+z,u", "undo", translatable("Undo")),
         Binding("ctrl+l", "lesson", translatable("Lesson"), show=False),
-        Binding("ctrl+t,t", "postpone", translatable("Postpone to tomorrow"), show=False),
-        Binding("ctrl+s,s", "suspend", translatable("Suspend"), show=False),
-        Binding("ctrl+o,e", "edit", translatable("Edit the note"), show=False),
+        Binding("ctrl+t", "postpone", translatable("Postpone to tomorrow"), show=False),
+        Binding("ctrl+s", "suspend", translatable("Suspend"), show=False),
+        Binding("ctrl+o", "edit", translatable("Edit the note"), show=False),
         Binding("escape", "back", translatable("Home")),
     ]
 
@@ -49,7 +49,7 @@ class StudyScreen(BaseScreen):
         self._answered = False
         self._verdict: Verdict | None = None
         self._ready_to_give_up = False
-        self._shown_at = 0.0
+        self._shown_at = self._left_at = 0.0
         self._view = QuestionView(on_change=self._disarm, on_complete=self.action_proceed)
         self._ratings = Page(self._paint_ratings, id="ratings")
 
@@ -62,6 +62,16 @@ class StudyScreen(BaseScreen):
             self.app.tell(trouble, trouble=True)
         with self.app.reporting_errors():
             self._show(self._round.next_turn())
+
+    def on_screen_suspend(self) -> None:
+        self._left_at = time.monotonic()
+
+    def on_screen_resume(self) -> None:
+        # Time on the lesson or the help is not time on the card, which plans are made from.
+        self._shown_at += time.monotonic() - max(self._left_at, self._shown_at)
+
+    def refocused(self) -> None:
+        self.reload()
 
     def load(self) -> None:
         """Show the same question again, if its language or its file has changed."""
@@ -92,6 +102,15 @@ class StudyScreen(BaseScreen):
             [[Span(status, "muted")] * bool(status), [*meter(done / total, 10), count]], "  "
         )
         return breadcrumb([text(turn.question.card.deck.title, "heading")], topic), right
+
+    def keys(self) -> list[Key]:
+        keys = super().keys()
+        shape = self._shown and self._shown.question.shape
+        if isinstance(shape, Pick) and not shape.many and not self._answered:
+            # The digit answers at once, and an Enter after it would skip the feedback.
+            digits = f"1-{min(len(shape.options), 9)}"
+            keys[0] = keys[0]._replace(names=[digits], label=tr("Choose"), is_command=False)
+        return keys
 
     def label_of(self, binding: Binding) -> str:
         if binding.action != "proceed":

@@ -61,7 +61,8 @@ def _today(deck: DeckOverview) -> Line:
     if deck.goal and not deck.plan:
         return [Span(tr("planning…"), "muted")]
     if not deck.due and not deck.new:
-        return [] if deck.shelved.missing else [Span(f"✓ {tr('done for today')}", "good")]
+        has_cards = deck.cards and not deck.shelved.missing
+        return [Span(f"✓ {tr('done for today')}", "good")] if has_cards else []
     due = [Span(tr("{count} due", count=deck.due), "warning bold")] if deck.due else []
     new = [Span(tr("{count} new", count=deck.new), "accent bold")] if deck.new else []
     return joined(

@@ -8,8 +8,9 @@ from textual.dom import DOMNode
 from textual.strip import Strip
 from textual.widget import Widget
 
+from initquiz.errors import UserError
 from initquiz.prose.spans import Line, Span, cells, fit
-from initquiz.tui.layout import ACTION
+from initquiz.tui.layout import ACTION, paragraph
 from initquiz.tui.theme import style_of
 
 # Gives the lines for a width and a height. There may be more than fit, and then they scroll.
@@ -52,7 +53,7 @@ class Page(Widget):
     def lines(self) -> Sequence[Line]:
         size = (self.text_width, self.size.height)
         if self._lines is None or size != self._painted_for:
-            self._lines, self._painted_for = self._painter(*size), size
+            self._lines, self._painted_for = self._paint(*size), size
             self._settle(self._lines)
         return self._lines
 
@@ -84,8 +85,16 @@ class Page(Widget):
         self.scroll_rows(-_WHEEL_ROWS)
 
     async def on_click(self, event: events.Click) -> None:
-        if action := self._action_at(event.x - self._margin, self._top + event.y):
+        action = self._action_at(event.x - self._margin, self._top + event.y)
+        # The second half of a double click can arrive after the first has left the screen.
+        if action and self.screen.is_active:
             await self.app.run_action(action, self._acts_on or self.screen)
+
+    def _paint(self, width: int, height: int) -> Sequence[Line]:
+        try:
+            return self._painter(width, height)
+        except UserError as error:
+            return paragraph(str(error), width, "warning")
 
     def _action_at(self, x: int, y: int) -> str:
         for text, roles in self.lines[y] if x >= 0 and y < len(self.lines) else ():

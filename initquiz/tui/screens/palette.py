@@ -1,0 +1,62 @@
+"""Finds a screen's commands by name, and runs one."""
+
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+
+from initquiz.language import tr, translatable
+from initquiz.prose.spans import Line, Span
+from initquiz.tui.layout import spread
+from initquiz.tui.screens.base import BaseScreen, Key, breadcrumb
+from initquiz.tui.screens.menu import MenuScreen
+from initquiz.tui.widgets.field import Field
+from initquiz.tui.widgets.page import Page
+
+
+class PaletteScreen(MenuScreen):
+    DEFAULT_CSS = "PaletteScreen > #body { padding: 0; } PaletteScreen Field { margin: 0 3; }"
+    AUTO_FOCUS = "Field"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "open", translatable("Choose"), priority=True)
+    ]
+
+    def __init__(self, below: BaseScreen) -> None:
+        super().__init__()
+        self._below = below
+        self._query = Field(on_change=self.reload)
+        self._found: list[Key] = []
+
+    def compose_body(self) -> ComposeResult:
+        yield self._query
+        yield Page(self.paint, id="page")
+
+    def load(self) -> None:
+        self._query.placeholder = tr("Search for a command…")
+        words = self._query.value.casefold().split()
+        self._found = [
+            key
+            for key in self._below.keys()  # noqa: SIM118  It is no dictionary.
+            if key.is_command and all(word in key.label.casefold() for word in words)
+        ]
+        self.cursor = 0
+
+    def count(self) -> int:
+        return len(self._found)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "help" and (action != "open" or bool(self._found))
+
+    def title_bar(self) -> tuple[Line, Line]:
+        return breadcrumb([Span("initquiz", "heading")], [Span(tr("Commands"))]), []
+
+    def paint(self, width: int, height: int) -> list[Line]:
+        lines = []
+        for index, key in enumerate(self._found):
+            line = spread([Span(key.label)], [Span(f"{key.names[0]} ", "key")], width - 2)
+            lines += self.entry(index, [line], width)
+        return lines
+
+    def action_open(self) -> None:
+        self.app.pop_screen()
+        self.app.run_when_ready(self._found[self.cursor].action)
