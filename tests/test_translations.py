@@ -59,7 +59,7 @@ def test_every_part_of_every_note_is_translated(language, course):
 def test_every_lesson_and_trap_is_translated(language, course):
     deck = translate_deck(course.deck, ["deck.md"], language)
     lessons = [
-        t for topic in course.topics if topic.id for t in translate_topics(deck, [topic], language)
+        t for topic in course.topics if topic.lesson for t in translate_topics(deck, [topic], language)
     ]
     texts = [deck.title, *(t.lesson for t in lessons)]
     texts += [text for trap in deck.traps.values() for text in (trap.title, trap.feedback)]
