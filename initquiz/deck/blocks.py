@@ -5,9 +5,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 _LANDMARK = re.compile(
-    r"^ {0,3}(?:(?P<heading>##?)(?=[ \t\n\u3000\xa0]|\Z)"
-    r"|(?P<fence>```++|~~~++)(?P<info>[^`\n]*)$|(?P<math>\$\$)|(?P<comment><!--))",
-    re.MULTILINE,
+    r"""^(?P<indent>[ ]{0,3})(?:
+        (?P<heading>\#\#?)(?=[ \t\n\u3000\xa0]|\Z)
+      | (?P<comment><!--)
+      | (?P<bullet>(?:[-*+]|[0-9]{1,9}[.)])[ ]+(?:\[[ xX]?\][ ]+)?)?
+        (?: (?P<fence>```++|~~~++)(?P<info>[^`\n]*)$ | (?P<math>\$\$) )
+    )""",
+    re.MULTILINE | re.VERBOSE,
 )
 _MATH_END = re.compile(r"(?P<closed>\$\$)|\n[ \t]*\n")
 _COMMENT_END = re.compile(r"(?P<closed>-->)|\n *<!--")
@@ -64,21 +68,39 @@ def regions(text: str) -> Iterator[Region]:
             endless.add(end_pattern.pattern)
         if end and end["closed"]:
             position = end.end()
-            yield Region(kind, landmark.start(), position)
-        elif landmark["fence"]:
+            if not landmark["bullet"]:
+                yield Region(kind, landmark.start(), position)
+            # The bullet's own line stays an item of its list.
+            elif second_line := text.find("\n", landmark.start(), position) + 1:
+                yield Region(kind, second_line, position)
+        elif landmark["fence"] and not landmark["bullet"]:
             yield Region("unclosed", landmark.start(), position)
 
 
 def _kind_and_end(opening: re.Match[str]) -> tuple[str, re.Pattern[str]]:
+    """The pattern finds the end as its group "closed", or else a sign that there is none."""
+    if opening["bullet"]:
+        return _kind_and_end_in_an_item(opening)
     if opening["math"]:
         return "math", _MATH_END
     if opening["comment"]:
         return "comment", _COMMENT_END
-    fence = opening["fence"]
-    marks = rf"^ {{0,3}}{fence[0]}{{{min(len(fence), _LONGEST_FENCE)},}}+"
+    marks = rf"^ {{0,3}}{_closing_marks(opening['fence'])}"
     closing = rf"(?P<closed>{marks}[ \t]*$)"
     if opening["info"].strip().lower() == "quiz":
         # No line of a quiz fence looks like these, so its end was forgotten.
         return "quiz", re.compile(rf"{closing}|^(?:## |```)", re.MULTILINE)
     # Another fence that opens in this one would close it, and swallow the notes between them.
     return "code", re.compile(rf"{closing}|{marks}\w+[ \t]*$", re.MULTILINE)
+
+
+def _kind_and_end_in_an_item(opening: re.Match[str]) -> tuple[str, re.Pattern[str]]:
+    end_of_item = rf"^ {{0,{len(opening['indent'])}}}\S"
+    if opening["math"]:
+        return "math", re.compile(rf"{end_of_item}|{_MATH_END.pattern}", re.MULTILINE)
+    closing = rf"(?P<closed>^[ \t]++{_closing_marks(opening['fence'])}[ \t]*$)"
+    return "code", re.compile(rf"{end_of_item}|{closing}", re.MULTILINE)
+
+
+def _closing_marks(fence: str) -> str:
+    return rf"{fence[0]}{{{min(len(fence), _LONGEST_FENCE)},}}+"

@@ -6,10 +6,15 @@ from typing import NamedTuple
 from initquiz.deck.blocks import regions
 
 _KINDS = re.compile(
-    r"(?P<quote> {0,3}>)|(?P<blank>\s*$)|(?P<rule> {0,3}(?P<mark>[-*_])(?: *(?P=mark)){2,} *$)"
-    r"|(?P<item> {0,3}(?:[-*+]|[0-9]+[.)])\s)|(?P<heading>#)"
+    r"""(?P<quote> [ ]{0,3} > )
+      | (?P<blank> \s*$ )
+      | (?P<rule> [ ]{0,3} (?P<mark>[-*_]) (?:[ ]*(?P=mark)){2,} [ ]*$ )
+      | (?P<item> [ ]{0,3} (?:[-*+]|[0-9]+[.)]) \s )
+      | (?P<heading> \# )""",
+    re.VERBOSE,
 )
 _OPENS_REGION = re.compile(r"```|~~~|\$\$|<!--")
+_MORE_ON_THE_LINE = re.compile(r"[^\S\n]*+\S")
 
 
 class Line(NamedTuple):
@@ -20,6 +25,10 @@ class Line(NamedTuple):
 
 def heading_and_lines(source: str, first_line: int) -> tuple[str, list[Line]]:
     heading, _, body = source.partition("\n")
+    return _heading_text(heading), lines_of(body, first_line + 1)
+
+
+def lines_of(body: str, first_line: int = 0) -> list[Line]:
     lines: list[Line] = []
     in_region = _region_kinds(body) if _OPENS_REGION.search(body) else {}
     previous = "blank"
@@ -28,9 +37,9 @@ def heading_and_lines(source: str, first_line: int) -> tuple[str, list[Line]]:
         kind = in_region.get(index) or (match and match.lastgroup) or "text"
         if kind == "text" and previous == "quote" and lines[-1].text.strip("> "):
             kind = "quote"  # Markdown lets a quote's paragraph run on without the mark.
-        lines.append(Line(kind, text, first_line + 1 + index))
+        lines.append(Line(kind, text, first_line + index))
         previous = kind
-    return _heading_text(heading), lines
+    return lines
 
 
 def joined(lines: list[Line]) -> str:
@@ -50,7 +59,7 @@ def _region_kinds(body: str) -> dict[int, str]:
     for kind, start, end in regions(body):
         first += body.count("\n", counted_to, start)
         counted_to = start
-        if kind == "comment" and body[end : end + 200].partition("\n")[0].strip():
+        if kind == "comment" and _MORE_ON_THE_LINE.match(body, end):
             kind = "text"
         kinds.update(dict.fromkeys(range(first, first + body.count("\n", start, end) + 1), kind))
     return kinds

@@ -6,15 +6,16 @@ from textwrap import dedent
 from typing import NamedTuple
 
 from initquiz.deck.inline import split_at_bars
-from initquiz.deck.lines import Line, heading_and_lines, joined
+from initquiz.deck.lines import Line, joined, lines_of
 from initquiz.deck.model import Option, Pair, Trap
 from initquiz.errors import Place, Problem
 from initquiz.language import tr
 
-TASK = re.compile(r"( {0,3})(?:[-*+]|[0-9]+[.)])\s+\[([ xX]?)\](?:\s+|$)")
-BULLET = re.compile(r"( {0,3})[-*+]\s+")
-NUMBERED = re.compile(r"( {0,3})[0-9]+[.)]\s+")
-NAMED = re.compile(r"([\w-]+)\s*[:：]\s*(.*)", re.DOTALL)
+TASK = re.compile(r"(?P<indent> {0,3})(?:[-*+]|[0-9]+[.)])\s+\[(?P<tick>[ xX]?)\](?:\s+|$)")
+BULLET = re.compile(r"(?P<indent> {0,3})[-*+]\s+")
+NUMBERED = re.compile(r"(?P<indent> {0,3})[0-9]+[.)]\s+")
+TRAP_NAME = re.compile(r"[\w-]+")
+NAMED = re.compile(rf"({TRAP_NAME.pattern})\s*[:：]\s*(.*)", re.DOTALL)
 
 _TABLE_RULE = re.compile(r"[\s|:]*-[\s|:-]*")
 _TITLE = re.compile(r"\*\*(.+?)\*\*\s*(.*)", re.DOTALL)
@@ -52,23 +53,29 @@ def all_lists(lines: list[Line], marker: re.Pattern[str]) -> Iterator[tuple[int,
 
 
 def _read_list(lines: list[Line], start: int, marker: re.Pattern[str]) -> tuple[list[Item], int]:
-    entries: list[tuple[re.Match[str], int, list[str]]] = []
+    first_lines: list[Item] = []
+    more_lines: list[list[str]] = []
     end = start
     while end < len(lines):
         line = lines[end]
         match = marker.match(line.text) if line.kind == "item" else None
-        if match and (not entries or len(match[1]) < len(entries[0][0][1]) + 2):
-            entries.append((match, line.number, []))
+        if match and not (first_lines and _is_nested(match, first_lines[0].marker)):
+            first_lines.append(Item(match, line.text[match.end() :], line.number))
+            more_lines.append([])
         elif not line.text.strip() or line.text[0] in " \t" or _runs_on(lines[end - 1], line):
-            entries[-1][2].append(line.text)
+            more_lines[-1].append(line.text)
         else:
             break
         end += 1
-    items = [
-        Item(match, f"{match.string[match.end() :]}\n{dedent(chr(10).join(rest))}".strip(), number)
-        for match, number, rest in entries
-    ]
+    items = []
+    for item, more in zip(first_lines, more_lines, strict=True):
+        rest = dedent("\n".join(more))
+        items.append(item._replace(text=f"{item.text}\n{rest}".strip()))
     return items, end
+
+
+def _is_nested(marker: re.Match[str], outer: re.Match[str]) -> bool:
+    return len(marker["indent"]) >= len(outer["indent"]) + 2
 
 
 def _runs_on(previous: Line, line: Line) -> bool:
@@ -77,11 +84,11 @@ def _runs_on(previous: Line, line: Line) -> bool:
 
 def option_of(item: Item) -> Option:
     """An option, and the bullets under it as its feedback."""
-    first, _, rest = item.text.partition("\n")
-    _, lines = heading_and_lines(f"\n{rest}", 0)
-    before, bullets, after = last_list(lines, BULLET)
-    text = f"{first}\n{joined(before + after)}".strip()
-    return Option(text, item.marker[2] in ("x", "X"), "\n\n".join(b.text for b in bullets))
+    first, *rest = lines_of(item.text)
+    before, bullets, after = last_list(rest, BULLET)
+    text = f"{first.text}\n{joined(before + after)}".strip()
+    feedback = "\n\n".join(bullet.text for bullet in bullets)
+    return Option(text, item.marker["tick"] in ("x", "X"), feedback)
 
 
 def last_table(
@@ -100,14 +107,20 @@ def last_table(
         end += 1
     pairs = []
     for row in lines[rules[-1] + 1 : end]:
-        cells = split_at_bars(row.text.strip())
-        cells = cells[(not cells[0]) : len(cells) - (not cells[-1])]
+        cells = _cells_of(row.text)
         if len(cells) != 2 or (cells[0] and not cells[1]):
             remedy = tr("Give it two cells, and write a '|' inside one as '\\|'.")
             problems.append(Problem(Place(file, row.number), tr("This row is not a pair."), remedy))
         elif any(cells):
             pairs.append(Pair(*cells))
     return lines[: rules[-1] - 1], tuple(pairs), lines[end:]
+
+
+def _cells_of(row: str) -> list[str]:
+    """The bars at the ends of a row are optional."""
+    cells = split_at_bars(row.strip())
+    start = 0 if cells[0] else 1
+    return cells[start:] if cells[-1] else cells[start:-1]
 
 
 def trap_of(name: str, text: str) -> Trap:
@@ -119,13 +132,13 @@ def split_quote(
     quote: str, trap_names: Collection[str]
 ) -> tuple[str, tuple[str, ...], tuple[Trap, ...]]:
     """Take the hints and the trap feedback off the end of a closing quote."""
-    _, lines = heading_and_lines(f"\n{quote}", 0)
+    lines = lines_of(quote)
     before, items, after = last_list(lines, BULLET)
     if joined(after):
         return quote, (), ()
     hints, traps = [], []
     kept = list(before)
-    ends = [*(item.line for item in items[1:]), len(lines) + 1]
+    ends = [*(item.line for item in items[1:]), len(lines)]
     for item, end in zip(items, ends, strict=False):
         named = NAMED.fullmatch(item.text)
         if named and named[1].lower() == "hint":
@@ -133,5 +146,5 @@ def split_quote(
         elif named and named[1] in trap_names:
             traps.append(trap_of(named[1], named[2]))
         else:
-            kept += lines[item.line - 1 : end - 1]
+            kept += lines[item.line : end]
     return joined(kept), tuple(hints), tuple(traps)

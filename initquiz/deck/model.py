@@ -16,6 +16,16 @@ class Trap(NamedTuple):
     title: str = ""
     feedback: str = ""
 
+    @property
+    def markdown(self) -> str:
+        return f"**{self.title}** {self.feedback}".rstrip() if self.title else self.feedback
+
+    def reworded(self, other: "Trap | None") -> "Trap":
+        """With whatever `other` says in its place."""
+        if other is None:
+            return self
+        return Trap(self.name, other.title or self.title, other.feedback or self.feedback)
+
 
 class Option(NamedTuple):
     text: str

@@ -9,7 +9,7 @@ from initquiz.deck.inline import find_gaps
 from initquiz.deck.lines import Line, heading_and_lines, joined
 from initquiz.deck.model import FenceLine, Note, Topic
 from initquiz.deck.settings import NOTE_KEYS, read_settings
-from initquiz.deck.slips import after_fence, slips, stray_text
+from initquiz.deck.slips import after_fence, option_slips, slips, stray_text
 from initquiz.errors import Place, Problem
 from initquiz.language import tr
 
@@ -20,6 +20,8 @@ NO_TOPIC = Topic("")
 _FENCE_LINE = re.compile(r"\s*+([^\s:：]++)([^:：]*+)[:：](.*)")
 _ASSIGNMENT = re.compile(r"((?:let|vary|trap|sample) [\w-]+|number|unit) *= *(.+)")
 _QUOTE_MARK = re.compile(r"^ {0,3}> ?", re.MULTILINE)
+# Any other kind, even one that is added later, takes the last task list as its options.
+_WITHOUT_OPTIONS = ("basic", "reversed", "cloze", "text", "number", "formula")
 _KIND_OF_ANSWER = {"number": "number", "integer": "number", "formula": "formula", "text": "text"}
 # A heading and a one-line answer, with nothing to interpret, as most notes of a large deck are.
 _TWO_LINES = re.compile(r"## +(\S[^\n]*(?<![\s#]))\n+> +([^\s*+-][^\n]*)")
@@ -146,16 +148,14 @@ def _take_answers(
     elif kind == "order":
         before, items, after = lists.last_list(body, lists.NUMBERED)
         fields["steps"] = tuple(item.text for item in items)
-    elif kind in (None, "choice", "multi"):
+    elif kind not in _WITHOUT_OPTIONS:
         before, items, after = lists.last_list(body, lists.TASK)
         if not items:
             return body, []
         fields["options"] = options = tuple(map(lists.option_of, items))
         fields.setdefault("kind", "multi" if sum(o.right for o in options) > 1 else "choice")
-        if earlier := lists.last_list(before, lists.TASK).items:
-            message = tr("The options are interrupted after this one.")
-            remedy = tr("Indent what belongs to an option.")
-            problems.append(Problem(Place(place.file, earlier[-1].line), message, remedy))
+        among = body[len(before) : len(body) - len(after)]
+        problems += option_slips(before, among, place.file)
     else:
         return body, []
     return before, after

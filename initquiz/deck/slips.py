@@ -1,7 +1,7 @@
 """The slips of the pen that would show an answer as part of the question."""
 
 from initquiz.deck.lines import Line
-from initquiz.deck.lists import NUMBERED, TASK
+from initquiz.deck.lists import NUMBERED, TASK, last_list
 from initquiz.errors import Place, Problem
 from initquiz.language import tr
 
@@ -29,9 +29,7 @@ def slips(body: list[Line], file: str, kind: str | None, *, has_quote: bool) -> 
             quote = line
             quote_after_answers = line if seen_answers else None
     if quote_after_answers and not has_quote and not problems:
-        message = tr("Text follows this quote, so it would be shown with the question.")
-        remedy = tr("Start each line of the answer with '>'.")
-        problems.append(Problem(Place(file, quote_after_answers.number), message, remedy))
+        problems.append(runs_into_the_question(Place(file, quote_after_answers.number)))
     return problems
 
 
@@ -42,6 +40,25 @@ def _holds_answers(line: Line, kind: str | None) -> bool:
         return line.kind == "text" and "|" in line.text
     marker = NUMBERED if kind == "order" else TASK
     return line.kind == "quiz" or (line.kind == "item" and bool(marker.match(line.text)))
+
+
+def option_slips(before: list[Line], among: list[Line], file: str) -> list[Problem]:
+    """The faults of a list of options, given its lines and those before it."""
+    problems = []
+    if earlier := last_list(before, TASK).items:
+        message = tr("The options are interrupted after this one.")
+        remedy = tr("Indent what belongs to an option.")
+        problems.append(Problem(Place(file, earlier[-1].line), message, remedy))
+    if quote := next((line for line in among if line.kind == "quote"), None):
+        message = tr("This text is shown with the question.")
+        remedy = tr("Write an option's feedback as a bullet under it.")
+        problems.append(Problem(Place(file, quote.number), message, remedy, "warning"))
+    return problems
+
+
+def runs_into_the_question(quote: Place) -> Problem:
+    message = tr("Text follows this quote, so it would be shown with the question.")
+    return Problem(quote, message, tr("Start each line of the answer with '>'."))
 
 
 def after_fence(heading: str, body: list[Line], *, has_quote: bool) -> list[Line]:

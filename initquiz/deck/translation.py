@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 from initquiz.deck.blocks import Block, split_blocks
 from initquiz.deck.files import header_name, read_text, translation_name
-from initquiz.deck.lines import heading_and_lines
+from initquiz.deck.lines import heading_and_lines, lines_of
 from initquiz.deck.model import Deck, FenceLine, Gap, Note, Topic, Trap
 from initquiz.deck.notes import parse_note
 from initquiz.deck.reader import traps_of
 from initquiz.deck.settings import NOTE_KEYS, read_settings
+from initquiz.deck.slips import runs_into_the_question
 from initquiz.deck.topics import parse_topic
 from initquiz.errors import Problem, ProblemError
 
@@ -61,7 +62,7 @@ def translate_deck(deck: Deck, trap_files: Sequence[str], language: str) -> Deck
     """Translate the title and the traps, which stand in `trap_files`."""
     overlays = filter(None, (overlay_of(deck, file, language) for file in trap_files))
     translated = traps_of(topic for overlay in overlays for topic in overlay.topics)
-    traps = {name: _trap(trap, translated.get(name)) for name, trap in deck.traps.items()}
+    traps = {name: trap.reworded(translated.get(name)) for name, trap in deck.traps.items()}
     header = overlay_of(deck, header_name(deck.path), language)
     words = header.front_matter if header else {}
     return deck._replace(
@@ -78,17 +79,34 @@ def translate_topics(deck: Deck, topics: Sequence[Topic], language: str) -> list
         return list(topics)
     by_id = {topic.id: topic for topic in overlay.topics if topic.id}
     in_order = overlay.topics if len(overlay.topics) == len(topics) else topics
-    others = (by_id.get(t.id, t if o.id else o) for t, o in zip(topics, in_order, strict=True))
-    return [
-        topic._replace(title=other.title or topic.title, lesson=other.lesson or topic.lesson)
-        for topic, other in zip(topics, others, strict=True)
-    ]
+    translated = []
+    for topic, at_its_place in zip(topics, in_order, strict=True):
+        other = by_id.get(topic.id, topic if at_its_place.id else at_its_place)
+        title, lesson = other.title or topic.title, other.lesson or topic.lesson
+        translated.append(topic._replace(title=title, lesson=lesson))
+    return translated
 
 
 def counterpart(overlay: Overlay, note: Note, problems: list[Problem]) -> Note | None:
     """The overlay's own version of `note`, as it is written there."""
     block = overlay.by_id.get(note.id) if note.id else None
-    return parse_note(block, overlay.file, problems, translates=note) if block else None
+    other = parse_note(block, overlay.file, problems, translates=note) if block else None
+    if block and other and _asks_with_its_answer(other, note):
+        line = block.line_of(_quoted_lines(other.question)[-1])
+        problems.append(runs_into_the_question(other.place._replace(line=line)))
+        return None
+    return other
+
+
+def _asks_with_its_answer(translated: Note, source: Note) -> bool:
+    """A translation may leave its quote out, so a quote that slips up would go unnoticed."""
+    if translated.quote or not source.quote:
+        return False
+    return bool(_quoted_lines(translated.question)) and not _quoted_lines(source.question)
+
+
+def _quoted_lines(question: str) -> list[str]:
+    return [line.text for line in lines_of(question)[1:] if line.kind == "quote"]
 
 
 def translate_note(deck: Deck, note: Note, language: str) -> Note:
@@ -111,7 +129,7 @@ def translate_note(deck: Deck, note: Note, language: str) -> Note:
             feedback = source.feedback if names_trap else option.feedback or source.feedback
             options.append(option._replace(feedback=feedback))
         note = note._replace(options=tuple(options))
-    traps |= {t.name: _trap(traps.get(t.name, t), t) for t in reworded}
+    traps |= {trap.name: traps.get(trap.name, trap).reworded(trap) for trap in reworded}
     return note._replace(
         quote=other.quote or note.quote,
         pairs=other.pairs if pairs_match(note, other) else note.pairs,
@@ -145,12 +163,6 @@ def paired_gaps(source: Sequence[Gap], translated: Sequence[Gap]) -> tuple[Gap, 
         return None
     labels = iter(free)
     return tuple(g if g.label in taken else g._replace(label=next(labels)) for g in translated)
-
-
-def _trap(trap: Trap, other: Trap | None) -> Trap:
-    if other is None:
-        return trap
-    return Trap(trap.name, other.title or trap.title, other.feedback or trap.feedback)
 
 
 def _with_texts(line: FenceLine, other: Note) -> FenceLine:

@@ -108,8 +108,7 @@ def _fence(lines: Iterable[FenceLine]) -> str:
 
 
 def _trap_bullet(trap: Trap) -> str:
-    title = f"**{trap.title}** " if trap.title else ""
-    return _bullet(f"{trap.name}: {title}{trap.feedback}".rstrip())
+    return _bullet(f"{trap.name}: {trap.markdown}".rstrip())
 
 
 def _bullet(text: str, marker: str = "- ") -> str:

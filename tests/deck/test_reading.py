@@ -91,6 +91,7 @@ def test_the_quote_that_ends_a_note_is_its_answer(body, question, quote):
         ("```quiz\nnumber: 1\n```\n> SECRET\n\nmore\n> b", 5),
         ("- [x] a\n- [ ] b\n\nSECRET", 5),
         ("- [x] a\n- SECRET\n- [ ] b", 2),
+        ("- [x] a\n  > SECRET\n- [ ] b", 3),
         ("<!-- kind: cloze -->\n[[a]]\n> SECRET\n\nmore", 4),
         ("<!-- kind: order -->\n1. a\n2. b\n\n> SECRET\n\nmore", 6),
         ("<!-- kind: match -->\na | b\n-|-\n1 | 2\n3 | 4\n\nSECRET", 8),
@@ -150,7 +151,11 @@ def test_any_text_gives_cards_or_problems(text):
 
 
 @pytest.mark.parametrize(
-    "piece", ["[", "[[a", "$a ", "`", "<!--\n", "$$\n\n", "```a\n", "@{", "- [ ] a\nb\n\nc\n", "a"]
+    "piece",
+    [
+        *("[", "[[a", "$a ", "`", "<!--\n", "$$\n\n", "```a\n", " - ```\n", "@{", "a"),
+        "- [ ] a\nb\n\nc\n",
+    ],
 )
 def test_a_hostile_note_is_reported_without_a_hang(piece):
     flood = piece * (90_000 // len(piece))
@@ -162,6 +167,19 @@ def test_a_hostile_note_is_reported_without_a_hang(piece):
 def test_an_enormous_note_is_refused():
     _, notes, (problem,) = parsed("## Q\n> " + "a" * 100_000)
     assert (notes, problem.message) == ([], "This note is longer than 100000 characters.")
+
+
+@pytest.mark.parametrize("indent", ["  ", "    "])
+@pytest.mark.parametrize("code", ["```yaml\n- a\n\n# b\n```", "~~~\n- a\n~~~", "$$\n- a\n$$"])
+def test_an_option_may_start_with_code_or_math_that_looks_like_a_list(code, indent):
+    option = code.replace("\n", f"\n{indent}")
+    note = only_note(f"## Q\n- [x] {option}\n- [ ] {option}\n{indent}- Why.\n> A")
+    assert note.options == (Option(code, True), Option(code, False, "Why."))
+
+
+def test_dollar_signs_in_two_options_are_no_math():
+    options = only_note("## Price?\n- [x] $$\n- [ ] $$$").options
+    assert [option.text for option in options] == ["$$", "$$$"]
 
 
 def test_code_in_a_bullet_may_have_an_empty_line():

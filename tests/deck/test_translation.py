@@ -41,7 +41,13 @@ def test_prose_is_translated_and_logic_and_missing_bullets_come_from_the_source(
 
 
 @pytest.mark.parametrize(
-    "overlay", ["", "## @{m}?\n<!-- id: q -->", "## 두 배?\n<!-- id: other -->"]
+    "overlay",
+    [
+        "",
+        "## @{m}?\n<!-- id: q -->",
+        "## 두 배?\n<!-- id: other -->",
+        "## @{n}의 두 배?\n<!-- id: q -->\n> 14.\n\n끝.",
+    ],
 )
 def test_a_missing_or_broken_translation_falls_back(in_korean, overlay):
     assert in_korean(NUMBER, overlay)[0].prompt == "Twice 7?"

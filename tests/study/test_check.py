@@ -1,5 +1,6 @@
 import pytest
 
+from initquiz.language import set_language
 from initquiz.study import live
 from initquiz.study.check.deck import check_deck, read_outline
 from initquiz.study.check.note import check_experiments, check_note
@@ -154,6 +155,7 @@ OVERLAY_ERRORS = [
     ("@{v:.3g}", "@{w}", "> 분산은", "'w' is not defined"),
     ("수업.", "# 실수\n<!-- traps -->\n- no-rot: 분산.", "- no-rot", "Did you mean 'no-root'?"),
     ("수업.", "# 실수\n<!-- traps -->\n- no-root: @{v}", "- no-root", "has no @{v}"),
+    ("분산입니다.", "분산입니다.\n\n끝.", "> - no-root", "Text follows this quote"),
     ("- no-root", "- no-rot", "> - no-rot", "Did you mean 'no-root'?"),
     ("> 분산은", "```quiz\nnumber: 1\n```\n> 분산은", "number:", "no effect"),
 ]
@@ -199,6 +201,21 @@ def test_a_translation_that_does_not_match_is_reported(check, old, new, blamed, 
     (problem,) = check(GOOD, overlay)
     assert problem.place == ("deck.ko.md", line_starting(blamed, overlay))
     assert told in problem.text
+
+
+@pytest.mark.parametrize("language", ["ko", "ja"])
+@pytest.mark.parametrize(
+    "fence",
+    [
+        ("vary n: 1, 2", "number: 100", "trap near: 100 + n"),
+        ("number: 1", "sample z: normal(0, 1, 10^9)", "measure: mean(z)"),
+    ],
+)
+def test_the_same_lines_are_blamed_in_every_language(check, fence, language):
+    text = quiz(*fence, quote="> - near: Close.")
+    in_english = [problem.place for problem in check(text)]
+    set_language(language)
+    assert [problem.place for problem in check(text)] == in_english
 
 
 def test_a_broken_note_reports_all_its_faults(check):

@@ -139,15 +139,12 @@ class _View:
                 ]
             case _:
                 found = []
+        traps = self._question.traps
         return [
-            _WrongAnswer(self._html(given), self._html(self._remark(trap) if trap else feedback))
+            _WrongAnswer(self._html(given), self._html(traps[trap].markdown if trap else feedback))
             for given, trap, feedback in found
             if trap or feedback
         ]
-
-    def _remark(self, name: str) -> str:
-        trap = self._question.traps[name]
-        return f"**{trap.title}** {trap.feedback}"
 
     def _html(self, markdown: str) -> Markup:
         return Markup(to_html(markdown, image_source=self._task.image_source))

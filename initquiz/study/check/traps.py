@@ -6,7 +6,7 @@ from difflib import get_close_matches
 
 from initquiz.deck import lists
 from initquiz.deck.blocks import Block
-from initquiz.deck.lines import heading_and_lines
+from initquiz.deck.lines import lines_of
 from initquiz.deck.model import Deck, Note, Trap
 from initquiz.deck.notes import trap_names
 from initquiz.errors import Problem
@@ -26,7 +26,7 @@ def trap_problems(deck: Deck, note: Note, block: Block) -> Iterator[Problem]:
             yield Problem(note.place._replace(line=line.line), message, guess or remedy)
     for option in note.options:
         name = option.feedback
-        if name in defined or not re.fullmatch(r"[\w-]+", name):
+        if name in defined or not lists.TRAP_NAME.fullmatch(name):
             continue
         if (guess := _guess(name, defined)) or _LIKE_A_TRAP_NAME.fullmatch(name):
             place = note.place._replace(line=block.line_of(f" {name}"))
@@ -40,8 +40,7 @@ def leftover_bullets(deck: Deck, note: Note, used: set[str], block: Block) -> It
     """Bullets that were meant as a hint or a trap's feedback, yet stay in the closing quote."""
     if ":" not in note.quote:
         return
-    _, lines = heading_and_lines(f"\n{note.quote}", 0)
-    for item in lists.last_list(lines, lists.BULLET).items:
+    for item in lists.last_list(lines_of(note.quote), lists.BULLET).items:
         name = named[1] if (named := lists.NAMED.fullmatch(item.text)) else ""
         place = note.place._replace(line=block.line_of(f" {name}:", last=True))
         if name.lower() == "hint" or (name and name in used):
