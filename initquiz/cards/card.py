@@ -6,8 +6,9 @@ from typing import NamedTuple
 from initquiz.cards.logic import Logic
 from initquiz.cards.parameters import random_below
 from initquiz.cards.placeholders import fill
-from initquiz.cards.shapes import Reveal, Shape, UnreadableError, Verdict
+from initquiz.cards.shapes import Arrange, Pick, Reveal, Shape, UnreadableError, Verdict
 from initquiz.deck.model import Deck, Note, Trap
+from initquiz.errors import ProblemError
 from initquiz.expr.tree import ExpressionError
 from initquiz.language import tr
 
@@ -25,9 +26,7 @@ class Card(NamedTuple):
         """The deck's trap, with whatever this note says in its place."""
         shared = self.deck.traps.get(name)
         own = next((trap for trap in self.note.traps if trap.name == name), None)
-        if own and shared:
-            return Trap(name, own.title or shared.title, own.feedback or shared.feedback)
-        return own or shared
+        return shared.reworded(own) if shared else own
 
 
 class Question(NamedTuple):
@@ -43,6 +42,16 @@ class Question(NamedTuple):
     @property
     def drawn(self) -> dict[str, float]:
         return {name: self.values[name] for name in self.card.logic.parameter_names}
+
+    @property
+    def asked_markdown(self) -> str:
+        """All that is shown before answering."""
+        match self.shape:
+            case Pick(options):
+                return "\n\n".join([self.prompt, *(option.text for option in options)])
+            case Arrange(items, _, prompts):
+                return "\n\n".join([self.prompt, *prompts, *items])
+        return self.prompt
 
     def grade(self, response: str, *, exam: bool = False) -> Verdict:
         """Judge a response. In an exam, being asked again never gives the key away."""
@@ -76,9 +85,7 @@ class Variant(NamedTuple):
         return fill(text, self.values, self.card.logic.parameter_names)
 
     def shuffled(self, count: int) -> list[int]:
-        if not self.card.note.shuffle:
-            return list(range(count))
-        # With the id, or under one seed all the cards would have their key in the same place.
+        # Without the id, all the cards of one seed would have their key in the same place.
         return sorted(range(count), key=lambda i: random_below(1 << 64, self.seed, self.card.id, i))
 
     def question(
@@ -114,5 +121,14 @@ class Kind(NamedTuple):
     ask: Callable[[Variant], Question]
     # A card's question and answer as they are written, which identify it.
     wording: Callable[[Note, Logic, str], tuple[str, str]]
+    # A label for each of the note's cards.
     parts: Callable[[Note], Sequence[str]] = lambda _: ("",)
+    # False if it asks as a Reveal, which keeps it out of mock exams.
     grades_itself: bool = True
+    # Whether it grades by the fence's `trap` lines. For any other kind they are an error.
+    takes_trap_lines: bool = False
+
+
+def no_answer_line(note: Note, keyword: str) -> ProblemError:
+    remedy = tr("Add a quiz fence with '{key}: …'.", key=keyword)
+    return ProblemError(note.place, tr("This note has no answer."), remedy)

@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterable
 
-from initquiz.cards.card import Card
+from initquiz.cards.card import Card, Kind
+from initquiz.cards.fence import compile_logic
 from initquiz.cards.kinds import find_kind, kind_named, kind_names
-from initquiz.cards.logic import ANSWER, Logic, Rule, compile_logic, rule_problems
+from initquiz.cards.logic import ANSWER, Logic, Rule
 from initquiz.cards.placeholders import all_texts, parse_placeholder, written_placeholders
+from initquiz.cards.scopes import rule_problems
 from initquiz.deck.blocks import Block
 from initquiz.deck.identity import card_key, digest, named_key
 from initquiz.deck.model import Deck, Note
@@ -57,9 +59,10 @@ def _checked_logic(note: Note, problems: list[Problem], block: Block | None) -> 
     options = len(note.options) + len(note.pairs) + len(note.steps)
     # With a broken fence, "no answer" would only repeat the fault.
     can_validate = len(problems) == known or options > 0
+    kind = find_kind(note.kind)
     if note.fence:
-        problems += _fence_problems(note, logic, block)
-    if (kind := find_kind(note.kind)) is None:
+        problems += _fence_problems(note, logic, kind, block)
+    if kind is None:
         problems.append(_unknown_kind(note, block))
     elif can_validate:
         try:
@@ -131,12 +134,14 @@ def _place_of(text: str, note: Note, block: Block | None) -> Place:
     return note.place._replace(line=block.line_of(text)) if block else note.place
 
 
-def _fence_problems(note: Note, logic: Logic, block: Block | None) -> list[Problem]:
+def _fence_problems(
+    note: Note, logic: Logic, kind: Kind | None, block: Block | None
+) -> list[Problem]:
     problems = placeholder_problems([*all_texts(note), *logic.texts], note, logic, block)
     if logic.parameters and not note.id:
         remedy = tr("Put '<!-- id: some-name -->' under its heading.")
         problems.append(Problem(note.place, tr("A note with parameters needs an id."), remedy))
-    if logic.traps and note.kind not in ("number", "formula") and not _lost_its_answer(logic):
+    if logic.traps and kind and not kind.takes_trap_lines and not _lost_its_answer(logic):
         message = tr("A 'trap' line needs a number or a formula to type.")
         remedy = tr("Under an option, write the trap's name as a bullet.")
         problems.append(Problem(logic.traps[0].place, message, remedy))
@@ -144,6 +149,7 @@ def _fence_problems(note: Note, logic: Logic, block: Block | None) -> list[Probl
 
 
 def _lost_its_answer(logic: Logic) -> bool:
+    """Whether its `number` line could not be read, which is already reported."""
     return ANSWER in logic.declared and logic.number is None
 
 

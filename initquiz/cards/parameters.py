@@ -16,6 +16,9 @@ MAX_LISTED = 2000
 
 _RANGE = re.compile(r"(.+?)\.\.\.?(.+?)(?:\bstep\b(.+))?")
 _RANGE_WITH_A_DASH = re.compile(r"(-?[0-9.]++) *(?:[-–~〜～]|to) *([0-9.]+(?: step .*)?)")
+# As in "1,000" and in "0,5, 1,5".
+_COMMA_IN_A_NUMBER = re.compile(r"[0-9],0[0-9]|[0-9],[0-9]+, ")
+_LONGEST_RANGE = 500
 
 
 def random_below(limit: int, *labels: object) -> int:
@@ -68,7 +71,7 @@ def parse_parameter(names: tuple[str, ...], text: str) -> Parameter:
     if dashed := _RANGE_WITH_A_DASH.fullmatch(text):
         meant = f"{dashed[1]}..{dashed[2]}"
         raise ExpressionError(tr("Write a range with two dots: {range}", range=meant))
-    if re.search(r"[0-9],0[0-9]|[0-9],[0-9]+, ", text) and len(names) == 1:
+    if _COMMA_IN_A_NUMBER.search(text) and len(names) == 1:
         raise ExpressionError(tr("Commas part the values here. Write 1000 and 0.5 without any."))
     entries = _split(text)
     if len(entries) > MAX_LISTED:
@@ -87,7 +90,7 @@ def parse_parameter(names: tuple[str, ...], text: str) -> Parameter:
 
 
 def parse_range(text: str) -> tuple[float, float, float | None]:
-    match = _RANGE.fullmatch(text) if len(text) < 500 else None
+    match = _RANGE.fullmatch(text) if len(text) < _LONGEST_RANGE else None
     if not match or not (low := _constant(match[1])) <= (high := _constant(match[2])):
         raise ExpressionError(tr("Write a range from low to high, as in 2..12."))
     return low, high, _constant(match[3]) if match[3] else None

@@ -8,7 +8,7 @@ from initquiz.cards.kinds import kind_named
 from initquiz.cards.logic import ANSWER, Logic, Rule
 from initquiz.cards.parameters import draw
 from initquiz.cards.placeholders import all_texts
-from initquiz.cards.shapes import Reveal, Typed
+from initquiz.cards.shapes import Arrange, Pick, Typed
 from initquiz.errors import Place, Problem, ProblemError, UserError, did_you_mean
 from initquiz.expr.evaluate import evaluate
 from initquiz.expr.functions import CONSTANTS
@@ -16,7 +16,6 @@ from initquiz.expr.tree import ExpressionError, names_in
 from initquiz.language import tr
 
 MAX_DRAWS = 2000
-# Long notes get fewer draws, so that a card with no good variant is refused quickly.
 _CHARACTERS_OF_WORK = 600_000
 _FORMULA_COST = 30
 
@@ -25,28 +24,36 @@ def pose(card: Card, seed: int, fixed: Mapping[str, float] | None = None) -> Que
     """Draw values until they make a fair question. `fixed` ones are taken as they are."""
     fixed = fixed or {}
     _refuse_unknown(fixed, card.logic)
-    is_free = bool(card.logic.parameters) and bool(set(card.logic.parameter_names) - set(fixed))
-    flawed: list[tuple[Question, Problem]] = []
+    is_free = any(name not in fixed for name in card.logic.parameter_names)
+    question, flaw = _best_draw(card, seed, fixed, draws_allowed(card) if is_free else 1)
+    if flaw is None or fixed:
+        return question
+    # With nothing to redraw, a trap that is close to the key only loses to it.
+    if not is_free and isinstance(question.shape, Typed) and _meets_requirements(question):
+        return question
+    raise ProblemError(flaw.place, f"{tr('No variant works.')} {flaw.message}", flaw.remedy)
+
+
+def _best_draw(
+    card: Card, seed: int, fixed: Mapping[str, float], draws: int
+) -> tuple[Question, Problem | None]:
+    """The first fair question, else the first that meets its requirements, else the first."""
+    best: tuple[Question, Problem] | None = None
     failure: ProblemError | None = None
-    for attempt in range(draws_allowed(card) if is_free else 1):
+    for attempt in range(draws):
         try:
             question = build(card, seed, draw(card.logic.parameters, seed, attempt) | dict(fixed))
         except ProblemError as error:
             failure = failure or error
             continue
         if (flaw := flaw_of(question)) is None:
-            return question
-        if not flawed or (meets_requirements(question) and not meets_requirements(flawed[0][0])):
-            flawed = [(question, flaw)]
-    if not flawed:
+            return question, None
+        if best is None or (_meets_requirements(question) and not _meets_requirements(best[0])):
+            best = question, flaw
+    if best is None:
         assert failure is not None
         raise failure
-    question, flaw = flawed[0]
-    # With nothing to redraw, a trap that is close to the key only loses to it.
-    key_wins = not is_free and isinstance(question.shape, Typed) and meets_requirements(question)
-    if fixed or key_wins:
-        return question
-    raise ProblemError(flaw.place, f"{tr('No variant works.')} {flaw.message}", flaw.remedy)
+    return best
 
 
 def build(card: Card, seed: int, drawn: Mapping[str, float]) -> Question:
@@ -73,9 +80,8 @@ def is_ruled_out(card: Card, drawn: Mapping[str, float]) -> bool:
     for name, rule in _derivations(card.logic):
         with suppress(ExpressionError):
             values[name] = evaluate(rule.node, values)
-    testable = (
-        r for r in card.logic.requires if names_in(r.node) - CONSTANTS.keys() <= set(values)
-    )
+    known = values.keys() | CONSTANTS.keys()
+    testable = (rule for rule in card.logic.requires if names_in(rule.node) <= known)
     return not all(_holds(rule, values) for rule in testable)
 
 
@@ -102,12 +108,16 @@ def flaw_of(question: Question) -> Problem | None:
     for rule in question.card.logic.requires:
         if not _holds(rule, question.values):
             return Problem(rule.place, tr("This 'require' does not hold."), tr("Loosen it."))
-    if isinstance(question.shape, Reveal) or not (flaw := question.shape.flaw):
-        return None
-    return Problem(_place_of(flaw, question.card), flaw, tr("Change it, or the values drawn."))
+    place, flaw = question.card.note.place, ""
+    if isinstance(shape := question.shape, Pick | Arrange):
+        flaw = shape.flaw
+    elif isinstance(shape, Typed) and (clash := shape.clash):
+        flaw = tr("'{trap}' is too close to '{other}'.", trap=clash.trap, other=clash.other)
+        place = {trap.name: trap.place for trap in question.card.logic.traps}.get(clash.trap, place)
+    return Problem(place, flaw, tr("Change it, or the values drawn.")) if flaw else None
 
 
-def meets_requirements(question: Question) -> bool:
+def _meets_requirements(question: Question) -> bool:
     return all(_holds(rule, question.values) for rule in question.card.logic.requires)
 
 
@@ -118,16 +128,17 @@ def _holds(rule: Rule, values: Mapping[str, float]) -> bool:
         return False
 
 
-def _place_of(flaw: str, card: Card) -> Place:
-    named = (trap.place for trap in reversed(card.logic.traps) if f"'{trap.name}'" in flaw)
-    return next(named, card.note.place)
-
-
 def draws_allowed(card: Card) -> int:
-    size = sum(len(line.value) for line in card.note.fence if line.keyword != "vary")
-    size *= _FORMULA_COST if card.logic.formula else 1
-    size += sum(5 + len(text) // 4 + 10 * text.count("@{") for text in all_texts(card.note))
-    return max(1, min(MAX_DRAWS, _CHARACTERS_OF_WORK // (size + 1)))
+    """Long notes get fewer draws, so that a card with no good variant is refused quickly."""
+    logic = sum(len(line.value) for line in card.note.fence if line.keyword != "vary")
+    logic *= _FORMULA_COST if card.logic.formula else 1
+    prose = sum(map(_cost_of_filling, all_texts(card.note)))
+    return max(1, min(MAX_DRAWS, _CHARACTERS_OF_WORK // (logic + prose + 1)))
+
+
+def _cost_of_filling(text: str) -> int:
+    """In characters of logic that would take as long to evaluate."""
+    return 5 + len(text) // 4 + 10 * text.count("@{")
 
 
 def _refuse_unknown(fixed: Mapping[str, float], logic: Logic) -> None:

@@ -6,12 +6,21 @@ A response is always one line of text: what was typed, or option numbers such as
 import re
 import unicodedata
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from itertools import combinations
+from typing import Literal, NamedTuple, TypeVar
 
+from initquiz.cards.logic import ANSWER
 from initquiz.errors import UserError
 from initquiz.language import tr
+
+Key = TypeVar("Key")
+
+# Inline marks, and what would start a heading or a list.
+_MARKUP = re.compile(r"[\\`*_\[\]<>$&~|]|^[#+-]|(?<=[0-9])[.)](?= )")
+_NO_PART_OF_A_LIST = re.compile(r"[^0-9\s,;.、]")
+_VALUE_IN_BRACES = re.compile(r"\{(-?[0-9.]+)\}")
 
 
 class Verdict(NamedTuple):
@@ -39,6 +48,27 @@ def two_readings(one: str, other: str) -> UnreadableError:
     return UnreadableError(
         tr("Do you mean {one} or {other}? Leave out the comma.", one=one, other=other)
     )
+
+
+class Clash(NamedTuple):
+    """A trap that cannot be told from the answer, or from an earlier trap."""
+
+    trap: str
+    other: str
+
+
+def first_clash(
+    key: Key, traps: Sequence[tuple[str, Key]], differ: Callable[[Key, Key], bool]
+) -> Clash | None:
+    for (other, other_key), (trap, trap_key) in combinations([(ANSWER, key), *traps], 2):
+        if trap != other and not differ(trap_key, other_key):
+            return Clash(trap, other)
+    return None
+
+
+def as_markdown(plain: str) -> str:
+    """A fence holds plain text, in which no character is markup."""
+    return _MARKUP.sub(r"\\\g<0>", plain)
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,9 +110,9 @@ class Typed(ABC):
         return ""
 
     @property
-    def flaw(self) -> str:
-        """Why this variant should be drawn again, if it should."""
-        return ""
+    def clash(self) -> Clash | None:
+        """If there is one, this variant is drawn again."""
+        return None
 
     def echo(self, response: str) -> str:
         """How the response is being read. It never depends on the key."""
@@ -177,8 +207,9 @@ def response_of(indexes: Sequence[int]) -> str:
 def indexes_of(response: str, count: int) -> list[int]:
     """The options that a response such as "3 1 2" names, counted from zero."""
     text = unicodedata.normalize("NFKC", response)
+    # With fewer than ten options, "312" needs no spaces.
     numbers = [int(digits) for digits in re.findall("[0-9]" if count < 10 else "[0-9]{1,6}", text)]
-    if re.search(r"[^0-9\s,;.、]", text) or not numbers or not all(0 < n <= count for n in numbers):
+    if _NO_PART_OF_A_LIST.search(text) or not numbers or not all(0 < n <= count for n in numbers):
         raise UnreadableError(tr("Answer with numbers from 1 to {count}.", count=count))
     return [number - 1 for number in numbers]
 
@@ -193,7 +224,7 @@ def _repeated(texts: Sequence[str]) -> str:
     seen = set()
     for text in texts:
         # A value has braces round it in math, and none outside.
-        look = re.sub(r"\{(-?[0-9.]+)\}", r"\1", " ".join(text.replace("$", "").split()))
+        look = _VALUE_IN_BRACES.sub(r"\1", " ".join(text.replace("$", "").split()))
         if look in seen:
             return tr("Two options are both '{text}'.", text=look)
         seen.add(look)

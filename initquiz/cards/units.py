@@ -23,20 +23,16 @@ def without_unit(response: str, unit: str) -> str:
     letters = re.sub(_FILLER, "", unit)
     if not letters:
         return text
-    pattern = f"{_FILLER}*".join(map(re.escape, letters))
-    pattern += r"\)?" if ")" in unit or unit[-1].isdigit() else ""
-    if letters[0].isdigit():
-        # The unit 1/s must not take the last digit of 21/s.
-        bare = "|" + pattern[1:].removeprefix(f"{_FILLER}*") if letters.startswith("1/") else ""
-        found = rf"(?:\s{pattern}{bare})$"
-    else:
-        found = rf"(?<![^\W\d]){pattern}$|(?:^|(?<=^-)){pattern}(?=\s*[-0-9.])"
-    text, taken = re.subn(found, "", text, count=1)
+    text, taken = _as_written(unit, letters).subn("", text, count=1)
     if not taken and (powers := _powers(unit)):
         text = next((value for value, rest in _splits(text) if _powers(rest) == powers), text)
     if letters == "%" and "%" in text:
         raise UnreadableError(tr("The answer is in percent. Write '%' once at most, at the end."))
     return text
+
+
+def is_same_unit(typed: str, unit: str) -> bool:
+    return without_unit(f"1 {typed}", unit).strip() == "1"
 
 
 def typed_unit(response: str) -> str:
@@ -45,6 +41,22 @@ def typed_unit(response: str) -> str:
         if (powers := _powers(rest)) and powers.keys().isdisjoint(_NO_UNITS):
             return re.sub(r"\^\((-?[0-9]+)\)", r"^\1", rest)
     return ""
+
+
+def _as_written(unit: str, letters: str) -> re.Pattern[str]:
+    """Finds the unit's letters in a response, whatever filler stands between them."""
+    spelled = f"{_FILLER}*".join(map(re.escape, letters))
+    if ")" in unit or unit[-1].isdigit():
+        spelled += r"\)?"
+    if not letters[0].isdigit():
+        at_the_end = rf"(?<![^\W\d]){spelled}$"
+        before_the_number = rf"(?:^|(?<=^-)){spelled}(?=\s*[-0-9.])"
+        return re.compile(f"{at_the_end}|{before_the_number}")
+    # The unit 1/s must not take the last digit of 21/s.
+    endings = [rf"\s{spelled}"]
+    if letters.startswith("1/"):
+        endings.append(spelled.removeprefix(f"1{_FILLER}*"))
+    return re.compile(f"(?:{'|'.join(endings)})$")
 
 
 def _splits(text: str) -> list[tuple[str, str]]:

@@ -118,8 +118,8 @@ SCALAR_FUNCTIONS: Mapping[str, Callable[..., float]] = {
 
 WHOLE_NUMBERS_ONLY = frozenset({"factorial", "comb", "gcd"})
 
-# Inside the brackets of these, a comma parts arguments and is never part of a number.
 OF_AN_ANGLE = frozenset({"sin", "cos", "tan"})
+# Inside the brackets of these, a comma parts arguments and is never part of a number.
 SEVERAL_ARGUMENTS = frozenset(
     {"min", "max", "round", "mod", "gcd", "comb", "pow", "hypot", "log", "atan2", "where"}
 )

@@ -12,6 +12,8 @@ from initquiz.expr.tokens import Token, normalize, tokenize, within_limit
 from initquiz.expr.tree import ExpressionError, Node
 from initquiz.language import tr
 
+_SUBSCRIPT_IN_BRACES = re.compile(r"_\{(\w+)\}")
+# As in "σ = 0.5" and "f(x) ≈ 2x".
 _LEFT_SIDE = re.compile(r"^\s*(?:[^\W\d]\w*(?:\(\w+\))?\s*)?[=≈~](?!=)")
 _LETTER_X_AS_TIMES = re.compile(r"(?<=[0-9])\s*[xX]\s*(?=10\s*(?:\^|\*\*))")
 _SPACED_EXPONENT = re.compile(r"(?<=[0-9]) [eE] ?(?=[-+]?[0-9])|(?<=[0-9])[eE] (?=[-+]?[0-9])")
@@ -21,7 +23,9 @@ _COMMA_OR_BRACKET = re.compile(
 )
 _COMMA_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(,[0-9]{3})+(\.[0-9]*)?")
 _COMMA_DECIMAL = re.compile(r"(?:[0-9]+|[1-9][0-9]{0,2}(?:\.[0-9]{3})+),[0-9]+")
+# Even among arguments, as in log(1,024), this comma is part of a number.
 _ZERO_AFTER_COMMA = re.compile(",0[0-9]")
+# A plain number, whose first group holds its significant digits.
 _LITERAL = re.compile(
     r"[-+]?([0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+|\*10(?:\^|\*\*)\(?[-+]?[0-9]+\)?)?%?"
 )
@@ -43,13 +47,15 @@ def read_typed(text: str, symbols: Mapping[str, str] | None = None) -> Reading:
         from initquiz.expr.latex import from_latex
 
         text = normalize(from_latex(text))
-    text = re.sub(r"_\{(\w+)\}", r"_\1", text).translate(_BRACKETS)
-    text = _LETTER_X_AS_TIMES.sub("*", _LEFT_SIDE.sub("", text))
+    text = _LEFT_SIDE.sub("", _SUBSCRIPT_IN_BRACES.sub(r"_\1", text).translate(_BRACKETS))
+    names = _Names(symbols or {})
+    if not names.has("x"):
+        text = _LETTER_X_AS_TIMES.sub("*", text)
     if not symbols:
         text = _SPACED_EXPONENT.sub("e", text)
     text = _SPACED_THOUSANDS.sub(lambda match: re.sub("[ ']", "", match[0]), text)
-    usual, other = (_without_commas(text, prefer_decimal=flag) for flag in (False, True))
-    names = _Names(symbols or {})
+    usual = _without_commas(text, prefer_decimal=False)
+    other = _without_commas(text, prefer_decimal=True)
     return Reading(
         names.parse(usual), names.parse(other) if other != usual else None, _digits(usual)
     )
@@ -90,8 +96,12 @@ def _digits(text: str) -> range:
 
 def _fold(name: str) -> str:
     """A name without what does not matter in it: case, underscores, and σ for sigma."""
-    letters = (unicodedata.name(c, "").rpartition(" ")[2] if "Α" <= c <= "ω" else c for c in name)
-    return "".join(letters).casefold().replace("_", "").replace("lamda", "lambda")
+    return "".join(map(_in_latin, name)).casefold().replace("_", "").replace("lamda", "lambda")
+
+
+def _in_latin(letter: str) -> str:
+    """A Greek letter by the last word of its Unicode name, which spells λ as LAMDA."""
+    return unicodedata.name(letter, "").rpartition(" ")[2] if "Α" <= letter <= "ω" else letter
 
 
 class _Names:
@@ -102,6 +112,9 @@ class _Names:
         self._folded: dict[str, set[str]] = {}
         for spelling, symbol in symbols.items():
             self._folded.setdefault(_fold(spelling), set()).add(symbol)
+
+    def has(self, symbol: str) -> bool:
+        return _fold(symbol) in self._folded
 
     def parse(self, text: str) -> Node:
         return parse_tokens(within_limit(list(self._resolve(tokenize(text)))))
@@ -152,7 +165,7 @@ class _Names:
         return factors
 
     def _unknown(self, typed: str) -> ExpressionError:
-        symbols = ", ".join(name for name in dict.fromkeys(self._symbols.values()))
+        symbols = ", ".join(dict.fromkeys(self._symbols.values()))
         if not symbols:
             return ExpressionError(tr("'{text}' is not a number.", text=typed))
         return ExpressionError(

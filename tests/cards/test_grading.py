@@ -71,6 +71,9 @@ TABLE = [
     (["symbol x: 1..5", "formula: 1.25*x"], "again", "1,250x"),
     (["symbol n: 2..500", "formula: n*(n - 1)/2"], "right", "comb(n, 2); n(n-1)/2"),
     (["symbol n: 2..500", "formula: n*(n - 1)/2"], "wrong", "comb(n + 1, 2); n^2/2"),
+    (["symbol n: 1..200", "formula: 2^n - 1"], "wrong", "2^n; 2^n + 1"),
+    (["symbol x: 0..100", "formula: exp(x) - 1"], "wrong", "exp(x); exp(x) + 5"),
+    (["symbol x: 1..9", "formula: 200*x"], "again", "2x10^2; 2 x 10^2"),
     (BINOMIAL, "right", "n(n-1)p^2/2"),
     (BINOMIAL, "wrong", "comb(n, 2) * p"),
     (["symbol m: 1..9", "symbol M: 1..9", "formula: m/M"], "wrong", "M/m"),
@@ -79,6 +82,7 @@ TABLE = [
     (["text: C++"], "wrong", "C; C+"),
     (["text: 분산"], "right", "\u1107\u116e\u11ab\u1109\u1161\u11ab"),
     (["text: 10²"], "wrong", "102"),
+    (["text: ½"], "right", "1/2"),
     (["text: l’eau"], "right", "l'eau"),
 ]
 

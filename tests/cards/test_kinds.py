@@ -87,6 +87,12 @@ def test_a_match_has_distractors_and_may_repeat_an_item():
     assert question.grade(question.shape.key[0] * 3).credit == pytest.approx(2 / 3)
 
 
+@pytest.mark.parametrize("note", [MATCH, ORDER], ids=["match", "order"])
+def test_no_setting_leaves_the_items_in_an_order_that_gives_the_key_away(note):
+    unshuffled = note.replace(" -->", "; shuffle: no -->")
+    assert len({ask(unshuffled, seed).shape.key for seed in range(20)}) > 1
+
+
 def test_steps_are_never_shown_in_their_order():
     for seed in range(30):
         question = ask(ORDER, seed)

@@ -8,11 +8,14 @@ from initquiz.cards.card import Kind
 
 @cache
 def find_kind(name: str) -> Kind | None:
-    if not (name.isascii() and name.isalpha()):
+    if not name.isidentifier() or name.startswith("_"):
         return None
+    module = f"{__name__}.{name}"
     try:
-        kind: Kind = import_module(f"{__name__}.{name}").KIND
-    except ModuleNotFoundError:
+        kind: Kind = import_module(module).KIND
+    except ModuleNotFoundError as error:
+        if error.name != module:
+            raise  # The kind is there, but something that it imports is not.
         return None
     return kind
 
@@ -26,4 +29,4 @@ def kind_named(name: str) -> Kind:
 def kind_names() -> list[str]:
     from pkgutil import iter_modules
 
-    return [module.name for module in iter_modules(__path__)]
+    return [module.name for module in iter_modules(__path__) if not module.name.startswith("_")]

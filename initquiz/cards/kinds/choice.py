@@ -25,7 +25,9 @@ def _wording(note: Note, _logic: Logic, _part: str) -> tuple[str, str]:
 
 def _ask(variant: Variant) -> Question:
     note = variant.card.note
-    options = [_choice(variant, note.options[i]) for i in variant.shuffled(len(note.options))]
+    count = len(note.options)
+    order = variant.shuffled(count) if note.shuffle else range(count)
+    options = [_choice(variant, note.options[index]) for index in order]
     shape = Pick(tuple(options), many=note.kind == "multi")
     return variant.question(shape, traps=[option.trap for option in options if option.trap])
 

@@ -4,12 +4,12 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import combinations, islice
+from itertools import islice
 
-from initquiz.cards.card import Kind, Question, Variant
-from initquiz.cards.logic import ANSWER, Logic, Rule, Symbol
+from initquiz.cards.card import Kind, Question, Variant, no_answer_line
+from initquiz.cards.logic import Logic, Rule, Symbol
 from initquiz.cards.parameters import random_below
-from initquiz.cards.shapes import Typed, Verdict, two_readings
+from initquiz.cards.shapes import Clash, Typed, Verdict, first_clash, two_readings
 from initquiz.cards.units import without_unit
 from initquiz.deck.model import Note
 from initquiz.errors import ProblemError
@@ -34,6 +34,10 @@ AGREEMENT = 1e-3
 _POINTS = 32
 _FEWEST_POINTS = 8
 _MAX_TERMS = 300
+# Where the key is zero, an equal formula may leave rounding noise: this share of a typical value.
+_NOISE = 1e-12
+# A typical value of 2^n is so large that its noise would hide the 1 of 2^n - 1.
+_MOST_NOISE = 1e-6
 
 Point = dict[str, float]
 
@@ -67,11 +71,8 @@ class TypedFormula(Typed):
         return tr("symbols: {names}", names=names) if names else ""
 
     @property
-    def flaw(self) -> str:
-        for (one, a), (other, b) in combinations([(ANSWER, self.formula), *self.traps], 2):
-            if one != other and self._agree(b, a):
-                return tr("'{trap}' is too close to '{other}'.", trap=other, other=one)
-        return ""
+    def clash(self) -> Clash | None:
+        return first_clash(self.formula, self.traps, lambda a, b: not self._agree(a, b))
 
     @cached_property
     def points(self) -> list[Point]:
@@ -79,8 +80,10 @@ class TypedFormula(Typed):
         points: list[Point] = []
         for point in _test_points(self.symbols):
             # A factorial or (-1)^n has a value at whole numbers only.
-            usable = (p for p in (point, self._whole(point)) if _at(self.formula, p) is not None)
-            points += islice(usable, 1)
+            for candidate in (point, self._whole(point)):
+                if _at(self.formula, candidate) is not None:
+                    points.append(candidate)
+                    break
         return points
 
     def echo(self, response: str) -> str:
@@ -110,8 +113,8 @@ class TypedFormula(Typed):
             return read_typed(without_unit(response, self.unit), spellings)
 
     def _whole(self, point: Point) -> Point:
-        """`point` with its counts rounded. A share, such as p in 0..1, is no count."""
-        counts = (s for s in self.symbols if s.low % 1 == s.high % 1 == 0 and s.high - s.low > 1)
+        """`point` with its counts rounded."""
+        counts = filter(_is_a_count, self.symbols)
         return point | {symbol.name: float(round(point[symbol.name])) for symbol in counts}
 
     def _points_for(self, node: Node) -> list[Point]:
@@ -128,18 +131,22 @@ class TypedFormula(Typed):
         if not expected:
             return False
         typical = sorted(abs(value) for _, value in expected)[len(expected) // 2]
+        noise = min(_NOISE * (typical or 1), _MOST_NOISE)
         for point, value in expected:
             got = _at(node, point)
             if got is None and self._on_an_end(point):
                 continue  # x/sqrt(x) is sqrt(x), though it has no value at 0.
-            # Where the key is zero, an equal formula may leave rounding noise.
-            noise = 1e-12 * (typical or 1)
             if got is None or not math.isclose(got, value, rel_tol=AGREEMENT, abs_tol=noise):
                 return False
         return True
 
     def _on_an_end(self, point: Point) -> bool:
         return any(s.low < s.high and point[s.name] in (s.low, s.high) for s in self.symbols)
+
+
+def _is_a_count(symbol: Symbol) -> bool:
+    """Its range has whole ends. A share, such as p in 0..1, is no count."""
+    return symbol.low.is_integer() and symbol.high.is_integer() and symbol.high - symbol.low > 1
 
 
 def _at(node: Node, point: Point) -> float | None:
@@ -156,8 +163,12 @@ def _test_points(symbols: Sequence[Symbol]) -> Iterator[Point]:
         for odd_one in symbols:
             yield {s.name: _along(s, opposite if s is odd_one else end) for s in symbols}
     for index in range(_POINTS):
-        shares = {s.name: (random_below(10**9, s.name, index) + 1) / (10**9 + 1) for s in symbols}
-        yield {s.name: _along(s, shares[s.name], by_ratio=index % 2 == 0) for s in symbols}
+        yield {s.name: _along(s, _share(s.name, index), by_ratio=index % 2 == 0) for s in symbols}
+
+
+def _share(name: str, index: int) -> float:
+    """Scattered between 0 and 1, and never on either."""
+    return (random_below(10**9, name, index) + 1) / (10**9 + 1)
 
 
 def _along(symbol: Symbol, share: float, *, by_ratio: bool = False) -> float:
@@ -174,8 +185,7 @@ def _rule(logic: Logic) -> Rule:
 
 def _validate(note: Note, logic: Logic) -> None:
     if logic.formula is None:
-        remedy = tr("Add a quiz fence with '{key}: …'.", key="formula")
-        raise ProblemError(note.place, tr("This note has no answer."), remedy)
+        raise no_answer_line(note, "formula")
 
 
 def _ask(variant: Variant) -> Question:
@@ -199,4 +209,8 @@ def _ask(variant: Variant) -> Question:
     return variant.question(shape, traps=[name for name, _ in traps])
 
 
-KIND = Kind(_validate, _ask, lambda note, logic, _: (note.question, logic.written(_rule(logic))))
+def _wording(note: Note, logic: Logic, _part: str) -> tuple[str, str]:
+    return note.question, logic.written(_rule(logic))
+
+
+KIND = Kind(_validate, _ask, _wording, takes_trap_lines=True)

@@ -1,16 +1,22 @@
 """A number to type, or any expression with its value."""
 
 import math
-import re
 from dataclasses import dataclass
-from itertools import combinations
 
-from initquiz.cards.card import Card, Kind, Question, Variant
+from initquiz.cards.card import Card, Kind, Question, Variant, no_answer_line
 from initquiz.cards.logic import ANSWER, Logic, Rule
 from initquiz.cards.pose import value_of
-from initquiz.cards.shapes import Typed, UnreadableError, Verdict, two_readings
+from initquiz.cards.shapes import (
+    Clash,
+    Typed,
+    UnreadableError,
+    Verdict,
+    as_markdown,
+    first_clash,
+    two_readings,
+)
 from initquiz.cards.tolerance import EXACT, FOR_ANSWERS, Tolerance, parse_tolerance
-from initquiz.cards.units import typed_unit, without_unit
+from initquiz.cards.units import is_same_unit, typed_unit, without_unit
 from initquiz.deck.model import Note
 from initquiz.errors import ProblemError
 from initquiz.expr.evaluate import evaluate
@@ -29,8 +35,7 @@ class TypedNumber(Typed):
 
     @property
     def answer(self) -> str:
-        unit = re.sub(r"[\\`*_\[\]<$]", r"\\\g<0>", self.unit)
-        return f"{self.key} {unit}".strip()
+        return f"{self.key} {as_markdown(self.unit)}".strip()
 
     @property
     def key(self) -> str:
@@ -47,11 +52,8 @@ class TypedNumber(Typed):
         return tr("within {tolerance}", tolerance=self.tolerance)
 
     @property
-    def flaw(self) -> str:
-        for (one, a), (other, b) in combinations([(ANSWER, self.value), *self.traps], 2):
-            if one != other and not self.tolerance.tells_apart(a, b):
-                return tr("'{trap}' is too close to '{other}'.", trap=other, other=one)
-        return ""
+    def clash(self) -> Clash | None:
+        return first_clash(self.value, self.traps, self.tolerance.tells_apart)
 
     def echo(self, response: str) -> str:
         node = self._read(response).node
@@ -70,16 +72,19 @@ class TypedNumber(Typed):
             raise two_readings(read_as, spell(other))
         if not exam and self._is_rounding(value, self.value, reading.digits):
             raise UnreadableError(tr("Give more digits."))
-        traps = [name for name, wrong in self.traps if self.tolerance.accepts(value, wrong)]
-        traps += [n for n, wrong in self.traps if self._is_rounding(value, wrong, reading.digits)]
-        return Verdict("wrong", read_as, traps[0] if traps else "", value=value)
+        return Verdict("wrong", read_as, self._trap_for(value, reading.digits), value=value)
+
+    def _trap_for(self, value: float, digits: range) -> str:
+        near = [name for name, wrong in self.traps if self.tolerance.accepts(value, wrong)]
+        coarse = [name for name, wrong in self.traps if self._is_rounding(value, wrong, digits)]
+        return next(iter(near + coarse), "")
 
     def _read(self, response: str) -> Reading:
         try:
             reading = read_typed(without_unit(response, self.unit))
         except ExpressionError:
             other = typed_unit(response) if self.unit else ""
-            if not other or without_unit(f"1 {other}", self.unit).strip() == "1":
+            if not other or is_same_unit(other, self.unit):
                 raise
             cause = tr("'{text}' is not the unit here.", text=other)
             raise ExpressionError(f"{cause} {tr('Answer in {unit}.', unit=self.unit)}") from None
@@ -128,8 +133,7 @@ def _rule(logic: Logic) -> Rule:
 
 def _validate(note: Note, logic: Logic) -> None:
     if logic.number is None:
-        remedy = tr("Add a quiz fence with '{key}: …'.", key="number")
-        raise ProblemError(note.place, tr("This note has no answer."), remedy)
+        raise no_answer_line(note, "number")
 
 
 def _ask(variant: Variant) -> Question:
@@ -145,4 +149,8 @@ def _ask(variant: Variant) -> Question:
     return variant.question(shape, traps=[name for name, _ in traps])
 
 
-KIND = Kind(_validate, _ask, lambda note, logic, _: (note.question, logic.written(_rule(logic))))
+def _wording(note: Note, logic: Logic, _part: str) -> tuple[str, str]:
+    return note.question, logic.written(_rule(logic))
+
+
+KIND = Kind(_validate, _ask, _wording, takes_trap_lines=True)

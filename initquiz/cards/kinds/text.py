@@ -4,14 +4,14 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
-from initquiz.cards.card import Kind, Question, Variant
+from initquiz.cards.card import Kind, Question, Variant, no_answer_line
 from initquiz.cards.logic import Logic
-from initquiz.cards.shapes import Typed, UnreadableError, Verdict
+from initquiz.cards.shapes import Typed, UnreadableError, Verdict, as_markdown
 from initquiz.deck.model import Note
-from initquiz.errors import ProblemError
 from initquiz.language import tr
 
-_LOOK_ALIKES = str.maketrans("‘’“”‐–−", "''\"\"---", "\u200b\ufeff")
+_LOOK_ALIKES = str.maketrans("‘’“”‐–−⁄", "''\"\"---/", "\u200b\ufeff")
+_SUPERSCRIPTS = re.compile("[⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻]+")
 
 
 @dataclass(frozen=True)
@@ -21,8 +21,7 @@ class TypedText(Typed):
 
     @property
     def answer(self) -> str:
-        # The fence holds plain text, in which no character is markup.
-        return re.sub(r"[\\`*_\[\]<>$&~|]|^[#+-]|(?<=[0-9])[.)](?= )", r"\\\g<0>", self.key)
+        return as_markdown(self.key)
 
     @property
     def key(self) -> str:
@@ -40,15 +39,14 @@ class TypedText(Typed):
 
     def _essence(self, text: str) -> str:
         # NFKC alone would make 10² the same as 102.
-        text = re.sub("[⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻]+", r"^\g<0>", text)
+        text = _SUPERSCRIPTS.sub(r"^\g<0>", text)
         text = "".join(unicodedata.normalize("NFKC", text).split()).translate(_LOOK_ALIKES)
         return text if self.case_matters else text.casefold()
 
 
 def _validate(note: Note, logic: Logic) -> None:
     if not logic.texts:
-        remedy = tr("Add a quiz fence with '{key}: …'.", key="text")
-        raise ProblemError(note.place, tr("This note has no answer."), remedy)
+        raise no_answer_line(note, "text")
 
 
 def _ask(variant: Variant) -> Question:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from initquiz.cards.card import Card, Question
+from initquiz.cards.kinds import kind_named
 from initquiz.cards.making import make_cards
 from initquiz.deck.blocks import Block
 from initquiz.deck.model import Deck, Note, Topic
@@ -41,7 +42,7 @@ def check_note(deck: Deck, block: Block, file: str, topic: Topic = NO_TOPIC) -> 
     problems += note_prose_problems(deck, note, block, fills_values=bool(note.fence))
     problems += trap_problems(deck, note, block)
     questions: list[Question] = []
-    if cards and (note.fence or note.options or note.pairs or note.steps):
+    if cards and (note.fence or kind_named(note.kind).grades_itself):
         card = cards[0]
         trials = list_variants(card)
         questions = askable(trials)
