@@ -13,7 +13,7 @@ from initquiz.cli import commands
 from initquiz.cli.options import lang_option
 from initquiz.cli.output import tell
 from initquiz.errors import UserError
-from initquiz.language import set_language, system_language
+from initquiz.language import set_language, system_language, tr
 
 
 class _Commands(click.Group):
@@ -33,6 +33,9 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except UserError as error:
             tell(str(error))
+        except UnicodeEncodeError as error:
+            # The shell passed on bytes in another encoding, which cannot be stored.
+            tell(tr("'{text}' is not Unicode text. Write it in UTF-8.", text=error.object[:80]))
         except OSError as error:
             if error.errno == errno.EPIPE:
                 raise  # click ends quietly when the reader of a pipe has gone.

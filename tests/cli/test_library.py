@@ -134,3 +134,10 @@ def test_decks_counts_the_cards_of_a_plan_that_is_not_solved_yet(learner):
 
     assert "tomorrow" not in run("drill", "deck", input="").stdout
     assert run_json("decks")[1]["new"] == 2
+
+
+@pytest.mark.parametrize("arguments", [["list", "--search"], ["study", "--tag"], ["add"]])
+def test_an_argument_in_another_encoding_is_refused_by_name(arguments):
+    result = run(*arguments, "caf\udce9")
+    assert result.exit_code == 1
+    assert "is not Unicode text" in result.stderr

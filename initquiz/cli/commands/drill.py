@@ -12,7 +12,11 @@ from initquiz.study.topics import find_topic
 @click.option("--topic", metavar="NAME", help="Only the topic with this id or title.")
 @click.option("--trap", metavar="NAME", help="Only the cards on which this mistake can be made.")
 @click.option(
-    "--cards", type=click.IntRange(min=1), default=DRILL_CARDS, show_default=True, help="At most."
+    "--cards",
+    type=click.IntRange(1, 100_000),
+    default=DRILL_CARDS,
+    show_default=True,
+    help="At most.",
 )
 @options.plain_option
 @options.lang_option
