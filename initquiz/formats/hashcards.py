@@ -17,7 +17,7 @@ from initquiz.deck.model import Note
 from initquiz.errors import UserError
 from initquiz.formats.format import Entry, Format, Loss, ReadOptions, Source
 from initquiz.formats.macros import expanded, read_macros
-from initquiz.formats.media import media_file, with_images_as_links
+from initquiz.formats.media import media_file
 from initquiz.formats.text import read_start, read_text
 from initquiz.language import tr
 
@@ -189,7 +189,6 @@ def _with_media(text: str, file: _File, source: Source, where: str) -> str:
         if (opener := media_file(path, file.root)) is None:
             reason = tr("The media file {name} was not found.", name=address)
             source.losses.append(Loss(where, reason))
-            missing.add(path.name)
             return f"{link[1]}media/{quote(path.name)}"
         # With its folders, since files in two of them may have one name.
         inside = path.resolve().relative_to(file.root.resolve())
@@ -200,9 +199,7 @@ def _with_media(text: str, file: _File, source: Source, where: str) -> str:
     if "![" not in text:
         return text
     visible = masked(text)
-    missing: set[str] = set()
-    relinked = _LINK.sub(relink, text)
-    return with_images_as_links(relinked, missing)
+    return _LINK.sub(relink, text)
 
 
 FORMAT = Format("hashcards", (".md", ".markdown"), _recognize, _read, reads_folders=True)

@@ -12,8 +12,6 @@ from typing import IO
 from urllib.parse import unquote
 
 from initquiz.deck.files import file_inside
-from initquiz.deck.inline import find_gaps
-from initquiz.deck.model import Note
 from initquiz.formats import marks
 from initquiz.language import tr
 
@@ -69,11 +67,3 @@ def with_images_as_links(markdown: str, names: Collection[str]) -> str:
         return f"{space}[{words}](media/{image[2]})" if name in names else image[0]
 
     return _IMAGE.sub(link, markdown)
-
-
-def without_images(note: Note, names: Collection[str]) -> Note:
-    """The note with a link in place of each of these images."""
-    texts = (note.question, note.quote, *note.hints)
-    question, quote, *hints = (with_images_as_links(text, names) for text in texts)
-    gaps = tuple(find_gaps(question)) if note.gaps else ()
-    return note._replace(question=question, quote=quote, hints=tuple(hints), gaps=gaps)

@@ -19,7 +19,7 @@ from initquiz.formats.anki.templates import is_filled
 from initquiz.formats.clozes import without_clozes
 from initquiz.formats.format import Entry, Happening, Loss, Past, ReadOptions, Source
 from initquiz.formats.markup import plain_text
-from initquiz.formats.media import is_bare_name, lift_images, linked_media, without_images
+from initquiz.formats.media import is_bare_name, lift_images, linked_media
 from initquiz.language import tr, tr_count
 
 MAX_HTML_CHARACTERS = 5_000_000
@@ -114,8 +114,7 @@ class _Reader:
             reason = tr("card {number} is empty", number=ordinal + 1)
             self.source.losses.append(Loss(where, reason))
         self._report_unused(converter, fields)
-        if missing := self._take_media(notes, where):
-            notes = [without_images(note, missing) for note in notes]
+        self._take_media(notes, where)
         pasts = [
             self._past(cards[ordinal], notes[index].id, index, part)
             for ordinal, (index, part) in places.items()
@@ -148,8 +147,7 @@ class _Reader:
             log = self._collection.log(card.id) if card.id in self._logged else []
             return history.happenings(card, log, name, self._calendar)
 
-    def _take_media(self, notes: Sequence[Note], where: str) -> set[str]:
-        """Returns the names of the files that are not there to take."""
+    def _take_media(self, notes: Sequence[Note], where: str) -> None:
         missing = set()
         texts = (text for note in notes for text in (note.question, note.quote, *note.hints))
         for name in linked_media(*texts):
@@ -162,7 +160,6 @@ class _Reader:
             self._reported.add(name)
             reason = tr("the media file {name} is not in the package", name=name)
             self.source.losses.append(Loss(where, reason))
-        return missing
 
     def _report_unused(self, converter: Converter, fields: dict[str, str]) -> None:
         kind = converter.note_type

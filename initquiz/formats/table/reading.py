@@ -13,7 +13,7 @@ from initquiz.formats.cells import from_cell
 from initquiz.formats.clozes import cloze_notes, has_clozes
 from initquiz.formats.format import Entry, Loss, ReadOptions, Source
 from initquiz.formats.markup import plain_text
-from initquiz.formats.media import linked_media, media_file, without_images
+from initquiz.formats.media import linked_media, media_file
 from initquiz.formats.table import markup
 from initquiz.formats.table.columns import Column, find_columns, is_header
 from initquiz.formats.table.rows import Row, Table, line_name, read_table
@@ -97,7 +97,9 @@ class _Reader:
             except UserError as error:
                 self._source.skipped.append(Loss(where, str(error)))
                 continue
-            yield Entry(where, [self._with_media(note, where) for note in notes])
+            for note in notes:
+                self._take_media(note, where)
+            yield Entry(where, notes)
 
     def _notes(self, texts: list[str]) -> list[Note]:
         if self._has_only_sides and len(texts) == 2 and all(texts):
@@ -185,7 +187,7 @@ class _Reader:
             return text
         return html.escape(text, quote=False).replace("\n", "<br>")
 
-    def _with_media(self, note: Note, where: str) -> Note:
+    def _take_media(self, note: Note, where: str) -> None:
         for name in linked_media(note.question, note.quote, *note.hints):
             places = (self._folder / name, self._folder / "media" / name)
             if opener := next(filter(None, (media_file(p, self._folder) for p in places)), None):
@@ -193,8 +195,6 @@ class _Reader:
             else:
                 reason = tr("The media file {name} was not found.", name=name)
                 self._source.losses.append(Loss(where, reason))
-                note = without_images(note, {name})
-        return note
 
 
 def _tags(text: str) -> list[str]:

@@ -5,13 +5,13 @@ from pathlib import Path
 
 from initquiz.cards.making import make_cards
 from initquiz.deck.blocks import Block
-from initquiz.deck.files import HEADER_FILE, deck_files, read_text
+from initquiz.deck.files import HEADER_FILE, deck_files, file_inside, read_text
 from initquiz.deck.model import Deck
 from initquiz.deck.notes import parse_note
 from initquiz.deck.reader import describe_deck
 from initquiz.deck.writer import write_front_matter
 from initquiz.formats.format import Loss, Source
-from initquiz.formats.media import is_bare_name
+from initquiz.formats.media import is_bare_name, linked_media, with_images_as_links
 from initquiz.language import tr
 from initquiz.store import log
 from initquiz.store.database import Transaction
@@ -35,7 +35,7 @@ def write_folder(
         # A missing file's notes cannot have moved to another, so they are written anew.
         before = before._replace(marks={name: before.marks[name] for name in intact})
     merger = merge(
-        drafts.notes,
+        _without_missing_images(drafts, folder),
         before,
         intact,
         names=names,
@@ -56,6 +56,16 @@ def write_folder(
     change.write(RECEIPT_NAME, after._replace(marks=dict(sorted(after.marks.items()))).encoded())
     change.apply()
     return merger
+
+
+def _without_missing_images(drafts: Drafts, folder: Path) -> list[Draft]:
+    """An image that the source lacks may still be there from an earlier import."""
+    linked = set(linked_media(*(note.text for note in drafts.notes)))
+    lacking = linked - drafts.source.media.keys()
+    missing = {name for name in lacking if not file_inside(folder, f"media/{name}")}
+    if not missing:
+        return drafts.notes
+    return [note._replace(text=with_images_as_links(note.text, missing)) for note in drafts.notes]
 
 
 def _intact_pages(destination: Destination) -> dict[str, Page]:

@@ -66,7 +66,7 @@ def merge(
             present = [(m, i) for m, i in zip(marks, successors, strict=True) if i is not None]
             if changed := [notes[index] for mark, index in present if notes[index].mark != mark]:
                 merger.held_back[name] = changed
-            overflow = pages.cut(note for _, i in present for note in followers.get(i, ()))
+            overflow = pages.cut([note for _, i in present for note in followers.get(i, ())])
         add_files(overflow, name)
     # With no note in common, nothing says where the new ones belong, so they go last.
     add_files(pages.cut(followers.get(-1, [])), "" if pairs else max(receipt.marks, default=""))

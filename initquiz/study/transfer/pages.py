@@ -1,5 +1,6 @@
 """A deck's notes as numbered files of a readable size."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import count
 
@@ -29,11 +30,13 @@ def is_overfull(page: Page) -> bool:
     return len(page) > NOTES_PER_FILE + _ROOM_TO_GROW
 
 
-def cut(notes: Iterable[Draft]) -> list[Page]:
+def cut(notes: Sequence[Draft]) -> list[Page]:
+    sizes = Counter(note.topic for note in notes)
     pages: list[Page] = []
     page: Page = []
     for note in notes:
-        is_topic_done = len(page) >= _NOTES_WORTH_A_FILE and note.topic != page[-1].topic
+        is_worth_a_file = max(len(page), sizes[note.topic]) >= _NOTES_WORTH_A_FILE
+        is_topic_done = page and note.topic != page[-1].topic and is_worth_a_file
         if not page or is_topic_done or len(page) == NOTES_PER_FILE:
             pages.append(page := [])
         page.append(note)

@@ -314,3 +314,18 @@ def test_a_card_is_resumed_only_if_it_was_suspended(bring_source, learner):
     with learner.library.db.read() as tx:
         history = log.history_of(tx, f"{report.deck}/{GUID}")
     assert [event.kind for event in history] == [SUSPEND, RESUME]
+
+
+def test_a_newer_file_without_its_media_keeps_the_images(bring_source):
+    entry = Entry("", [Note("![](media/a.png) ![](media/b.png)", "c", id=GUID)])
+    bring_source(entry, media={"a.png": BytesIO})
+
+    report = bring_source(entry)
+
+    assert report.updated == 0
+    assert b"![](media/a.png) [Image: b.png](media/b.png)" in files_in(report.path)["0001-notes.md"]
+
+
+def test_a_large_topic_is_not_filed_under_a_small_one(bring):
+    rows = ["front,back,deck", "a,b,Small", *(f"{row},Large" for row in numbered(range(20)))]
+    assert {"0001-small.md", "0002-large.md"} < files_in(bring(rows)["path"]).keys()
