@@ -20,6 +20,8 @@ Setting = float | str | tuple[int, ...] | None
 
 UNSET = "auto"
 
+_BETWEEN_SIZES = re.compile(r"\s*[,xX*\s]\s*")
+
 
 @dataclass(frozen=True)
 class Argument(ABC):
@@ -116,7 +118,7 @@ class Real(Argument):
     def _check(self, value: object) -> float:
         if isinstance(value, int | float) and self.low <= value <= self.high:
             return float(value)
-        if isinstance(value, int | float) and value < 0 == self.low:
+        if isinstance(value, int | float) and value < 0 and self.low == 0:
             raise NegativeSpreadError(tr("'{name}' cannot be negative.", name=self.name))
         raise ExpressionError(tr("{name} must be a number from {low} to {high}.", **self._bounds))
 
@@ -143,7 +145,7 @@ class Sizes(Argument):
     high: int
 
     def _read(self, text: str) -> tuple[float, ...]:
-        parts = re.split(r"\s*[,xX*\s]\s*", text.strip("()[], "))
+        parts = _BETWEEN_SIZES.split(text.strip("()[], "))
         return tuple(float(part) if part.isdecimal() else math.nan for part in parts)
 
     def _check(self, value: object) -> tuple[int, ...]:

@@ -4,6 +4,7 @@ import inspect
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import permutations
 from typing import Any, NamedTuple
 
 from initquiz.errors import did_you_mean
@@ -30,6 +31,7 @@ class Result(NamedTuple):
             "series": {name: [*map(_finite, values)] for name, values in self.series.items()},
             "values": {name: _finite(value) for name, value in self.values.items()},
             "notice": self.notice,
+            "caption": self.chart.caption,
         }
 
 
@@ -49,6 +51,8 @@ class Experiment:
     work: Callable[[Settings], float] = lambda settings: 0
     # Its place in the lab's list.
     order: int = 1000
+    # False if every seed gives the same result.
+    is_random: bool = True
 
     @property
     def source(self) -> str:
@@ -77,12 +81,11 @@ class Experiment:
     def settle(self, given: Settings) -> dict[str, Setting]:
         """Every argument's value, checked alone and in combination."""
         settings = self._with_defaults({k: self.argument(k).check(v) for k, v in given.items()})
-        for argument in self._in_force(settings):
-            for other in self._in_force(settings):
-                if other.name in argument.overrides:
-                    raise ExpressionError(
-                        tr("Give {one} or {other}, not both.", one=argument.name, other=other.name)
-                    )
+        for argument, other in permutations(self._in_force(settings), 2):
+            if other.name in argument.overrides:
+                raise ExpressionError(
+                    tr("Give {one} or {other}, not both.", one=argument.name, other=other.name)
+                )
         if self.work(settings) > MAX_WORK:
             raise ExpressionError(
                 tr("Together these sizes are more than a second of work. Make one smaller.")

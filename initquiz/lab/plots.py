@@ -34,7 +34,8 @@ def _points(call: Call, workspace: Workspace) -> Chart:
     if len(call.arguments) not in (1, 2) or options.keys() - {"log"}:
         raise _wrong_arguments(call, f"{call.function}(x, y, log=1)")
     *given, y = (_row(call, as_array(workspace.evaluate(node))) for node in call.arguments)
-    x = given[0] if given else np.arange(len(y), dtype=float) + (call.function == "bars")
+    first = 1 if call.function == "bars" else 0
+    x = given[0] if given else first + np.arange(len(y), dtype=float)
     if len(x) != len(y):
         raise ExpressionError(
             tr("x has {x} values and y has {y}. Give both the same number.", x=len(x), y=len(y))

@@ -19,10 +19,10 @@ def floats(values: Iterable[float]) -> tuple[float, ...]:
     return tuple(map(float, values))
 
 
-def curve(label: str, y: Iterable[float], theory: Iterable[float] = (), first: int = 0) -> Series:
-    """Values at `first`, `first` + 1 and so on."""
+def curve(label: str, y: Iterable[float], theory: Iterable[float] = ()) -> Series:
+    """Values at 0, 1, 2 and so on."""
     heights = floats(y)
-    return Series(label, floats(range(first, first + len(heights))), heights, floats(theory))
+    return Series(label, floats(range(len(heights))), heights, floats(theory))
 
 
 def histogram(

@@ -9,6 +9,7 @@ import numpy as np
 
 from initquiz.lab.activations import Activation, Array
 from initquiz.lab.network import Layer
+from initquiz.language import tr
 
 SCHEME_GAINS = {"he": math.sqrt(2), "xavier": 1.0, "lecun": 1.0, "torch": math.sqrt(1 / 3)}
 
@@ -62,6 +63,13 @@ def draw(rng: np.random.Generator, distribution: str, std: float, *shape: int) -
 def as_run(widths: Sequence[int]) -> list[int]:
     """Equal layers behave alike at any great width, as long as fan × variance is the same."""
     return [min(widths[0], WIDEST)] * len(widths) if len(set(widths)) == 1 else list(widths)
+
+
+def width_caption(widths: Sequence[int]) -> str:
+    """Empty unless `as_run` makes these layers narrower."""
+    if as_run(widths) == list(widths):
+        return ""
+    return tr("Run at width {width}, scaled to match.", width=WIDEST)
 
 
 def draw_network(

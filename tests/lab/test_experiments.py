@@ -114,6 +114,20 @@ def test_the_notice_follows_the_arguments(command, words):
     assert words in run(command).notice
 
 
+@pytest.mark.parametrize(
+    "name", ["signal", "gradient", "normalization", "residual", "saturation", "selu", "layer"]
+)
+def test_a_chart_says_so_if_its_layers_were_run_narrower(name):
+    sizes = "n_in={0} n_out={0}" if name == "layer" else "width={0}"
+    assert run(f"{name} {sizes.format(384)}").chart.caption == ""
+    assert "384" in run(f"{name} {sizes.format(385)}").chart.caption
+
+
+@pytest.mark.parametrize("name", QUICK)
+def test_an_experiment_knows_whether_a_new_sample_changes_it(name):
+    assert find_experiment(name).is_random == (run(name, seed=0) != run(name, seed=1))
+
+
 def test_ten_layers_gives_the_reference_values():
     expected = json.loads((HERE / "ten_layers.json").read_bytes())
     assert run("ten-layers").as_json()["series"] == {

@@ -47,7 +47,7 @@ def _passing(*, backward: bool, by_layer: bool) -> Function:
     ) -> Array:
         require_fit(x.ndim == 2 and std.ndim <= 1)
         widths = _widths(bench, x, depth, width)
-        bench.budget.spend((1 + backward) * network.pass_work(widths, len(x)))
+        bench.budget.spend((2 if backward else 1) * network.pass_work(widths, len(x)))
         stds = np.broadcast_to(spread(std), len(widths) - 1)
         layers = [
             network.Layer(scale * bench.rng.standard_normal(fans), activation(act, number(slope)))
@@ -132,10 +132,16 @@ FUNCTIONS: dict[str, Function] = {
     **{name: _activate(name) for name in ("selu", "gelu", "silu")},
     **{
         function.__name__: function
-        for function in (leaky_relu, derivative, conv2d, batch_norm, layer_norm)
+        for function in (
+            leaky_relu,
+            derivative,
+            conv2d,
+            batch_norm,
+            layer_norm,
+            softmax,
+            cross_entropy,
+        )
     },
-    "softmax": softmax,
-    "cross_entropy": cross_entropy,
     "forward": _passing(backward=False, by_layer=False),
     "backward": _passing(backward=True, by_layer=False),
     "forward_rms": _passing(backward=False, by_layer=True),

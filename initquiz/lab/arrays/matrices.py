@@ -96,9 +96,8 @@ def singular_values(bench: Bench, matrix: Array) -> Array:
 
 FUNCTIONS: dict[str, Function] = {
     function.__name__.rstrip("_"): function
-    for group in (
-        (array, range_, zeros, ones, identity, diag),
-        (transpose, reshape, at, matmul, matrix_power, singular_values),
+    for function in (
+        *(array, range_, zeros, ones, identity, diag),
+        *(transpose, reshape, at, matmul, matrix_power, singular_values),
     )
-    for function in group
 }

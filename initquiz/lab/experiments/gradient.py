@@ -13,7 +13,7 @@ from initquiz.lab.chart import Chart
 from initquiz.lab.experiment import Experiment, Result
 from initquiz.lab.network import backward, forward, rms, weight_gradients
 from initquiz.lab.series import curve
-from initquiz.lab.weights import Weights, draw_network
+from initquiz.lab.weights import Weights, draw_network, width_caption
 from initquiz.language import tr, translatable
 
 
@@ -42,14 +42,16 @@ def report(
     batch: int,
     **scale: Any,
 ) -> Result:
-    network = knobs.layer_widths(width, depth, widths), Weights(**scale), activation(act, slope)
+    sizes = knobs.layer_widths(width, depth, widths)
+    network = sizes, Weights(**scale), activation(act, slope)
     sample, expected = gradient_by_layer(seed, *network, batch), theory.backward_rms(*network)
     series = (
         curve(tr("gradient"), sample["gradient"], expected),
         curve(tr("signal"), sample["signal"], theory.forward_rms(*network)),
     )
+    chart = Chart("line", tr("Gradient RMS by layer"), series, tr("layer"), log=True)
     return Result(
-        Chart("line", tr("Gradient RMS by layer"), series, tr("layer"), log=True),
+        chart._replace(caption=width_caption(sizes)),
         _notice(expected[0]),
         series={**sample, "theory": expected},
         values={"at_input": sample["gradient"][0], "at_input_theory": expected[0]},

@@ -11,7 +11,7 @@ from initquiz.lab.chart import Chart
 from initquiz.lab.experiment import Experiment, Result
 from initquiz.lab.network import backward, forward, pass_work, rms
 from initquiz.lab.series import curve
-from initquiz.lab.weights import Weights, as_run, draw_network
+from initquiz.lab.weights import Weights, as_run, draw_network, width_caption
 from initquiz.language import tr, translatable
 
 _BATCH = 128
@@ -34,8 +34,9 @@ def report(seed: int, act: str, slope: float, n_in: int, n_out: int, **scale: An
     back_theory = theory.backward_rms([n_in, n_out], weights, function)[0] ** 2
     series = curve(tr("sample"), (ahead, back), (ahead_theory, back_theory))
     names = (tr("forward"), tr("backward"))
+    chart = Chart("bars", tr("Factor on the second moment"), (series,), names=names)
     return Result(
-        Chart("bars", tr("Factor on the second moment"), (series,), names=names),
+        chart._replace(caption=width_caption([n_in, n_out])),
         tr(
             "This layer multiplies the second moment by {forward} going forward "
             "and by {backward} going backward; 1 would preserve it.",

@@ -13,7 +13,7 @@ from initquiz.lab.chart import Chart
 from initquiz.lab.experiment import Experiment, Result
 from initquiz.lab.network import NORM_EPSILON, Layer, forward, normalize, rms
 from initquiz.lab.series import curve
-from initquiz.lab.weights import Weights, draw_network
+from initquiz.lab.weights import Weights, draw_network, width_caption
 from initquiz.language import tr, translatable
 
 _BATCH = 128
@@ -70,8 +70,9 @@ def report(seed: int, norm: str, width: int, depth: int, **scale: Any) -> Result
             "Normalization holds the RMS near {last}; without it, the same weights give {plain}.",
             **facts,
         )
+    chart = Chart("line", tr("Signal RMS by layer"), series, tr("layer"), log=True)
     return Result(
-        Chart("line", tr("Signal RMS by layer"), series, tr("layer"), log=True),
+        chart._replace(caption=width_caption(widths)),
         notice,
         series={"rms": chosen.y, "theory": chosen.theory, "without": plain.y},
         values={"last": chosen.y[-1], "last_theory": chosen.theory[-1]},

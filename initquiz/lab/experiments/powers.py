@@ -50,5 +50,6 @@ EXPERIMENT = Experiment(
     ),
     report,
     shown=(lengths, forward),
+    is_random=False,
     order=50,
 )

@@ -10,7 +10,7 @@ from initquiz.lab.chart import Chart
 from initquiz.lab.experiment import Experiment, Result
 from initquiz.lab.network import forward
 from initquiz.lab.series import curve, floats
-from initquiz.lab.weights import Weights, draw_network
+from initquiz.lab.weights import Weights, draw_network, width_caption
 from initquiz.language import tr, translatable
 
 _BATCH = 128
@@ -31,8 +31,9 @@ def report(seed: int, scale: float, branches: int, width: int) -> Result:
     sample = variance_by_branch(seed, scale, branches, width)
     expected = floats((1 + scale**2) ** np.arange(branches + 1.0))
     series = curve(tr("sample"), sample, expected)
+    chart = Chart("line", tr("Variance of the stream"), (series,), tr("branch"), log=True)
     return Result(
-        Chart("line", tr("Variance of the stream"), (series,), tr("branch"), log=True),
+        chart._replace(caption=width_caption([width])),
         tr(
             "Each branch multiplies the variance by {factor}, which makes {total} in all; "
             "a scale of {safe} keeps it below e.",

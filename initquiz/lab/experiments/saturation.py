@@ -12,7 +12,7 @@ from initquiz.lab.chart import Chart, Series
 from initquiz.lab.experiment import Experiment, Result
 from initquiz.lab.network import forward
 from initquiz.lab.series import histogram
-from initquiz.lab.weights import Weights, draw_network
+from initquiz.lab.weights import Weights, draw_network, width_caption
 from initquiz.language import tr, translatable
 
 _BATCH = 128
@@ -45,10 +45,11 @@ def report(seed: int, act: str, width: int, depth: int, **scale: Any) -> Result:
     }
     last = {name: values[-1] for name, values in series.items()}
     last["unit_std"] = outputs[-1].std(axis=0).mean()
+    # From the last layer back, so that it is among them however few there are.
     shown = np.linspace(depth - 1, 0, min(depth, _MOST_HISTOGRAMS)).round().astype(int)[::-1]
     histograms = tuple(_histogram(act, i + 1, outputs[i], z_stds[i]) for i in shown)
     chart = Chart("hist", tr("Outputs of {act}", act=act), histograms, subject=len(shown) - 1)
-    return Result(chart, _notice(last), series, last)
+    return Result(chart._replace(caption=width_caption(widths)), _notice(last), series, last)
 
 
 def _histogram(act: str, layer: int, outputs: Array, z_std: float) -> Series:

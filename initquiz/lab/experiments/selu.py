@@ -12,7 +12,7 @@ from initquiz.lab.chart import Chart
 from initquiz.lab.experiment import Experiment, Result
 from initquiz.lab.network import forward
 from initquiz.lab.series import curve
-from initquiz.lab.weights import Weights, draw_network
+from initquiz.lab.weights import Weights, draw_network, width_caption
 from initquiz.language import tr, translatable
 
 _BATCH = 128
@@ -53,8 +53,9 @@ def report(seed: int, width: int, depth: int, **scale: Any) -> Result:
         "variance": variance.y,
         "variance_theory": variance.theory,
     }
+    chart = Chart("line", tr("SELU's outputs by layer"), (variance, mean), tr("layer"))
     return Result(
-        Chart("line", tr("SELU's outputs by layer"), (variance, mean), tr("layer")),
+        chart._replace(caption=width_caption(widths)),
         notice,
         series,
         values={name: values[-1] for name, values in series.items()},

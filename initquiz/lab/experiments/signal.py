@@ -13,7 +13,7 @@ from initquiz.lab.chart import Chart
 from initquiz.lab.experiment import Experiment, Result
 from initquiz.lab.network import forward, rms
 from initquiz.lab.series import curve
-from initquiz.lab.weights import Weights, draw, draw_network
+from initquiz.lab.weights import Weights, draw, draw_network, width_caption
 from initquiz.language import tr, translatable
 
 
@@ -36,11 +36,13 @@ def report(
     batch: int,
     **scale: Any,
 ) -> Result:
-    network = knobs.layer_widths(width, depth, widths), Weights(**scale), activation(act, slope)
+    sizes = knobs.layer_widths(width, depth, widths)
+    network = sizes, Weights(**scale), activation(act, slope)
     sample, expected = signal_by_layer(seed, *network, batch), theory.forward_rms(*network)
     series = curve(tr("sample"), sample, expected)
+    chart = Chart("line", tr("Signal RMS by layer"), (series,), tr("layer"), log=True)
     return Result(
-        Chart("line", tr("Signal RMS by layer"), (series,), tr("layer"), log=True),
+        chart._replace(caption=width_caption(sizes)),
         _notice(act, expected),
         series={"rms": sample, "theory": expected},
         values={"last": sample[-1], "last_theory": expected[-1]},

@@ -65,7 +65,6 @@ EXPERIMENT = Experiment(
     (),
     report,
     shown=(std_by_layer, forward),
-    # Nearly the whole budget.
     work=lambda settings: 0.9 * MAX_WORK,
     order=110,
 )

@@ -20,6 +20,8 @@ from initquiz.language import tr, translatable
 
 _WIDTHS = (2, 32, 32, 32, 32, 32, 32, 1)
 _DIVERGED = 1e6
+_TOO_SMALL = 0.1
+_WORK_PER_STEP = 600_000
 
 
 def losses(seed: int, weights: Weights, rate: float, steps: int) -> list[float]:
@@ -42,16 +44,16 @@ def report(seed: int, rate: float, steps: int, **scale: Any) -> Result:
     weights = Weights(**scale)
     sample = losses(seed, weights, rate, steps)
     # Something to compare with: He, or for He itself, weights that are too small.
-    times = 0.1 if weights == Weights() else 1
-    other = losses(seed, Weights(times=times), rate, steps)
+    is_he = weights == Weights()
+    other = losses(seed, Weights(times=_TOO_SMALL) if is_he else Weights(), rate, steps)
     series = (
         curve(tr("sample"), sample + [math.inf] * (steps + 1 - len(sample))),
-        curve("He" if times == 1 else f"He × {times}", other),
+        curve(f"He × {_TOO_SMALL}" if is_he else "He", other),
     )
     return Result(
         Chart("line", tr("Loss"), series, tr("step"), log=True),
         _notice(sample),
-        series={"loss": sample, "he" if times == 1 else "too_small": other},
+        series={"loss": sample, "too_small" if is_he else "he": other},
         values={"initial": sample[0], "final": sample[-1], "constant_loss": CONSTANT_LOSS},
     )
 
@@ -87,6 +89,6 @@ EXPERIMENT = Experiment(
     ),
     report,
     shown=(losses, descend, product_task),
-    work=lambda settings: 600_000 * settings["steps"],
+    work=lambda settings: _WORK_PER_STEP * settings["steps"],
     order=30,
 )

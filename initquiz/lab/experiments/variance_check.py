@@ -14,6 +14,8 @@ from initquiz.lab.weight_chart import MOST_DRAWN, spread_marks, weight_histogram
 from initquiz.lab.weights import Weights, draw
 from initquiz.language import tr, translatable
 
+_KURTOSIS = {"normal": 3, "uniform": 1.8}
+
 
 def sample_weights(seed: int, distribution: str, std: float, count: int) -> Array:
     rng = np.random.default_rng(seed)
@@ -24,7 +26,8 @@ def report(seed: int, distribution: str, n_in: int, n_out: int, **scale: Any) ->
     weights = Weights(**scale)
     std, distribution = weights.std_for(n_in, n_out), weights.distribution(distribution)
     drawn = sample_weights(seed, distribution, std, min(n_in * n_out, MOST_DRAWN))
-    scatter = math.sqrt((2 if distribution == "normal" else 0.8) / drawn.size)
+    # The relative standard error of a sample's variance.
+    scatter = math.sqrt((_KURTOSIS[distribution] - 1) / drawn.size)
     series = weight_histogram(tr("sample"), drawn, distribution, std)
     return Result(
         Chart("hist", tr("Drawn weights"), (series,), marks=spread_marks(distribution, std)),

@@ -80,13 +80,18 @@ class LabScreen(BaseScreen):
         right = result_lines(self._outcome, width - left - 2, height - 1)
         return beside(bench.lines(left, height - 1), right, left)
 
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action in ("step", "move", "type_value", "defaults"):
+            return bool(self._controls)
+        return action != "resample" or self._experiment.is_random
+
     def action_move(self, step: int) -> None:
-        self._cursor = (self._cursor + step) % max(len(self._controls), 1)
+        self._cursor = (self._cursor + step) % len(self._controls)
         self.repaint()
 
     def action_step(self, direction: int, control: int | None = None) -> None:
         self._cursor = self._cursor if control is None else control
-        if self._controls and direction:
+        if direction:
             name = self._controls[self._cursor].name
             self._set(self._experiment.stepped(self._settings, name, direction), name)
         self.repaint()
@@ -113,8 +118,6 @@ class LabScreen(BaseScreen):
         self.app.push_screen(ReadingScreen(title, lambda width: source_lines(source, width)))
 
     def action_type_value(self) -> None:
-        if not self._controls:
-            return
         argument = self._controls[self._cursor]
 
         def accept(typed: str) -> None:
