@@ -49,6 +49,11 @@ def test_a_student_counts_once_with_their_first_result(learner, results):
     assert row_with("Mean", results).startswith("Students 2 Mean 40%")
 
 
+def test_of_two_identical_files_the_copy_is_the_duplicate(results):
+    shutil.copy(results / "ann.json", results / "ann (1).json")
+    assert row_with("A duplicate", results).startswith(str(results / "ann (1).json"))
+
+
 def test_another_exam_and_another_version_are_named_and_left_out(learner, results):
     hand_in(learner, "cy", "Cy", seed=2)
     learner.write_deck(DECK.replace("a*b/7", "a*b"))

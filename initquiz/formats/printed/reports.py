@@ -55,7 +55,8 @@ def report_csv(document: Document) -> str:
     rows: list[Sequence[Cell]] = []
     for table in document.tables:
         # The first has no title, so that the file starts with a header, as importers expect.
-        rows += [[table.title]] if rows else []
+        if rows:
+            rows.append([table.title])
         rows += [table.header, *table.rows, []]
     rows += [(document.title, document.about), *document.figures, _SIGNATURE.split(",")]
     width = max(map(len, rows))

@@ -40,7 +40,8 @@ def gather(paths: Sequence[Path]) -> Gathered:
             gathered.left_out.append(Remark(file, "", str(error)))
     if not readable:
         return gathered
-    readable.sort(key=lambda handed: handed.sheet.finished)
+    # Of two identical files, the copy has the longer name: "ann (1).json".
+    readable.sort(key=lambda handed: (handed.sheet.finished, len(handed.file.name)))
     model = _most_usual([handed.sheet for handed in readable])
     firsts: dict[str, Handed] = {}
     for handed in readable:

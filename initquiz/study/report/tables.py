@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from pathlib import Path
-from statistics import fmean, median
+from statistics import fmean, median, mode
 
 from initquiz.errors import UserError
 from initquiz.formats.printed import reports
@@ -107,20 +107,17 @@ def _mistakes(sheets: Sequence[Sheet]) -> Table:
 
 
 def _other_times(gathered: Gathered) -> list[Remark]:
-    ((usual, _),) = Counter(sheet.minutes for _, sheet in gathered.counted).most_common(1)
-    return [
-        Remark(
-            file,
-            sheet.name,
-            tr(
+    usual = mode(sheet.minutes for _, sheet in gathered.counted)
+    remarks = []
+    for file, sheet in gathered.counted:
+        if sheet.minutes != usual:
+            text = tr(
                 "Had {minutes:g} minutes, where most had {usual:g}.",
                 minutes=sheet.minutes,
                 usual=usual,
-            ),
-        )
-        for file, sheet in gathered.counted
-        if sheet.minutes != usual
-    ]
+            )
+            remarks.append(Remark(file, sheet.name, text))
+    return remarks
 
 
 def _remarks(title: str, remarks: Sequence[Remark]) -> Table:
