@@ -3,6 +3,7 @@ import asyncio
 from initquiz.study.exam.history import past_exams
 from initquiz.study.exam.sitting import unfinished_exams
 from initquiz.tui.screens.exam_start import ExamStartScreen
+from tests.decks import BY_KIND
 from tests.exams import DECK, fall_into_the_trap, sit
 from tests.tui.driver import running
 
@@ -83,3 +84,9 @@ async def test_a_deck_with_nothing_to_grade_says_so(learner):
     async with opened(learner, "## Why?\n> Because.\n") as app:
         await app.press("enter")
         assert "No card here grades itself" in app.text
+
+
+async def test_a_picture_among_the_rows_to_match_can_be_opened(learner):
+    async with opened(learner, BY_KIND["match"].replace("iron", "![ore](ore.png)")) as app:
+        await app.press("enter", "ctrl+g")
+        assert "ore.png" in app.notices[-1]

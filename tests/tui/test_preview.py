@@ -2,7 +2,7 @@ import asyncio
 
 from initquiz.study.preview import Draft
 from initquiz.tui.screens.preview import PreviewScreen
-from tests.decks import HE_STD, numbered
+from tests.decks import BY_KIND, HE_STD, numbered
 from tests.tui.driver import running
 
 
@@ -44,3 +44,10 @@ async def test_it_steps_through_seeds_and_takes_trial_answers_without_recording_
 async def test_a_long_heading_puts_no_ellipsis_on_rows_that_fit(learner):
     async with previewing(learner, HE_STD.replace("variance-for-std", "long-" * 15 + "x")) as app:
         assert "…" not in next(row for row in app.rows if "▸" in row)
+
+
+async def test_showing_the_answer_passes_no_verdict(learner):
+    async with previewing(learner, BY_KIND["text"]) as app:
+        await app.press("enter")
+        assert "Shakespeare" in app.text
+        assert "✗" not in app.text

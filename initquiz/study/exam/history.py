@@ -21,16 +21,13 @@ def past_exams(library: Library, *deck_ids: str) -> list[PastExam]:
     """The oldest first. Of an exam on several decks, only these decks' questions count."""
     with library.db.read() as tx:
         events = [event for event in log.history_of(tx, EXAMS) if event.kind == EXAM]
-    return [
-        PastExam(
-            event.day,
-            total([Score(part["earned"], part["points"]) for part in parts]),
-            sum(part["questions"] for part in parts),
-            event.payload["ms"] / 1000,
-        )
-        for event in events
-        if (parts := [part for deck, part in event.payload["decks"].items() if deck in deck_ids])
-    ]
+    exams = []
+    for event in events:
+        if parts := [part for deck, part in event.payload["decks"].items() if deck in deck_ids]:
+            score = total([Score(part["earned"], part["points"]) for part in parts])
+            questions = sum(part["questions"] for part in parts)
+            exams.append(PastExam(event.day, score, questions, event.payload["ms"] / 1000))
+    return exams
 
 
 def changes_of(result: Result) -> list[Change]:

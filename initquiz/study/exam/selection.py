@@ -93,7 +93,7 @@ def variant(card: Card, seed: int, reader: str = "") -> Question:
     except ProblemError:
         if not reader:
             raise
-        # Few of its variants work. It was chosen because this one does.
+        # Few of its variants work, but the one without a reader did when the card was chosen.
         return variant(card, seed)
 
 

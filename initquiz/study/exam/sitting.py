@@ -82,6 +82,11 @@ class Sitting:
         """The questions with no answer, or with one that cannot be read."""
         return [i for i, entry in enumerate(self.entries) if not entry.response or self.faults[i]]
 
+    @property
+    def loose_ends(self) -> list[int]:
+        """The open questions, and then the flagged ones."""
+        return self.open_places + [i for i, entry in enumerate(self.entries) if entry.flagged]
+
     def translate(self) -> None:
         self.items: list[Item] = items_of(self.library, self.shelf, self.paper)
         # For each question, why its response is unreadable or incomplete, if it is.
@@ -112,7 +117,8 @@ class Sitting:
             self._save()
 
     def toggle_flag(self) -> None:
-        self.entries[self.place].flagged ^= True
+        entry = self.entries[self.place]
+        entry.flagged = not entry.flagged
         self.tick()
 
     def submit(self) -> Result:
@@ -151,10 +157,13 @@ class Sitting:
             self._write(tx)
 
     def _write(self, tx: Transaction) -> None:
-        progress = {"window": self._window, "place": self.place, "save_to": self.save_to}
-        local.put(
-            tx, _progress_name(self._id), {**progress, "entries": [*map(asdict, self.entries)]}
-        )
+        progress = {
+            "window": self._window,
+            "place": self.place,
+            "save_to": self.save_to,
+            "entries": [asdict(entry) for entry in self.entries],
+        }
+        local.put(tx, _progress_name(self._id), progress)
 
     def _require_ownership(self, tx: Transaction) -> None:
         if (local.get(tx, _progress_name(self._id)) or {}).get("window") != self._window:

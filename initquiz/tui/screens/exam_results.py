@@ -17,7 +17,7 @@ from initquiz.study.exam.sitting import Sitting
 from initquiz.study.rounds import Round
 from initquiz.tui.layout import beside, hanging, joined, one_line, paragraph, stack
 from initquiz.tui.screens.base import SCROLLING, BaseScreen, breadcrumb
-from initquiz.tui.screens.exam import shelf_title
+from initquiz.tui.screens.exam_status import shelf_title
 from initquiz.tui.screens.study import StudyScreen
 from initquiz.tui.widgets.page import Page
 from initquiz.tui.widgets.question import QuestionView
@@ -99,22 +99,17 @@ class ExamResultsScreen(_MarkedScreen):
         self.app.tell(phrases.brought_forward(bring_forward(self.library, self._result.missed)))
 
     def _mistakes(self, width: int) -> list[Line]:
-        lines = [
-            line
-            for trap, count in self._result.mistakes
-            for line in hanging(
-                [Span(f"{count}× ", "bad bold")],
-                render(f"**{trap.title}** {trap.feedback}", width - 4),
-            )
-        ]
-        return lines and [[Span(tr("Mistakes by name"), "bold")], *lines]
+        lines: list[Line] = []
+        for trap, count in self._result.mistakes:
+            lines += hanging([Span(f"{count}× ", "bad bold")], render(trap.markdown, width - 4))
+        return [[Span(tr("Mistakes by name"), "bold")], *lines] if lines else []
 
 
 class SolutionsScreen(_MarkedScreen):
     DEFAULT_CSS = "SolutionsScreen #strip { height: 1; }"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter,space", "proceed", translatable("Next")),
-        Binding("right,tab", "step(1)", translatable("Move"), key_display="← →"),
+        Binding("right,tab", "step(1)", translatable("Move"), key_display="←→"),
         Binding("left,shift+tab", "step(-1)"),
         Binding("n", "next_miss", translatable("Next miss")),
         Binding("l", "lab", translatable("Lab")),
@@ -183,5 +178,4 @@ class SolutionsScreen(_MarkedScreen):
     @property
     def _markdown(self) -> str:
         question = self._mark.question
-        options = [option.text for option in question.card.note.options]
-        return "\n\n".join([question.prompt, *options, question.explanation])
+        return f"{question.asked_markdown}\n\n{question.explanation}"

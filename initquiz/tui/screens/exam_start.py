@@ -15,7 +15,8 @@ from initquiz.study.exam.sitting import Sitting, Unfinished, discard, new_exam, 
 from initquiz.study.shelf import Shelved, open_path
 from initquiz.tui.layout import clickable, joined, paragraph, stack, text
 from initquiz.tui.screens.base import breadcrumb
-from initquiz.tui.screens.exam import ExamScreen, shelf_title
+from initquiz.tui.screens.exam import ExamScreen
+from initquiz.tui.screens.exam_status import shelf_title
 from initquiz.tui.screens.menu import MenuScreen
 from initquiz.tui.widgets.scores import trend_rows
 
@@ -30,7 +31,7 @@ _EXAMS_SHOWN = 8
 class ExamStartScreen(MenuScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter,space", "open", translatable("Start")),
-        Binding("right", "step(1)", translatable("Change"), key_display="← →"),
+        Binding("right", "step(1)", translatable("Change"), key_display="←→"),
         Binding("left", "step(-1)"),
     ]
 
@@ -184,4 +185,7 @@ class ExamStartScreen(MenuScreen):
 
 
 def _stepped(value: int, steps: Sequence[int], step: int) -> int:
-    return next((other for other in steps[::step] if (other - value) * step > 0), value)
+    """The nearest step above (1) or below (-1). It stops at the ends."""
+    if step > 0:
+        return min((other for other in steps if other > value), default=value)
+    return max((other for other in steps if other < value), default=value)

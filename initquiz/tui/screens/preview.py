@@ -11,7 +11,6 @@ from watchfiles import awatch
 
 from initquiz.cards.card import Question
 from initquiz.cards.pose import pose
-from initquiz.cards.shapes import Reveal, Verdict
 from initquiz.errors import Problem, ProblemError
 from initquiz.language import tr, translatable
 from initquiz.prose.spans import Line, Span
@@ -82,19 +81,18 @@ class PreviewScreen(BaseScreen):
 
     def title_bar(self) -> tuple[Line, Line]:
         draft = self._draft
-        place = [text(f"{draft.piece.file}:{draft.piece.block.line}")] if draft.piece else []
+        heading = [Span(tr("Preview"), "heading")]
+        if draft.piece is None:
+            return breadcrumb(heading, []), []
+        place = text(f"{draft.piece.file}:{draft.piece.block.line}")
         count = tr("{place} of {total}", place=draft.position + 1, total=len(draft.pieces))
-        return breadcrumb([Span(tr("Preview"), "heading")], place), [Span(count, "muted")] * bool(
-            place
-        )
+        return breadcrumb(heading, [place]), [Span(count, "muted")]
 
     def action_try(self) -> None:
         if self._answered or (question := self._view.question) is None:
             self._ask()
             return
-        verdict = None if isinstance(question.shape, Reveal) else Verdict("wrong")
-        if verdict and self._view.response:
-            verdict = question.grade(self._view.response)
+        verdict = question.grade(self._view.response) if self._view.response else None
         if verdict and verdict.result == "again":
             self._view.remark(verdict.feedback)
             return
