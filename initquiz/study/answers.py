@@ -31,8 +31,8 @@ class Answer(NamedTuple):
             attempt["response"] = self.response[:_LONGEST_RESPONSE]
         if self.hinted:
             attempt["hinted"] = True
-        # Giving up is no evidence that a mistake has been overcome.
-        if question.traps and self.response:
+        # Neither giving up nor a wild guess is evidence that a mistake has been overcome.
+        if question.traps and self.verdict and (self.right or self.verdict.trap):
             attempt["chances"] = list(question.traps)
         if self.verdict and self.verdict.trap:
             attempt["trap"] = self.verdict.trap

@@ -77,3 +77,12 @@ def test_a_mistake_is_named_until_the_learner_stops_making_it(learner):
     assert worst_mistake(learner.library, learner.shelf()) is None
     (mistake,) = mistakes_in(learner.library, learner.shelf())
     assert (mistake.made, mistake.chances) == (2, 2 + FADES_AFTER_CHANCES)
+
+
+def test_a_mistake_does_not_fade_through_other_wrong_answers(learner):
+    learner.write_deck(HE_STD.replace("128, 200, 512", "512"))
+    round_ = learner.round()
+    for response in ["2/512", *["1234"] * 6]:
+        round_.answer(round_.next_turn(), response, seconds=10)
+    (mistake,) = mistakes_in(learner.library, learner.shelf())
+    assert not mistake.faded

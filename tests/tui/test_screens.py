@@ -6,7 +6,7 @@ from initquiz.lab.catalogue import experiment_names
 from initquiz.study import plans, shelf
 from initquiz.study.goals import Goal, goal_of
 from initquiz.tui.screens.lab import LabScreen
-from tests.decks import HE_STD, numbered
+from tests.decks import BY_KIND, HE_STD, numbered
 from tests.tui.driver import running
 
 
@@ -169,3 +169,11 @@ async def test_trouble_with_the_disk_is_told_wherever_it_strikes(
     async with at_home as app:
         await app.press(*keys)
         assert "The disk is gone." in " ".join([app.text, *app.notices])
+
+
+async def test_a_cards_history_leaves_out_the_numbers_of_shuffled_options(learner):
+    shelf.add_deck(learner.library, learner.write_deck(BY_KIND["choice"]))
+    learner.study()
+    async with running(learner.library) as app:
+        await app.press("b", *"Jupiter")
+        assert any(row.endswith("✓ Good") for row in app.rows)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from initquiz.cards.shapes import Reveal
+from initquiz.cards.shapes import Reveal, Typed
 from initquiz.language import tr, tr_count, translatable
 from initquiz.prose.spans import Line, Span, fit
 from initquiz.prose.terminal import render
@@ -55,7 +55,10 @@ def card_preview(listed: Listed, history: Sequence[Event], width: int) -> list[L
         facts.append(tr("stability {days:.1f} days", days=memory.stability))
     if memory.due:
         facts.append(tr("due {date}", date=iso_date(memory.due)))
-    past = [line for event in history[: -_LATEST_EVENTS - 1 : -1] if (line := _event(event))]
+    # Options are shuffled each time, so the numbers that were picked would mean nothing now.
+    details = ("response", "trap") if question and isinstance(question.shape, Typed) else ("trap",)
+    latest = reversed(history[-_LATEST_EVENTS:])
+    past = [line for event in latest if (line := _event(event, details))]
     return stack(
         [*wrap(joined([text(part, "muted")] for part in about if part), width), *body],
         [*wrap(joined([Span(fact, "bold")] for fact in facts), width), *past],
@@ -63,7 +66,7 @@ def card_preview(listed: Listed, history: Sequence[Event], width: int) -> list[L
     )
 
 
-def _event(event: Event) -> Line:
+def _event(event: Event, shown: Sequence[str]) -> Line:
     day = Span(f"{iso_date(event.day)}  ", "muted")
     if event.kind != events.ATTEMPT:
         return [day, Span(tr(_DEEDS[event.kind]))] if event.kind in _DEEDS else []
@@ -71,9 +74,7 @@ def _event(event: Event) -> Line:
     rating = attempt.get("rating")
     right = attempt.get("right", rating != Rating.AGAIN)
     name = phrases.rating_name(Rating(rating)) if rating else tr("unrated")
-    details = [
-        [text(str(attempt[key]), "muted")] for key in ("response", "trap") if attempt.get(key)
-    ]
+    details = [[text(str(attempt[key]), "muted")] for key in shown if attempt.get(key)]
     return [
         day,
         Span("✓ ", "good") if right else Span("✗ ", "bad"),
