@@ -84,16 +84,16 @@ def cards_of(contents: Contents) -> list[Card]:
     for note in contents.notes:
         first = first_with_id.setdefault(note.id, note) if note.id else note
         if first is not note:
-            contents.problems.append(duplicate_id(note, first))
+            contents.problems.append(duplicate_id(note.id, note.place, first.place))
             continue
         for card in make_cards(contents.deck, note, contents.problems):
             cards.setdefault(card.key, card)
     return list(cards.values())
 
 
-def duplicate_id(note: Note, first: Note) -> Problem:
-    message = tr("The id '{id}' is also used at {place}.", id=note.id, place=first.place)
-    return Problem(note.place, message, tr("Give each note its own."))
+def duplicate_id(note_id: str, place: Place, first: Place) -> Problem:
+    message = tr("The id '{id}' is also used at {place}.", id=note_id, place=first)
+    return Problem(place, message, tr("Give each note its own."))
 
 
 def wording_of(card: Card) -> tuple[str, str]:

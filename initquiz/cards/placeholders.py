@@ -54,8 +54,9 @@ def fill(text: str, values: Mapping[str, float], drawn: Collection[str]) -> str:
         if match["escaped"]:
             return match["escaped"]
         digits = parse_placeholder(match[0]).show(values, drawn)
-        in_math = bisect(math_edges, match.start()) % 2
+        in_math = bisect(math_edges, match.start()) % 2 == 1
         shown = digits_as_tex(digits) if in_math else digits
+        # Squaring -2 must not read as -2².
         is_base = text.startswith(("^", "²", "³"), match.end())
         if is_base and (digits[0] == "-" or "e" in digits):
             return f"({shown})"

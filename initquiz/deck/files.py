@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from initquiz.errors import Place, ProblemError, UserError
+from initquiz.errors import Place, Problem, ProblemError, UserError
 from initquiz.language import tr
 
 MAX_FILE_MEGABYTES = 100
@@ -17,9 +17,10 @@ MAX_FILES = 20_000
 HEADER_FILE = "deck.md"
 HEADER_KEYS = ("deck", "title", "lang", "description", "author", "license", "tolerance")
 
-_FRONT_MATTER = re.compile(
-    r"\s*---[ \t]*\n((?:(?!##? \S.*\n+>|## ).*\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|\Z)"
-)
+# Two rules with a note between them are no front matter.
+_NO_NOTE = r"(?!##? \S.*\n+>|## )"
+_FRONT_MATTER = re.compile(rf"\s*---[ \t]*\n(?:{_NO_NOTE}.*\n)*?(?:---|\.\.\.)[ \t]*(?:\n|\Z)")
+_LONGEST_FRONT_MATTER = 100_000
 _ENTRY = re.compile(r"(\w+)[ \t]*[:：](.*)")
 _TRANSLATION = re.compile(r"(.+)\.([a-z]{2})(?:[-_][a-z]+)?(\.md)", re.IGNORECASE)
 
@@ -93,6 +94,17 @@ def header_name(path: Path) -> str:
     return HEADER_FILE if path.is_dir() else path.name
 
 
+def deck_texts(path: Path, problems: list[Problem]) -> Iterator[tuple[str, Text]]:
+    """Each source file's name and text. One that cannot be read is added to `problems`."""
+    for name, file in deck_files(path).items():
+        try:
+            text = read_text(file, name)
+        except ProblemError as error:
+            problems.append(error.problem)
+        else:
+            yield name, text
+
+
 def read_text(path: Path, name: str) -> Text:
     """Read a deck file. Neither its line ends nor its Unicode form make any difference."""
     try:
@@ -113,7 +125,7 @@ def read_text(path: Path, name: str) -> Text:
 
 def split_front_matter(text: str) -> Text:
     text = unicodedata.normalize("NFC", text.replace("\r\n", "\n").replace("\r", "\n"))
-    match = _FRONT_MATTER.match(text, 0, 100_000)
+    match = _FRONT_MATTER.match(text, 0, _LONGEST_FRONT_MATTER)
     lines = enumerate(match[0].split("\n"), 1) if match else ()
     entries = [(entry, number) for number, line in lines if (entry := _ENTRY.match(line))]
     if not match or not entries:

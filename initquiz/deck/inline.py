@@ -15,7 +15,9 @@ _PROTECTED = re.compile(
     """,
     re.VERBOSE | re.DOTALL | re.MULTILINE,
 )
+# It holds no other opening, and ends at the last of its brackets, as [[x[i]]] does.
 _GAP = re.compile(r"\[\[(?!\[\[)((?:(?!\[\[[^\[]).)*?)\]\](?!\])", re.DOTALL)
+# The 12 of [[12:30]] is no gap's number.
 _GAP_NUMBER = re.compile(r"\s*([0-9]{1,4})[:：](?![0-9])")
 
 

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from initquiz.deck.blocks import Block, split_blocks
-from initquiz.deck.files import HEADER_KEYS, Text, deck_files, header_name, read_text
+from initquiz.deck.files import HEADER_KEYS, Text, deck_texts, header_name
 from initquiz.deck.model import Deck, Note, Topic, Trap
 from initquiz.deck.notes import NO_TOPIC, parse_note
 from initquiz.deck.topics import parse_topic
-from initquiz.errors import Problem, ProblemError
+from initquiz.errors import Problem
 
 
 class Contents(NamedTuple):
@@ -27,12 +27,7 @@ def read_deck(path: Path) -> Contents:
     topics: list[Topic] = []
     notes: list[Note] = []
     problems: list[Problem] = []
-    for name, file in deck_files(path).items():
-        try:
-            text = read_text(file, name)
-        except ProblemError as error:
-            problems.append(error.problem)
-            continue
+    for name, text in deck_texts(path, problems):
         if name == header:
             front_matter = text.front_matter
         for block, topic in note_blocks(text, name, topics, problems):
@@ -56,10 +51,9 @@ def note_blocks(
 
 
 def describe_deck(path: Path, front_matter: dict[str, str]) -> Deck:
-    deck_id, title, *rest = (front_matter.get(key, "") for key in HEADER_KEYS)
-    deck_id = deck_id or (path.name if path.is_dir() else path.stem)
-    lang, description, author, licence, tolerance = rest
-    return Deck(deck_id, path, title or deck_id, lang, description, author, licence, tolerance)
+    fields: dict[str, Any] = {key: front_matter.get(key, "") for key in HEADER_KEYS}
+    deck_id = fields.pop("deck") or (path.name if path.is_dir() else path.stem)
+    return Deck(deck_id, path, fields.pop("title") or deck_id, **fields)
 
 
 def traps_of(topics: Iterable[Topic]) -> dict[str, Trap]:

@@ -14,6 +14,8 @@ TOPIC_KEYS = ("id", "tags", "lab", "traps")
 
 _SEPARATOR = re.compile("(<!--|-->|[;；])")
 _SETTING = re.compile(r"\s*([A-Za-z][A-Za-z_-]*)\s*(?:[:=：](.*))?")
+_ANOTHER_SETTING = re.compile(rf"\b(?:{'|'.join(NOTE_KEYS)}): ")
+_DECIMAL = re.compile(r"[0-9]*[.,]?[0-9]+")
 _SWITCHES = {"yes": True, "true": True, "on": True, "no": False, "false": False, "off": False}
 _FIELDS = {"case": "case_matters"}
 
@@ -36,11 +38,7 @@ def read_settings(
                 if value is not None:
                     problems.append(_unknown_key(key, keys, place, surely=is_settings))
             elif value is None:
-                message = tr("The setting '{key}' has no ':'.", key=key)
-                remedy = tr("Write this line as '{shape}'.", shape=f"<!-- {key}: … -->")
-                problems.append(
-                    Problem(place, message, remedy, "error" if is_settings else "warning")
-                )
+                problems.append(_no_colon(key, place, surely=is_settings))
             else:
                 try:
                     settings[_FIELDS.get(key, key)] = _READERS.get(key, str)(value)
@@ -72,6 +70,12 @@ def _entries_by_comment(comments: list[Line], file: str) -> list[list[_Entry]]:
     return [entries for entries in found if entries]
 
 
+def _no_colon(key: str, place: Place, *, surely: bool) -> Problem:
+    message = tr("The setting '{key}' has no ':'.", key=key)
+    remedy = tr("Write this line as '{shape}'.", shape=f"<!-- {key}: … -->")
+    return Problem(place, message, remedy, "error" if surely else "warning")
+
+
 def _unknown_key(key: str, keys: Collection[str], place: Place, *, surely: bool) -> Problem:
     message = tr("'{key}' is not a setting.", key=key)
     guess = did_you_mean(key, keys)
@@ -85,7 +89,7 @@ def _list(text: str) -> tuple[str, ...]:
 
 
 def _tags(text: str) -> tuple[str, ...]:
-    if re.search(rf"\b(?:{'|'.join(NOTE_KEYS)}): ", text):
+    if _ANOTHER_SETTING.search(text):
         raise ValueError(tr("Put ';' between settings."))
     return _list(text)
 
@@ -103,9 +107,8 @@ def _switch(text: str) -> bool:
 
 
 def _points(text: str) -> float:
-    if not re.fullmatch(r"[0-9]*[.,]?[0-9]+", text):
-        raise ValueError(tr("Write a number above zero."))
-    if not 0 < (points := float(text.replace(",", "."))) < math.inf:
+    points = float(text.replace(",", ".")) if _DECIMAL.fullmatch(text) else 0.0
+    if not 0 < points < math.inf:
         raise ValueError(tr("Write a number above zero."))
     return points
 

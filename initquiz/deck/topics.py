@@ -1,5 +1,7 @@
 """A `#` block to a topic."""
 
+import re
+
 from initquiz.deck import lists
 from initquiz.deck.blocks import Block
 from initquiz.deck.lines import heading_and_lines, joined
@@ -8,13 +10,15 @@ from initquiz.deck.settings import TOPIC_KEYS, read_settings
 from initquiz.errors import Place, Problem
 from initquiz.language import tr
 
+_LIKE_A_NOTE = re.compile("##(?!#)")
+
 
 def parse_topic(block: Block, file: str, problems: list[Problem]) -> Topic:
     title, lines = heading_and_lines(block.source, block.line)
     fields = read_settings(lines, TOPIC_KEYS, file, problems)
     body = [line for line in lines if line.kind != "comment"]
     for line in body:
-        if line.kind == "quiz" or (line.kind == "heading" and line.text[:3].count("#") == 2):
+        if line.kind == "quiz" or (line.kind == "heading" and _LIKE_A_NOTE.match(line.text)):
             message = tr("This looks like part of a note, but it is in a lesson.")
             problems.append(
                 Problem(Place(file, line.number), message, tr("Start a note with '## '."))

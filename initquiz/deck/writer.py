@@ -10,9 +10,13 @@ from initquiz.deck.inline import masked
 from initquiz.deck.model import Deck, FenceLine, Note, Option, Topic, Trap
 
 _OPENS_A_BLOCK = re.compile(r"\s|[>|#]|```|~~~|\$\$|<!--|[-*+] |[0-9]+[.)] |.*#$")
+# The fields after the question and the quote, as a plain card has them.
 _NOTHING_MORE = Note("")[2:]
 _ENDS_IN_STEPS = re.compile(r"^[0-9]+[.)] .*(?:\n+ .*)*+\Z", re.MULTILINE)
 _LIKE_A_HINT = re.compile(r"^([-*+] +hint *):", re.IGNORECASE | re.MULTILINE)
+_LIKE_AN_OPTION = re.compile(r"^\s*(?:[-*+]|\d+[.)]) \[[ xX]?\] ", re.MULTILINE)
+_HOLDS_A_BLOCK = re.compile(r"\n(?:[#>]|```)")
+_LINE_BREAKS = re.compile(r"\\\n(?!\n)|\n+")
 
 
 def write_front_matter(deck: Deck) -> str:
@@ -40,17 +44,20 @@ def write_note(note: Note) -> str:
     answers = _answers(note)
     if body:
         body = _under_a_heading(body)
-        if not (note.options or note.pairs or note.steps) and body.rpartition("\n")[2][:1] == ">":
+        if not answers and body.rpartition("\n")[2].startswith(">"):
             body += "\n\n<br>"  # Or the question's last quote would be taken for the answer.
         if note.steps and _ENDS_IN_STEPS.search(body):
             body += "\n\n---"  # Or the question's list would run on into the steps.
+    parts = "\n\n".join(filter(None, [body, answers, _fence(note.fence), _quote(note)]))
+    return _lines(f"## {heading}".rstrip(), _settings(note), parts) + "\n"
+
+
+def _quote(note: Note) -> str:
     closing = _LIKE_A_HINT.sub(r"\1\\:", note.quote) if "```" not in note.quote else note.quote
     if note.hints or note.traps:
         bullets = [*(_bullet(f"hint: {h}") for h in note.hints), *map(_trap_bullet, note.traps)]
         closing = "\n\n".join(filter(None, [closing, _lines(*bullets)]))
-    quote = "\n".join([f"> {line}".rstrip() for line in closing.split("\n")]) if closing else ""
-    parts = "\n\n".join(filter(None, [body, answers, _fence(note.fence), quote]))
-    return _lines(f"## {heading}".rstrip(), _settings(note), parts) + "\n"
+    return "\n".join([f"> {line}".rstrip() for line in closing.split("\n")]) if closing else ""
 
 
 def _settings(note: Note) -> str:
@@ -58,7 +65,7 @@ def _settings(note: Note) -> str:
         note.kind == "multi" and sum(option.right for option in note.options) > 1
     )
     if note.kind == "basic" and "] " in note.question:
-        implied = not re.search(r"^\s*(?:[-*+]|\d+[.)]) \[[ xX]?\] ", note.question, re.MULTILINE)
+        implied = not _LIKE_AN_OPTION.search(note.question)
     return _comment(
         {
             "id": note.id,
@@ -99,11 +106,11 @@ def _option(option: Option) -> str:
 def _cell(text: str) -> str:
     pairs = zip(text, masked(text), strict=True)
     escaped = "".join("\\|" if visible == "|" else character for character, visible in pairs)
-    return re.sub(r"\\\n(?!\n)|\n+", "<br>", escaped)
+    return _LINE_BREAKS.sub("<br>", escaped)
 
 
 def _fence(lines: Iterable[FenceLine]) -> str:
-    entries = [f"{f'{line.keyword} {line.name}'.strip()}: {line.value}" for line in lines]
+    entries = [f"{line.keyword} {line.name}".strip() + f": {line.value}" for line in lines]
     return _lines("```quiz", *entries, "```") if entries else ""
 
 
@@ -113,7 +120,7 @@ def _trap_bullet(trap: Trap) -> str:
 
 def _bullet(text: str, marker: str = "- ") -> str:
     # Four spaces in, a line no longer starts a note, a closing quote or a fence around the list.
-    depth = 4 if re.search(r"\n(?:[#>]|```)", text) else 0
+    depth = 4 if _HOLDS_A_BLOCK.search(text) else 0
     return marker + indent(text, " " * max(len(marker), depth)).lstrip()
 
 

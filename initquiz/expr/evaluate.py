@@ -59,7 +59,9 @@ def _short_circuit(call: Call, first: object) -> Node | None:
         return None
     if call.function == "where":
         return call.arguments[1 if first else 2] if len(call.arguments) == 3 else None
-    return Number(float(bool(first))) if bool(first) == (call.function == "or") else None
+    if call.function == "or":
+        return Number(1.0) if first else None
+    return None if first else Number(0.0)
 
 
 def apply_scalar(function: str, arguments: Sequence[float], keywords: Mapping[str, float]) -> float:

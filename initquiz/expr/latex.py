@@ -13,14 +13,16 @@ from initquiz.language import tr
 
 _WORD_IN_A_FONT = re.compile(r"\\(?:text|textrm|mathrm|mathit|operatorname)\s*\{(\w+)\}")
 _SHORT_FRACTION = re.compile(r"\\[dt]frac\b")
+_BARE_PERCENT = re.compile(r"(?<!\\)%")
+_MACRO = re.compile(r"\\([A-Za-z]+)")
 
 
 def from_latex(text: str) -> str:
     text = _SHORT_FRACTION.sub(r"\\frac", _WORD_IN_A_FONT.sub(r"\1", text.replace("$", "")))
     text = re.sub("-(?=-)", "- ", text.replace("{,}", ","))  # In LaTeX, -- is one dash.
-    text = re.sub(r"(?<!\\)%", r"\\%", text)
+    text = _BARE_PERCENT.sub(r"\\%", text)
     unreadable = ExpressionError(tr("This LaTeX cannot be read. Type it plainly: sqrt(2/n)."))
-    known = all(map(_context().get_macro_spec, re.findall(r"\\([A-Za-z]+)", text)))
+    known = all(map(_context().get_macro_spec, _MACRO.findall(text)))
     if not known or text.count("{") != text.count("}") or text.count("\\") > MAX_DEPTH:
         raise unreadable
     converter = latex2text.LatexNodes2Text(
@@ -33,12 +35,9 @@ def from_latex(text: str) -> str:
 
 
 def _root(node: Any, l2tobj: Any) -> str:
-    degree, radicand = (l2tobj.nodelist_to_text([part]) if part else "" for part in _parts(node))
+    parts = node.nodeargd.argnlist
+    degree, radicand = (l2tobj.nodelist_to_text([part]) if part else "" for part in parts)
     return f"(({radicand})^(1/({degree})))" if degree else f" sqrt({radicand})"
-
-
-def _parts(node: Any) -> list[Any]:
-    return list(node.nodeargd.argnlist)
 
 
 @cache

@@ -50,9 +50,10 @@ class _Parser:
         return self._next.kind in ("name", "value") or self._next.text in ("(", "√")
 
     def _take(self, symbol: str) -> bool:
-        found = self._next.text == symbol
-        self._position += found
-        return found
+        if self._next.text != symbol:
+            return False
+        self._position += 1
+        return True
 
     def _expression(self, floor: int) -> Node:
         """Read on for as long as the operators bind more tightly than `floor`."""
@@ -83,7 +84,8 @@ class _Parser:
 
     def _right_side(self, operator: str, left: Node) -> Node:
         # Powers group to the right: 2^3^2 is 2^9.
-        right = self._expression(PRECEDENCE[operator] - (operator == "^"))
+        floor = PRECEDENCE["^"] - 1 if operator == "^" else PRECEDENCE[operator]
+        right = self._expression(floor)
         if self._factor_follows and (operator == "/" or (operator == "^" and self._runs_on)):
             factor = self._expression(_PRODUCT)
             raise _ambiguous(

@@ -38,9 +38,10 @@ def formatted(value: float, spec: str) -> str:
     if not parts or (parts["type"] == "d" and parts["digits"]):
         raise ExpressionError(tr("'{spec}' is no format. Try .3g, .2f or .1%.", spec=spec))
     style = f"{parts['digits'] or ''}{parts['type']}".replace("d", ".0f") or ".15g"
-    # The nudge sends halves up, as round() does, and "z" keeps -0.001 from showing as -0.00.
+    # A nudge sends halves up, as round() does. Among ten digits or more, it might itself show.
     is_short = int((parts["digits"] or ".6")[1:]) < 10 and not float(value).is_integer()
     shown = math.nextafter(value, 2 * value) if is_short else value
+    # "z" keeps -0.001 from showing as -0.00.
     text = format(shown, f"{parts['sign']}z{parts['comma']}{style}")
     if "inf" in text:
         raise ExpressionError(tr("The value is too large."))
@@ -77,9 +78,10 @@ def _infix(operator: str, left: Node, right: Node) -> str:
     precedence = PRECEDENCE[operator]
     # (1/2)*n needs no brackets to be parsed, but it does to be read.
     quotient_first = operator == "*" and isinstance(left, Call) and left.function == "/"
-    bracket_equals = operator == "^" or quotient_first or precedence == PRECEDENCE["=="]
+    groups_leftward = not (operator == "^" or quotient_first or precedence == PRECEDENCE["=="])
+    left_floor = precedence if groups_leftward else precedence + 1
     sign = operator if operator in _TIGHT else f" {operator} "
-    return _operand(left, precedence + bracket_equals) + sign + _operand(right, precedence + 1)
+    return _operand(left, left_floor) + sign + _operand(right, precedence + 1)
 
 
 def _operand(node: Node, floor: int) -> str:

@@ -9,11 +9,12 @@ _GREEK = re.compile(
     "alpha|epsilon|zeta|eta|beta|kappa|mu|nu|rho|tau|chi"
     "|[Gg]amma|[Dd]elta|[Tt]heta|[Ll]ambda|[Xx]i|[Pp]i|[Ss]igma|[Pp]hi|[Pp]si|[Oo]mega"
 )
+_EXPONENT = re.compile(r"e\+?(-?)0*(\d+)")
 _SIGNS = {"<=": r"\le", ">=": r"\ge", "!=": r"\ne", "==": "=", "and": r"\land", "or": r"\lor"}
 
 
 def digits_as_tex(digits: str) -> str:
-    digits = re.sub(r"e\+?(-?)0*(\d+)", r" \\times 10^{\1\2}", digits)
+    digits = _EXPONENT.sub(r" \\times 10^{\1\2}", digits)
     return digits.replace("%", r"\%").replace(",", "{,}")
 
 
@@ -43,8 +44,10 @@ def _infix(operator: str, left: Node, right: Node) -> str:
     precedence = PRECEDENCE[operator]
     is_coefficient = isinstance(left, Number) and isinstance(right, Name)
     sign = ("" if is_coefficient else r"\cdot") if operator == "*" else operator
-    negative = _precedence(right) == PRECEDENCE[NEGATE]
-    second = _operand(right, ATOM if negative else precedence + (operator == "-"))
+    if _precedence(right) == PRECEDENCE[NEGATE]:
+        second = _operand(right, ATOM)
+    else:
+        second = _operand(right, precedence + 1 if operator == "-" else precedence)
     return f"{_operand(left, precedence)} {_SIGNS.get(operator, sign)} {second}"
 
 

@@ -11,14 +11,10 @@ from initquiz.prose.markdown import image_description, image_path, parse, write_
 from initquiz.prose.math.mathml import to_mathml
 
 
-def _no_image(path: str) -> None:
-    return None
-
-
 def to_html(
     markdown: str,
     *,
-    image_source: Callable[[str], str | None] = _no_image,
+    image_source: Callable[[str], str | None] = lambda path: None,
     math: Literal["mathml", "tex"] = "mathml",
 ) -> str:
     """`image_source` maps an image's path to its src, or to None to show its description."""

@@ -57,10 +57,14 @@ def pieces_of(inline: Token, style: str = "") -> list[Span | Formula]:
         elif token.type == "tag_close" and script:
             (tag, start), script = script, None
             text = as_text(_flat(pieces[start:]))
-            pieces[start:] = [Span(_SCRIPTS[tag](text), " ".join(+roles))]
+            pieces[start:] = [Span(_SCRIPTS[tag](text), " ".join(_in_force(roles)))]
         else:
-            pieces += _content(token, list(+roles))
+            pieces += _content(token, _in_force(roles))
     return pieces
+
+
+def _in_force(roles: Counter[str]) -> list[str]:
+    return [role for role, depth in roles.items() if depth > 0]
 
 
 def _content(token: Token, roles: list[str]) -> Iterator[Span | Formula]:

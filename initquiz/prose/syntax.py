@@ -6,7 +6,13 @@ import re
 INLINE_MATH = re.compile(r"\$(?!\s)((?:[^$\\]|\\.)++)(?<!\s)\$(?!\d)", re.DOTALL)
 DISPLAY_MATH = re.compile(r"\$\$((?:[^$\\]|\\.|\$(?!\$))++)\$\$", re.DOTALL)
 
-_INLINE_MARKUP = re.compile(r"[\\`*$]|_(?<![^\W_]_)|_(?![^\W_])|<\S|&#?\w+;|\]\(|~~")
+_INLINE_MARKUP = re.compile(
+    r"""[\\`*$] | ~~
+      | _(?<![^\W_]_) | _(?![^\W_])  # An underscore, unless it is inside a word.
+      | <\S | &\#?\w+; | \]\(        # A tag, an entity or a link.
+    """,
+    re.VERBOSE,
+)
 _BLOCK_MARKUP = re.compile(r" {4}| *(?:[-#>+=|:]|\d+[.)](?: |$))")
 
 

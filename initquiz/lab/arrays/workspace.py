@@ -30,6 +30,10 @@ def seed_for(seed: int, name: str) -> int:
     return int.from_bytes(hashlib.sha256(f"{seed}:{name}".encode()).digest()[:8])
 
 
+def in_the_sample(name: str, problem: str) -> str:
+    return tr("In the sample '{name}': {problem}", name=name, problem=problem)
+
+
 class Workspace:
     def __init__(self, samples: Samples, values: Mapping[str, float], seed: int) -> None:
         self.budget = Budget()
@@ -55,9 +59,7 @@ class Workspace:
         except NegativeSpreadError:
             raise
         except ExpressionError as error:
-            raise ExpressionError(
-                tr("In the sample '{name}': {problem}", name=name, problem=error)
-            ) from None
+            raise ExpressionError(in_the_sample(name, str(error))) from None
         self._drawn.add(name)
 
     def _bench_for(self, name: str) -> Bench:

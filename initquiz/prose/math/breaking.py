@@ -35,8 +35,8 @@ def _is_wide_space(node: Node) -> bool:
 
 
 def _broken(row: Row, width: int) -> list[Box]:
-    kinds = enumerate(pairwise(map(kind_of, row)), start=1)
-    breaks = [at for at, (before, kind) in kinds if kind is Kind.RELATION and before is not kind]
+    is_relation = [kind_of(node) is Kind.RELATION for node in row]
+    breaks = [at for at in range(1, len(row)) if is_relation[at] and not is_relation[at - 1]]
     first, *steps = [stack(row[start:end]) for start, end in pairwise([0, *breaks, len(row)])]
     # Relations line up under the first one, where there is room for that.
     widest = max((step.width for step in steps), default=0)

@@ -39,7 +39,10 @@ class Reader:
         return token.text
 
     def accept(self, token: str) -> bool:
-        return self.peek() == token and bool(self.take())
+        if self.peek() != token:
+            return False
+        self.take()
+        return True
 
     def expect(self, token: str) -> None:
         if self.take() != token:

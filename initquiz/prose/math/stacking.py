@@ -115,8 +115,9 @@ def _scripts(scripts: Scripts) -> Box:
     if not (lifts or drops):
         return flat(written((Scripts(Atom(base.rows[0]), scripts.below, scripts.above),)))
     middle = flat(("" if drops else lower) + ("" if lifts else upper))
-    column = [flat(above)] * lifts + [middle] + [flat(below)] * drops
-    return beside([base, piled(column, int(lifts), "left")])
+    over = [flat(above)] if lifts else []
+    under = [flat(below)] if drops else []
+    return beside([base, piled([*over, middle, *under], len(over), "left")])
 
 
 def _beside_tall(script: str, shrink: Callable[[str], str]) -> str:
@@ -133,9 +134,10 @@ def _labelled(labelled: Labelled) -> Box:
         body = flat(shaft + "→" if body.rows == ("→",) else "←" + shaft)
     over = [flat(above)] if above else []
     under = [flat(below)] if below else []
-    if labelled.braced:
-        over = over and [*over, _brace("╭┴╮", body.width)]
-        under = under and [_brace("╰┬╯", body.width), *under]
+    if labelled.braced and over:
+        over.append(_brace("╭┴╮", body.width))
+    if labelled.braced and under:
+        under.insert(0, _brace("╰┬╯", body.width))
     return piled([*over, body, *under], len(over) + body.baseline)
 
 

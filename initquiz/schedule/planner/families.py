@@ -1,4 +1,4 @@
-"""One card of a family a day, since one gives away another, unless some would stay unseen."""
+"""Siblings give each other away. A family has one visit a day, unless cards would stay unseen."""
 
 import math
 

@@ -59,6 +59,7 @@ def _rank(study_days: int, cards: Cards, solution: Solution) -> Iterator[tuple[i
     for place in np.argsort(-urgency, kind="stable"):
         card = int(candidates[place])
         family, is_review = int(cards.family[card]), bool(cards.seen[card])
+        # A family has one review a day, or else as many newcomers as it has openings.
         if family not in was_reviewed or not (is_review or was_reviewed[family]):
             was_reviewed[family] = is_review
             yield card, float(urgency[place])

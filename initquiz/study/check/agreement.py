@@ -22,7 +22,10 @@ from initquiz.study.check.variants import with_values
 _ALLOWED_MISSES = 1 / 20
 # How often a card that only just meets the promise may be failed by chance, at each look.
 _BAD_LUCK = 0.001
-_FEWEST_RUNS, _MOST_SPREAD_RUNS, _ENOUGH_RUNS, _MOST_RUNS = 4, 12, 20, 100
+_FEWEST_RUNS = 4
+_MOST_SPREAD_RUNS = 12
+_ENOUGH_RUNS = 20
+_MOST_RUNS = 100
 _REPEATS = 5
 
 
@@ -37,8 +40,9 @@ def agreement_problem(rule: Rule, questions: Sequence[Question]) -> Problem | No
     spread = spread_over(questions)
     runs: list[Run] = []
     for question in _in_turn(spread, questions):
-        runs.append(run := _run(question, tolerance))
-        misses = [run for run in runs if run.error > 1]
+        run = _run(question, tolerance)
+        runs.append(run)
+        misses = [each for each in runs if each.error > 1]
         if run.error > 1 and _always_misses(question, tolerance):
             return _contradiction(rule, run, tolerance)
         if _chance_of(len(misses), len(runs)) < _BAD_LUCK:
@@ -78,7 +82,8 @@ def _run(question: Question, tolerance: Tolerance) -> Run:
     try:
         measured = live.measured(question)
     except ProblemError as error:
-        raise ProblemError(*with_values(error.problem, question.drawn)[:3]) from None
+        problem = with_values(error.problem, question.drawn)
+        raise ProblemError(problem.place, problem.message, problem.remedy) from None
     assert measured is not None
     answer = question.values.get(ANSWER, measured)
     room = tolerance.margin(answer) + binary_noise(answer, measured)
@@ -92,7 +97,7 @@ def _always_misses(question: Question, tolerance: Tolerance) -> bool:
 
 
 def _chance_of(misses: int, runs: int) -> float:
-    """That a card which just meets the promise misses this often or more."""
+    """The chance that a card which just meets the promise misses this often or more."""
     p = _ALLOWED_MISSES
     return 1 - sum(math.comb(runs, k) * p**k * (1 - p) ** (runs - k) for k in range(misses))
 

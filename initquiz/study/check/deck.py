@@ -10,13 +10,13 @@ from typing import NamedTuple
 from initquiz.cards.making import duplicate_id
 from initquiz.cards.tolerance import parse_tolerance
 from initquiz.deck.blocks import Block, split_blocks
-from initquiz.deck.files import Text, deck_files, header_name, read_text, translations_of
+from initquiz.deck.files import Text, deck_texts, header_name, translations_of
 from initquiz.deck.model import Deck, Note, Topic
 from initquiz.deck.notes import NO_TOPIC
 from initquiz.deck.reader import describe_deck, traps_of
 from initquiz.deck.topics import parse_topic
 from initquiz.deck.translation import overlay_of
-from initquiz.errors import Place, Problem, ProblemError
+from initquiz.errors import Place, Problem
 from initquiz.expr.tree import ExpressionError
 from initquiz.language import tr
 from initquiz.study.check.experiments import lab_problems
@@ -89,12 +89,7 @@ def read_outline(path: Path) -> Outline:
     deck = describe_deck(path, {})
     files: list[SourceFile] = []
     problems: list[Problem] = []
-    for name, file in deck_files(path).items():
-        try:
-            text = read_text(file, name)
-        except ProblemError as error:
-            problems.append(error.problem)
-            continue
+    for name, text in deck_texts(path, problems):
         if name == header_name(path):
             deck = _with_usable_tolerance(describe_deck(path, text.front_matter), text, problems)
         files.append(_source_file(name, text, problems))
@@ -135,7 +130,7 @@ def _id_problems(notes: Sequence[Note]) -> Iterator[Problem]:
     first_with = {note.id: note for note in reversed(notes) if note.id}
     for note in notes:
         if note.id and first_with[note.id] is not note:
-            yield duplicate_id(note, first_with[note.id])
+            yield duplicate_id(note.id, note.place, first_with[note.id].place)
         for old_id in note.was:
             if (owner := first_with.get(old_id, note)) is not note:
                 message = tr(

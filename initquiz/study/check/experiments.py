@@ -22,6 +22,8 @@ def needs_numpy(logic: Logic) -> bool:
 
 def experiment_problems(questions: Sequence[Question]) -> list[Problem]:
     """What is wrong with the samples, the measurement and the demo of these variants of a card."""
+    from initquiz.lab.arrays.workspace import in_the_sample
+
     logic = questions[0].card.logic
     if undefined := list(_undefined_names(logic)):
         return undefined
@@ -37,7 +39,8 @@ def experiment_problems(questions: Sequence[Question]) -> list[Problem]:
     if (problems or unused) and (broken := _broken_sample(spread)):
         # The lines that fail only through this sample are not to blame.
         name, problem = broken
-        return [problem, *(other for other in problems if f"'{name}'" not in other.message)]
+        blamed = in_the_sample(name, "").strip()
+        return [problem, *(other for other in problems if blamed not in other.message)]
     return problems
 
 

@@ -16,6 +16,7 @@ from initquiz.study.check.variants import (
     askable,
     choices,
     count_variants,
+    thinned,
     try_values,
     with_values,
 )
@@ -23,6 +24,7 @@ from initquiz.study.check.variants import (
 # With fewer good variants in a sample, the bounded redrawing may find none.
 _PLENTY = 8
 _SEEDS = 10
+_GRADED = 20
 _SEARCH_FOR_ZERO = 3000
 
 
@@ -51,7 +53,8 @@ def _is_always_drawn(card: Card) -> bool:
 def _no_value(allowed: Sequence[Trial]) -> Iterator[Problem]:
     """Such variants are drawn again, so this is an error only if there are no others."""
     failed = [(t.flaw, t.drawn) for t in allowed if t.question is None and t.flaw]
-    for flaw, drawn in {flaw.place: (flaw, drawn) for flaw, drawn in reversed(failed)}.values():
+    first_at_each_place = {flaw.place: (flaw, drawn) for flaw, drawn in reversed(failed)}
+    for flaw, drawn in first_at_each_place.values():
         problem = with_values(flaw, drawn)
         yield problem if len(failed) == len(allowed) else problem._replace(severity="warning")
 
@@ -83,9 +86,7 @@ def _never_fair(card: Card, trials: Sequence[Trial]) -> list[Problem]:
 def _idle_traps(card: Card, questions: Sequence[Question]) -> Iterator[Problem]:
     """The traps that nobody can fall into, since the key or an earlier trap always wins."""
     for trap in card.logic.traps if questions else ():
-        winners = {
-            _graded_as(question, trap.name) for question in questions[:: 1 + len(questions) // 20]
-        }
+        winners = {_graded_as(question, trap.name) for question in thinned(questions, _GRADED)}
         remedy = tr("Change it, or the values drawn.")
         if winners == {None}:
             message = tr("The trap '{trap}' never differs from the answer.", trap=trap.name)
@@ -112,13 +113,13 @@ def _zero_answer(card: Card, questions: Sequence[Question], *, sampled: bool) ->
     if not zeros and sampled and len({shape.value > 0 for shape, _ in shapes}) == 2:
         # An answer that changes its sign may pass through zero between the sampled values.
         more = (drawn for drawn in choices(card, _SEARCH_FOR_ZERO) if _answer_is_zero(card, drawn))
-        zeros = [
-            question.drawn
-            for question in askable([try_values(card, d) for d in islice(more, _PLENTY)])
-        ]
+        trials = [try_values(card, drawn) for drawn in islice(more, _PLENTY)]
+        zeros = [question.drawn for question in askable(trials)]
+    if not zeros:
+        return []
     message = tr("The answer is 0, so a relative tolerance leaves no room.")
     remedy = tr("Add an absolute one, such as '+- 0.01'.")
-    return [with_values(Problem(card.logic.number.place, message, remedy), d) for d in zeros[:1]]
+    return [with_values(Problem(card.logic.number.place, message, remedy), zeros[0])]
 
 
 def _answer_is_zero(card: Card, drawn: dict[str, float]) -> bool:

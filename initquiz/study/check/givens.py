@@ -20,7 +20,7 @@ from initquiz.expr.spelling import rounded
 from initquiz.expr.tree import Name, names_in
 from initquiz.expr.typed import read_typed
 from initquiz.language import tr
-from initquiz.study.check.variants import askable, try_values, with_values
+from initquiz.study.check.variants import askable, thinned, try_values, with_values
 
 _STARTING_POINTS = 4
 _NEIGHBOURS = 12
@@ -49,12 +49,11 @@ def _roundings(
 ) -> Iterator[Problem]:
     logic = questions[0].card.logic
     in_full = {p.node.name for p in shown if isinstance(p.node, Name) and not p.spec}
-    needed = logic.inputs_of(rule.node)
+    missing = logic.inputs_of(rule.node) - in_full
     for placeholder in shown:
-        is_input = names_in(placeholder.node) & (needed - in_full)
-        stands_in = (
-            logic.inputs_of(placeholder.node) & needed & set(logic.parameter_names) - in_full
-        )
+        is_input = names_in(placeholder.node) & missing
+        # The learner has to work a parameter out from it.
+        stands_in = logic.inputs_of(placeholder.node) & missing & set(logic.parameter_names)
         if not placeholder.spec or not (is_input or stands_in):
             continue
         worst = max(questions, key=partial(_harm, placeholder))
@@ -117,8 +116,8 @@ def _hidden_parameters(
 def _twins(parameter: Parameter, questions: Sequence[Question]) -> tuple[Question, Question] | None:
     """Two questions that read the same and have different answers."""
     card = questions[0].card
-    indexes = range(0, parameter.size, 1 + parameter.size // _NEIGHBOURS)
-    for start in questions[:: 1 + len(questions) // _STARTING_POINTS]:
+    indexes = thinned(range(parameter.size), _NEIGHBOURS)
+    for start in thinned(questions, _STARTING_POINTS):
         trials = [try_values(card, start.drawn | parameter.values(index)) for index in indexes]
         first_with: dict[str, Question] = {}
         for question in [start, *askable(trials)]:

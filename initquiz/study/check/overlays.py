@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from initquiz.cards.card import Card
-from initquiz.cards.making import placeholder_problems
+from initquiz.cards.making import duplicate_id, placeholder_problems
 from initquiz.cards.placeholders import (
     all_texts,
     asked_texts,
@@ -23,6 +23,7 @@ from initquiz.deck.translation import (
     pairs_match,
 )
 from initquiz.errors import Place, Problem, did_you_mean
+from initquiz.expr.tree import Node
 from initquiz.language import tr
 from initquiz.study.check.note import CheckedNote
 from initquiz.study.check.prose import note_prose_problems, topic_prose_problems
@@ -44,12 +45,7 @@ def overlay_problems(
         elif note_id not in by_id:
             yield _no_such_id(place, note_id, by_id)
         elif (first := overlay.by_id[note_id]) is not block:
-            message = tr(
-                "The id '{id}' is also used at {place}.",
-                id=note_id,
-                place=place._replace(line=first.line),
-            )
-            yield Problem(place, message, tr("Give each note its own."))
+            yield duplicate_id(note_id, place, place._replace(line=first.line))
         elif cards := by_id[note_id].cards:
             problems: list[Problem] = []
             if other := counterpart(overlay, cards[0].note, problems):
@@ -112,8 +108,8 @@ def _mismatches(note: Note, other: Note) -> Iterator[str]:
         yield tr("The table differs from the source's in its rows, distractors or repeats.")
     if other.steps and len(other.steps) != len(note.steps):
         yield tr("The steps differ from the source's in number.")
-    numbers, own = ({gap.label for gap in n.gaps if gap.numbered} for n in (note, other))
-    renumbered = bool(numbers and own - numbers)
+    numbers = {gap.label for gap in note.gaps if gap.numbered}
+    renumbered = numbers and any(gap.numbered and gap.label not in numbers for gap in other.gaps)
     unpaired = paired_gaps(note.gaps, other.gaps) is None or has_unclosed_gap(other.question)
     if note.gaps and other.question and (renumbered or unpaired):
         yield tr("The gaps differ from the source's.")
@@ -122,9 +118,7 @@ def _mismatches(note: Note, other: Note) -> Iterator[str]:
 def _placeholder_mismatches(note: Note, other: Note) -> Iterator[Problem]:
     """Word order is free, but what is asked must show the same values, with the same digits."""
     for source, translated in zip(asked_texts(note), asked_texts(other), strict=False):
-        wanted, found = (
-            {p[:2]: p.written for p in placeholders_in(t)} for t in (source, translated)
-        )
+        wanted, found = _values_shown(source), _values_shown(translated)
         if translated and wanted.keys() != found.keys():
             message = tr(
                 "This shows {found}, where the source shows {wanted}.",
@@ -134,3 +128,8 @@ def _placeholder_mismatches(note: Note, other: Note) -> Iterator[Problem]:
             remedy = tr("Make it like the note at {place}.", place=note.place)
             yield Problem(other.place, message, remedy)
             return
+
+
+def _values_shown(text: str) -> dict[tuple[Node, str], str]:
+    """Each placeholder as it is written, by its expression and its format."""
+    return {(each.node, each.spec): each.written for each in placeholders_in(text)}

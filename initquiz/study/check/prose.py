@@ -15,12 +15,16 @@ from initquiz.errors import Place, Problem
 from initquiz.language import tr
 from initquiz.prose.inspection import images, unknown_macros, unreadable_math
 
+# A note with none of these can have no such fault, which spares most notes the search.
 _WORTH_A_LOOK = re.compile(r"[\\@{}]|unit:|!\[|\[\[|<!--|number:|integer:|formula:|text:")
 _SETTINGS = re.compile(rf"<!--\s*(?:{'|'.join(NOTE_KEYS)})\s*:")
 _ANSWER_LINE = re.compile(r"^[ \t]*(?:number|integer|formula|text): .*", re.MULTILINE)
 _LIKE_A_QUIZ_FENCE = re.compile(r"^[ \t]*(?:```|~~~|''')[ {.]*q[uiz]{2,5}\b", re.MULTILINE | re.I)
 _FENCE_ONLY_LINE = re.compile(r"^[ \t]*(?:vary|trap|symbol) [^:\n]{1,80}:", re.MULTILINE)
 _MATH_IN_BRACKETS = re.compile(r"(?<!\\)\\\(.{1,200}?\\\)")
+# With a comma, it is more likely a matrix.
+_GAP_IN_MATH = re.compile(r"\[\[[^\[\],]+\]\]")
+_ADDRESS = re.compile("(?:https?|data):")
 _LIKE_A_PLACEHOLDER = re.compile(r"@\{[^\W\d]\w*(?::[^{}]*)?\}")
 
 
@@ -73,7 +77,7 @@ def _rendering_problems(
             remedy = tr("Write {usage}.", usage=f"${written[2:-2].strip()}$")
             yield Problem(Place(file, block.line_of(written)), message, remedy, "warning")
         for _, path in images(text):
-            if not re.match("(?:https?|data):", path) and not file_inside(deck.folder, path):
+            if not _ADDRESS.match(path) and not file_inside(deck.folder, path):
                 line = max(block.line_of(written) for written in (path, quote(path)))
                 message = tr("The image '{path}' is not in the deck's folder.", path=path)
                 yield Problem(Place(file, line), message, tr("Put it there, or correct its path."))
@@ -107,11 +111,9 @@ def _false_gaps(note: Note) -> Iterator[tuple[str, str]]:
         for gap in list(find_gaps(note.quote))[:1]:
             yield note.quote[gap.start : gap.end], tr("Gaps count only in the question.")
         for start, end in math_spans(note.question):
-            if gap_in_math := re.search(r"\[\[[^\[\],]+\]\]", note.question[start:end]):
-                yield (
-                    gap_in_math[0],
-                    tr("A gap cannot stand in math. Put it round the whole formula."),
-                )
+            if gap_in_math := _GAP_IN_MATH.search(note.question, start, end):
+                remedy = tr("A gap cannot stand in math. Put it round the whole formula.")
+                yield gap_in_math[0], remedy
 
 
 def _unread_logic(note: Note, block: Block) -> Iterator[Problem]:

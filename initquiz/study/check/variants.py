@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from initquiz.cards.card import Card, Question
 from initquiz.cards.parameters import Parameter, draw
@@ -13,6 +13,8 @@ from initquiz.expr.spelling import exact
 from initquiz.language import tr
 
 SAMPLE_SIZE = 200
+
+Item = TypeVar("Item")
 
 
 class Trial(NamedTuple):
@@ -58,6 +60,11 @@ def choices(card: Card, limit: int) -> Iterator[dict[str, float]]:
     extremes = [[0] * len(parameters), [parameter.size - 1 for parameter in parameters]]
     yield from (_values_at(parameters, indexes) for indexes in extremes[:limit])
     yield from (draw(parameters, seed, 0) for seed in range(limit - len(extremes)))
+
+
+def thinned(items: Sequence[Item], most: int) -> Sequence[Item]:
+    """At most `most` of them, evenly spread."""
+    return items[:: 1 + len(items) // most]
 
 
 def with_values(problem: Problem, drawn: Mapping[str, float]) -> Problem:

@@ -130,19 +130,7 @@ def _slot(chosen: Chosen, seed: int, reader: str) -> Slot:
 
 def _item(tx: Transaction, shelved: Shelved, slot: Slot) -> Item:
     deck = shelved.deck._replace(tolerance=slot.tolerance)
-    row = CardRow(
-        0,
-        shelved.number,
-        slot.file,
-        slot.line,
-        slot.key,
-        "",
-        "",
-        slot.topic,
-        "",
-        slot.source,
-        Memory(),
-    )
+    row = _as_row(slot, shelved)
     card = card_of(row, deck)
     if card is None:
         raise UserError(tr("This exam was set by another version of initquiz. Discard it."))
@@ -152,6 +140,23 @@ def _item(tx: Transaction, shelved: Shelved, slot: Slot) -> Item:
     if now is not row and now.source == slot.source:
         card = translate_card(card, deck, current_language())
     return Item(slot, pose(card, slot.seed), CardRef(shelved.number, now.key))
+
+
+def _as_row(slot: Slot, shelved: Shelved) -> CardRow:
+    """The index may no longer hold the card. Only what `card_of` reads is filled in."""
+    return CardRow(
+        number=0,
+        deck=shelved.number,
+        file=slot.file,
+        line=slot.line,
+        key=slot.key,
+        family="",
+        kind="",
+        topic=slot.topic,
+        tags="",
+        source=slot.source,
+        memory=Memory(),
+    )
 
 
 def _version_of(shelved: Shelved) -> str:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from itertools import count
+from itertools import count, product
 from typing import NamedTuple
 
 # Past this, the distance between two values may itself overflow.
@@ -77,7 +77,7 @@ def vertical(
     widest = max(rows - 1 if log else min(rows // 2, 6), 1)
     spacings = range(min(2, widest), widest + 1)
     fits = []
-    for step, spacing in ((step, spacing) for step in steps for spacing in spacings):
+    for step, spacing in product(steps, spacings):
         per_row = step / spacing
         bottom, top = round(low / per_row), round(high / per_row)
         if (spare := rows - 1 - (top - bottom)) >= 0:
@@ -85,7 +85,8 @@ def vertical(
             if low >= 0 and not log:
                 first = max(first, 0)
             ticks = sum((first + row) % spacing == 0 for row in range(rows))
-            fits.append((ticks < min(3, rows // 2), per_row, spacing, first))
+            too_few_ticks = ticks < min(3, rows // 2)
+            fits.append((too_few_ticks, per_row, spacing, first))
     _, per_row, spacing, first = min(fits)
     return Axis(first * per_row, per_row, rows, _row_ticks(first, rows, per_row, spacing, log), log)
 
@@ -118,12 +119,13 @@ def horizontal(
     low, high = extent(values)
     centred = margin is None
     low, high = low - (margin or 0), high + (margin or 0)
-    per_column = (high - low) / (columns - centred)
+    spare_cells = 1 if centred else 0  # Half a cell beyond each end.
+    per_column = (high - low) / (columns - spare_cells)
     # Whole numbers look best an equal number of columns apart. Bars need it, at any cost in room.
     if whole and per_column <= 1:
         even = 1 / math.floor(1 / per_column + 1e-9)
         if not centred or per_column / even > 0.9:
-            per_column, columns = even, round((high - low) / even) + centred
+            per_column, columns = even, round((high - low) / even) + spare_cells
     start = low if centred else low + per_column / 2
     for step in _round_steps(max(4 * per_column, 1) if whole else 4 * per_column):
         multiples = range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)

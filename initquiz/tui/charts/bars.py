@@ -3,9 +3,10 @@
 import math
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
 from initquiz.lab.chart import Chart, Series
-from initquiz.prose.spans import Line, Span, cells, fit
+from initquiz.prose.spans import Line, Span, cells, fit, width_of
 from initquiz.tui.charts.axes import Axis, column_at, horizontal, short, vertical
 from initquiz.tui.charts.canvas import Canvas, Look, framed, gutter_for, off_scale
 from initquiz.tui.charts.curves import draw_curves
@@ -51,47 +52,55 @@ def _bar(canvas: Canvas, columns: range, base: int, value: float, y: Axis, look:
     for column in columns:
         if value > 0:
             canvas.pillar(column, base + 1, end - base - 0.5, look.style)
-        # There are no eighths that hang from the top of a cell, only halves.
-        for half in range(max(round(2 * (base - end) - 1), 1) if value < 0 else 0, 0, -1):
-            canvas.put(column, base - (half + 1) // 2, "▀" if half % 2 else "█", look.style)
+        elif value < 0:
+            canvas.hanging_bar(column, base - 1, base - end - 0.5, look.style)
     if look.marker:
         beyond = min(round(end), base - 1) - 1 if value < 0 else max(round(end), base + 1) + 1
         canvas.put(middle, beyond, look.marker, look.style)
 
 
+class _LyingBar(NamedTuple):
+    label: str
+    length: float
+    style: str
+    figures: Line
+
+
 def draw_lying(chart: Chart, looks: Sequence[Look], width: int, height: int) -> list[Line]:
     """Each bar has its name before it, and its value and theory's after it."""
-    several = len(chart.series) > 1
-    bars = [
-        (name, index, series, look)
-        for index, name in enumerate(chart.names)
-        for series, look in zip(chart.series, looks, strict=True)
-    ]
-    labels = [
-        Span(name * (series is chart.series[0])) if name or not several else Span(series.label)
-        for name, _, series, _ in bars
-    ]
-    figures = [_figures(series, index, look) for _, index, series, look in bars]
-    gutter = min(max(cells(label.text) for label in labels), width // 2) + 1
-    room = max(width - gutter - 1 - max(sum(cells(text) for text, _ in f) for f in figures), 1)
-    lengths = [abs(series.y[index]) for _, index, series, _ in bars]
-    longest = max(filter(math.isfinite, lengths), default=0) or 1
+    bars = _lying_bars(chart, looks)
+    gutter = min(max(cells(bar.label) for bar in bars), width // 2) + 1
+    room = max(width - gutter - 1 - max(width_of(bar.figures) for bar in bars), 1)
+    longest = max((bar.length for bar in bars if math.isfinite(bar.length)), default=0) or 1
     group = len(chart.series) if any(chart.names) else 1
     gaps = len(bars) // group - 1
     spaced = len(bars) + gaps <= height
     thickness = _THICKEST if spaced and _THICKEST * len(bars) + gaps < height else 1
     rule = Span("│", "muted")
     lines: list[Line] = []
-    for number, (_, _, _, look) in enumerate(bars):
+    for number, bar in enumerate(bars):
         if spaced and number and number % group == 0:
             lines.append([Span(" " * gutter), rule])
-        filled = round(room * min(1, lengths[number] / longest))
-        bar = Span(("█" if thickness > 1 else "▇") * filled or "▏", look.style)
-        edge = [[Span(" " * gutter), rule, bar]] * (thickness // 2)
-        middle = [*fit([labels[number]], gutter - 1), Span(" "), rule, bar, *figures[number]]
+        filled = round(room * min(1, bar.length / longest))
+        ink = Span(("█" if thickness > 1 else "▇") * filled or "▏", bar.style)
+        edge = [[Span(" " * gutter), rule, ink]] * (thickness // 2)
+        middle = [*fit([Span(bar.label)], gutter - 1), Span(" "), rule, ink, *bar.figures]
         lines += [*edge, middle, *edge]
     spare = height - len(lines)
     return [[]] * (spare // 2) + lines + [[]] * (spare - spare // 2)
+
+
+def _lying_bars(chart: Chart, looks: Sequence[Look]) -> list[_LyingBar]:
+    """A group for each name, which labels its first bar. With no name, the series label them."""
+    bars = []
+    for index, name in enumerate(chart.names):
+        for number, (series, look) in enumerate(zip(chart.series, looks, strict=True)):
+            label = name if number == 0 else ""
+            if not name and len(chart.series) > 1:
+                label = series.label
+            figures = _figures(series, index, look)
+            bars.append(_LyingBar(label, abs(series.y[index]), look.style, figures))
+    return bars
 
 
 def _figures(series: Series, index: int, look: Look) -> Line:

@@ -57,6 +57,12 @@ class Canvas:
         for row in range(math.ceil(eighths / 8)):
             self.put(column, first_row + row, _EIGHTHS[min(eighths - 8 * row, 8)], style)
 
+    def hanging_bar(self, column: int, first_row: int, depth: float, style: str) -> None:
+        """A bar that hangs from the upper edge of a row, for which there are only halves."""
+        whole, half = divmod(max(round(2 * depth), 1), 2)
+        for row, glyph in enumerate("█" * whole + "▀" * half):
+            self.put(column, first_row - row, glyph, style)
+
     def line(self, row: int) -> Line:
         return [self._cells.get((column, row), _BLANK) for column in range(self._columns)]
 
@@ -78,7 +84,7 @@ def framed(canvas: Canvas, x: Axis, y: Axis, x_label: str, *, grounded: bool = F
 
     body = [
         [Span(tick(row) + ("┤" if row in y.ticks else "│"), "muted"), *canvas.line(row)]
-        for row in reversed(range(grounded, y.cells))
+        for row in reversed(range(1 if grounded else 0, y.cells))
     ]
     corner = (tick(0) if grounded else " " * gutter) + "└"
     return [*body, *x_axis(x, corner, x_label)]
@@ -92,7 +98,7 @@ def x_axis(x: Axis, corner: str, x_label: str = "") -> list[Line]:
     for column, label in sorted(x.ticks.items()):
         start = min(indent + column - (len(label) - 1) // 2, indent + x.cells - len(label))
         gap = max(start, 0) - cells(numbers)
-        if gap >= bool(numbers):
+        if gap >= (1 if numbers else 0):
             numbers += " " * gap + label
     return [[Span(corner + rule, "muted")], [Span(numbers, "muted")]]
 

@@ -26,14 +26,13 @@ def draw_histograms(chart: Chart, looks: Sequence[Look], width: int, height: int
     # With an odd number of columns, the middle of a symmetric histogram has one to itself.
     x = horizontal(ends, (width - gutter - 1) | 1, whole=False, margin=0)
     rows, spare = divmod(height - _AXIS_ROWS, len(panels))
-    marks = (
-        [_marks(chart, x, gutter)] if chart.marks and (spare or rows >= _ROWS_TO_SPARE_ONE) else []
-    )
+    has_room = spare or rows >= _ROWS_TO_SPARE_ONE
+    marks = [_marks(chart, x, gutter)] if chart.marks and has_room else []
     rows, spare = divmod(height - _AXIS_ROWS - len(marks), len(panels))
     lines: list[Line] = [[]] * spare
     for (series, look), label in zip(panels, labels, strict=True):
         for row, line in enumerate(_panel(series, look, x, rows), 1):
-            lines.append([*fit([Span(label * (row == rows), look.style)], gutter), *line])
+            lines.append([*fit([Span(label if row == rows else "", look.style)], gutter), *line])
     return [*lines, *x_axis(x, " " * gutter), *marks]
 
 
