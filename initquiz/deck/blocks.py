@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 _LANDMARK = re.compile(
-    r"""^(?P<indent>[ ]{0,3})(?:
+    r"""^[ ]{0,3}(?![>\n])(?:  # Most lines are a quote or empty, and are passed at once.
         (?P<heading>\#\#?)(?=[ \t\n\u3000\xa0]|\Z)
       | (?P<comment><!--)
       | (?P<bullet>(?:[-*+]|[0-9]{1,9}[.)])[ ]+(?:\[[ xX]?\][ ]+)?)?
@@ -95,7 +95,8 @@ def _kind_and_end(opening: re.Match[str]) -> tuple[str, re.Pattern[str]]:
 
 
 def _kind_and_end_in_an_item(opening: re.Match[str]) -> tuple[str, re.Pattern[str]]:
-    end_of_item = rf"^ {{0,{len(opening['indent'])}}}\S"
+    indent = opening.start("bullet") - opening.start()
+    end_of_item = rf"^ {{0,{indent}}}\S"
     if opening["math"]:
         return "math", re.compile(rf"{end_of_item}|{_MATH_END.pattern}", re.MULTILINE)
     closing = rf"(?P<closed>^[ \t]++{_closing_marks(opening['fence'])}[ \t]*$)"
