@@ -293,7 +293,8 @@ def test_one_note_is_checked_at_once_and_its_experiments_afterwards(tmp_path):
 def test_few_variants_are_enumerated_and_many_are_sampled():
     (few,) = cards(quiz("vary n: 0..3", "require: n != 2", "number: 1/n"))
     trials = list_variants(few)
-    assert [(bool(t.flaw), t.ruled_out) for t in trials] == [(1, 0), (0, 0), (1, 1), (0, 0)]
+    assert [trial.drawn["n"] for trial in trials if trial.flaw] == [0, 2]
+    assert [trial.drawn["n"] for trial in trials if trial.ruled_out] == [2]
     assert [question.drawn["n"] for question in askable(trials)] == [1, 3]
     (many,) = cards(quiz("vary n: 1..10^9", "number: n"))
     drawn = [trial.drawn["n"] for trial in list_variants(many)]

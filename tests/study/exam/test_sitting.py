@@ -58,10 +58,12 @@ def test_an_exam_resumes_with_its_answers_flags_and_clock(learner):
     assert (resumed.entries[3].response, resumed.entries[3].flagged) == ("Euclid", True)
 
 
-@pytest.mark.parametrize("edited", [DECK.replace("a*b/7", "a*b"), "## All new?\n> Yes.\n"])
+@pytest.mark.parametrize(
+    "edited", [DECK.replace("a*b/7", "a*b"), "---\ndeck: shapes\n---\n## All new?\n> Yes.\n"]
+)
 def test_editing_the_deck_does_not_change_an_unfinished_exam(learner, edited):
     answer(sit(learner), "area")
-    learner.write_deck("---\ndeck: shapes\n---\n" * ("deck:" not in edited) + edited)
+    learner.write_deck(edited)
     assert resume(learner).submit().score == (2, 5)
 
 
