@@ -6,7 +6,9 @@ from typing import Any, NamedTuple
 
 # A card's key is the subject of these. Unknown kinds, from a later release, are kept and skipped.
 ATTEMPT = "attempt"  # See attempts.py.
-RESCHEDULE = "reschedule"  # {"due": day}
+# {"due": day}, with "new_key" if the card's answer was corrected.
+# A card imported without reviews has "known": {"stability", "difficulty", "day"}.
+RESCHEDULE = "reschedule"
 RESET = "reset"
 SUSPEND = "suspend"
 RESUME = "resume"

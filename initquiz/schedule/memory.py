@@ -66,12 +66,23 @@ def apply(memory: Memory, event: Event, model: MemoryModel) -> Memory:
         case events.ATTEMPT if "rating" in event.payload:
             return _reviewed(memory, event, model)
         case events.RESCHEDULE:
-            return memory._replace(due=event.payload["due"], head=event.id)
+            return _rescheduled(memory, event)
         case events.RESET:
             return Memory(reviews=memory.reviews, suspended=memory.suspended, head=event.id)
         case events.SUSPEND | events.RESUME:
             return memory._replace(suspended=event.kind == events.SUSPEND, head=event.id)
     return memory
+
+
+def _rescheduled(memory: Memory, event: Event) -> Memory:
+    if memory.strength is None and (known := event.payload.get("known")):
+        memory = memory._replace(
+            stability=known["stability"],
+            difficulty=known["difficulty"],
+            first_day=known["day"],
+            last_day=known["day"],
+        )
+    return memory._replace(due=event.payload["due"], head=event.id)
 
 
 def _reviewed(memory: Memory, event: Event, model: MemoryModel) -> Memory:

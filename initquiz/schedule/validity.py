@@ -78,6 +78,7 @@ _is_duration = _whole(0, 2**40)
 _is_score = _record(
     earned=_between(0, 1e300), points=_between(0, 1e300), questions=_whole(1, 10**9)
 )
+_is_known = _record(stability=_between(0.001, 36500), difficulty=_between(1, 10), day=_is_due)
 _is_goal = _record(
     day=_is_due, minutes=_between(1, 720), tag=lambda tag: tag is None or _is_text(tag)
 )
@@ -98,7 +99,7 @@ _FIELDS: Mapping[str, Mapping[str, _Test]] = {
         "chances": lambda value: type(value) is list and all(map(_is_text, value)),
         "trap": _is_text,
     },
-    events.RESCHEDULE: {"due": _is_due},
+    events.RESCHEDULE: {"due": _is_due, "known": _is_known},
     events.MOVE: {"from": _is_key, "to": _is_key},
     events.VOID: {"event": _is_text},
     events.SETTING: {"name": _is_text},

@@ -43,6 +43,8 @@ class AnkiCard(NamedTuple):
     is_new: bool
     is_suspended: bool
     due: int  # A position if it is new; else a time in seconds, or days since the first.
+    interval: int  # In days.
+    data: str  # JSON with its state in FSRS, or anything else.
 
 
 class LogRow(NamedTuple):
@@ -106,7 +108,8 @@ class Collection:
         rows = self._query(
             """SELECT id, nid, CASE WHEN odid THEN odid ELSE did END, CAST(ord AS INT),
                       CAST(mod AS INT), type = 0, queue = -1,
-                      CAST(CASE WHEN odid AND odue THEN odue ELSE due END AS INT)
+                      CAST(CASE WHEN odid AND odue THEN odue ELSE due END AS INT),
+                      CAST(ivl AS INT), CAST(data AS TEXT)
                FROM cards ORDER BY id"""
         )
         for card in map(AnkiCard._make, rows):

@@ -1,7 +1,9 @@
 """A card's review log and present state as our events."""
 
+import json
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from contextlib import suppress
+from typing import Any, NamedTuple
 
 from initquiz.formats.anki.collection import AnkiCard, LogRow
 from initquiz.formats.format import Happening
@@ -10,6 +12,7 @@ from initquiz.schedule.attempts import MAX_SECONDS, stage_of
 
 _LEARNING, _REVIEW, _RELEARNING, _FILTERED, _MANUAL = range(5)
 _MAX_DAYS = 36_500
+_USUAL_DIFFICULTY = 5.0
 _EARLIEST_TIME = 1_000_000_000  # A greater due is in seconds, and a smaller one in days.
 _LATEST_MS = 4_102_444_800_000  # The year 2100.
 
@@ -37,7 +40,10 @@ def happenings(
             past.append(Happening(f"{name}-{last_ms}-new", at_ms, events.RESET, {}, day))
     elif (due := _due_day(card, calendar)) != logged_due or log[-1].kind >= _MANUAL:
         uid = f"{name}-{last_ms}-{due}"
-        past.append(Happening(uid, at_ms, events.RESCHEDULE, {"due": due}, day))
+        payload: dict[str, Any] = {"due": due}
+        if logged_due is None and card.interval > 0:
+            payload["known"] = _known(card, due, day)
+        past.append(Happening(uid, at_ms, events.RESCHEDULE, payload, day))
     # Nor does it log suspensions, and an earlier export may have brought one.
     kind = events.SUSPEND if card.is_suspended else events.RESUME
     past.append(Happening(f"{name}-{card.changed_at}-{kind}", at_ms, kind, {}, day))
@@ -85,6 +91,17 @@ def _logged(log: Sequence[LogRow], name: str, calendar: Calendar) -> list[Happen
         past.append(Happening(f"{name}-{at_ms}", at_ms, events.ATTEMPT, attempt, day))
         last_day, has_graduated = day, has_graduated or kind == _REVIEW
     return past
+
+
+def _known(card: AnkiCard, due: int, changed_day: int) -> dict[str, float]:
+    """How well a card with no reviews is known: as Anki's FSRS has it, else by its interval."""
+    interval = min(card.interval, _MAX_DAYS)
+    known = {"stability": interval, "difficulty": _USUAL_DIFFICULTY}
+    with suppress(ValueError, LookupError, TypeError):
+        state = json.loads(card.data)
+        if 0.001 <= state["s"] <= _MAX_DAYS and 1 <= state["d"] <= 10:
+            known = {"stability": state["s"], "difficulty": state["d"]}
+    return known | {"day": min(due - interval, changed_day)}
 
 
 def _due_day(card: AnkiCard, calendar: Calendar) -> int:

@@ -65,7 +65,6 @@ class _Reader:
         self._converter = cache(lambda key: Converter(collection.note_types[key]))
         self._ids: set[str] = set()
         self._reported: set[tuple[int, str] | str] = set()
-        self._unlogged = 0
         title, self._topics = self._title_and_topics()
         self.source = Source(self._entries(), title, len(self._cards))
 
@@ -139,7 +138,6 @@ class _Reader:
         return note_id
 
     def _past(self, card: AnkiCard, note_id: str, index: int, part: str) -> Past:
-        self._unlogged += not card.is_new and card.id not in self._logged
         return Past(index, part, partial(self._happenings, card, f"{note_id}:{part}"))
 
     def _happenings(self, card: AnkiCard, name: str) -> list[Happening]:
@@ -177,12 +175,5 @@ class _Reader:
                 unused,
                 "no card here uses {count} media file",
                 "no card here uses {count} media files",
-            )
-            self.source.losses.append(Loss(self._path.name, reason))
-        if self._unlogged:
-            reason = tr_count(
-                self._unlogged,
-                "{count} card has no review log: it keeps its due date only",
-                "{count} cards have no review log: they keep their due dates only",
             )
             self.source.losses.append(Loss(self._path.name, reason))

@@ -105,3 +105,12 @@ def test_a_newer_export_ends_with_its_own_state(past):
     result = memory(older, newer)
 
     assert (result.reviews, result.due, result.suspended) == (2, FIRST_DAY + 2, False)
+
+
+@pytest.mark.parametrize(("data", "strength"), [("", (90, 5)), ('{"s":71.5,"d":8}', (71.5, 8))])
+def test_a_card_without_a_log_keeps_its_strength(past, data, strength):
+    card = {"type": 2, "queue": 2, "due": 100, "ivl": 90, "data": data, "mod": noon_ms(20) // 1000}
+
+    result = memory(past(card))
+
+    assert (result.strength, result.last_day, result.reviews) == (strength, FIRST_DAY + 10, 0)
