@@ -25,7 +25,7 @@ _TOKEN = re.compile(
 _SUPERSCRIPTS = re.compile("[⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁿ]+")
 _FRACTION_GLYPH = re.compile("(?:([0-9]+) ?)?([¼-¾⅐-⅞])")
 _LOOK_ALIKES = str.maketrans(
-    {"−": "-", "–": "-", "ー": "-", "×": "*", "·": "*", "⋅": "*", "・": "*", "÷": "/", "⁄": "/"}
+    {"−": "-", "–": "-", "ー": "-", "×": "*", "·": "*", "⋅": "*", "÷": "/", "⁄": "/"}
     | {"。": ".", "、": ",", "≤": "<=", "≥": ">=", "≠": "!=", "π": " pi "}
     | {"‐": "-", "—": "-", "∗": "*", "∙": "*", "∕": "/", "’": "'", "\u200b": "", "\ufeff": ""}
 )
@@ -52,6 +52,9 @@ def normalize(text: str) -> str:
 def tokenize(text: str) -> list[Token]:
     tokens = []
     for match in _TOKEN.finditer(normalize(text).rstrip()):
+        if match["stray"] == "・":
+            # It is a multiplication dot, and also what a Japanese input method makes of "/".
+            raise ExpressionError(tr("'・' can mean divide or multiply. Type / or *."))
         if match["stray"]:
             raise ExpressionError(tr("'{text}' cannot be read here.", text=match["stray"]))
         kind = cast(TokenKind, match.lastgroup)

@@ -29,6 +29,11 @@ _ZERO_AFTER_COMMA = re.compile(",0[0-9]")
 _LITERAL = re.compile(
     r"[-+]?([0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+|\*10(?:\^|\*\*)\(?[-+]?[0-9]+\)?)?%?"
 )
+# Korean and Japanese put "about" and a counter round a number, and say a denominator first.
+_WORDS_ROUND_A_NUMBER = re.compile(
+    r"^\s*[約약]|(?:倍|個|種類|배|개|가지)?(?:です|입니다)?(?<=[^\x00-\x7f])\.?\s*$"
+)
+_DENOMINATOR_FIRST = re.compile(r"([0-9]+)\s*(?:分の|분의)\s*([0-9]+)")
 _BRACKETS = str.maketrans("[]{}", "()()")
 
 
@@ -52,6 +57,7 @@ def read_typed(text: str, symbols: Mapping[str, str] | None = None) -> Reading:
     if not names.has("x"):
         text = _LETTER_X_AS_TIMES.sub("*", text)
     if not symbols:
+        text = _DENOMINATOR_FIRST.sub(r"(\2/\1)", _WORDS_ROUND_A_NUMBER.sub("", text))
         text = _SPACED_EXPONENT.sub("e", text)
     text = _SPACED_THOUSANDS.sub(lambda match: re.sub("[ ']", "", match[0]), text)
     usual = _without_commas(text, prefer_decimal=False)

@@ -159,3 +159,17 @@ def test_any_response_to_any_unit_gets_a_verdict(typed, unit):
     for fence in (["number: 2"], ["symbol x: 1..2", "formula: x"]):
         question = ask(quiz(*fence, f"unit: {unit}"))
         assert question.grade(typed).result in ("right", "wrong", "again")
+
+
+@pytest.mark.parametrize(
+    ("typed", "result"),
+    [
+        ("約０。０６２５倍です。", "right"),
+        ("약 0.0625배", "right"),
+        ("16分の1", "right"),
+        ("16분의 1", "right"),
+        ("１・１６", "again"),
+    ],
+)
+def test_a_number_may_be_written_as_korean_and_japanese_say_it(typed, result):
+    assert ask(quiz(*HE)).grade(typed).result == result

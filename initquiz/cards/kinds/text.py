@@ -41,6 +41,7 @@ class TypedText(Typed):
         # NFKC alone would make 10² the same as 102.
         text = _SUPERSCRIPTS.sub(r"^\g<0>", text)
         text = "".join(unicodedata.normalize("NFKC", text).split()).translate(_LOOK_ALIKES)
+        text = text.removesuffix("。")
         return text if self.case_matters else text.casefold()
 
 
