@@ -3,11 +3,14 @@ from string import Formatter
 
 import pytest
 
+from initquiz.cards.making import cards_of
 from initquiz.cards.placeholders import all_texts
+from initquiz.cards.pose import pose
 from initquiz.deck.reader import read_deck
 from initquiz.deck.translation import counterpart, overlay_of, translate_deck, translate_topics
-from initquiz.language import system_language
+from initquiz.language import set_language, system_language
 from initquiz.locations import BUILT_IN_DECK
+from initquiz.study import live
 from tests.learner import run
 from tests.strings import catalogue, interface_strings
 
@@ -59,7 +62,10 @@ def test_every_part_of_every_note_is_translated(language, course):
 def test_every_lesson_and_trap_is_translated(language, course):
     deck = translate_deck(course.deck, ["deck.md"], language)
     lessons = [
-        t for topic in course.topics if topic.lesson for t in translate_topics(deck, [topic], language)
+        t
+        for topic in course.topics
+        if topic.lesson
+        for t in translate_topics(deck, [topic], language)
     ]
     texts = [deck.title, *(t.lesson for t in lessons)]
     texts += [text for trap in deck.traps.values() for text in (trap.title, trap.feedback)]
@@ -80,3 +86,14 @@ def test_the_option_outranks_the_setting_and_progress_is_shared():
     run("settings", "language", "ko")
     assert SCRIPTS["ko"].search(run("study", input=":giveup\n").stdout)
     assert "learning" in run("list", "--lang", "en").stdout
+
+
+@in_each_language
+def test_every_chart_is_labelled_in_the_language(language, course):
+    set_language(language)
+    charted = [card for card in cards_of(course) if card.logic.demo and card.logic.samples]
+    plain_charts = [card for card in charted if card.logic.demo.node.function in ("hist", "line")]
+    for card in plain_charts:
+        chart = live.demo_chart(pose(card, 0))
+        assert all(SCRIPTS[language].search(t) for t in (chart.title, chart.x_label) if t), card.id
+    assert plain_charts

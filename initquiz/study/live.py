@@ -5,11 +5,13 @@ from contextlib import contextmanager
 from importlib import import_module
 from typing import Any
 
-from initquiz.cards.card import Question
+from initquiz.cards.card import Card, Question
 from initquiz.cards.logic import Rule
+from initquiz.deck.translation import overlay_of
 from initquiz.errors import ProblemError
 from initquiz.expr.tree import ExpressionError, Node
 from initquiz.lab.chart import Chart
+from initquiz.language import current_language
 
 
 def warm_up() -> None:
@@ -33,7 +35,8 @@ def demo_chart(question: Question, yours: float | None = None) -> Chart | None:
     from initquiz.lab.sampling import demo
 
     with _blaming(rule):
-        return demo(_samples(question), rule.node, question.values, question.seed, yours=yours)
+        chart = demo(_samples(question), rule.node, question.values, question.seed, yours=yours)
+    return _with_translated_names(chart, question.card)
 
 
 def lab_settings(question: Question) -> tuple[str, dict[str, Any]] | None:
@@ -44,6 +47,15 @@ def lab_settings(question: Question) -> tuple[str, dict[str, Any]] | None:
 
     with _blaming(rule):
         return demo_settings(rule.node, question.values, _samples(question), question.seed)
+
+
+def _with_translated_names(chart: Chart, card: Card) -> Chart:
+    """A chart is labelled with its samples' names, which a translation's front matter may give."""
+    overlay = overlay_of(card.deck, card.note.place.file, current_language())
+    words = overlay.front_matter if overlay else {}
+    names = {s.name.replace("_", " "): words.get(s.name.lower()) for s in card.logic.samples}
+    title, x_label = (names.get(label) or label for label in (chart.title, chart.x_label))
+    return chart._replace(title=title, x_label=x_label)
 
 
 def _samples(question: Question) -> list[tuple[str, Node]]:
