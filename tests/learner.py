@@ -36,8 +36,8 @@ class Learner:
     def shelf(self):
         return [shelf.open_path(self.library, self.deck)]
 
-    def round(self, tag=None):
-        return review_round(self.library, self.shelf(), tag)
+    def round(self):
+        return review_round(self.library, self.shelf())
 
     def study(self, *, miss=lambda turn: False):
         """Do today's round, and return the ids of the cards in the order they were asked."""

@@ -37,5 +37,6 @@ plain_option = click.option(
     "--plain", is_flag=True, help="Go line by line, for screen readers, pipes and dumb terminals."
 )
 tag_option = click.option("--tag", metavar="TAG", help="Only the cards with this tag.")
+topic_option = click.option("--topic", metavar="NAME", help="Only the topic with this id or title.")
 deck_argument = click.argument("deck", shell_complete=_complete_deck)
 optional_deck_argument = click.argument("deck", required=False, shell_complete=_complete_deck)

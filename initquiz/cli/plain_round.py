@@ -91,6 +91,9 @@ class _Asking:
     def _ask_to_answer(self) -> None:
         while True:
             response = self._read(request_for(self._question))
+            if response == "":
+                say(f"? {tr('No answer yet. Type :giveup if you do not know.')}")
+                continue
             seconds = time.monotonic() - self._started
             verdict = self._round.answer(
                 self._turn, response, seconds, hinted=self._hints_shown > 0

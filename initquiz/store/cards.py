@@ -68,6 +68,25 @@ def has_tag(tag: str | None) -> ColumnElement[bool]:
     return or_(*(func.instr(tags, func.lower(f",{tag}{end}")) > 0 for end in (",", "::")))
 
 
+class Scope(NamedTuple):
+    """Which of a deck's cards are meant."""
+
+    tag: str | None = None
+    topic: str | None = None  # As the source file spells it.
+    but_tag: str | None = None
+
+    def conditions(self) -> list[ColumnElement[bool]]:
+        found = [has_tag(self.tag)] if self.tag else []
+        if self.topic is not None:
+            found.append(cards.c.topic == self.topic)
+        if self.but_tag:
+            found.append(~has_tag(self.but_tag))
+        return found
+
+
+EVERYTHING = Scope()
+
+
 def find(tx: Transaction, deck: int, key: str) -> CardRow | None:
     # "deck + 0" keeps SQLite on the index of keys.
     rows = map(row_of, tx.execute(_BY_KEY, {"deck": deck, "key": key}).all())
@@ -108,10 +127,10 @@ def keys_in(tx: Transaction, deck: int, keys: Iterable[str]) -> set[str]:
 
 
 def with_keys(
-    tx: Transaction, deck: int, keys: Collection[str], tag: str | None = None
+    tx: Transaction, deck: int, keys: Collection[str], scope: Scope = EVERYTHING
 ) -> list[CardRow]:
     """The deck's cards with these keys, in the order of the keys."""
-    query = ROWS.where(cards.c.deck + 0 == deck, has_tag(tag))
+    query = ROWS.where(cards.c.deck + 0 == deck, *scope.conditions())
     queries = (query.where(cards.c.key.in_(batch)) for batch in batches(keys))
     rows = {row.key: row_of(row) for each in queries for row in tx.execute(each)}
     return [rows[key] for key in keys if key in rows]

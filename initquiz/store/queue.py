@@ -6,7 +6,7 @@ from typing import Any
 from sqlalchemy import Select, bindparam, func, select
 
 from initquiz.schedule.queue import Candidate
-from initquiz.store.cards import IN_ORDER, has_tag
+from initquiz.store.cards import IN_ORDER, Scope
 from initquiz.store.database import Transaction
 from initquiz.store.schema import cards
 
@@ -22,29 +22,25 @@ _ANSWERED = _IN_DECK.where(cards.c.last_day == _TODAY)
 _MISSED = _ANSWERED.where(cards.c.due + 0 <= _TODAY, ~cards.c.suspended)
 
 
-def due(
-    tx: Transaction, deck: int, today: int, tag: str | None, but_tag: str | None
-) -> Generator[Candidate]:
-    return _candidates(tx, _DUE, deck, today, tag, but_tag)
+def due(tx: Transaction, deck: int, today: int, scope: Scope) -> Generator[Candidate]:
+    return _candidates(tx, _DUE, deck, today, scope)
 
 
-def unseen(
-    tx: Transaction, deck: int, tag: str | None, but_tag: str | None
-) -> Generator[Candidate]:
-    return _candidates(tx, _UNSEEN, deck, 0, tag, but_tag)
+def unseen(tx: Transaction, deck: int, scope: Scope) -> Generator[Candidate]:
+    return _candidates(tx, _UNSEEN, deck, 0, scope)
 
 
 def any_unseen(tx: Transaction, deck: int) -> bool:
     return tx.execute(_UNSEEN.limit(1), {"deck": deck}).first() is not None
 
 
-def answered(tx: Transaction, deck: int, today: int, but_tag: str | None) -> list[Candidate]:
-    return list(_candidates(tx, _ANSWERED, deck, today, None, but_tag))
+def answered(tx: Transaction, deck: int, today: int, scope: Scope) -> list[Candidate]:
+    return list(_candidates(tx, _ANSWERED, deck, today, scope))
 
 
-def due_again(tx: Transaction, deck: int, today: int, tag: str | None) -> list[Candidate]:
+def due_again(tx: Transaction, deck: int, today: int, scope: Scope) -> list[Candidate]:
     """The cards that were answered today and are still due."""
-    return list(_candidates(tx, _MISSED, deck, today, tag))
+    return list(_candidates(tx, _MISSED, deck, today, scope))
 
 
 def next_due(tx: Transaction, deck: int, today: int) -> tuple[int, int] | None:
@@ -62,11 +58,10 @@ def _candidates(
     query: Select[*tuple[Any, ...]],
     deck: int,
     today: int,
-    tag: str | None,
-    but_tag: str | None = None,
+    scope: Scope,
 ) -> Generator[Candidate]:
-    query = query.where(has_tag(tag)) if tag else query
-    query = query.where(~has_tag(but_tag)) if but_tag else query
+    if conditions := scope.conditions():
+        query = query.where(*conditions)
     with tx.execute(query, {"deck": deck, "today": today}) as result:
         for rows in result.partitions(50):
             yield from map(Candidate._make, rows)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from initquiz.schedule.queue import Candidate
 from initquiz.store import cards, local, practice
-from initquiz.store.cards import CardRow
+from initquiz.store.cards import CardRow, Scope
 from initquiz.store.database import Transaction
 from initquiz.study.library import Library
 from initquiz.study.shelf import Shelved
@@ -61,7 +61,7 @@ def keep_plan(
 
 
 def planned_cards(
-    library: Library, tx: Transaction, shelved: Shelved, goal: Goal, tag: str | None
+    library: Library, tx: Transaction, shelved: Shelved, goal: Goal, scope: Scope
 ) -> list[Candidate]:
     """What is left of today's plan. A learner who was quicker than expected gets spare cards."""
     plan = kept_plan(library, tx, shelved, goal)
@@ -70,10 +70,10 @@ def planned_cards(
     today = library.today
 
     def waiting(heads: dict[str, str]) -> list[CardRow]:
-        rows = cards.with_keys(tx, shelved.number, heads, tag)
+        rows = cards.with_keys(tx, shelved.number, heads, scope)
         return [row for row in rows if row.memory.head == heads[row.key]]
 
-    asked_for = cards.with_keys(tx, shelved.number, practice.rescheduled(tx, today), tag)
+    asked_for = cards.with_keys(tx, shelved.number, practice.rescheduled(tx, today), scope)
     rows = [row for row in asked_for if row.memory.due == today != row.memory.last_day]
     rows += waiting(plan.today)
     if not rows:
@@ -89,7 +89,9 @@ def planned_cards(
 def seconds_spent(tx: Transaction, shelved: Shelved, goal: Goal, today: int) -> float:
     """On today's reviews of the exam's cards."""
     attempts = [e for e in practice.recent_attempts(tx, today) if "rating" in e.payload]
-    own = cards.with_keys(tx, shelved.number, {event.subject for event in attempts}, goal.tag)
+    own = cards.with_keys(
+        tx, shelved.number, {event.subject for event in attempts}, Scope(goal.tag)
+    )
     keys = {row.key for row in own}
     return float(sum(event.payload["ms"] for event in attempts if event.subject in keys)) / 1000
 

@@ -15,6 +15,7 @@ from initquiz.schedule.intervals import next_intervals
 from initquiz.schedule.memory import LEECH_LAPSES
 from initquiz.schedule.model import Rating
 from initquiz.store import cards
+from initquiz.store.cards import EVERYTHING, Scope
 from initquiz.study.answers import Answer
 from initquiz.study.library import Library
 from initquiz.study.plans import solve_plans
@@ -62,15 +63,14 @@ class Round:
         self.mode = mode
         self.dealer = Dealer(library, shelf)
         self._waiting = tuple(refs)
-        self._total = len(refs)
         self._steps: list[_Step] = []
         self._notices: list[str] = []
         self._lessons_shown: set[tuple[int, object]] = set()
 
     @property
     def progress(self) -> tuple[int, int]:
-        """The cards that are done with, and all of them."""
-        return self._total - len(self._waiting), self._total
+        """The turns that are done, and all of them. A miss adds one, since its card returns."""
+        return len(self._steps), len(self._steps) + len(self._waiting)
 
     @property
     def can_undo(self) -> bool:
@@ -85,6 +85,8 @@ class Round:
         while self._waiting:
             ref = self._waiting[0]
             if (turn := self.deal(ref, fresh_seed())) and self._is_wanted(turn):
+                if turn.has_new_key:
+                    self._notices.append(tr("This card's answer has changed since you learned it."))
                 return self._with_lesson_once(turn)
             self._drop({turn.ref if turn else ref})
         return None
@@ -159,7 +161,6 @@ class Round:
         self.library.commit(events.voiding(step.events))
         self._steps.pop()
         self._waiting = (step.turn.ref, *(r for r in step.waiting_before if r != step.turn.ref))
-        self._total = max(self._total, len(self._waiting))
         turn = self.deal(step.turn.ref, step.turn.question.seed)
         if turn and self._is_wanted(turn):
             return turn._replace(opens_topic=False)
@@ -197,14 +198,10 @@ class Round:
 
     def _is_wanted(self, turn: Turn) -> bool:
         """Whether the card is still to be asked, whatever another window has done to it."""
-        if turn.memory.suspended:
-            return False
-        return self.mode == "drill" or (turn.memory.due or 0) <= self._latest_due(turn)
-
-    def _latest_due(self, turn: Turn) -> int:
-        # An exam plan asks for cards before they are due, but not twice in a day.
-        today = self.library.today
-        return today if (turn.memory.last_day or 0) >= today else turn.memory.due or 0
+        memory, today = turn.memory, self.library.today
+        # Not being due is no reason to skip it, since an exam plan asks for cards early.
+        is_done_today = (memory.last_day or 0) >= today and (memory.due or 0) > today
+        return not memory.suspended and (self.mode == "drill" or not is_done_today)
 
     def _with_lesson_once(self, turn: Turn) -> Turn:
         lesson = (turn.ref.deck, turn.topic and turn.topic.place)
@@ -232,8 +229,8 @@ class Round:
         changes = [Change(events.ATTEMPT, turn.ref.key, attempt), *events.voiding(replaced)]
         with self.library.db.write() as tx:
             row = cards.find(tx, *turn.ref)
-            shown_head = replaced[0].id if replaced else turn.memory.head
-            if self.mode == "review" and row and row.memory.head != shown_head:
+            known_reviews = turn.memory.reviews + len(replaced)
+            if self.mode == "review" and row and row.memory.reviews != known_reviews:
                 self._drop({turn.ref})
                 raise StaleCardError(tr("This card was just answered in another window."))
             saved = self.library.record(tx, changes)[0]
@@ -250,12 +247,10 @@ class Round:
 
     def _set_aside(self, turn: Turn, change: Change) -> None:
         self._steps.append(_Step(turn, self._waiting, self.library.commit([change])))
-        self._waiting = tuple(ref for ref in self._waiting if ref != turn.ref)
+        self._drop({turn.ref})
 
     def _drop(self, refs: set[CardRef]) -> None:
-        kept = tuple(ref for ref in self._waiting if ref not in refs)
-        self._total -= len(self._waiting) - len(kept)
-        self._waiting = kept
+        self._waiting = tuple(ref for ref in self._waiting if ref not in refs)
 
 
 def _graded(turn: Turn, response: str | None, seconds: float, hinted: bool) -> Answer:
@@ -263,6 +258,6 @@ def _graded(turn: Turn, response: str | None, seconds: float, hinted: bool) -> A
     return Answer(turn.question, seconds, verdict.right, response or "", verdict, hinted)
 
 
-def review_round(library: Library, shelf: Sequence[Shelved], tag: str | None = None) -> Round:
+def review_round(library: Library, shelf: Sequence[Shelved], scope: Scope = EVERYTHING) -> Round:
     solve_plans(library, shelf)
-    return Round(library, shelf, todays_cards(library, shelf, tag))
+    return Round(library, shelf, todays_cards(library, shelf, scope))

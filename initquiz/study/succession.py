@@ -162,5 +162,8 @@ def _renames(tx: Transaction, deck: Deck, came: Sequence[Card]) -> list[Move]:
 def _due_again(tx: Transaction, number: int, keys: Sequence[str], today: int) -> list[Change]:
     """What was learned of a card whose key has changed is now wrong."""
     rows = filter(None, (cards.find(tx, number, key) for key in keys))
-    later = (row.key for row in rows if row.memory.stability and (row.memory.due or 0) > today)
-    return [Change(RESCHEDULE, key, {"due": today}) for key in later]
+    return [
+        Change(RESCHEDULE, row.key, {"due": min(row.memory.due or today, today), "new_key": True})
+        for row in rows
+        if row.memory.stability
+    ]

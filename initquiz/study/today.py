@@ -9,6 +9,7 @@ from initquiz.language import tr
 from initquiz.schedule.days import streak
 from initquiz.schedule.queue import Queue, todays_queue
 from initquiz.store import cards, queue, tallies
+from initquiz.store.cards import EVERYTHING, Scope
 from initquiz.store.database import Transaction
 from initquiz.study import goals
 from initquiz.study.goals import SECONDS_FOR_A_REVIEW, DayPlan, Goal
@@ -46,38 +47,41 @@ class Overview(NamedTuple):
     decks: list[DeckOverview]
 
 
-def queue_of(library: Library, tx: Transaction, shelved: Shelved, tag: str | None = None) -> Queue:
+def queue_of(
+    library: Library, tx: Transaction, shelved: Shelved, scope: Scope = EVERYTHING
+) -> Queue:
     if shelved.missing:
         return Queue([], [])
     number, today = shelved.number, library.today
     goal = goals.goal_of(library, shelved)
     # The cards that an exam is not about are scheduled as ever, and have the limits to themselves.
     but_tag = goal.tag if goal else None
-    answered = queue.answered(tx, number, today, but_tag)
-    missed = queue.due_again(tx, number, today, tag) if answered or but_tag else []
-    planned = goals.planned_cards(library, tx, shelved, goal, tag) if goal else []
+    answered = queue.answered(tx, number, today, Scope(but_tag=but_tag))
+    missed = queue.due_again(tx, number, today, scope) if answered or but_tag else []
+    planned = goals.planned_cards(library, tx, shelved, goal, scope) if goal else []
     reviews = [*missed, *(card for card in planned if card.first_day)]
     new = [card for card in planned if not card.first_day]
     if goal and not goal.tag:
         return Queue(reviews, new)
+    unplanned = scope._replace(but_tag=but_tag)
     with (
-        closing(queue.due(tx, number, today, tag, but_tag)) as due,
-        closing(queue.unseen(tx, number, tag, but_tag)) as unseen,
+        closing(queue.due(tx, number, today, unplanned)) as due,
+        closing(queue.unseen(tx, number, unplanned)) as unseen,
     ):
         rest = todays_queue(due, unseen, answered, today, library.settings)
     return Queue(reviews + rest.reviews, new + rest.new)
 
 
 def todays_cards(
-    library: Library, shelf: Sequence[Shelved], tag: str | None = None
+    library: Library, shelf: Sequence[Shelved], scope: Scope = EVERYTHING
 ) -> list[CardRef]:
     """All the decks' reviews, and then their new cards."""
     with library.db.read() as tx:
-        queues = [(shelved.number, queue_of(library, tx, shelved, tag)) for shelved in shelf]
+        queues = [(shelved.number, queue_of(library, tx, shelved, scope)) for shelved in shelf]
     reviews = [CardRef(deck, card.key) for deck, queue in queues for card in queue.reviews]
     new = [CardRef(deck, card.key) for deck, queue in queues for card in queue.new]
-    if tag and not reviews and not new:
-        require_tag(library, shelf, tag)
+    if scope.tag and not reviews and not new:
+        require_tag(library, shelf, scope.tag)
     # A note that stands in two decks has one memory, and is asked once.
     return list({ref.key: ref for ref in reviews + new}.values())
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from initquiz.cards.card import Card, Question
+from initquiz.cards.kinds import kind_named
 from initquiz.cards.making import translate_card
 from initquiz.cards.pose import pose
 from initquiz.deck.model import Topic
@@ -36,6 +37,7 @@ class Turn(NamedTuple):
     memory: Memory  # As it was when the card was shown.
     topic: Topic | None
     opens_topic: bool  # Whether it is its topic's first new card, so that the lesson comes first.
+    has_new_key: bool  # Whether its answer was corrected after the learner last gave it.
 
 
 def fresh_seed() -> int:
@@ -109,7 +111,16 @@ class Dealer:
             opens_topic = not cards.any_answered(
                 tx, row.deck, row.file, range(topic.place.line, end)
             )
-        return Turn(CardRef(row.deck, row.key), pose(card, seed), row.memory, topic, opens_topic)
+        history = log.history_of(tx, row.key) if kind_named(row.kind).grades_itself else []
+        has_new_key = any(e.id == row.memory.head and "new_key" in e.payload for e in history)
+        return Turn(
+            CardRef(row.deck, row.key),
+            pose(card, seed),
+            row.memory,
+            topic,
+            opens_topic,
+            has_new_key,
+        )
 
 
 def translated_card(row: CardRow, shelved: Shelved) -> Card | None:

@@ -64,3 +64,9 @@ def test_a_command_says_what_it_did(learner):
     output = run("study", learner.write_deck(numbered(3)), input=":suspend\n:postpone\n:undo\n")
     for words in ("Suspended.", "Postponed to tomorrow.", "Undone."):
         assert words in output.stdout
+
+
+def test_a_round_keeps_to_a_topic(learner):
+    deck = learner.write_deck(f"# One\n{BY_KIND['basic']}# Two\n{numbered(1)}")
+    run("study", deck, "--topic", "two", input="\n3\n\n3\n")
+    assert states(deck) == [("new", 0), ("review", 1)]

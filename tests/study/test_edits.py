@@ -214,3 +214,12 @@ def test_rewording_many_questions_at_once_searches_no_file_for_each(learner, mon
     learner.write_deck(notes.replace("Question", "Problem") + twin)
 
     assert reviews(learner) == [0] + [1] * 40
+
+
+def test_a_learner_is_told_once_that_the_key_has_changed(learner):
+    studied(learner, BY_KIND["text"])
+    learner.write_deck(BY_KIND["text"].replace("Shakespeare", "Marlowe"))
+    round_ = learner.round()
+    round_.answer(round_.next_turn(), "Shakespeare", 1)
+    round_.next_turn()
+    assert round_.take_notices() == ["This card's answer has changed since you learned it."]

@@ -9,7 +9,7 @@ from initquiz.study.topics import find_topic
 @click.command("drill", epilog="Example: initquiz drill weight-init --trap variance-for-std")
 @options.optional_deck_argument
 @options.tag_option
-@click.option("--topic", metavar="NAME", help="Only the topic with this id or title.")
+@options.topic_option
 @click.option("--trap", metavar="NAME", help="Only the cards on which this mistake can be made.")
 @click.option(
     "--cards",

@@ -83,4 +83,5 @@ def _print_result(result: "Result") -> None:
     if result.values:
         print_table((name, rounded(value, 6)) for name, value in result.values.items())
         say()
-    say(result.notice)
+    for sentence in filter(None, [result.notice, result.chart.caption]):
+        say(sentence)

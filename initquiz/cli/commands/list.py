@@ -34,7 +34,9 @@ def command(deck: str | None, search: str | None, tag: str | None, as_json: bool
     if as_json:
         print_json(entries)
     elif entries:
-        print_table([(tr("Deck"), tr("Card"), tr("State"), tr("Due"), tr("Question")), *entries])
+        print_table(
+            [(tr("Deck"), tr("Card"), tr("State"), tr("Due date"), tr("Question")), *entries]
+        )
     else:
         tell(tr("No cards were found."))
     tell_troubles(shelf)

@@ -9,7 +9,7 @@ from initquiz.cards.tolerance import Tolerance
 from initquiz.deck.lists import trap_of
 from initquiz.deck.model import FenceLine, Note, Trap
 from initquiz.expr.evaluate import evaluate
-from initquiz.expr.spelling import exact, spell
+from initquiz.expr.spelling import exact, rounded, spell
 from initquiz.expr.tree import Node, Number
 from initquiz.formats.moodle.draft import Draft
 from initquiz.formats.moodle.ids import slug
@@ -46,7 +46,9 @@ class Target(NamedTuple):
     @property
     def shown(self) -> str:
         value = (
-            spell(self.node) if isinstance(self.node, Number) else f"@{{{spell(self.node)}:.4g}}"
+            rounded(self.node.value, 6)
+            if isinstance(self.node, Number)
+            else f"@{{{spell(self.node)}:.4g}}"
         )
         return f"{value} ± {self.margin}" if self.tolerance.amount else value
 

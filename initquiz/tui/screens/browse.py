@@ -97,7 +97,7 @@ class BrowseScreen(MenuScreen):
 
     def label_of(self, binding: Binding) -> str:
         resumes = binding.action == "suspend" and self._chosen and self._chosen.memory.suspended
-        return tr("Resume") if resumes else super().label_of(binding)
+        return tr("Unsuspend") if resumes else super().label_of(binding)
 
     def title_bar(self) -> tuple[Line, Line]:
         count = tr_count(self.count(), "{count} card", "{count} cards")

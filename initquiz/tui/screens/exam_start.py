@@ -143,7 +143,7 @@ class ExamStartScreen(MenuScreen):
         """Each one's label, value and remark."""
         cards = tr_count(self._cards, "of {count} card", "of {count} cards")
         settings = [
-            (tr("Questions"), str(self._questions), cards),
+            (tr("Questions to ask"), str(self._questions), cards),
             (tr("Minutes"), str(self._minutes), ""),
             (tr("Tag"), self._tag or tr("any"), ""),
         ]

@@ -7,7 +7,7 @@ from textual.binding import Binding, BindingType
 
 from initquiz.language import tr, translatable
 from initquiz.prose.spans import Line, Span
-from initquiz.tui.layout import spread
+from initquiz.tui.layout import paragraph, spread
 from initquiz.tui.screens.base import BaseScreen, Key, breadcrumb
 from initquiz.tui.screens.menu import MenuScreen
 from initquiz.tui.widgets.field import Field
@@ -55,7 +55,7 @@ class PaletteScreen(MenuScreen):
         for index, key in enumerate(self._found):
             line = spread([Span(key.label)], [Span(f"{key.names[0]} ", "key")], width - 2)
             lines += self.entry(index, [line], width)
-        return lines
+        return lines or paragraph(tr("No command matches. Try fewer letters."), width, "muted")
 
     def action_open(self) -> None:
         self.app.pop_screen()

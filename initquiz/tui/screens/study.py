@@ -96,10 +96,11 @@ class StudyScreen(BaseScreen):
             status = tr("unrated") if self._retry else tr("drill")
         else:
             status = phrases.state_name(turn.memory) if turn.memory.state != "review" else ""
-        place = min(done + (not self._has_moved_on), total)
-        count = Span(" " + tr("{place} of {total}", place=max(place, 1), total=total))
+        place = done if self._turn and self._round.rating_of(self._turn) else done + 1
+        count = Span(" " + tr("{place} of {total}", place=place, total=total))
         right = joined(
-            [[Span(status, "muted")] * bool(status), [*meter(done / total, 10), count]], "  "
+            [[Span(status, "muted")] * bool(status), [*meter(done / max(total, 1), 10), count]],
+            "  ",
         )
         return breadcrumb([text(turn.question.card.deck.title, "heading")], topic), right
 
@@ -222,14 +223,6 @@ class StudyScreen(BaseScreen):
         return self._shown is not None and isinstance(self._shown.question.shape, Reveal)
 
     @property
-    def _has_moved_on(self) -> bool:
-        """Whether the card on the screen already counts as done."""
-        return self._turn is not None and self._round.rating_of(self._turn) not in (
-            None,
-            Rating.AGAIN,
-        )
-
-    @property
     def _suggested(self) -> Rating | None:
         """The rating that Enter takes, if there is one to give."""
         if not self._answered or self._turn is None:
@@ -247,8 +240,7 @@ class StudyScreen(BaseScreen):
         assert self._shown is not None
         question = self._shown.question
         solution = [question.shape.answer, question.explanation] if self._answered else []
-        options = [option.text for option in question.card.note.options]
-        return "\n\n".join([question.prompt, *options, *solution])
+        return "\n\n".join([question.asked_markdown, *solution])
 
     def _show(self, turn: Turn | None) -> None:
         self._turn, self._retry = turn, None

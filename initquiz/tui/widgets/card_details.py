@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from initquiz.cards.shapes import Reveal, Typed
+from initquiz.expr.spelling import exact
 from initquiz.language import tr, tr_count, translatable
 from initquiz.prose.spans import Line, Span, fit
 from initquiz.prose.terminal import render
@@ -34,7 +35,7 @@ def card_row(listed: Listed, today: int, width: int) -> Line:
     )
     due = ""
     if memory.due and not memory.suspended:
-        due = tr("due") if memory.due <= today else phrases.short_interval(memory.due - today)
+        due = tr("today") if memory.due <= today else phrases.short_interval(memory.due - today)
     first = listed.prompt if listed.card.note.gaps else listed.prompt.partition("\n\n")[0]
     right = [Span(" "), *fit([state], 10), *fit([Span(due, "muted")], 6)]
     return spread(one_line(first[:_START_OF_A_QUESTION]), right, width)
@@ -75,6 +76,9 @@ def _event(event: Event, shown: Sequence[str]) -> Line:
     right = attempt.get("right", rating != Rating.AGAIN)
     name = phrases.rating_name(Rating(rating)) if rating else tr("unrated")
     details = [[text(str(attempt[key]), "muted")] for key in shown if attempt.get(key)]
+    # The response makes sense only beside the numbers that were asked.
+    drawn = " ".join(f"{name}={exact(value)}" for name, value in attempt.get("values", {}).items())
+    details.append([text(drawn, "muted")] if drawn and shown else [])
     return [
         day,
         Span("✓ ", "good") if right else Span("✗ ", "bad"),
