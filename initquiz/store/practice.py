@@ -40,7 +40,9 @@ def weakest(
 
 def recent_attempts(tx: Transaction, since_day: int) -> list[Event]:
     """The latest attempts that stand, the oldest first."""
-    query = select(*EVENT_COLUMNS).where(events.c.day >= since_day)
+    query = select(*EVENT_COLUMNS).where(
+        events.c.day >= since_day, events.c.kind.in_([ATTEMPT, VOID])
+    )
     query = query.order_by(events.c.day.desc(), events.c.number.desc())
     query = query.limit(_MOST_RECENT_ATTEMPTS)
     found = [event_of(row) for row in tx.execute(query)]
@@ -51,4 +53,4 @@ def recent_attempts(tx: Transaction, since_day: int) -> list[Event]:
 def rescheduled(tx: Transaction, day: int) -> list[str]:
     """The keys whose due date was set by hand on this day."""
     query = select(events.c.subject).where(events.c.day == day, events.c.kind == RESCHEDULE)
-    return list(tx.scalars(query.limit(_MOST_RECENT_ATTEMPTS)))
+    return list(tx.scalars(query.order_by(events.c.number.desc()).limit(_MOST_RECENT_ATTEMPTS)))

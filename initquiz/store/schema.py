@@ -28,7 +28,7 @@ events = Table(
     Column("subject", Text, nullable=False),
     Column("payload", Text, nullable=False),
     Index("events_by_subject", "subject"),
-    Index("events_by_day", "day"),
+    Index("events_by_day", "day", "kind"),
 )
 
 APPEND_ONLY = [
