@@ -1,6 +1,5 @@
 """Progress, the forecast and the mistakes."""
 
-from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -9,7 +8,7 @@ from initquiz.store import statistics, tallies
 from initquiz.study.library import Library
 from initquiz.study.mistakes import Mistake, mistakes_in
 from initquiz.study.shelf import Shelved
-from initquiz.study.today import recent_recall
+from initquiz.study.today import answers_by_day, recent_recall
 from initquiz.study.topics import TopicProgress, topics_of
 
 FORECAST_DAYS = 30
@@ -42,9 +41,7 @@ def stats_of(library: Library, shelf: Sequence[Shelved]) -> Stats:
             due = statistics.due_by_day(tx, shelved.number, today + FORECAST_DAYS - 1)
             for day, count in due.items():
                 forecast[max(day - today, 0)] += count
-    answers: Counter[int] = Counter()
-    for tally in days:
-        answers[tally.day] += tally.attempts
+    answers = answers_by_day(days)
     return Stats(
         today,
         sum(topic.cards for topic in topics),
@@ -54,7 +51,7 @@ def stats_of(library: Library, shelf: Sequence[Shelved]) -> Stats:
         sum(tally.ms for tally in days) / 1000,
         streak(answers, today),
         recent_recall(days, today),
-        dict(answers),
+        answers,
         forecast,
         topics,
         mistakes_in(library, shelf),

@@ -1,5 +1,6 @@
 """What there is to study today."""
 
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import closing
 from typing import NamedTuple
@@ -43,8 +44,12 @@ class DeckOverview(NamedTuple):
 
 class Overview(NamedTuple):
     today: int
-    streak: int
+    answers_by_day: dict[int, int]
     decks: list[DeckOverview]
+
+    @property
+    def streak(self) -> int:
+        return streak(self.answers_by_day, self.today)
 
 
 def queue_of(
@@ -103,7 +108,14 @@ def overview(library: Library, shelf: Sequence[Shelved]) -> Overview:
     with library.db.read() as tx:
         days = tallies.day_tallies(tx)
         decks = [_deck_overview(library, tx, shelved, days) for shelved in shelf]
-    return Overview(today, streak({tally.day for tally in days}, today), decks)
+    return Overview(today, answers_by_day(days), decks)
+
+
+def answers_by_day(days: Sequence[tallies.DayTally]) -> dict[int, int]:
+    answers: Counter[int] = Counter()
+    for tally in days:
+        answers[tally.day] += tally.attempts
+    return dict(answers)
 
 
 def recent_recall(days: Sequence[tallies.DayTally], today: int) -> float | None:

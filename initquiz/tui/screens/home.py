@@ -21,9 +21,8 @@ from initquiz.tui.latest import Latest
 from initquiz.tui.layout import clickable, hanging, joined, paragraph, stack
 from initquiz.tui.screens.menu import MenuScreen
 from initquiz.tui.screens.study import StudyScreen
+from initquiz.tui.widgets.calendar import calendar_lines
 from initquiz.tui.widgets.deck_entry import deck_lines, outline_lines
-
-_WIDEST = 96
 
 
 class HomeScreen(MenuScreen):
@@ -42,7 +41,7 @@ class HomeScreen(MenuScreen):
 
     def __init__(self) -> None:
         super().__init__()
-        self._overview = Overview(0, 0, [])
+        self._overview = Overview(0, {}, [])
         self._worst: Mistake | None = None
         self._doubts: list[Link] = []
         self._topics: dict[int, list[TopicProgress]] = {}
@@ -79,14 +78,17 @@ class HomeScreen(MenuScreen):
         )
 
     def paint(self, width: int, height: int) -> list[Line]:
-        width = min(width, _WIDEST)
         decks = [
             self.entry(index, deck_lines(deck, self._overview.today, width - 2), width)
             for index, deck in enumerate(self._overview.decks)
         ]
         top = stack(*decks, self._offers(width), self._advice(width))
         outline = outline_lines(self._topics_under_cursor(), width - 2, height - len(top) - 2)
-        return stack(top, hanging([Span("  ")], outline) if outline else [])
+        answers = self._overview.answers_by_day
+        calendar = calendar_lines(answers, self._overview.today, width - 2) if answers else []
+        has_room = len(stack(top, outline, calendar)) < height
+        below = stack(outline, calendar if has_room else [])
+        return stack(top, hanging([Span("  ")], below) if below else [])
 
     def action_open(self) -> None:
         self._waits_to_study = self._planning.is_busy
