@@ -104,7 +104,7 @@ def test_a_calculation_has_a_hint_a_worked_formula_and_a_chart(card):
     assert card.note.hints
     assert "@{" in card.note.quote.split("$$")[1]
     assert chart.series
-    assert chart.caption in ("", "Run at width 384, scaled to match.")
+    assert chart.caption in ("", "Run at width 640, scaled to match.")
 
 
 def test_every_named_mistake_has_a_title_and_can_be_made(questions):

@@ -14,7 +14,7 @@ from initquiz.language import tr
 SCHEME_GAINS = {"he": math.sqrt(2), "xavier": 1.0, "lecun": 1.0, "torch": math.sqrt(1 / 3)}
 
 # Drawing wider layers than this would keep the learner waiting.
-WIDEST = 384
+WIDEST = 640
 
 
 class Weights(NamedTuple):

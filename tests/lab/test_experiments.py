@@ -119,8 +119,8 @@ def test_the_notice_follows_the_arguments(command, words):
 )
 def test_a_chart_says_so_if_its_layers_were_run_narrower(name):
     sizes = "n_in={0} n_out={0}" if name == "layer" else "width={0}"
-    assert run(f"{name} {sizes.format(384)}").chart.caption == ""
-    assert "384" in run(f"{name} {sizes.format(385)}").chart.caption
+    assert run(f"{name} {sizes.format(640)}").chart.caption == ""
+    assert "640" in run(f"{name} {sizes.format(641)}").chart.caption
 
 
 @pytest.mark.parametrize("name", QUICK)
