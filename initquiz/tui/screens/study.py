@@ -157,6 +157,7 @@ class StudyScreen(BaseScreen):
             self._view.remark(tr("No answer yet. Press Enter again to give up."))
 
     def action_rate(self, rating: int | None) -> None:
+        self.app.clear_notifications()  # What was said of this card is not true of the next.
         try:
             if self._turn and rating:
                 self._round.rate(self._turn, Rating(rating), self._seconds)
