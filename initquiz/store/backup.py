@@ -139,7 +139,9 @@ def _opened(file: Path, options: str, named: Path | None = None) -> Iterator[sql
     address = _address(file, options)
     with (
         _blaming(named or file, named or file),
-        closing(sqlite3.connect(address, BUSY_SECONDS, isolation_level=None, uri=True)) as opened,
+        closing(
+            sqlite3.connect(address, timeout=BUSY_SECONDS, isolation_level=None, uri=True)
+        ) as opened,
     ):
         yield opened
 
