@@ -16,7 +16,7 @@ from initquiz.deck.reader import Contents
 from initquiz.deck.translation import translate_note
 from initquiz.errors import Place, Problem, ProblemError, did_you_mean
 from initquiz.expr.spelling import formatted
-from initquiz.expr.tree import ExpressionError
+from initquiz.expr.tree import ExpressionError, names_in
 from initquiz.language import tr
 
 MAX_OPTIONS = 200
@@ -123,11 +123,17 @@ def placeholder_problems(
         try:
             placeholder = parse_placeholder(written)
             formatted(1.0, placeholder.spec)
-            messages = [p.message for p in rule_problems(Rule(placeholder.node, note.place), names)]
+            messages = _scope_messages(Rule(placeholder.node, note.place), names)
         except ExpressionError as error:
             messages = [str(error)]
         problems += [Problem(_place_of(written, note, block), f"{written}: {m}") for m in messages]
     return problems
+
+
+def _scope_messages(rule: Rule, names: set[str]) -> list[str]:
+    if ANSWER in names_in(rule.node) - names:
+        return [tr("Only a 'number' or an 'integer' has a value to show. Write the answer out.")]
+    return [problem.message for problem in rule_problems(rule, names)]
 
 
 def _place_of(text: str, note: Note, block: Block | None) -> Place:

@@ -7,8 +7,9 @@ from hashlib import blake2b
 from typing import NamedTuple
 
 from initquiz.expr.evaluate import evaluate
+from initquiz.expr.functions import CONSTANTS
 from initquiz.expr.parser import parse
-from initquiz.expr.tree import ExpressionError
+from initquiz.expr.tree import ExpressionError, names_in
 from initquiz.language import tr
 
 MAX_CHOICES = 10**15
@@ -109,7 +110,12 @@ def _stepped(names: tuple[str, ...], text: str) -> Stepped:
 
 
 def _constant(text: str) -> float:
-    return evaluate(parse(text), {})
+    node = parse(text)
+    if names := names_in(node) - CONSTANTS.keys():
+        cause = tr("'{text}' is not a number.", text=min(names))
+        remedy = tr("Only numbers can stand here. Relate values with 'let' or 'require'.")
+        raise ExpressionError(f"{cause} {remedy}")
+    return evaluate(node, {})
 
 
 def _split(text: str) -> list[str]:

@@ -8,6 +8,7 @@ from initquiz.expr.tree import functions_in, names_in
 from initquiz.language import tr
 
 _COMMON_UNITS = {"m", "cm", "mm", "km", "s", "h", "kg", "N", "J", "W", "Pa", "Hz", "V", "K", "mol"}
+_COMMON_ARRAY_FUNCTIONS = {"normal", "uniform", "integers", "range", "sum", "prod", "mean", "std"}
 
 
 def scope_problems(logic: Logic) -> list[Problem]:
@@ -44,5 +45,11 @@ def rule_problems(rule: Rule, names: set[str], remedy: str = "") -> list[Problem
     undefined = sorted(names_in(rule.node) - names - CONSTANTS.keys())
     unknown = sorted(functions_in(rule.node) - SCALAR_FUNCTIONS.keys())
     messages = [undefined_name(name, names, remedy) for name in undefined]
-    messages += [unknown_function(name, SCALAR_FUNCTIONS) for name in unknown]
+    messages += [_no_scalar_function(name, names) for name in unknown]
     return [Problem(rule.place, message) for message in messages]
+
+
+def _no_scalar_function(name: str, names: set[str]) -> str:
+    if name in _COMMON_ARRAY_FUNCTIONS - names:
+        return tr("'{name}' works only in 'sample', 'measure' and 'demo'.", name=name)
+    return unknown_function(name, SCALAR_FUNCTIONS)

@@ -58,6 +58,13 @@ def _markdown_names(path: Path) -> Iterator[str]:
                 yield prefix + name
 
 
+def source_of(path: Path) -> Path:
+    """The file that `path` translates, or else `path` itself."""
+    match = _TRANSLATION.fullmatch(path.name)
+    source = path.with_name(match[1] + match[3]) if match else path
+    return source if source.is_file() and _is_translation(path.name, deck_files(source)) else path
+
+
 def _is_translation(name: str, names: dict[str, Path]) -> bool:
     match = _TRANSLATION.fullmatch(name)
     return bool(match and match[2].lower() in locale.locale_alias and match[1] + match[3] in names)

@@ -42,3 +42,27 @@ def test_a_deck_that_is_not_there_is_told_on_stderr(notes):
     result = run("check", notes)
     assert (result.exit_code, result.stdout) == (1, "")
     assert "There is no deck" in result.stderr
+
+
+def test_a_translation_is_checked_against_its_source(notes):
+    notes.write_text("## [[One]]\n<!-- id: q; kind: cloze -->\n", encoding="utf-8")
+    translation = notes.with_name("a.ko.md")
+    translation.write_text("## [[하나]]\n<!-- id: q -->\n", encoding="utf-8")
+    assert run("check", translation).stdout == "1 note, 1 card: no problems.\n"
+
+
+@pytest.mark.parametrize(
+    ("fence", "quote", "line", "words"),
+    [
+        ("integer: 2^64 - 1", "", 4, "too large to grade exactly"),
+        ("vary n: 1..5\nvary m: n..9\nnumber: n*m", "", 5, "Only numbers can stand here"),
+        ("vary n: red, blue\nnumber: n", "", 4, "'red' is not a number"),
+        ("number: sum(1, 2)", "", 4, "'sum' works only in 'sample', 'measure' and 'demo'"),
+        ("text: one", "> It is @{answer}.", 6, "Write the answer out"),
+    ],
+)
+def test_what_a_fence_cannot_do_is_told_with_a_remedy_that_works(notes, fence, quote, line, words):
+    notes.write_text(f"## Q\n<!-- id: q -->\n```quiz\n{fence}\n```\n{quote}", encoding="utf-8")
+    problem, _summary = run("check", notes).stdout.splitlines()
+    assert problem.startswith(f"{notes}:{line}: ")
+    assert words in problem

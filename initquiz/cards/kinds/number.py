@@ -21,9 +21,12 @@ from initquiz.deck.model import Note
 from initquiz.errors import ProblemError
 from initquiz.expr.evaluate import evaluate
 from initquiz.expr.spelling import exact, rounded, spell
-from initquiz.expr.tree import PRECEDENCE, ExpressionError, Node, precedence_of
+from initquiz.expr.tree import PRECEDENCE, ExpressionError, Node, Number, precedence_of
 from initquiz.expr.typed import Reading, read_typed
 from initquiz.language import tr
+
+# From here on, neighbouring whole numbers are the same float.
+_TOO_LARGE_TO_BE_EXACT = 2**53
 
 
 @dataclass(frozen=True)
@@ -140,13 +143,22 @@ def _ask(variant: Variant) -> Question:
     logic = variant.card.logic
     value, tolerance = variant.values[ANSWER], tolerance_of(variant.card)
     if tolerance is EXACT:
-        if not EXACT.accepts(value, round(value)):
-            message = tr("The answer, {value}, is not a whole number.", value=rounded(value, 6))
-            raise ProblemError(_rule(logic).place, message, tr("Use 'number:', or round() it."))
-        value = float(round(value))
+        value = _whole_answer(value, _rule(logic))
     traps = tuple((trap.name, value_of(trap, variant.values)) for trap in logic.traps)
     shape = TypedNumber(value, tolerance, traps, logic.unit)
     return variant.question(shape, traps=[name for name, _ in traps])
+
+
+def _whole_answer(value: float, rule: Rule) -> float:
+    # A round number, such as 6.02e23, has no last digit to lose.
+    is_round = isinstance(rule.node, Number) and float(f"{value:.12g}") == value
+    if abs(value) >= _TOO_LARGE_TO_BE_EXACT and not is_round:
+        message = tr("The answer, {value}, is too large to grade exactly.", value=rounded(value, 6))
+        raise ProblemError(rule.place, message, tr("Use 'number:', or 'text:' for every digit."))
+    if not EXACT.accepts(value, round(value)):
+        message = tr("The answer, {value}, is not a whole number.", value=rounded(value, 6))
+        raise ProblemError(rule.place, message, tr("Use 'number:', or round() it."))
+    return float(round(value))
 
 
 def _wording(note: Note, logic: Logic, _part: str) -> tuple[str, str]:

@@ -5,6 +5,7 @@ import click
 from initquiz.cli import options
 from initquiz.cli.output import print_json, progress, say
 from initquiz.cli.session import deck_path
+from initquiz.deck.files import source_of
 from initquiz.errors import Problem
 from initquiz.language import tr, tr_count
 from initquiz.study.check.deck import Findings, check_deck
@@ -21,7 +22,7 @@ def command(ctx: click.Context, deck: str, as_json: bool) -> None:
     It tries each card's variants, runs its measurement and its demo, and compares translations with
     their source. The exit status is 1 if there is an error; warnings alone leave it 0.
     """
-    path = deck_path(deck)
+    path = source_of(deck_path(deck))
     with progress(tr("Checking the deck")) as report:
         findings = check_deck(path, report)
     if as_json:
