@@ -12,7 +12,8 @@ from initquiz.expr.tree import ExpressionError
 from initquiz.language import tr
 
 _WORD_IN_A_FONT = re.compile(r"\\(?:text|textrm|mathrm|mathit|operatorname)\s*\{(\w+)\}")
-_SHORT_FRACTION = re.compile(r"\\[dt]frac\b")
+_SHORT_FRACTION = re.compile(r"\\[dt]frac(?![A-Za-z])")
+_MIXED_NUMBER = re.compile(r"(?<![\w.,^])([0-9]+) ?(\\frac(?:[0-9]{2}|\{[0-9]+\}\{[0-9]+\}))")
 _BARE_PERCENT = re.compile(r"(?<!\\)%")
 _MACRO = re.compile(r"\\([A-Za-z]+)")
 
@@ -20,7 +21,7 @@ _MACRO = re.compile(r"\\([A-Za-z]+)")
 def from_latex(text: str) -> str:
     text = _SHORT_FRACTION.sub(r"\\frac", _WORD_IN_A_FONT.sub(r"\1", text.replace("$", "")))
     text = re.sub("-(?=-)", "- ", text.replace("{,}", ","))  # In LaTeX, -- is one dash.
-    text = _BARE_PERCENT.sub(r"\\%", text)
+    text = _BARE_PERCENT.sub(r"\\%", _MIXED_NUMBER.sub(r"(\1+\2)", text))
     unreadable = ExpressionError(tr("This LaTeX cannot be read. Type it plainly: sqrt(2/n)."))
     known = all(map(_context().get_macro_spec, _MACRO.findall(text)))
     if not known or text.count("{") != text.count("}") or text.count("\\") > MAX_DEPTH:

@@ -34,6 +34,12 @@ _WORDS_ROUND_A_NUMBER = re.compile(
     r"^\s*[約약]|(?:倍|個|種類|배|개|가지)?(?:です|입니다)?(?<=[^\x00-\x7f])\.?\s*$"
 )
 _DENOMINATOR_FIRST = re.compile(r"([0-9]+)\s*(?:分の|분의)\s*([0-9]+)")
+_BETWEEN_BARS = re.compile(r"\|([^|]+)\|")
+# As in sin²(x), up to two brackets deep. sin^-1(x) is left alone, since it is no power.
+_POWER_OF_A_FUNCTION = re.compile(
+    r"(?<![^\W\d])((?:sin|cos|tan)h?|ln|log)\^(?:([2-9])|\(([2-9])\)) ?(\((?:[^()]|\([^()]*\))*\))",
+    re.IGNORECASE,
+)
 _BRACKETS = str.maketrans("[]{}", "()()")
 
 
@@ -53,6 +59,7 @@ def read_typed(text: str, symbols: Mapping[str, str] | None = None) -> Reading:
 
         text = normalize(from_latex(text))
     text = _LEFT_SIDE.sub("", _SUBSCRIPT_IN_BRACES.sub(r"_\1", text).translate(_BRACKETS))
+    text = _POWER_OF_A_FUNCTION.sub(r"(\1\4^\2\3)", _BETWEEN_BARS.sub(r" abs(\1)", text))
     names = _Names(symbols or {})
     if not names.has("x"):
         text = _LETTER_X_AS_TIMES.sub("*", text)

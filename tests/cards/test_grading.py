@@ -7,6 +7,7 @@ from tests.author import ask, quiz
 HE = ("number: sqrt(2/512)", "trap variance: 2/512")
 FANS = ("symbol n_in | fan_in: 2..2000", "symbol n_out: 2..2000")
 BINOMIAL = ("symbol n: 5..20", "symbol p: 0..1", "formula: comb(n, 2) * p^2")
+SINE = ("symbol x: 0.1..3", "formula: 2*sin(x)^2")
 RIGHT_SIXTEENTHS = (
     "0.0625; .0625; 1/16; 6.25e-2; 6.25%; 2^-4; sqrt(2/512); √(2/512); 0,0625; ０．０６２５; "
     r"6.25×10^-2; 6.25 x 10⁻²; 6.25 E-2; 6,25 %; σ = 0.0625; SQRT(2/512); "
@@ -37,6 +38,7 @@ TABLE = [
     (["number: 5*cos(pi/2)"], "right", "0"),
     (["integer: 1999"], "right", "1999; 1,999; 1999.0; 2000-1"),
     (["integer: 1999"], "wrong", "2000; 1998.9"),
+    (["integer: 6.02e23"], "right", "6.02e23; 6.02*10^23"),
     (["integer: 10^15"], "wrong", "10^15 + 1"),
     (["number: 9.8", "unit: m/s^2"], "right", "9.8; 9.8 m/s^2; 9.8m/s²; 9.8 m / s2"),
     (["number: 9.8", "unit: m/s^2"], "again", "9.8 m/s; 9.8 km/s^2; m/s^2"),
@@ -67,6 +69,12 @@ TABLE = [
     (["symbol k: 1..2", "symbol t: 1..3", "formula: exp(-k*t)"], "right", "e^(-kt); 1/e^(t k)"),
     (["symbol k: 1..2", "symbol t: 1..3", "formula: exp(-k*t)"], "again", "e^-kt; √kt; ke; k_t"),
     (["symbol x: -5..5", "formula: abs(x)"], "wrong", "x; sqrt(x)^2"),
+    (["symbol x: -5..5", "formula: 2*abs(x)"], "right", r"2|x|; |x| + |-x|; \left|2x\right|"),
+    (["symbol x: -5..5", "formula: abs(x)"], "again", "|x; ||; |x - |x||"),
+    (SINE, "right", r"2sin^2(x); 2 SIN²(x); 2\sin^{2}(x); 2 - 2cos²((x)); sin^3(x)*2/sin(x)"),
+    (SINE, "wrong", "2sin(x^2); 2sin^3(x)"),
+    (SINE, "again", "sin^-1(x); sin²x"),
+    (["number: 2.5"], "right", r"2\frac{1}{2}; 2\tfrac12; \dfrac5{2}; 5\cdot\frac{1}{2}"),
     (["symbol x: 0..5", "formula: x*exp(x)"], "right", "xe^x; x^2 e^x / x"),
     (["symbol x: 1..5", "formula: 1.25*x"], "again", "1,250x"),
     (["symbol n: 2..500", "formula: n*(n - 1)/2"], "right", "comb(n, 2); n(n-1)/2"),

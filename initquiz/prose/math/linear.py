@@ -107,6 +107,8 @@ def _is_long(script: Row) -> bool:
 def _protected(row: Row, index: int) -> Node:
     """The node, in brackets if a neighbour would otherwise join it."""
     node = row[index]
+    if index and (small := _small_fraction(row[index - 1], node)):
+        return small
     if isinstance(node, Root) and row[index + 1 : index + 2] == (Atom("!", Kind.POSTFIX),):
         return in_brackets((node,))
     is_loose = isinstance(node, Fraction) or (
@@ -118,6 +120,15 @@ def _protected(row: Row, index: int) -> Node:
     if before in (None, Kind.SIGN, Kind.LARGE, *_TERM_ENDS) and after in (None, *_TERM_ENDS):
         return node
     return in_brackets((node,))
+
+
+def _small_fraction(whole: Node, part: Node) -> Atom | None:
+    """The ¹⁄₂ of a mixed number, since 2(1/2) would read as a product."""
+    match whole, part:
+        case Atom(units), Fraction((Atom(top),), (Atom(bottom),)):
+            if all(map(str.isdecimal, (units, top, bottom))) and float(top) < float(bottom):
+                return Atom(f"{raised(top)}⁄{lowered(bottom)}")
+    return None
 
 
 def _neighbour(nodes: Row) -> Kind | None:
