@@ -45,7 +45,7 @@ def split_lines(line: Line) -> list[Line]:
 def _fill(line: Line, width: int) -> Iterator[Line]:
     text = as_text(line)
     offsets = [0, *accumulate(len(span.text) for span in line)]
-    for start, end in _rows(text, _words(text, _breaks(line, text), width), width):
+    for start, end in _rows(text, _words(text, _breaks(line, text, width), width), width):
         row = _cut(line, offsets, start, start + len(text[start:end].rstrip(" ")))
         yield row if width_of(row) <= width else fit(row, width)
 
@@ -62,7 +62,7 @@ def _rows(text: str, words: Iterator[_Stretch], width: int) -> Iterator[_Stretch
     yield first, len(text)
 
 
-def _breaks(line: Line, text: str) -> list[int]:
+def _breaks(line: Line, text: str, width: int) -> list[int]:
     """The places where a new row may start."""
     if text.isascii():
         places = {match.end() for match in _AFTER_SPACES.finditer(text)}
@@ -71,13 +71,19 @@ def _breaks(line: Line, text: str) -> list[int]:
         places = {place for place, (before, after) in pairs if _may_break(before, after)}
     for match in _NUMBER.finditer(text):
         places.difference_update(range(match.start() + 1, match.end()))
-    start = 0
-    for is_math, spans in groupby(line, lambda span: "math" in span.style):
-        end = start + sum(len(span.text) for span in spans)
-        if is_math:
-            places.difference_update(range(start + 1, end))
-        start = end
+    gaps = [(a, b) for a, b in _stretches_of("mark", line) if cells(text[a:b]) <= width]
+    for start, end in [*_stretches_of("math", line), *gaps]:
+        places.difference_update(range(start + 1, end))
     return sorted(places | {0, len(text)})
+
+
+def _stretches_of(role: str, line: Line) -> Iterator[_Stretch]:
+    start = 0
+    for has_role, spans in groupby(line, lambda span: role in span.style):
+        end = start + sum(len(span.text) for span in spans)
+        if has_role:
+            yield start, end
+        start = end
 
 
 def _may_break(before: str, after: str) -> bool:

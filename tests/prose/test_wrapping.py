@@ -41,6 +41,18 @@ def test_inline_math_stays_whole_where_it_fits():
     assert [as_text(row) for row in wrap(line, 7)] == ["We need", "n · v =", "2."]
 
 
+@pytest.mark.parametrize(
+    ("before", "gap", "expected"),
+    [
+        ("答えは", "[分数]", ["答えは", "[分数]"]),
+        ("It is ", "[a sum]", ["It is", "[a sum]"]),
+        ("答え", "分散です。次へ", ["答え分散で", "す。次へ"]),
+    ],
+)
+def test_a_gap_stays_whole_where_it_fits(before, gap, expected):
+    assert [as_text(row) for row in wrap([Span(before), Span(gap, "mark")], 10)] == expected
+
+
 @given(st.text("ab 分。「산\n1", max_size=60), st.integers(2, 20))
 def test_wrapping_fits_the_width_and_loses_only_spaces(text, width):
     wrapped = wrap([Span(text[:9], "bold"), Span(text[9:], "math")], width)
