@@ -30,6 +30,10 @@ def masked(text: str, *, keep_math: bool = False) -> str:
     return _PROTECTED.sub(lambda m: m[0] if keep_math and m["math"] else "\0" * len(m[0]), text)
 
 
+def replaced_in_code(text: str, old: str, new: str) -> str:
+    return _PROTECTED.sub(lambda m: m[0].replace(old, new) if m["code"] else m[0], text)
+
+
 def split_at_bars(text: str) -> list[str]:
     bars = [index for index, character in enumerate(masked(text)) if character == "|"]
     bounds = zip([-1, *bars], [*bars, len(text)], strict=True)

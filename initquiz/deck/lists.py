@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from textwrap import dedent
 from typing import NamedTuple
 
-from initquiz.deck.inline import split_at_bars
+from initquiz.deck.inline import replaced_in_code, split_at_bars
 from initquiz.deck.lines import Line, joined, lines_of
 from initquiz.deck.model import Option, Pair, Trap
 from initquiz.errors import Place, Problem
@@ -117,8 +117,8 @@ def last_table(
 
 
 def _cells_of(row: str) -> list[str]:
-    """The bars at the ends of a row are optional."""
-    cells = split_at_bars(row.strip())
+    """The bars at the ends of a row are optional. As on GitHub, `\\|` is a bar even in code."""
+    cells = split_at_bars(replaced_in_code(row.strip(), "\\|", "|"))
     start = 0 if cells[0] else 1
     return cells[start:] if cells[-1] else cells[start:-1]
 

@@ -6,7 +6,7 @@ from textwrap import indent
 
 from initquiz.deck.blocks import regions
 from initquiz.deck.files import HEADER_KEYS
-from initquiz.deck.inline import masked
+from initquiz.deck.inline import masked, replaced_in_code
 from initquiz.deck.model import Deck, FenceLine, Note, Option, Topic, Trap
 
 _OPENS_A_BLOCK = re.compile(r"\s|[>|#]|```|~~~|\$\$|<!--|[-*+] |[0-9]+[.)] |.*#$")
@@ -106,7 +106,7 @@ def _option(option: Option) -> str:
 def _cell(text: str) -> str:
     pairs = zip(text, masked(text), strict=True)
     escaped = "".join("\\|" if visible == "|" else character for character, visible in pairs)
-    return _LINE_BREAKS.sub("<br>", escaped)
+    return _LINE_BREAKS.sub("<br>", replaced_in_code(escaped, "|", "\\|"))
 
 
 def _fence(lines: Iterable[FenceLine]) -> str:

@@ -185,3 +185,9 @@ def test_dollar_signs_in_two_options_are_no_math():
 def test_code_in_a_bullet_may_have_an_empty_line():
     quote = "- a: b\n  ```\n  x\n\n  y\n  ```"
     assert only_note("## Q\n> " + quote.replace("\n", "\n> ")).quote == quote
+
+
+def test_an_escaped_bar_in_a_table_is_a_bar_in_code_and_a_norm_in_math():
+    rows = r"| `a \| b` | `c | d` |", r"| $\|x\|$ | `grep 'a\\|b'` |"
+    note = only_note("\n".join(["## Q", "<!-- kind: match -->", "| | |", "|-|-|", *rows]))
+    assert note.pairs == (("`a | b`", "`c | d`"), (r"$\|x\|$", r"`grep 'a\|b'`"))
