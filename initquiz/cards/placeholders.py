@@ -14,6 +14,8 @@ from initquiz.expr.tex import digits_as_tex
 from initquiz.expr.tree import Name, Node
 
 _PLACEHOLDER = re.compile(r"\\(?P<escaped>@\{)|@\{[^{}]*\}")
+# A ** with no number after it is more likely the end of bold text.
+_POWER = re.compile(r" ?\^|[²³]|\*\*[0-9]| \*\* ")
 
 
 class Placeholder(NamedTuple):
@@ -57,7 +59,7 @@ def fill(text: str, values: Mapping[str, float], drawn: Collection[str]) -> str:
         in_math = bisect(math_edges, match.start()) % 2 == 1
         shown = digits_as_tex(digits) if in_math else digits
         # Squaring -2 must not read as -2².
-        is_base = text.startswith(("^", "²", "³"), match.end())
+        is_base = _POWER.match(text, match.end())
         if is_base and (digits[0] == "-" or "e" in digits):
             return f"({shown})"
         return f"{{{shown}}}" if in_math else shown

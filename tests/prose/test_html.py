@@ -4,6 +4,7 @@ from html.parser import HTMLParser
 import pytest
 
 from initquiz.prose.html import to_html
+from initquiz.prose.math.mathml import to_mathml
 
 
 def tags_and_attributes(html):
@@ -71,3 +72,21 @@ def test_the_caller_decides_where_an_image_comes_from():
 )
 def test_a_function_name_stands_apart_from_its_neighbours(math, spaced):
     assert re.sub("<.*?>", "", to_html(f"${math}$").replace("<mspace", " <")) == spaced
+
+
+@pytest.mark.parametrize(
+    ("math", "shown"),
+    [
+        ("3{0.7}", "3·0.7"),
+        ("{10}{2}^2", "10·22"),
+        ("{10}{-2}", "10(−2)"),
+        (r"\displaystyle 3{2} \begin{matrix} 3{2} & {-1} \end{matrix}", "3·23·2−1"),
+        (r"1 - {-2} \cdot {-3} \times\,{-4}", "1−(−2)·(−3)×(−4)"),
+        ("(a){-2} + x{-2}", "(a)(−2)+x(−2)"),
+        (r"1/{6 \times 10^{-3}}", "1/(6×10−3)"),
+        (r"x = {-2}, \le {-1} + ({-3}) + \frac{1}{-2} + e^{-2}", "x=−2,≤−1+(−3)+1−2+e−2"),
+        (r"1{,}000 + 2\frac{1}{2} + m/\mathrm{kg} + 2{x}", "1,000+212+m/kg+2x"),
+    ],
+)
+def test_a_value_in_math_never_runs_into_its_neighbour(math, shown):
+    assert re.sub("<[^>]*>", "", to_mathml(math, display=False)) == shown
