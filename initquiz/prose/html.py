@@ -9,6 +9,7 @@ from markdown_it.token import Token
 from initquiz.prose.inline import image_label
 from initquiz.prose.markdown import image_description, image_path, parse, write_html
 from initquiz.prose.math.mathml import to_mathml
+from initquiz.prose.math.values import with_values_apart
 
 
 def to_html(
@@ -23,7 +24,8 @@ def to_html(
         for token in block.children or []:
             if token.type in ("math", "display_math"):
                 write = to_mathml if math == "mathml" else _tex
-                _replace(token, write(token.content, display=token.type == "display_math"))
+                source = with_values_apart(token.content)
+                _replace(token, write(source, display=token.type == "display_math"))
             elif token.type == "image":
                 _replace(token, _image(token, image_source(image_path(token))))
     return write_html(tokens).replace("<p></p>\n", "").strip()

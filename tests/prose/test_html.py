@@ -4,7 +4,6 @@ from html.parser import HTMLParser
 import pytest
 
 from initquiz.prose.html import to_html
-from initquiz.prose.math.mathml import to_mathml
 
 
 def tags_and_attributes(html):
@@ -89,4 +88,10 @@ def test_a_function_name_stands_apart_from_its_neighbours(math, spaced):
     ],
 )
 def test_a_value_in_math_never_runs_into_its_neighbour(math, shown):
-    assert re.sub("<[^>]*>", "", to_mathml(math, display=False)) == shown
+    assert re.sub("<[^>]*>", "", to_html(f"${math}$")) == shown
+
+
+def test_values_stay_apart_in_tex_too_and_arguments_are_left_alone():
+    assert to_html("$3{7} + 3{-2}$", math="tex") == r"<p>\(3\cdot{7} + 3{(-2)}\)</p>"
+    same = r"\frac1{2} \binom{n}{-1} \frac{\sqrt{2}}{-3} x_{1}^{-2} \sqrt[3]{8} \left({-1}\right)"
+    assert to_html(f"${same}$", math="tex") == rf"<p>\({same}\)</p>"

@@ -21,11 +21,7 @@ _DEFINITION = re.compile(r"\\(?:def|(?:re)?new(?:command|environment)|DeclareMat
 _CHARACTER_REFERENCE = re.compile(r"&#x[0-9A-Fa-f]+;")
 # Browsers space a slash, and a sign that follows a bracket or a relation, as they do a plus.
 _TIGHT_OPERATOR = re.compile(r"<mo>(?=/)|(?<=[(\[,=≈]</mo>)<mo>(?=[−+±])")
-_ROWS = ("mrow", "mstyle", "mtd")
 _SCRIPTED = ("msub", "msup", "msubsup")
-_SIGNS = frozenset("−±")
-_DIVISIONS = frozenset("/÷")
-_ARITHMETIC = frozenset("+−±×·⋅*)]") | _DIVISIONS
 
 
 def to_mathml(source: str, *, display: bool) -> str:
@@ -35,46 +31,12 @@ def to_mathml(source: str, *, display: bool) -> str:
     if len(source) <= MAX_LENGTH and not _DEFINITION.search(source):
         try:
             math = convert_to_element(source, display="block" if display else "inline")
-            for row in [element for element in math.iter() if element.tag in _ROWS]:
-                _keep_values_whole(row)
+            for row in list(math.iter("mrow")):
                 _space_function_names(row)
             return _TIGHT_OPERATOR.sub('<mo lspace="0" rspace="0">', _written(math))
         except Exception:  # latex2mathml's errors share no base class.
             pass
     return f'<span class="math">{escape(one_line(source))}</span>'
-
-
-def _keep_values_whole(row: Element) -> None:
-    """A value is put into math in braces, which show nothing: 3{0.7} is no 30.7, nor 3{-2} 1."""
-    shown = [element for element in row if element.tag != "mspace"]
-    for left, right in pairwise(shown):
-        group = right[0] if right.tag in _SCRIPTED and len(right) else right
-        if group.tag != "mrow" or not len(group):
-            continue
-        if len(group) > 1 and _needs_brackets(left, group[0]):
-            group[:] = [_operator("("), *group, _operator(")")]
-        elif group[0].tag == "mn" and _ends_with_a_number(left):
-            row.insert(list(row).index(right), _operator("·"))
-
-
-def _needs_brackets(before: Element, first: Element) -> bool:
-    if _text(first) in _SIGNS:
-        return before.tag != "mo" or _text(before) in _ARITHMETIC
-    return first.tag == "mn" and _text(before) in _DIVISIONS
-
-
-def _ends_with_a_number(element: Element) -> bool:
-    return (element[-1] if element.tag == "mrow" and len(element) else element).tag == "mn"
-
-
-def _operator(text: str) -> Element:
-    operator = Element("mo", stretchy="false")
-    operator.text = text
-    return operator
-
-
-def _text(element: Element) -> str:
-    return _CHARACTER_REFERENCE.sub(lambda match: unescape(match[0]), element.text or "")
 
 
 def _space_function_names(row: Element) -> None:
@@ -104,4 +66,5 @@ def _written(element: Element) -> str:
         for name, value in element.items()
         if _ATTRIBUTE.fullmatch(name)
     )
-    return f"<{tag}{attributes}>{escape(_text(element))}{''.join(map(_written, element))}</{tag}>"
+    text = _CHARACTER_REFERENCE.sub(lambda match: unescape(match[0]), element.text or "")
+    return f"<{tag}{attributes}>{escape(text)}{''.join(map(_written, element))}</{tag}>"
