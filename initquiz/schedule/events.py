@@ -22,6 +22,9 @@ SETTINGS = "settings"
 EXAM = "exam"
 EXAMS = "exams"
 
+RENAME = "rename"  # {"old": id, "new": id}, about DECKS.
+DECKS = "decks"
+
 
 class Event(NamedTuple):
     """Events sort by time and then by id, which is the order of replay on every machine."""

@@ -24,6 +24,10 @@ class Settings(NamedTuple):
         return _model(tuple(self.parameters))
 
 
+def plan_name(deck_id: str) -> str:
+    return f"plan:{deck_id}"
+
+
 def settings_from(history: Iterable[Event]) -> Settings:
     latest = {e.payload["name"]: e.payload["value"] for e in history if e.kind == SETTING}
     chosen = {name: value for name, value in latest.items() if value is not None}

@@ -101,6 +101,7 @@ _FIELDS: Mapping[str, Mapping[str, _Test]] = {
     },
     events.RESCHEDULE: {"due": _is_due, "known": _is_known},
     events.MOVE: {"from": _is_key, "to": _is_key},
+    events.RENAME: {"old": _is_text, "new": _is_text},
     events.VOID: {"event": _is_text},
     events.SETTING: {"name": _is_text},
     events.EXAM: {
@@ -111,6 +112,7 @@ _FIELDS: Mapping[str, Mapping[str, _Test]] = {
 _REQUIRED = {
     events.ATTEMPT: {"deck", "ms"},
     events.RESCHEDULE: {"due"},
+    events.RENAME: {"old", "new"},
     events.VOID: {"event"},
     events.SETTING: {"name", "value"},
     events.EXAM: {"ms", "decks"},

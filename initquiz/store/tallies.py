@@ -1,12 +1,14 @@
 """Attempts and mistakes, summed by day."""
 
-from collections.abc import Collection
+import json
+from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 from sqlalchemy import TextClause, bindparam, delete, select, text
 
+from initquiz.schedule.events import DECKS, RENAME
 from initquiz.store.database import Transaction, batches
-from initquiz.store.schema import tallies, trap_tallies
+from initquiz.store.schema import decks, events, tallies, trap_tallies
 
 # An imported log lies in the order of its cards, so going through it by day jumps about.
 _DAYS_WORTH_A_SCAN = 200
@@ -35,6 +37,11 @@ _COUNT_TRAPS = f"""
                 WHERE instr(payload, '"chances"') AND {_STANDING_ATTEMPTS}))
     GROUP BY day, deck, trap
 """
+_RENAMES = (
+    select(events.c.day, events.c.payload)
+    .where(events.c.subject == DECKS, events.c.kind == RENAME)
+    .order_by(events.c.at_ms, events.c.id)
+)
 
 
 class DayTally(NamedTuple):
@@ -65,13 +72,31 @@ def recount(tx: Transaction, days: Collection[int]) -> None:
 
 
 def day_tallies(tx: Transaction, since_day: int = 0) -> list[DayTally]:
+    id_now = current_ids(tx)
     rows = tx.execute(select(tallies).where(tallies.c.day >= since_day))
-    return [DayTally(*row) for row in rows]
+    return [DayTally(day, id_now(deck, day), *counts) for day, deck, *counts in rows]
 
 
 def trap_tallies_since(tx: Transaction, since_day: int = 0) -> list[TrapTally]:
+    id_now = current_ids(tx)
     rows = tx.execute(select(trap_tallies).where(trap_tallies.c.day >= since_day))
-    return [TrapTally(*row) for row in rows]
+    return [TrapTally(day, id_now(deck, day), *counts) for day, deck, *counts in rows]
+
+
+def current_ids(tx: Transaction) -> Callable[[str, int], str]:
+    """Gives today's id of the deck that had some id on some day."""
+    renames = [(day, json.loads(payload)) for day, payload in tx.execute(_RENAMES)]
+    here = set(tx.scalars(select(decks.c.id))) if renames else set()
+
+    def id_now(deck_id: str, day: int) -> str:
+        ids = [deck_id]
+        for renamed_on, rename in renames:
+            if rename["old"] == ids[-1] and day <= renamed_on:
+                ids.append(rename["new"])
+        # A rename on another machine may not have reached this one's files yet.
+        return next((each for each in reversed(ids) if each in here), deck_id)
+
+    return id_now
 
 
 def _over_days(sql: str, count: int) -> TextClause:

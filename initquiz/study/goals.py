@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from initquiz.schedule.queue import Candidate
+from initquiz.schedule.settings import plan_name
 from initquiz.store import cards, local, practice
 from initquiz.store.cards import CardRow, Scope
 from initquiz.store.database import Transaction
@@ -35,20 +36,16 @@ class DayPlan(NamedTuple):
     unseen_at_exam: int
 
 
-def setting_name(deck_id: str) -> str:
-    return f"plan:{deck_id}"
-
-
 def goal_of(library: Library, shelved: Shelved) -> Goal | None:
     """The deck's exam, unless it is over."""
-    saved = library.settings.others.get(setting_name(shelved.id))
+    saved = library.settings.others.get(plan_name(shelved.id))
     return (
         Goal(**saved) if saved and saved["day"] >= library.today and not shelved.missing else None
     )
 
 
 def kept_plan(library: Library, tx: Transaction, shelved: Shelved, goal: Goal) -> DayPlan | None:
-    kept = local.get(tx, setting_name(shelved.id))
+    kept = local.get(tx, plan_name(shelved.id))
     fits = kept and kept["for"] == _circumstances(library, tx, shelved, goal)
     return DayPlan(*kept["plan"]) if fits else None
 
@@ -57,7 +54,7 @@ def keep_plan(
     library: Library, tx: Transaction, shelved: Shelved, goal: Goal, plan: DayPlan
 ) -> None:
     kept = {"for": _circumstances(library, tx, shelved, goal), "plan": plan}
-    local.put(tx, setting_name(shelved.id), kept)
+    local.put(tx, plan_name(shelved.id), kept)
 
 
 def planned_cards(

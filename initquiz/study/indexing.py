@@ -1,5 +1,6 @@
 """Keeps the index in step with the deck files, reading only those that changed."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from itertools import islice
@@ -19,6 +20,7 @@ from initquiz.store import cards, decks
 from initquiz.store.cards import CardRow, NewCard
 from initquiz.store.database import Transaction
 from initquiz.store.decks import DeckRow, FileRow
+from initquiz.study import renames
 from initquiz.study.library import Library
 from initquiz.study.succession import hand_over, wording_of_card, wording_of_row
 
@@ -83,11 +85,13 @@ def reindex(
             progress(done, len(changed))
     for name in indexed.keys() - files.keys():
         edit.lose_file(row.number, name)
-    row = row._replace(id=deck.id, front_matter=front_matter)
-    if known is None:
-        row = row._replace(listed=_take_over(library, edit))
+    former = known or _take_over(library, edit)
+    row = row._replace(id=deck.id, front_matter=front_matter, listed=bool(former and former.listed))
     decks.save_deck(tx, row)
+    unplaced = Counter() if former else renames.orphans_by_deck(tx)
     hand_over(library, tx, deck, row.number, edit.left, edit.came, edit.lost_files)
+    if former_id := former.id if former else renames.adopted_from(tx, unplaced):
+        renames.record(library, tx, former_id, row)
     return row
 
 
@@ -198,13 +202,13 @@ def _tagged(topics: Iterable[Topic]) -> list[tuple[str, tuple[str, ...]]]:
     return [(topic.title, topic.tags) for topic in topics if topic.tags]
 
 
-def _take_over(library: Library, edit: _Edit) -> bool:
-    """If a new deck is a missing one, moved or renamed, take its place. Tell if that was listed."""
+def _take_over(library: Library, edit: _Edit) -> DeckRow | None:
+    """If a new deck is a missing one, moved or renamed, take the place of that and return it."""
     for row in decks.all_decks(edit.tx):
         if not path_of(library, row.location).exists() and _succeeds(edit, row):
             edit.lose_deck(row.number)
-            return row.listed
-    return False
+            return row
+    return None
 
 
 def _succeeds(edit: _Edit, missing: DeckRow) -> bool:

@@ -10,7 +10,8 @@ from initquiz.errors import UserError
 from initquiz.language import tr
 from initquiz.schedule.events import setting
 from initquiz.schedule.model import Rating
-from initquiz.store import cards, practice
+from initquiz.schedule.settings import plan_name
+from initquiz.store import cards, practice, tallies
 from initquiz.store.cards import CardRow
 from initquiz.store.database import Transaction
 from initquiz.study import goals
@@ -55,7 +56,7 @@ def shares_of(minutes: float, sizes: Sequence[int]) -> list[float]:
 
 
 def set_goal(library: Library, shelved: Shelved, goal: Goal | None) -> None:
-    library.commit([setting(goals.setting_name(shelved.id), goal and goal._asdict())])
+    library.commit([setting(plan_name(shelved.id), goal and goal._asdict())])
 
 
 def todays_plan(library: Library, shelved: Shelved) -> DayPlan | None:
@@ -127,8 +128,12 @@ def _pace(tx: Transaction, shelved: Shelved, rows: Sequence[CardRow], today: int
 
     usual = Pace()
     guess = fmean([_SECONDS_BY_KIND.get(r.kind, usual.right_seconds) for r in rows] or [1])
-    attempts = [event.payload for event in practice.recent_attempts(tx, today - _PACE_DAYS)]
-    rated = [a for a in attempts if a["deck"] == shelved.id and "rating" in a]
+    id_now = tallies.current_ids(tx)
+    rated = [
+        event.payload
+        for event in practice.recent_attempts(tx, today - _PACE_DAYS)
+        if "rating" in event.payload and id_now(event.payload["deck"], event.day) == shelved.id
+    ]
 
     def seconds(*, missed: bool) -> list[float]:
         times = (a["ms"] / 1000 for a in rated if (a["rating"] == Rating.AGAIN) == missed)
