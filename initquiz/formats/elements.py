@@ -198,7 +198,7 @@ class _Converter(MarkdownConverter):
             return text
         if not (is_file or re.match("https?://", target)) or el.get_text().strip() == target:
             return text
-        return text.replace(words, f"[{words}]({marks.address(target)})", 1)
+        return text.replace(words, marks.link(words, marks.address(target)), 1)
 
     def convert_img(self, el: Tag, text: str, parent_tags: set[str]) -> str:
         return marks.image(el.attrs)
@@ -206,7 +206,6 @@ class _Converter(MarkdownConverter):
     def convert_audio(self, el: Tag, text: str, parent_tags: set[str]) -> str:
         holder = el if el.get("src") else el.find(src=True)
         source = str(holder["src"]) if isinstance(holder, Tag) else ""
-        name = marks.label(source.rpartition("/")[2][:80])
-        return f"[♪ {name}]({marks.address(source)})" if source else text
+        return marks.link(marks.SOUND, marks.address(source)) if source else text
 
     convert_video = convert_audio

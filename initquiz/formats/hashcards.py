@@ -17,7 +17,8 @@ from initquiz.deck.model import Note
 from initquiz.errors import UserError
 from initquiz.formats.format import Entry, Format, Loss, ReadOptions, Source
 from initquiz.formats.macros import expanded, read_macros
-from initquiz.formats.media import media_file
+from initquiz.formats.marks import SOUND
+from initquiz.formats.media import is_sound, media_file
 from initquiz.formats.text import read_start, read_text
 from initquiz.language import tr
 
@@ -30,7 +31,6 @@ _FRONT_MATTER = re.compile(
 _NOTE_OF_OURS = re.compile(r"^##(?: .*)?\n+(?:>|```quiz|- \[[ x]\]|<!--)", re.MULTILINE)
 _DELETION = re.compile(r"(?<!!)\[(?!\])((?:[^\[\]]|\[[^\[\]]*\])+)\](?!\()")
 _LINK = re.compile(r"(!\[[^\[\]]*\]\()(<[^<>\n]+>|[^\s()]+)")
-
 
 _FILES_SAMPLED = 20
 
@@ -186,20 +186,28 @@ def _with_media(text: str, file: _File, source: Source, where: str) -> str:
         if "://" in address or visible[link.start()] != "!":
             return link[0]
         path = file.root / address[2:] if address.startswith("@/") else file.folder / address
+        opening = _as_sound(link) if is_sound(path) else link[1]
         if (opener := media_file(path, file.root)) is None:
             reason = tr("The media file {name} was not found.", name=address)
             source.losses.append(Loss(where, reason))
-            return f"{link[1]}media/{quote(path.name)}"
+            return f"{opening}media/{quote(path.name)}"
         # With its folders, since files in two of them may have one name.
         inside = path.resolve().relative_to(file.root.resolve())
         name = "-".join(inside.parts)
         source.media[name] = opener
-        return f"{link[1]}media/{quote(name)}"
+        return f"{opening}media/{quote(name)}"
 
     if "![" not in text:
         return text
     visible = masked(text)
     return _LINK.sub(relink, text)
+
+
+def _as_sound(link: re.Match[str]) -> str:
+    """Those programs embed a sound as they do an image. Here it is a link, set off from a word."""
+    space = " " if link.string[: link.start()][-1:].strip() else ""
+    words = f"{SOUND} {link[1].removeprefix('![').removesuffix('](')}".strip()
+    return f"{space}[{words}]("
 
 
 FORMAT = Format("hashcards", (".md", ".markdown"), _recognize, _read, reads_folders=True)

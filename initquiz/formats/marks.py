@@ -7,11 +7,13 @@ from urllib.parse import quote, unquote
 from initquiz.prose.escaping import escape
 
 # Unicode reserves these characters for a program's inner use.
-BREAK, _SHELVED, _END, _OPEN, _CLOSE, _BOLD, _ITALIC, _STRUCK, _LESS, MID_LINE = map(
-    chr, range(0xFDD0, 0xFDDA)
+BREAK, _SHELVED, _END, _OPEN, _CLOSE, _BOLD, _ITALIC, _STRUCK, _LESS, MID_LINE, _LINK = map(
+    chr, range(0xFDD0, 0xFDDB)
 )
 
-_STAND_INS = re.compile(f"[{BREAK}-{MID_LINE}]")
+SOUND = "♪"  # The words of a link to one. The terminal adds the address, which names the file.
+
+_STAND_INS = re.compile(f"[{BREAK}-{_LINK}]")
 _EMPHASIS = {"b": _BOLD, "strong": _BOLD, "i": _ITALIC, "em": _ITALIC, "s": _STRUCK}
 _ANY_EMPHASIS = f"[{_BOLD}-{_STRUCK}]"
 _PARAGRAPHS = re.compile(rf"(\n\n|{BREAK}\s*{BREAK})")
@@ -27,6 +29,8 @@ _LATE_CLOSE = re.compile(rf"(?<![\\]){_PUNCTUATION}({_CLOSE}{_ANY_EMPHASIS})(?=[
 _EARLY_OPEN = re.compile(rf"(?<=[0-9A-Za-zÀ-ӿ])({_ANY_EMPHASIS}{_OPEN}){_PUNCTUATION}")
 _EMPTY_EMPHASIS = re.compile(f"{_ANY_EMPHASIS}{_OPEN}{_CLOSE}{_ANY_EMPHASIS}")
 _BEFORE_A_MARK = re.compile(rf"\\(?=[{_SHELVED}-{_LESS}])|(\\.)|!(?={_SHELVED})")
+# A bracket that touches a name is an index and no link, and after a "!" it is an image.
+_TOUCHING_LINK = re.compile(rf"(?<=[A-Za-z0-9^)!]){_LINK}")
 _MARKS = {_OPEN: "", _CLOSE: "", MID_LINE: "", _BOLD: "**", _ITALIC: "*", _STRUCK: "~~", _LESS: "<"}
 
 
@@ -111,12 +115,17 @@ def settled(text: str, shelf: Shelf) -> str:
     for stand_in, mark in _MARKS.items():
         text = text.replace(stand_in, mark)
     # Markdown trims a paragraph, and the indent of a line of code would go with that.
-    return shelf.restore(text.replace("\n\n\xa0", "\n\n&nbsp;")).strip()
+    text = shelf.restore(text.replace("\n\n\xa0", "\n\n&nbsp;")).strip()
+    return _TOUCHING_LINK.sub(" ", text).replace(_LINK, "") if _LINK in text else text
 
 
 def label(text: str) -> str:
     """Plain text for the brackets of a link or an image."""
     return escape(" ".join(text.replace("[", "(").replace("]", ")").split()))
+
+
+def link(words: str, target: str) -> str:
+    return f"{_LINK}[{words}]({target})"
 
 
 def image(attributes: Mapping[str, object]) -> str:

@@ -146,7 +146,7 @@ def _shelve_math_and_sound(html: str, shelf: marks.Shelf, *, dollars: bool) -> s
 def _enclosed(opening: str, html: str) -> str:
     text = plain_text(html)
     if opening == "[sound:":
-        return f"[♪ {marks.label(text)}]({marks.address(text, quoted=False)})"
+        return marks.link(marks.SOUND, marks.address(text, quoted=False))
     if opening == "[latex]" and re.search(r"\$|\\[(\[]", text):
         # This is LaTeX's text mode, with math of its own.
         source = _DOLLARS.sub(r"\\(\1\\)", text)

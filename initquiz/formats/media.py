@@ -27,6 +27,10 @@ def is_bare_name(name: str) -> bool:
     return bool(_BARE_NAME.fullmatch(name)) and len(name.encode()) < _MAX_NAME_BYTES
 
 
+def is_sound(path: Path) -> bool:
+    return (guess_type(path.name)[0] or "").startswith(("audio/", "video/"))
+
+
 def media_file(path: Path, folder: Path) -> Callable[[], IO[bytes]] | None:
     """What opens the file. A stranger's cards get nothing but media from inside `folder`."""
     is_media = (guess_type(path.name)[0] or "").startswith(("image/", "audio/", "video/"))

@@ -61,6 +61,13 @@ def test_images_come_along_but_nothing_from_outside_the_collection(imported, tmp
     assert "../private.png" in report["losses"][0]["reason"]
 
 
+def test_a_sound_is_no_image_and_is_named_once(imported, tmp_path):
+    (tmp_path / "tone.mp3").write_bytes(b"tone")
+    cards, report = imported("Q: 440 Hz?\nA: Hear![](tone.mp3)\n")
+    assert cards == [("440 Hz?", "Hear ♪ (media/tone.mp3)")]
+    assert Path(report["path"], "media", "tone.mp3").exists()
+
+
 def test_a_folder_is_one_deck_with_a_topic_for_each_file(tmp_path):
     (tmp_path / "Cards").mkdir()
     (tmp_path / "Cards" / "Math.md").write_text("Q: 1+1\nA: 2\nQ: empty\n", encoding="utf-8")
