@@ -246,3 +246,15 @@ def test_an_answer_with_an_arrow_stays_a_short_answer(learner, gift):
     text, losses = send_out(learner, "out.gift", "## Member?\n```quiz\ntext: p->x\n```")
 
     assert (gift(text).takes("p->x"), losses) == (["p->x"], [])
+
+
+@pytest.mark.parametrize("key", ["2*x", "m * g", "pi*r^2", "(a+b)*len"])
+def test_a_product_may_be_typed_as_its_author_wrote_it(gift, key):
+    imported = gift(f"Which? {{={key}}}")
+
+    assert imported.takes(key) == [key]
+    assert imported.ask().shape.key == key
+
+
+def test_a_wildcard_between_words_is_no_part_of_the_key(gift):
+    assert gift("Fire needs? {=fuel*oxygen}").ask().shape.key == "fuel oxygen"

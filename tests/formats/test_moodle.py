@@ -343,3 +343,9 @@ def test_a_formula_and_a_gap_that_cannot_be_typed_still_go_out(learner, name):
     assert formula.fence[0].value == "pi*r^2"
     assert r"$\frac{1}{r^{2}}$" in gap.quote
     assert ["letter by letter" in loss for loss in losses] == [True]
+
+
+def test_feedback_on_a_numerical_gap_names_the_number_without_its_tolerance(xml):
+    note = xml(question("cloze", "Six sevens are {1:NM:=42:1~%0%13:0#That is the sum.}")).note
+
+    assert note.quote == "- **13:** That is the sum."

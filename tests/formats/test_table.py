@@ -110,6 +110,11 @@ def test_a_card_about_a_headers_word_is_no_header(read, row):
     assert len(read(f"{row}\ndog,개\n")[0]) == 2
 
 
+@pytest.mark.parametrize("header", ["Frage,Antwort", "Pregunta,Respuesta", "问题,答案"])
+def test_the_commonest_headers_of_other_languages_are_no_cards(read, header):
+    assert sides(read(f"{header}\ndog,perro\ncat,gato\n")[0]) == PETS
+
+
 def test_row_numbers_are_no_questions_unless_the_table_has_nothing_else(read):
     assert sides(read("1,dog,perro\n2,cat,gato\n")[0])[1] == ("cat", "gato\n\n2")
     assert sides(read("1,uno\n2,dos\n")[0])[1] == ("2", "dos")

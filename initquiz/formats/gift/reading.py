@@ -28,8 +28,10 @@ _TITLE = re.compile(r"::(.*?)::\s*", re.DOTALL)
 _MARKUP = re.compile(r"\[(html|markdown|plain|moodle)\]", re.IGNORECASE)
 _WEIGHT = re.compile(r"\s*%(-?[0-9]{1,3}(?:[.,][0-9]*)?)%")
 _LABEL = re.compile(r"\[(id|tag):((?:\\\]|[^\[\]\n])++)\]")
+# A block that starts with a title, or ends in its only pair of braces.
 _OTHER_SIGNS = re.compile(r"\A::|\A[^{}]+\{[^{}\n]*\}\Z")
 _TRUTHS = {"T": True, "TRUE": True, "F": False, "FALSE": False}
+# The line of settings, such as ">3 ALL", with which the ordering plug-in starts its steps.
 _ORDERING = re.compile(r">\s*[0-9]+[^\n]*\n")
 
 

@@ -61,7 +61,8 @@ def _answers(question: BankQuestion) -> Iterator[str]:
     if question.type == "truefalse":
         wrong, right = sorted(answers, key=lambda answer: answer.is_right)
         feedback = f"#{_prose(wrong.feedback)}{_feedback(right)}"
-        yield ("TRUE" if answers[0].is_right else "FALSE") + feedback * (feedback != "#")
+        truth = "TRUE" if answers[0].is_right else "FALSE"
+        yield truth if feedback == "#" else truth + feedback
     elif question.type == "multichoice":
         for answer in answers:
             mark = "=" if question.single and answer.is_right else f"~{_weight(answer, 0)}"

@@ -116,9 +116,11 @@ def _embedded_gap(draft: Draft, gap: re.Match[str], *, is_alone: bool) -> _Gap:
     texts = re.split(r"(?<!\\)~", gap["alternatives"])
     refuse_too_many(texts)
     answers = [answer for text in texts if not is_blank((answer := _alternative(text)).text)]
+    if gap["number"]:
+        answers = list(map(_with_tolerance, answers))
     _keep_feedback(draft, answers, is_alone=is_alone)
     if gap["number"]:
-        return choose_key(draft, read_targets(draft, list(map(_with_tolerance, answers)))).shown, ""
+        return choose_key(draft, read_targets(draft, answers)).shown, ""
     if gap["words"]:
         plain = [a._replace(text=Prose(unescape(a.text.text), "plain")) for a in answers]
         accepted = accepted_words(draft, plain, case_matters=bool(gap["case"]))

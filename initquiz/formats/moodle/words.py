@@ -13,6 +13,8 @@ from initquiz.language import tr
 from initquiz.prose.escaping import escape
 
 _WILDCARD = re.compile(r"(?<!\\)\*")
+# Between two whole words, as in `fuel*oxygen`, a star is meant as a wildcard.
+_PRODUCT = re.compile(r"(?:\d|\)|\b\w) ?\* ?[\w(]|[\w)] ?\* ?(?:\d|\(|\w\b)")
 
 
 def essay(draft: Draft) -> list[Note]:
@@ -47,7 +49,7 @@ def accepted_words(draft: Draft, answers: Sequence[Answer], *, case_matters: boo
         if not answer.is_right:
             refused.append(answer)
         elif not any(_matches(other, words, case_matters) for other in refused):
-            accepted.append(words)
+            accepted += _spellings(answer)
             if _WILDCARD.search(answer.text.text):
                 draft.lose(tr("The wildcard in '{text}' is left out.", text=answer.text.text[:40]))
     if not accepted:
@@ -74,6 +76,14 @@ def _note_differences(draft: Draft, refused: Sequence[Answer], ours: TypedText) 
 
 def _words(answer: Answer) -> str:
     return one_line(_WILDCARD.sub(" ", answer.text.text).replace(r"\*", "*"))
+
+
+def _spellings(answer: Answer) -> list[str]:
+    """A wildcard matches a star too, so the author of `2*x` never learns that it is one."""
+    as_written = one_line(answer.text.text.replace(r"\*", "*"))
+    if _PRODUCT.search(answer.text.text):
+        return [as_written, _words(answer)]
+    return [_words(answer)]
 
 
 def _matches(answer: Answer, words: str, case_matters: bool) -> bool:

@@ -29,8 +29,12 @@ from initquiz.formats.moodle.xml_parsing import question_elements
 # Other names of a type, and plug-ins that store their questions as it does.
 _TYPES = {"match": "matching", "ddmatch": "matching", "multianswer": "cloze"}
 _MANY_ANSWERS = ("multichoiceset", "oumultiresponse")
-_MARKUPS = {"html": "html", "moodle_auto_format": "moodle", "plain_text": "plain"}
-_MARKUPS["markdown"] = "markdown"
+_MARKUPS = {
+    "html": "html",
+    "moodle_auto_format": "moodle",
+    "plain_text": "plain",
+    "markdown": "markdown",
+}
 _TOLERANCE_TYPES = {"1": "relative", "2": "nominal", "3": "geometric"}
 _ANSWERS = ("answer", "selectoption", "dragbox")
 

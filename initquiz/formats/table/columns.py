@@ -11,10 +11,14 @@ from initquiz.language import tr
 _HEADERS = {
     "front": """front question questions q term terms word words expression prompt phrase vocab
         vocabulary text cloze side1 frontside fronttext 앞면 앞 질문 문제 단어 용어 표현 어휘 영단어
-        表 表面 おもて 質問 問題 問 問い 単語 用語 表現 語句 英単語""",
+        表 表面 おもて 質問 問題 問 問い 単語 用語 表現 語句 英単語
+        frage vorderseite begriff wort pregunta anverso palabra término recto mot terme pergunta
+        frente domanda вопрос слово 问题 正面 单词""",
     "back": """back answer answers a definition definitions meaning meanings translation response
         solution correctanswer side2 backside backtext 뒷면 뒤 답 정답 답변 뜻 의미 정의 번역 해석
-        裏 裏面 うら 答え 答 解答 回答 正解 意味 定義 訳 和訳 翻訳""",
+        裏 裏面 うら 答え 答 解答 回答 正解 意味 定義 訳 和訳 翻訳
+        correct antwort rückseite bedeutung übersetzung respuesta reverso significado traducción
+        réponse verso définition traduction resposta risposta ответ перевод 答案 背面 释义 意思""",
     "tags": "tags tag labels 태그 タグ",
     "topic": """topic deck category chapter lesson section 주제 덱 분류 단원 카테고리
         トピック デッキ カテゴリ カテゴリー 分類 章 単元""",
