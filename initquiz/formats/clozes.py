@@ -19,6 +19,7 @@ _SPACING = re.compile(r"((?:\s|&nbsp;|<br ?/?>|</?div>)+)")
 # Characters that Unicode reserves for a program's inner use hold a gap's place.
 _START, _HINT, _END = "\ufde0", "\ufde1", "\ufde2"
 _HELD = re.compile(f"{_START}([^{_START}-{_END}]*)(?:{_HINT}([^{_START}-{_END}]*))?{_END}")
+_END_BEFORE_A_LINK = re.compile(rf"{_END}(?=\[[^\[\]]*\]\((?:media/|https?:))")
 
 
 class _Gap(NamedTuple):
@@ -132,6 +133,8 @@ def _with_gaps(pieces: _Pieces, numbers: Sequence[int]) -> str:
         return ""  # A gap lies in math or code.
     # A bracket beside a gap would be taken for one of the gap's own.
     markdown = markdown.replace(f"[{_START}", f"&#91;{_START}").replace(f"{_END}]", f"{_END}\\]")
+    # Once the gap is filled in, the link would touch a word, and so be no link.
+    markdown = _END_BEFORE_A_LINK.sub(f"{_END} ", markdown)
     remaining = iter(labels)
     question = _HELD.sub(lambda held: _gap(next(remaining, ""), held), markdown)
     gaps = list(find_gaps(question))

@@ -12,7 +12,6 @@ from typing import IO
 from urllib.parse import unquote
 
 from initquiz.deck.files import file_inside
-from initquiz.formats import marks
 from initquiz.language import tr
 
 _MAX_NAME_BYTES = 250
@@ -65,9 +64,10 @@ def with_images_as_links(markdown: str, names: Collection[str]) -> str:
 
     def link(image: re.Match[str]) -> str:
         name = unquote(image[2])
-        words = tr("Image: {name}", name=image[1] or marks.label(name))
-        # A bracket that touches a name is an index, and no link.
-        space = " " if markdown[: image.start()][-1:].isalnum() else ""
+        words = tr("Image: {name}", name=image[1]) if image[1] else tr("Image")
+        # A bracket that touches a name is an index, and no link. A gap may end in a name.
+        before = markdown[: image.start()][-1:]
+        space = " " if before.isalnum() or before == "]" else ""
         return f"{space}[{words}](media/{image[2]})" if name in names else image[0]
 
     return _IMAGE.sub(link, markdown)

@@ -146,7 +146,7 @@ def test_a_missing_image_leaves_a_link_and_a_sound_deck(tmp_path):
     report = run_json("import", write_package(tmp_path / "a.apkg", fields, CLOZE, cloze=True))
 
     (card,), _ = read(tmp_path / report["path"])
-    assert card.note.question.startswith("a [Image: gone.png](media/gone.png) [[1: [Image: b.png]")
+    assert card.note.question.startswith("a [Image](media/gone.png) [[1: [Image]")
     assert run("check", report["deck"]).exit_code == 0
 
 

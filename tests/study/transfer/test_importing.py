@@ -323,7 +323,7 @@ def test_a_newer_file_without_its_media_keeps_the_images(bring_source):
     report = bring_source(entry)
 
     assert report.updated == 0
-    assert b"![](media/a.png) [Image: b.png](media/b.png)" in files_in(report.path)["0001-notes.md"]
+    assert b"![](media/a.png) [Image](media/b.png)" in files_in(report.path)["0001-notes.md"]
 
 
 def test_a_large_topic_is_not_filed_under_a_small_one(bring):
