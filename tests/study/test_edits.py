@@ -7,7 +7,9 @@ from initquiz.schedule.events import setting
 from initquiz.store import cards
 from initquiz.study import links, shelf
 from initquiz.study.browse import Browser, filter_of
+from initquiz.study.exam.history import past_exams
 from tests.decks import BY_KIND, HE_STD
+from tests.learner import run
 
 PERU = "## Captial of Peru?\n> Lima\n"
 
@@ -223,3 +225,11 @@ def test_a_learner_is_told_once_that_the_key_has_changed(learner):
     round_.answer(round_.next_turn(), "Shakespeare", 1)
     round_.next_turn()
     assert round_.take_notices() == ["This card's answer has changed since you learned it."]
+
+
+def test_earlier_exams_follow_a_deck_whose_id_changes(learner):
+    deck = learner.write_deck(f"---\ndeck: old\n---\n{HE_STD}")
+    run("exam", deck, input="1\n")
+    learner.write_deck(f"---\ndeck: new\n---\n{HE_STD}")
+    run("list", deck)
+    assert len(past_exams(learner.library, "new")) == 1

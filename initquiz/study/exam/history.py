@@ -4,7 +4,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from initquiz.schedule.events import ATTEMPT, EXAM, EXAMS, Change
-from initquiz.store import log
+from initquiz.store import log, tallies
 from initquiz.study.answers import Answer
 from initquiz.study.exam.marks import Mark, Result, Score, total
 from initquiz.study.library import Library
@@ -21,9 +21,11 @@ def past_exams(library: Library, *deck_ids: str) -> list[PastExam]:
     """The oldest first. Of an exam on several decks, only these decks' questions count."""
     with library.db.read() as tx:
         events = [event for event in log.history_of(tx, EXAMS) if event.kind == EXAM]
+        id_now = tallies.current_ids(tx)
     exams = []
     for event in events:
-        if parts := [part for deck, part in event.payload["decks"].items() if deck in deck_ids]:
+        by_deck = event.payload["decks"].items()
+        if parts := [part for deck, part in by_deck if id_now(deck, event.day) in deck_ids]:
             score = total([Score(part["earned"], part["points"]) for part in parts])
             questions = sum(part["questions"] for part in parts)
             exams.append(PastExam(event.day, score, questions, event.payload["ms"] / 1000))
