@@ -1,9 +1,11 @@
 """Wording that the app and plain mode share."""
 
+import math
 from collections.abc import Mapping
 
 from initquiz.cards.card import Question
-from initquiz.cards.shapes import Typed
+from initquiz.cards.logic import ANSWER
+from initquiz.cards.shapes import Typed, Verdict
 from initquiz.expr.spelling import rounded
 from initquiz.language import tr, tr_count, translatable
 from initquiz.schedule.memory import Memory
@@ -20,6 +22,7 @@ _STATES = {
     "review": translatable("review"),
     "suspended": translatable("suspended"),
 }
+_NOTABLE_FACTOR = 1.3
 _DAYS_IN_A_MONTH = 30.4
 _DAYS_IN_A_YEAR = 365.25
 
@@ -49,6 +52,21 @@ def duration(seconds: float) -> str:
 def measurement(question: Question, value: float) -> str:
     unit = question.shape.unit if isinstance(question.shape, Typed) else ""
     return tr("numpy measured {value}", value=f"{rounded(value)} {unit}".strip())
+
+
+def how_far_off(question: Question, verdict: Verdict) -> str:
+    """For a wrong number that is no named mistake. A factor often shows what was left out."""
+    key = question.values.get(ANSWER)
+    if verdict.right or not verdict.value or not key:
+        return ""
+    ratio = verdict.value / key
+    if ratio < 0:
+        return tr("The sign is wrong.")
+    if not _NOTABLE_FACTOR <= max(ratio, key / verdict.value) < math.inf:
+        return ""
+    if ratio > 1:
+        return tr("Too large by a factor of {factor}.", factor=rounded(ratio, 3))
+    return tr("Too small by a factor of {factor}.", factor=rounded(key / verdict.value, 3))
 
 
 def round_result(summary: Summary) -> str:

@@ -1,6 +1,8 @@
 import subprocess
 import sys
 
+import pytest
+
 from tests.decks import BY_KIND, HE_STD, numbered
 from tests.learner import run, run_json
 
@@ -70,3 +72,15 @@ def test_a_round_keeps_to_a_topic(learner):
     deck = learner.write_deck(f"# One\n{BY_KIND['basic']}# Two\n{numbered(1)}")
     run("study", deck, "--topic", "two", input="\n3\n\n3\n")
     assert states(deck) == [("new", 0), ("review", 1)]
+
+
+@pytest.mark.parametrize(
+    ("typed", "remark"),
+    [
+        ("0.625", "Too large by a factor of 10."),
+        ("1/32", "Too small by a factor of 2."),
+        ("-0.0625", "The sign is wrong."),
+    ],
+)
+def test_a_wrong_number_with_no_name_is_told_how_far_off_it_is(learner, typed, remark):
+    assert remark in run("study", learner.write_deck(FIXED), input=f"{typed}\n").stdout

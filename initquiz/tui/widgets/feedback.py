@@ -10,7 +10,7 @@ from initquiz.language import tr
 from initquiz.prose.spans import Line, Span, width_of
 from initquiz.prose.terminal import plain, render
 from initquiz.prose.wrapping import wrap
-from initquiz.study.phrases import measurement
+from initquiz.study.phrases import how_far_off, measurement
 from initquiz.tui.layout import beside, hanging, paragraph, stack, styled, text
 from initquiz.tui.widgets.pickers import prompt_width
 
@@ -44,7 +44,14 @@ def feedback_lines(
         marked = _marked(shape, verdict.read_as if verdict else "", width)
         outcome = _verdict(question, verdict, width) if verdict else []
         top = stack(render(question.prompt, width), marked, outcome)
-    return stack(top, _solution(question, verdict, evidence, width, height - len(top) - 1))
+    solution = _solution(question, verdict, evidence, width, height - len(top) - 1)
+    return _squeezed(stack(top, solution), height)
+
+
+def _squeezed(lines: list[Line], height: int) -> list[Line]:
+    """Without its blank lines, if that is what it takes to be seen whole on a small screen."""
+    tight = [line for line in lines if line]
+    return tight if len(tight) <= height < len(lines) else lines
 
 
 def _verdict(question: Question, verdict: Verdict, width: int) -> list[Line]:
@@ -56,12 +63,10 @@ def _verdict(question: Question, verdict: Verdict, width: int) -> list[Line]:
         if verdict.value is not None and exact(verdict.value) != words:
             words += f" = {rounded(verdict.value)}"
     lead = styled([_RIGHT if verdict.right else _WRONG, text(words, f"{role} bold")], OUTCOME)
-    remark = question.remark(verdict)
+    remark = question.remark(verdict) or how_far_off(question, verdict)
     if width_of(lead) > width // 3:
-        return [
-            *wrap(lead, width),
-            *(hanging([Span("  ")], render(remark, width - 2)) * bool(remark)),
-        ]
+        below = hanging([Span("  ")], render(remark, width - 2)) if remark else []
+        return [*wrap(lead, width), *below]
     lead.append(Span("   "))
     return hanging(lead, render(remark, width - width_of(lead)))
 
@@ -139,13 +144,13 @@ def _worked(
     elif evidence is None and question.card.logic.measure:
         facts += paragraph(tr("numpy is measuring…"), width, "muted")
     failure = paragraph(evidence.failure, width, "warning") if evidence and evidence.failure else []
-    lines = stack(facts, render(question.explanation, width), failure)
-    # On a small screen, seeing all of it matters more than the air in it.
-    return lines if len(lines) <= height else [line for line in lines if line]
+    return _squeezed(stack(facts, render(question.explanation, width), failure), height)
 
 
 def _chart(evidence: Evidence | None, width: int, height: int) -> list[Line]:
-    if evidence is None or evidence.chart is None:
+    if evidence is None:
+        return [[Span(" ")]] * height  # Its room is kept, so that nothing moves when it comes.
+    if evidence.chart is None:
         return []
     from initquiz.tui.charts.drawing import draw
 
