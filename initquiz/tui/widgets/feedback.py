@@ -49,9 +49,11 @@ def feedback_lines(
 
 
 def _squeezed(lines: list[Line], height: int) -> list[Line]:
-    """Without its blank lines, if that is what it takes to be seen whole on a small screen."""
-    tight = [line for line in lines if line]
-    return tight if len(tight) <= height < len(lines) else lines
+    """Without its first blank lines, if that is what it takes to be seen whole."""
+    blank = [index for index, line in enumerate(lines) if not line]
+    excess = len(lines) - height
+    dropped = blank[:excess] if 0 < excess <= len(blank) else []
+    return [line for index, line in enumerate(lines) if index not in dropped]
 
 
 def _verdict(question: Question, verdict: Verdict, width: int) -> list[Line]:
