@@ -46,3 +46,9 @@ class ProblemError(UserError):
 def did_you_mean(name: str, known: Iterable[str], *, otherwise: str = "") -> str:
     close = difflib.get_close_matches(name, list(known), n=1)
     return tr("Did you mean '{name}'?", name=close[0]) if close else otherwise
+
+
+def one_of(names: Iterable[str]) -> str:
+    """A remedy that lists the choices, if there are any."""
+    listed = ", ".join(names)
+    return tr("Use one of: {names}.", names=listed) if listed else ""

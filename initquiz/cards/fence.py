@@ -9,7 +9,7 @@ from initquiz.cards.parameters import parse_parameter, parse_range
 from initquiz.cards.scopes import scope_problems
 from initquiz.deck.lists import TRAP_NAME
 from initquiz.deck.model import FenceLine, Note
-from initquiz.errors import Place, Problem, did_you_mean
+from initquiz.errors import Place, Problem, did_you_mean, one_of
 from initquiz.expr.parser import parse
 from initquiz.expr.tokens import normalize
 from initquiz.expr.tree import ExpressionError
@@ -74,7 +74,7 @@ class _Builder:
     def add(self, line: FenceLine) -> None:
         if line.keyword not in self._readers:
             self.declared.update(re.findall(r"\w+", line.name) or [ANSWER])
-            every = tr("Use one of: {names}.", names=", ".join(self._readers))
+            every = one_of(self._readers)
             remedy = did_you_mean(line.keyword, self._readers, otherwise=every)
             remedy = tr(_LIKELY_KEYS[line.keyword]) if line.keyword in _LIKELY_KEYS else remedy
             raise ExpressionError(f"{tr('{key!r} is not a key.', key=line.keyword)} {remedy}")

@@ -14,7 +14,7 @@ from initquiz.deck.identity import card_key, digest, named_key
 from initquiz.deck.model import Deck, Note
 from initquiz.deck.reader import Contents
 from initquiz.deck.translation import translate_note
-from initquiz.errors import Place, Problem, ProblemError, did_you_mean
+from initquiz.errors import Place, Problem, ProblemError, did_you_mean, one_of
 from initquiz.expr.spelling import formatted
 from initquiz.expr.tree import ExpressionError, names_in
 from initquiz.language import tr
@@ -161,7 +161,7 @@ def _lost_its_answer(logic: Logic) -> bool:
 
 def _unknown_kind(note: Note, block: Block | None) -> Problem:
     names = kind_names()
-    every = tr("Use one of: {names}.", names=", ".join(names))
+    every = one_of(names)
     message = tr("'{kind}' is not a kind of card.", kind=note.kind)
     return Problem(
         _place_of("<!--", note, block), message, did_you_mean(note.kind, names, otherwise=every)

@@ -9,7 +9,7 @@ from initquiz.cards.logic import ANSWER, Logic, Rule
 from initquiz.cards.parameters import draw
 from initquiz.cards.placeholders import all_texts
 from initquiz.cards.shapes import Arrange, Pick, Typed
-from initquiz.errors import Place, Problem, ProblemError, UserError, did_you_mean
+from initquiz.errors import Place, Problem, ProblemError, UserError, did_you_mean, one_of
 from initquiz.expr.evaluate import evaluate
 from initquiz.expr.functions import CONSTANTS
 from initquiz.expr.tree import ExpressionError, names_in
@@ -144,6 +144,6 @@ def _cost_of_filling(text: str) -> int:
 def _refuse_unknown(fixed: Mapping[str, float], logic: Logic) -> None:
     names = logic.parameter_names if fixed else []
     for name in fixed.keys() - names:
-        every = tr("Use one of: {names}.", names=", ".join(names)) if names else ""
+        every = one_of(names)
         message = tr("This card has no parameter '{name}'.", name=name)
         raise UserError(f"{message} {did_you_mean(name, names, otherwise=every)}".strip())

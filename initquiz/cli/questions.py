@@ -9,7 +9,7 @@ from initquiz.errors import ProblemError
 from initquiz.language import tr
 from initquiz.prose.terminal import plain
 from initquiz.study import live
-from initquiz.study.phrases import how_far_off, measurement
+from initquiz.study.phrases import measurement, remark_on
 
 
 def print_question(question: Question) -> None:
@@ -61,7 +61,7 @@ def print_verdict(question: Question, verdict: Verdict) -> None:
         return
     mark = f"✓ {tr('Right')}" if verdict.right else f"✗ {tr('Wrong')}"
     say(f"{mark}: {verdict.read_as}" if verdict.read_as else mark)
-    if remark := plain(question.remark(verdict) or how_far_off(question, verdict)):
+    if remark := plain(remark_on(question, verdict)):
         say(remark)
 
 

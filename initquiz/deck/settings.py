@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection
 from typing import Any, NamedTuple
 
 from initquiz.deck.lines import Line
-from initquiz.errors import Place, Problem, did_you_mean
+from initquiz.errors import Place, Problem, did_you_mean, one_of
 from initquiz.language import tr
 
 NOTE_KEYS = ("id", "tags", "kind", "was", "family", "points", "shuffle", "case")
@@ -79,7 +79,7 @@ def _no_colon(key: str, place: Place, *, surely: bool) -> Problem:
 def _unknown_key(key: str, keys: Collection[str], place: Place, *, surely: bool) -> Problem:
     message = tr("'{key}' is not a setting.", key=key)
     guess = did_you_mean(key, keys)
-    remedy = guess or tr("Use one of: {names}.", names=", ".join(keys))
+    remedy = guess or one_of(keys)
     # On its own, it may be a remark such as "TODO: reword".
     return Problem(place, message, remedy, "error" if surely or guess else "warning")
 

@@ -4,7 +4,7 @@ from importlib import import_module
 from pathlib import Path
 from pkgutil import iter_modules
 
-from initquiz.errors import UserError
+from initquiz.errors import UserError, one_of
 from initquiz.formats.format import Format, ReadOptions
 from initquiz.language import tr
 
@@ -58,4 +58,4 @@ def _readers_of(path: Path) -> list[Format]:
 
 def _known(formats: list[Format]) -> str:
     extensions = dict.fromkeys(extension for each in formats for extension in each.extensions)
-    return tr("Use one of: {names}.", names=", ".join(extensions))
+    return one_of(extensions)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from sqlalchemy import ColumnElement, func, select
 
 from initquiz.schedule.events import ATTEMPT, RESCHEDULE, VOID, Event
-from initquiz.store.cards import IN_ORDER, ROWS, CardRow, has_tag, row_of
+from initquiz.store.cards import IN_ORDER, ROWS, CardRow, Scope, row_of
 from initquiz.store.database import Transaction
 from initquiz.store.log import EVENT_COLUMNS, event_of
 from initquiz.store.schema import cards, events
@@ -18,16 +18,14 @@ def weakest(
     deck: int,
     day: int,
     limit: int,
+    scope: Scope,
     *,
-    tag: str | None = None,
-    topic: str | None = None,
     word: str | None = None,
     keys: Sequence[str] | None = None,
 ) -> list[CardRow]:
     """Cards by how likely they are to be forgotten on `day`, and then the unseen ones."""
-    wanted: list[ColumnElement[bool]] = [cards.c.deck == deck, ~cards.c.suspended, has_tag(tag)]
-    if topic is not None:
-        wanted.append(cards.c.topic == topic)
+    wanted: list[ColumnElement[bool]] = [cards.c.deck == deck, ~cards.c.suspended]
+    wanted += scope.conditions()
     if word:
         wanted.append(func.instr(cards.c.source, word) > 0)
     if keys is not None:

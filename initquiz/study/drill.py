@@ -8,7 +8,7 @@ from initquiz.errors import UserError, did_you_mean
 from initquiz.language import tr
 from initquiz.schedule.events import RESCHEDULE, Change, Event
 from initquiz.store import cards, practice
-from initquiz.store.cards import CardRow
+from initquiz.store.cards import CardRow, Scope
 from initquiz.store.database import Transaction
 from initquiz.study.library import Library
 from initquiz.study.rounds import Round
@@ -74,7 +74,7 @@ def _candidates(
 ) -> list[CardRow]:
     tag, topic, trap = focus
     rows = practice.weakest(
-        tx, shelved.number, today + 1, limit, tag=tag, topic=topic, word=trap, keys=keys
+        tx, shelved.number, today + 1, limit, Scope(tag, topic), word=trap, keys=keys
     )
     if trap is None:
         return rows

@@ -54,7 +54,12 @@ def measurement(question: Question, value: float) -> str:
     return tr("numpy measured {value}", value=f"{rounded(value)} {unit}".strip())
 
 
-def how_far_off(question: Question, verdict: Verdict) -> str:
+def remark_on(question: Question, verdict: Verdict) -> str:
+    """What stands beside a verdict, as Markdown."""
+    return question.remark(verdict) or _how_far_off(question, verdict)
+
+
+def _how_far_off(question: Question, verdict: Verdict) -> str:
     """For a wrong number that is no named mistake. A factor often shows what was left out."""
     key = question.values.get(ANSWER)
     if verdict.right or not verdict.value or not key:

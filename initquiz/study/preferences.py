@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from initquiz.errors import UserError, did_you_mean
+from initquiz.errors import UserError, did_you_mean, one_of
 from initquiz.language import LANGUAGES, set_language, system_language, tr, translatable
 from initquiz.schedule.events import setting
 from initquiz.study.library import Library
@@ -33,7 +33,7 @@ class Preference(NamedTuple):
         if isinstance(low, str) or isinstance(high, str):
             if text in self.steps:
                 return text
-            raise UserError(tr("Use one of: {names}.", names=", ".join(map(str, self.steps))))
+            raise UserError(one_of(map(str, self.steps)))
         match = re.fullmatch(r"([0-9]*[.,]?[0-9]+)(%|:00)?", text)
         number = float(match[1].replace(",", ".")) if match else -1.0
         if isinstance(low, float) and number > 1:
@@ -88,7 +88,7 @@ def preference_named(name: str) -> Preference:
     by_name = {preference.name: preference for preference in PREFERENCES}
     if found := by_name.get(name.lower().replace("_", "-")):
         return found
-    every = tr("Use one of: {names}.", names=", ".join(by_name))
+    every = one_of(by_name)
     message = tr("'{key}' is not a setting.", key=name)
     raise UserError(f"{message} {did_you_mean(name, by_name, otherwise=every)}")
 

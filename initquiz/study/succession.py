@@ -161,7 +161,7 @@ def _renames(tx: Transaction, deck: Deck, came: Sequence[Card]) -> list[Move]:
 
 def _due_again(tx: Transaction, number: int, keys: Sequence[str], today: int) -> list[Change]:
     """What was learned of a card whose key has changed is now wrong."""
-    rows = filter(None, (cards.find(tx, number, key) for key in keys))
+    rows = cards.with_keys(tx, number, keys)
     return [
         Change(RESCHEDULE, row.key, {"due": min(row.memory.due or today, today), "new_key": True})
         for row in rows

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import closing
 from typing import NamedTuple
 
-from initquiz.errors import UserError, did_you_mean
+from initquiz.errors import UserError, did_you_mean, one_of
 from initquiz.language import tr
 from initquiz.schedule.days import streak
 from initquiz.schedule.queue import Queue, todays_queue
@@ -98,7 +98,7 @@ def require_tag(library: Library, shelf: Sequence[Shelved], tag: str) -> list[Sh
         if tagged:
             return tagged
         tags = {tag for shelved in shelf for tag in cards.tags_in(tx, shelved.number)}
-    some = tr("Use one of: {names}.", names=", ".join(sorted(tags)[:20])) if tags else ""
+    some = one_of(sorted(tags)[:20])
     remedy = did_you_mean(tag, tags, otherwise=some)
     raise UserError(f"{tr('No card has the tag {tag!r}.', tag=tag)} {remedy}".strip())
 

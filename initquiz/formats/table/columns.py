@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from initquiz.errors import UserError, did_you_mean
+from initquiz.errors import UserError, did_you_mean, one_of
 from initquiz.language import tr
 
 _HEADERS = {
@@ -118,7 +118,7 @@ def _requested(entries: Sequence[str], names: Sequence[str]) -> dict[int, str]:
         word, _, name = (part.strip() for part in entry.partition("="))
         role = word.lower() if word.lower() in _ON_REQUEST else _role_of(word)
         if word and not role:
-            every = tr("Use one of: {names}.", names=", ".join(_ON_REQUEST))
+            every = one_of(_ON_REQUEST)
             message = tr("--columns does not know '{name}'.", name=word)
             raise UserError(f"{message} {did_you_mean(word, _ON_REQUEST, otherwise=every)}")
         if (index := places.get(_plain(name) or str(position))) is None:

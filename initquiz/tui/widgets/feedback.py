@@ -10,7 +10,7 @@ from initquiz.language import tr
 from initquiz.prose.spans import Line, Span, width_of
 from initquiz.prose.terminal import plain, render
 from initquiz.prose.wrapping import wrap
-from initquiz.study.phrases import how_far_off, measurement
+from initquiz.study.phrases import measurement, remark_on
 from initquiz.tui.layout import beside, hanging, paragraph, stack, styled, text
 from initquiz.tui.widgets.pickers import prompt_width
 
@@ -65,7 +65,7 @@ def _verdict(question: Question, verdict: Verdict, width: int) -> list[Line]:
         if verdict.value is not None and exact(verdict.value) != words:
             words += f" = {rounded(verdict.value)}"
     lead = styled([_RIGHT if verdict.right else _WRONG, text(words, f"{role} bold")], OUTCOME)
-    remark = question.remark(verdict) or how_far_off(question, verdict)
+    remark = remark_on(question, verdict)
     if width_of(lead) > width // 3:
         below = hanging([Span("  ")], render(remark, width - 2)) if remark else []
         return [*wrap(lead, width), *below]
