@@ -19,8 +19,8 @@ import genanki
 from initquiz.cards.card import Card, Question
 from initquiz.cards.kinds.cloze import with_gaps
 from initquiz.cards.kinds.reversed import REVERSE
-from initquiz.deck.files import file_inside
 from initquiz.deck.identity import digest
+from initquiz.deck.media import media_inside
 from initquiz.errors import ProblemError
 from initquiz.formats.anki.collection import NoteType
 from initquiz.formats.anki.fields import cloze_fields, plain_fields
@@ -153,7 +153,7 @@ class _Writer:
 
     def _take(self, path: str) -> str:
         """Add a file of the deck to the package, and return its name there."""
-        if (file := file_inside(self._deck.folder, path)) is None:
+        if (file := media_inside(self._deck.folder, path)) is None:
             loss = Loss(self._where, tr("{name} is not in the deck's folder", name=path))
             self._losses += [] if loss in self._losses[-20:] else [loss]
             return ""

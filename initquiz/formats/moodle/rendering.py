@@ -1,13 +1,12 @@
 """Deck Markdown as Moodle's HTML, with the images that it shows."""
 
-import mimetypes
 import re
 from collections.abc import Callable
 from html import escape
 from pathlib import Path
 from urllib.parse import quote
 
-from initquiz.deck.files import file_inside
+from initquiz.deck.media import picture_inside
 from initquiz.formats.markup import unwrapped
 from initquiz.formats.moodle.question import Prose
 from initquiz.language import tr
@@ -25,8 +24,8 @@ def prose_of(markdown: str, folder: Path, lose: Callable[[str], None]) -> Prose:
     def source(path: str) -> str | None:
         if re.match("https?://", path):
             return path
-        image = file_inside(folder, path)
-        if image is None or not (mimetypes.guess_type(image.name)[0] or "").startswith("image/"):
+        image = picture_inside(folder, path)
+        if image is None:
             lose(tr("'{path}' is not a picture in the deck's folder.", path=path))
             return None
         name, content = image.name, image.read_bytes()
