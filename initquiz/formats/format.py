@@ -54,6 +54,8 @@ class Source:
     size: int = 0  # About how many entries there are.
     skipped: list[Loss] = field(default_factory=list)  # Whole entries, which are not in `entries`.
     losses: list[Loss] = field(default_factory=list)  # Parts of entries that did come along.
+    # What the reader had to assume, such as which row was the header, and how to say otherwise.
+    remarks: list[str] = field(default_factory=list)
     # By a bare file name. Notes refer to it as media/NAME.
     media: dict[str, Callable[[], IO[bytes]]] = field(default_factory=dict)
 

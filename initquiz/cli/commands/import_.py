@@ -50,12 +50,16 @@ def command(
         print_json(report._asdict() | {"path": report.path and str(report.path)} | lists)
     else:
         _summarize(report)
+    if report.deck is None:
+        raise click.exceptions.Exit(1)
 
 
 def _summarize(report: Report) -> None:
     say(_headline(report))
     if report.is_new:
         say(tr("It starts with: {note}", note=" → ".join(map(_glimpse, report.first_card))))
+    for remark in report.remarks:
+        say(remark)
     if report.kept:
         say(
             tr_count(

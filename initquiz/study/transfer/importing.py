@@ -32,6 +32,7 @@ _STAGES_WITHOUT = (0, 250, 1000, 1000, 1000)
 class Report(NamedTuple):
     skipped: list[Loss]
     losses: list[Loss]
+    remarks: list[str]
     deck: str | None = None  # None if nothing could be imported.
     path: Path | None = None
     is_new: bool = False
@@ -68,7 +69,7 @@ def import_file(
         if not drafts.notes and not source.skipped:
             raise UserError(tr("{path} has no notes to import.", path=path))
         if not drafts.notes:
-            return Report(source.skipped, source.losses)
+            return Report(source.skipped, source.losses, source.remarks)
         settle(library)
         back_up_before(library, "import")
         try:
@@ -100,6 +101,7 @@ def _install(
     return Report(
         source.skipped,
         source.losses,
+        source.remarks,
         shelved.id,
         destination.folder,
         is_new=not destination.receipt.digests,
