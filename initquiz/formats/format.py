@@ -64,6 +64,7 @@ class ReadOptions(NamedTuple):
     day_of: Callable[[int], int]  # The study day of a time in milliseconds.
     encoding: str | None = None
     columns: Sequence[str] = ()
+    header: int | None = None  # The number of a table's header row, or 0 if it has none.
 
 
 class Export(NamedTuple):

@@ -115,6 +115,14 @@ def test_the_commonest_headers_of_other_languages_are_no_cards(read, header):
     assert sides(read(f"{header}\ndog,perro\ncat,gato\n")[0]) == PETS
 
 
+@pytest.mark.parametrize(
+    ("first", "header", "cards"), [("Muscle,Action", 1, 1), ("English,영어", 0, 2)]
+)
+def test_the_user_can_say_which_row_is_the_header_or_that_none_is(tmp_path, first, header, cards):
+    (tmp_path / "a.csv").write_text(f"{first}\ndog,perro\n", encoding="utf-8")
+    assert run_json("import", tmp_path / "a.csv", "--header", header)["cards"] == cards
+
+
 def test_row_numbers_are_no_questions_unless_the_table_has_nothing_else(read):
     assert sides(read("1,dog,perro\n2,cat,gato\n")[0])[1] == ("cat", "gato\n\n2")
     assert sides(read("1,uno\n2,dos\n")[0])[1] == ("2", "dos")

@@ -26,10 +26,21 @@ _GLIMPSE_CHARACTERS = 30
     default="",
     help="What a table's columns hold: 'skip,front,back,tags', or 'front=Country,back=Capital'.",
 )
+@click.option(
+    "--header",
+    metavar="ROW",
+    type=click.IntRange(min=0),
+    help="The number of a table's header row, or 0 if it has none.",
+)
 @options.json_option
 @options.lang_option
 def command(
-    file: Path, out: Path | None, encoding: str | None, columns: str, as_json: bool
+    file: Path,
+    out: Path | None,
+    encoding: str | None,
+    columns: str,
+    header: int | None,
+    as_json: bool,
 ) -> None:
     """Turn another program's file into a Markdown deck, and put it in the library.
 
@@ -43,6 +54,7 @@ def command(
             out=out and out.expanduser(),
             encoding=encoding,
             columns=columns.split(",") if columns else (),
+            header=header,
             progress=advance,
         )
     if as_json:

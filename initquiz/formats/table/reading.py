@@ -33,7 +33,7 @@ _GUID_DIGITS = 12
 def read(path: Path, options: ReadOptions) -> Iterator[Source]:
     source = Source(())
     table = read_table(read_text(path, options.encoding), source.losses)
-    header, rows = _split_off_header(table, options.columns, source.losses)
+    header, rows = _split_off_header(table, options, source.losses)
     if max((len(cells) for _, cells in rows), default=0) > MAX_COLUMNS:
         raise UserError(tr("{path} has more than {limit} columns.", path=path, limit=MAX_COLUMNS))
     if rows and not any(len(cells) > 1 or has_clozes(cells[0]) for _, cells in rows):
@@ -52,13 +52,14 @@ def read(path: Path, options: ReadOptions) -> Iterator[Source]:
 
 
 def _split_off_header(
-    table: Table, requested: Sequence[str], losses: list[Loss]
+    table: Table, options: ReadOptions, losses: list[Loss]
 ) -> tuple[list[str], list[Row]]:
     rows = list(table.rows)
     named = table.directives.get("columns", "")
     header = [name.strip('"') for name in named.split(table.separator)] if named else []
-    for index, (_, cells) in enumerate(rows[:_ROWS_ABOVE_A_HEADER]):
-        if not header and is_header(cells, requested) and _are_titles(rows[:index], cells):
+    for index, (line, cells) in enumerate(rows[: options.header or _ROWS_ABOVE_A_HEADER]):
+        is_likely = is_header(cells, options.columns) and _are_titles(rows[:index], cells)
+        if line == options.header or (options.header is None and not header and is_likely):
             reason = tr("It stands above the header, so it is no card.")
             losses += [Loss(line_name(number), reason) for number, _ in rows[:index]]
             # Files that were joined together repeat their header.

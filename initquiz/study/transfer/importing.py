@@ -53,6 +53,7 @@ def import_file(
     out: Path | None = None,
     encoding: str | None = None,
     columns: Sequence[str] = (),
+    header: int | None = None,
     progress: Progress | None = None,
 ) -> Report:
     """All or nothing: after a failure, the files and the database are as they were."""
@@ -63,6 +64,7 @@ def import_file(
         lambda at_ms: study_day(datetime.fromtimestamp(at_ms // 1000, UTC).astimezone(), hour),
         encoding,
         columns,
+        header,
     )
     with format_to_read(path, options).read(path, options) as source:
         drafts = draft(source, _stage(progress, _STAGES_WITHOUT, 0))
