@@ -1,24 +1,92 @@
 """Which files a deck may show or play. Every reader and writer of media asks here."""
 
-from mimetypes import guess_type
-from pathlib import Path
+import re
+from pathlib import Path, PurePath
 
 from initquiz.deck.files import file_inside
 
-_KINDS = ("image/", "audio/", "video/")
+START_BYTES = 4096
+
+# By suffix. Python's own table differs from one machine to the next.
+_PICTURES = {
+    **dict.fromkeys((".png", ".apng"), "image/png"),
+    **dict.fromkeys((".jpg", ".jpeg", ".jpe", ".jfif"), "image/jpeg"),
+    **dict.fromkeys((".tif", ".tiff"), "image/tiff"),
+    ".gif": "image/gif",
+    ".webp": "image/webp",
+    ".avif": "image/avif",
+    ".heic": "image/heic",
+    ".bmp": "image/bmp",
+    ".ico": "image/x-icon",
+    ".svg": "image/svg+xml",
+}
+_SOUNDS = {
+    *(".mp3", ".mp2", ".aac", ".m4a", ".wav", ".flac", ".aif", ".aiff", ".wma", ".amr", ".mid"),
+    *(".ogg", ".oga", ".opus", ".spx", ".ogv", ".ogx", ".webm", ".weba", ".mkv", ".mka"),
+    *(".mp4", ".m4v", ".mov", ".3gp", ".avi", ".mpg", ".mpeg", ".flv", ".wmv"),
+}
+
+# puremagic knows only some of the ways in which these three start.
+_SVG = re.compile(rb"(?>[\s\x80-\xff]|<\?.*?\?>|<!--.*?-->)*+<(!DOCTYPE\s+|\w+:)?svg\b", re.DOTALL)
+_MP3 = re.compile(rb"\0*\xff[\xe2-\xe5\xf2-\xf5\xfa-\xfd]")
+_MP4 = re.compile(rb"\0\0..ftyp", re.DOTALL)
 
 
 def is_media(name: str, start: bytes) -> bool:
     """Whether a file of this name, which starts with these bytes, is a picture or a sound."""
-    return (guess_type(name)[0] or "").startswith(_KINDS)
+    if not (_suffix(name) in _PICTURES or is_sound_name(name)):
+        return False
+    return bool(picture_type(start) or _formats(start) & _SOUNDS)
+
+
+def is_sound_name(name: str) -> bool:
+    return _suffix(name) in _SOUNDS
+
+
+def picture_type(start: bytes) -> str | None:
+    """The media type of a picture that starts with these bytes, whatever its name claims."""
+    formats = _formats(start)
+    return next((kind for suffix, kind in _PICTURES.items() if suffix in formats), None)
 
 
 def media_inside(folder: Path, path: str | Path) -> Path | None:
     """The picture or sound at `path` from `folder`, unless it is something else or lies outside."""
     file = file_inside(folder, path)
-    return file if file and is_media(Path(path).name, b"") else None
+    # By the name that a link leads to, since that decides which program opens it.
+    return file if file and is_media(file.name, _start_of(file)) else None
 
 
 def picture_inside(folder: Path, path: str | Path) -> Path | None:
-    is_picture = (guess_type(Path(path).name)[0] or "").startswith("image/")
-    return media_inside(folder, path) if is_picture else None
+    file = file_inside(folder, path)
+    is_picture = file and _suffix(file.name) in _PICTURES and picture_type(_start_of(file))
+    return file if is_picture else None
+
+
+def _suffix(name: str) -> str:
+    return PurePath(name).suffix.lower()
+
+
+def _start_of(file: Path) -> bytes:
+    try:
+        with file.open("rb") as stream:
+            return stream.read(START_BYTES)
+    except OSError:
+        return b""
+
+
+def _formats(content: bytes) -> set[str]:
+    """The suffixes of the formats that start like this."""
+    import puremagic
+
+    start = content[:START_BYTES]
+    if _SVG.match(start.replace(b"\0", b"")):  # UTF-16 has a zero in each letter.
+        return {".svg"}
+    if b"\0" not in start:
+        return set()  # Text, though it may start with a signature such as "BM".
+    found = {suffix for suffix, form in ((".mp3", _MP3), (".mp4", _MP4)) if form.match(start)}
+    try:
+        matches = puremagic.magic_string(start)
+    except puremagic.PureError:
+        return found
+    # The file's end is not here to match, and RIFF alone is only a wrapper.
+    return found | {m.extension for m in matches if m.offset >= 0 and m.byte_match != b"RIFF"}

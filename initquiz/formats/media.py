@@ -6,12 +6,11 @@ from collections.abc import Callable, Collection
 from functools import partial
 from hashlib import sha256
 from io import BytesIO
-from mimetypes import guess_type
 from pathlib import Path
 from typing import IO
 from urllib.parse import unquote
 
-from initquiz.deck.files import file_inside
+from initquiz.deck.media import is_sound_name, media_inside
 from initquiz.language import tr
 
 _MAX_NAME_BYTES = 250
@@ -27,13 +26,12 @@ def is_bare_name(name: str) -> bool:
 
 
 def is_sound(path: Path) -> bool:
-    return (guess_type(path.name)[0] or "").startswith(("audio/", "video/"))
+    return is_sound_name(path.name)
 
 
 def media_file(path: Path, folder: Path) -> Callable[[], IO[bytes]] | None:
     """What opens the file. A stranger's cards get nothing but media from inside `folder`."""
-    is_media = (guess_type(path.name)[0] or "").startswith(("image/", "audio/", "video/"))
-    file = file_inside(folder, path.absolute()) if is_media else None
+    file = media_inside(folder, path.absolute())
     return (lambda: file.open("rb")) if file else None
 
 

@@ -6,14 +6,13 @@ import subprocess
 from pathlib import Path
 
 from initquiz.cards.card import Card
-from initquiz.deck.files import file_inside
+from initquiz.deck.media import picture_inside
 from initquiz.errors import UserError
 from initquiz.language import tr
 
 _TAKE_FILE_AND_LINE = {"hx": (), "subl": ("--wait",), "zed": ("--wait",)}
 _TAKE_FILE_AND_LINE_AFTER_GOTO = ("code", "codium", "cursor")
 _MOST_PICTURES = 5
-_PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg", ".bmp", ".avif")
 
 
 def edit(card: Card) -> None:
@@ -57,7 +56,7 @@ def open_pictures(card: Card, markdown: str) -> None:
 
 def picture_path(card: Card, written: str) -> Path:
     """The picture that a note shows. A deck can name no other sort of file, and none outside it."""
-    path = file_inside(card.deck.folder, written)
-    if path is None or path.suffix.lower() not in _PICTURES:
+    path = picture_inside(card.deck.folder, written)
+    if path is None:
         raise UserError(tr("'{path}' is not a picture in the deck's folder.", path=written))
     return path

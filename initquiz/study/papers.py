@@ -1,7 +1,6 @@
 """Prints versions of an exam, each with its key."""
 
 import base64
-import mimetypes
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -13,6 +12,7 @@ from initquiz.cards.kinds.number import TypedNumber
 from initquiz.cards.making import translate_card
 from initquiz.cards.parameters import random_below
 from initquiz.cards.pose import pose
+from initquiz.deck.media import picture_type
 from initquiz.errors import UserError
 from initquiz.expr.spelling import rounded
 from initquiz.formats.printed.pages import is_our_page
@@ -95,8 +95,8 @@ def _data_url(path: Path) -> str:
     if path.stat().st_size > MAX_PICTURE_MEGABYTES * 1_000_000:
         limit = MAX_PICTURE_MEGABYTES
         raise UserError(tr("'{path}' is larger than {limit} MB.", path=path.name, limit=limit))
-    kind = mimetypes.guess_type(path)[0] or f"image/{path.suffix[1:].lower()}"
-    return f"data:{kind};base64,{base64.b64encode(path.read_bytes()).decode()}"
+    content = path.read_bytes()
+    return f"data:{picture_type(content)};base64,{base64.b64encode(content).decode()}"
 
 
 def _reserved(order: Order) -> list[tuple[Path, Path]]:

@@ -1,9 +1,11 @@
 import re
+from base64 import b64encode
 
 import pytest
 
 from tests.exams import DECK
 from tests.learner import run
+from tests.media import PNG
 
 
 @pytest.fixture
@@ -67,10 +69,12 @@ def test_a_decks_text_stays_text(printed):
 
 
 def test_only_pictures_in_the_decks_folder_are_embedded(learner, printed):
-    learner.write_deck("inside", "course/in.png")
-    learner.write_deck("outside", "out.png")
+    learner.write_deck("", "course/in.png").write_bytes(PNG)
+    (learner.folder / "out.png").write_bytes(PNG)
     pages = printed("## ![a](in.png) ![b](../out.png) ![c](https://example.org/c.png)\n> Yes.\n")
-    assert re.findall('src="([^"]*)"', pages["paper-1"]) == ["data:image/png;base64,aW5zaWRl"]
+    assert re.findall('src="([^"]*)"', pages["paper-1"]) == [
+        f"data:image/png;base64,{b64encode(PNG).decode()}"
+    ]
     assert "deck.md:1: '../out.png' is not a picture" in pages["told"]
 
 

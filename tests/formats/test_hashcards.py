@@ -3,6 +3,7 @@ from pathlib import Path
 import pytest
 
 from tests.learner import run, run_json
+from tests.media import MP3, png
 
 
 @pytest.fixture
@@ -54,15 +55,15 @@ def test_the_collections_macros_are_spelled_out(imported, tmp_path):
 
 def test_images_come_along_but_nothing_from_outside_the_collection(imported, tmp_path):
     (tmp_path / "sub").mkdir()
-    (tmp_path / "sub" / "map.png").write_bytes(b"map")
-    (tmp_path / "private.png").write_bytes(b"private")
+    (tmp_path / "sub" / "map.png").write_bytes(png("map"))
+    (tmp_path / "private.png").write_bytes(png("private"))
     _, report = imported("Q: ![](map.png) ![](../private.png)\nA: Peru\n", "sub/cards.md")
     assert [path.name for path in Path(report["path"], "media").iterdir()] == ["map.png"]
     assert "../private.png" in report["losses"][0]["reason"]
 
 
 def test_a_sound_is_no_image_and_is_named_once(imported, tmp_path):
-    (tmp_path / "tone.mp3").write_bytes(b"tone")
+    (tmp_path / "tone.mp3").write_bytes(MP3)
     cards, report = imported("Q: 440 Hz?\nA: Hear![](tone.mp3)\n")
     assert cards == [("440 Hz?", "Hear ♪ (media/tone.mp3)")]
     assert Path(report["path"], "media", "tone.mp3").exists()

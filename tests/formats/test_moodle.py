@@ -10,6 +10,7 @@ from initquiz.formats.moodle.formulas import translate
 from initquiz.formats.moodle.question import UnsupportedError
 from initquiz.prose.terminal import plain
 from tests.formats.banks import answer, bring_in, datasets, prose, question, quiz, send_out
+from tests.media import png
 
 MOODLES_FRACTIONS = {0, 100, 90, 83.33333, 80, 75, 70, 66.66667, 60, 50, 40, 33.33333, 30, 25, 20}
 MOODLES_FRACTIONS |= {16.66667, 14.28571, 12.5, 11.11111, 10, 5}
@@ -244,13 +245,17 @@ def test_an_essay_with_a_model_answer_is_a_plain_card_and_other_types_are_named(
 
 def test_images_of_one_name_are_kept_apart_and_missing_ones_are_listed(xml):
     imported = xml(
-        question("essay", "One?", picture("my plot.png", b"one"), name="a"),
-        question("essay", "Two?", picture("my plot.png", b"two"), name="b"),
-        question("essay", '<img src="@@PLUGINFILE@@/gone.png">', picture("../x.png", b"3")),
+        question("essay", "One?", picture("my plot.png", png("one")), name="a"),
+        question("essay", "Two?", picture("my plot.png", png("two")), name="b"),
+        question("essay", '<img src="@@PLUGINFILE@@/gone.png">', picture("../x.png", png("3"))),
     )
     paths = [re.fullmatch(r"!\[\]\((media/[^/]+)\)", card.note.quote)[1] for card in imported.cards]
 
-    assert [(imported.report.path / path).read_bytes() for path in paths] == [b"one", b"two", b"3"]
+    assert [(imported.report.path / path).read_bytes() for path in paths] == [
+        png("one"),
+        png("two"),
+        png("3"),
+    ]
     assert imported.lost("gone.png")
 
 
@@ -322,11 +327,11 @@ def test_a_parametrized_note_goes_out_as_variants_with_its_traps(learner, name):
 
 @pytest.mark.parametrize("name", ["out.xml", "out.gift"])
 def test_an_image_goes_out_and_comes_back(learner, name):
-    (learner.folder / "my plot.png").write_bytes(b"dots")
+    (learner.folder / "my plot.png").write_bytes(png("dots"))
     text, losses = send_out(learner, name, "## What?\n> ![plot](my%20plot.png) ![](../far.png)")
     imported = bring_in(learner, f"back-{name}", text)
 
-    assert [path.read_bytes() for path in imported.report.path.glob("media/*")] == [b"dots"]
+    assert [path.read_bytes() for path in imported.report.path.glob("media/*")] == [png("dots")]
     assert ["far.png" in loss for loss in losses] == [True]
 
 

@@ -6,6 +6,7 @@ from initquiz.study.check.deck import check_deck, read_outline
 from initquiz.study.check.note import check_experiments, check_note
 from initquiz.study.check.variants import askable, list_variants
 from tests.author import cards, quiz
+from tests.media import PNG
 
 GOOD = r"""---
 deck: good
@@ -166,8 +167,8 @@ def check(tmp_path):
     def problems(text, overlay=None):
         folder = tmp_path / "good"
         folder.mkdir(exist_ok=True)
-        (tmp_path / "outside.png").touch()
-        (folder / "die.png").touch()
+        (tmp_path / "outside.png").write_bytes(PNG)
+        (folder / "die.png").write_bytes(PNG)
         (folder / "deck.md").write_text(text, encoding="utf-8")
         if overlay is not None:
             (folder / "deck.ko.md").write_text(overlay, encoding="utf-8")

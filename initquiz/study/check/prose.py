@@ -9,6 +9,7 @@ from initquiz.cards.placeholders import all_texts, written_placeholders
 from initquiz.deck.blocks import Block
 from initquiz.deck.files import file_inside
 from initquiz.deck.inline import find_gaps, masked, math_spans
+from initquiz.deck.media import picture_inside
 from initquiz.deck.model import Deck, Note, Topic
 from initquiz.deck.settings import NOTE_KEYS
 from initquiz.errors import Place, Problem
@@ -77,10 +78,17 @@ def _rendering_problems(
             remedy = tr("Write {usage}.", usage=f"${written[2:-2].strip()}$")
             yield Problem(Place(file, block.line_of(written)), message, remedy, "warning")
         for _, path in images(text):
-            if not _ADDRESS.match(path) and not file_inside(deck.folder, path):
+            if not _ADDRESS.match(path) and not picture_inside(deck.folder, path):
                 line = max(block.line_of(written) for written in (path, quote(path)))
-                message = tr("The image '{path}' is not in the deck's folder.", path=path)
-                yield Problem(Place(file, line), message, tr("Put it there, or correct its path."))
+                yield _image_problem(deck, path, Place(file, line))
+
+
+def _image_problem(deck: Deck, path: str, place: Place) -> Problem:
+    if file_inside(deck.folder, path):
+        message = tr("'{path}' is not a picture, so it is never shown or exported.", path=path)
+        return Problem(place, message, tr("Use a PNG, JPEG or SVG file."), "warning")
+    message = tr("The image '{path}' is not in the deck's folder.", path=path)
+    return Problem(place, message, tr("Put it there, or correct its path."))
 
 
 def _math_in_brackets(text: str) -> list[str]:

@@ -2,6 +2,7 @@ import pytest
 
 from tests.formats.anki.packages import BASIC, read_package, write_package
 from tests.learner import read, run, run_json
+from tests.media import MP3, png
 
 WORDS = {"Id": "17", "Word": "perro", "Meaning": "dog", "Empty": "<br>"}
 REVERSE = ("{{Back}}", "{{FrontSide}}<hr id=answer>{{Front}}")
@@ -152,9 +153,9 @@ def test_a_missing_image_leaves_a_link_and_a_sound_deck(tmp_path):
 
 def test_media_comes_along_and_never_leaves_its_folder(imported):
     fields = {"Front": '<img src="a%20b.png"><img src="../evil.png">', "Back": "[sound:c.mp3]"}
-    media = {"a b.png": b"1", "../evil.png": b"2", "c.mp3": b"3"}
+    media = {"a b.png": png("1"), "../evil.png": png("2"), "c.mp3": MP3}
 
     source, _, _ = imported(fields, media=media)
 
-    assert source.media == {"a b.png": b"1", "c.mp3": b"3"}
+    assert source.media == {"a b.png": png("1"), "c.mp3": MP3}
     assert "evil.png" in source.losses[0].reason

@@ -8,6 +8,7 @@ import pytest
 
 from initquiz.locations import DATA
 from tests.learner import read, run, run_json
+from tests.media import png
 
 anki = pytest.importorskip("anki.collection")
 
@@ -62,7 +63,7 @@ def collection(tmp_path):
 def every_kind(learner):
     picture = learner.folder / "pictures" / "dog.png"
     picture.parent.mkdir()
-    picture.write_bytes(b"dog")
+    picture.write_bytes(png("dog"))
     return learner.write_deck(EVERY_KIND)
 
 
@@ -175,7 +176,7 @@ def test_a_newer_export_adds_only_what_is_new(collection, tmp_path):
 
 
 def test_the_current_generation_gives_its_notes_topics_and_media(collection, tmp_path):
-    collection.media.write_data("dog.png", b"dog")
+    collection.media.write_data("dog.png", png("dog"))
     add(collection, "perro", '<img src="dog.png">', "Spanish::Nouns")
     add(collection, "ir", "go", "Spanish::Verbs::Irregular")
 
@@ -186,7 +187,7 @@ def test_the_current_generation_gives_its_notes_topics_and_media(collection, tmp
         "perro": "Nouns",
         "ir": "Verbs / Irregular",
     }
-    assert (tmp_path / report["path"] / "media" / "dog.png").read_bytes() == b"dog"
+    assert (tmp_path / report["path"] / "media" / "dog.png").read_bytes() == png("dog")
 
 
 def test_every_kind_works_in_anki(every_kind, collection, tmp_path):
@@ -240,7 +241,7 @@ def test_exporting_again_corrects_a_note_and_keeps_its_schedule(
 
 
 def test_an_image_outside_the_deck_stays_at_home(learner, collection, tmp_path):
-    (tmp_path / "private.png").write_bytes(b"private")
+    (tmp_path / "private.png").write_bytes(png("private"))
     deck = learner.write_deck("## ![Hidden](../private.png)\n> a\n", "inner/deck.md")
 
     (card,) = send(deck, collection, tmp_path)
