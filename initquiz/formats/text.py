@@ -10,6 +10,7 @@ from initquiz.language import tr
 MAX_MEGABYTES = 200
 
 _START_BYTES = 64_000
+_EXCERPT_CHARACTERS = 60
 # What spreadsheets save. Among all encodings, a short list of words is mostly guessed wrong.
 _ENCODINGS = [
     *("ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"),
@@ -39,6 +40,12 @@ def read_start(path: Path, encoding: str | None = None) -> str:
     except (LookupError, UnicodeError):
         return ""
     return "" if "\0" in text else _tidied(text)
+
+
+def excerpt(text: str) -> str:
+    """Its start, on one line."""
+    words = " ".join(text.split())
+    return words if len(words) <= _EXCERPT_CHARACTERS else f"{words[:_EXCERPT_CHARACTERS]}…"
 
 
 def _tidied(text: str) -> str:

@@ -128,6 +128,69 @@ def test_row_numbers_are_no_questions_unless_the_table_has_nothing_else(read):
     assert sides(read("1,uno\n2,dos\n")[0])[1] == ("2", "dos")
 
 
+@pytest.mark.parametrize(
+    ("text", "front", "back"),
+    [
+        ("Rank,Word,Gloss\n812,Tasche,bag\n95,Schule,school\n", "Tasche", "bag\n\nRank: 812"),
+        ("Rang;Lemma;Sinn\n812;Tasche;bag\n95;Schule;school\n", "Tasche", "bag\n\nRang: 812"),
+        ("Top\n\nRank,Word,Gloss\n8,Tasche,bag\n9,Stift,pen\n", "Tasche", "bag\n\nRank: 8"),
+        ("812,0.5,Tasche,bag\n95,1.5,Schule,school\n", "Tasche", "bag\n\n812\n\n0.5"),
+        ("Answer,Rank,Gloss\nbag,8,Tasche\npen,9,Stift\n", "Tasche", "bag\n\nRank: 8"),
+        ("Question,Text,Answer\n7,Who?,Ann\n9,How?,So\n", "Who?", "Ann\n\nQuestion: 7"),
+        ("Year,Event,Place\n1066,Hastings,Sussex\n", "Hastings", "1066\n\nPlace: Sussex"),
+        ("17,2+2,4\n12,3+3,6\n", "2+2", "4\n\n17"),
+        ("Helium,2,He\nNeon,10,Ne\n", "Helium", "2\n\nHe"),
+    ],
+)
+def test_a_column_of_numbers_gives_way_to_one_of_words(read, text, front, back):
+    assert sides(read(text)[0])[0] == (front, back)
+
+
+@pytest.mark.parametrize(
+    ("text", "front", "back"),
+    [
+        ("1066,Hastings\n1815,Waterloo\n", "1066", "Hastings"),
+        ("Jahr,Ereignis\n1066,Hastings\n1815,Waterloo\n", "1066", "Hastings"),
+        ("Year,Event,Tags\n1066,Hastings,war\n", "1066", "Hastings"),
+        ("Front,Back,Notes\n1066,Hastings,\n1815,Waterloo,rain\n", "1066", "Hastings"),
+        ("12,144\n13,169\n", "12", "144"),
+        ("Half of two?,one\n2+2,4\n3+3,6\n", "Half of two?", "one"),
+    ],
+)
+def test_a_deck_about_numbers_keeps_its_sides(read, text, front, back):
+    assert sides(read(text)[0])[0] == (front, back)
+
+
+@pytest.mark.parametrize("header", ["", "No\tMeaning\tWord\tStrokes\n"])
+def test_a_columns_number_is_not_looked_for_in_the_rows(read, header):
+    text = f"{header}1\tone\t一\t3\n2\ttwo\t二\t7\n3\tthree\t三\t9\n"
+    notes, _ = read(text, columns=["front=3", "back=2"])
+    assert [(front, back.split()[0]) for front, back in sides(notes)] == [
+        ("一", "one"),
+        ("二", "two"),
+        ("三", "three"),
+    ]
+
+
+def test_a_list_of_languages_has_no_header(read):
+    assert len(read("English,영어\nKorean,한국어\nFrench,프랑스어\n")[0]) == 3
+
+
+def test_the_summary_says_what_became_of_the_first_row(read):
+    assert read("Pets\n\nRank,Word,Gloss\n8,dog,perro\n3,cat,gato\n")[1].remarks == [
+        "Row 3 is the header: Rank | Word | Gloss. If it is a card, use --header 0.",
+        "Column 2 is the front, and column 3 the back. --columns chooses others.",
+    ]
+    assert read("Arm,\nMuscle,Action\nbiceps,flexes\n")[1].remarks == [
+        "No row was taken for a header. If row 2 is one, use --header 2."
+    ]
+
+
+def test_a_header_that_is_not_there_is_refused(read):
+    with pytest.raises(UserError, match="names row 2, which holds no cells"):
+        read("a,b\n\nc,d\n", header=2)
+
+
 def test_no_column_is_dropped(read):
     (note,), _ = read("Level,Word,Meaning,Tags,Deck,Hint,Id\nA1,dog,perro,a b,X::Y,woof,d1,more\n")
     assert note == Note(

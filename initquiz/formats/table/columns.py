@@ -2,10 +2,12 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from initquiz.errors import UserError, did_you_mean, one_of
+from initquiz.formats.table.rows import Row
 from initquiz.language import tr
 
 _HEADERS = {
@@ -48,6 +50,9 @@ _ON_REQUEST = ("front", "back", "extra", "hint", "tags", "topic", "id", "guid", 
 _MANY_ALLOWED = ("", "extra", "number", "skip", "hint", "tags")
 _DIRECTIVES = {"tags": "tags", "topic": "deck", "guid": "guid", "kind": "notetype"}
 _DECORATION = re.compile(r"\(.*\)|[\s_.:*-]")
+_NUMBER = re.compile(r"[-+−#]?\d[\d.,' \xa0\u202f]*[%)]?")
+_SAMPLE_CELLS = 200
+_SHARE_OF_NUMBERS = 0.8  # A column of ranks may have an "n/a" here and there.
 
 
 class Column(NamedTuple):
@@ -55,52 +60,85 @@ class Column(NamedTuple):
     name: str = ""  # Its header.
 
 
-def is_header(cells: Sequence[str], requested: Sequence[str]) -> bool:
-    names = {_plain(cell) for cell in cells} - {""}
-    if wanted := {_plain(entry.partition("=")[2]) for entry in requested} - {""}:
-        return bool(wanted & names)
-    roles = [_ROLE_OF[name] for name in names if name in _ROLE_OF]
-    # "word, 단어" is a card, and so is a row that only happens to hold two such words.
-    return (len(set(roles)) > 1 or roles.count("language") > 1) and 3 * len(roles) >= len(names)
-
-
 def find_columns(
     header: Sequence[str],
-    rows: Sequence[Sequence[str]],
+    rows: Sequence[Row],
     directives: Mapping[str, str],
     requested: Sequence[str],
 ) -> list[Column]:
-    width = max([len(header), *map(len, rows)])
+    width = max([len(header), *(len(cells) for _, cells in rows)])
     names = [*(name.strip() for name in header), *[""] * (width - len(header))]
     chosen = _directed(directives, width) | _requested(requested, names)
-    roles = [chosen.get(index, "") for index in range(width)]
-    for index, name in enumerate(names):
-        role = _role_of(name)
-        if index not in chosen:
-            roles[index] = role if role in _MANY_ALLOWED or role not in roles else "extra"
-    used = [i for i in range(width) if any(i < len(row) and row[i].strip() for row in rows)]
+    used = [index for index in range(width) if any(_cells(rows, index))]
+    numbers = {index for index in used if holds_numbers(rows, index)}
+    roles = _named_roles(names, chosen, numbers)
     if len(used) > 2 and not roles[used[0]] and _counts_rows(rows, used[0]):
         roles[used[0]] = "number"
     # Beside named columns, one with no name is mostly a row number.
     free = sorted((i for i in used if not roles[i]), key=lambda i: not names[i])
-    free += [i for i in used if roles[i] in ("extra", "number") and i not in chosen][::-1]
-    for side in ("front", "back"):
-        if side not in roles and free:
-            roles[free.pop(0)] = side
+    for role in ("extra", "number"):
+        free += [i for i in reversed(used) if roles[i] == role and i not in chosen]
+    # In a table of two columns, such as years and events, the numbers are what is to be learned.
+    has_choice = sum(roles[i] in ("", "front", "back", "extra") for i in used) > 2
+    _give_sides(roles, names, free, numbers if has_choice else set())
     return [
         Column("extra" if role in ("", "number") else role, name)
         for role, name in zip(roles, names, strict=True)
     ]
 
 
+def known_role(header: str) -> str:
+    return _ROLE_OF.get(plain_name(header), "")
+
+
+def plain_name(header: str) -> str:
+    text = unicodedata.normalize("NFKC", header[:100]).casefold()
+    return _DECORATION.sub("", text) or text.strip()
+
+
+def is_number(cell: str) -> bool:
+    return bool(_NUMBER.fullmatch(cell.strip()))
+
+
+def holds_numbers(rows: Sequence[Row], column: int) -> bool:
+    sample = list(islice(filter(None, _cells(rows, column)), _SAMPLE_CELLS))
+    return sum(map(is_number, sample)) > _SHARE_OF_NUMBERS * len(sample)
+
+
+def _named_roles(names: Sequence[str], chosen: Mapping[int, str], numbers: set[int]) -> list[str]:
+    roles = [chosen.get(index, "") for index in range(len(names))]
+    named = [(index, _role_of(name)) for index, name in enumerate(names) if index not in chosen]
+    # Beside "Text", a column "Question" may only number the questions.
+    named.sort(key=lambda pair: pair[1] == "front" and pair[0] in numbers)
+    for index, role in named:
+        roles[index] = role if role in _MANY_ALLOWED or role not in roles else "extra"
+    return roles
+
+
+def _give_sides(roles: list[str], names: Sequence[str], free: list[int], numbers: set[int]) -> None:
+    """Make the first free columns the front and the back, if the table lacks them."""
+    if "front" not in roles and free:
+        roles[min(free, key=lambda index: index in numbers)] = "front"
+    free = [index for index in free if roles[index] != "front"]
+    if "back" not in roles and free:
+        # Numbers after the front may be answers. Those before it are ranks, unless named as years.
+        front = roles.index("front")
+        ranks = {i for i in numbers if i < front and known_role(names[i]) != "fact"}
+        roles[min(free, key=lambda index: index in ranks)] = "back"
+
+
 def _role_of(header: str) -> str:
-    role = _ROLE_OF.get(_plain(header), "")
+    role = known_role(header)
     return "" if role in _BY_POSITION else role
 
 
-def _counts_rows(rows: Sequence[Sequence[str]], column: int) -> bool:
-    cells = ("".join(row[column : column + 1]).strip(" .") for row in rows)
-    return len(rows) > 1 and all(cell == str(number) for number, cell in enumerate(cells, 1))
+def _cells(rows: Sequence[Row], column: int) -> Iterator[str]:
+    return (cells[column].strip() if column < len(cells) else "" for _, cells in rows)
+
+
+def _counts_rows(rows: Sequence[Row], column: int) -> bool:
+    cells = enumerate(_cells(rows, column), 1)
+    return len(rows) > 1 and all(cell.strip(" .") == str(number) for number, cell in cells)
 
 
 def _directed(directives: Mapping[str, str], width: int) -> dict[int, str]:
@@ -112,7 +150,7 @@ def _directed(directives: Mapping[str, str], width: int) -> dict[int, str]:
 def _requested(entries: Sequence[str], names: Sequence[str]) -> dict[int, str]:
     """From entries such as "front", which goes by its position, "front=3" and "front=Country"."""
     places = {str(index + 1): index for index in range(len(names))}
-    places |= {_plain(name): index for index, name in enumerate(names) if name}
+    places |= {plain_name(name): index for index, name in enumerate(names) if name}
     roles = {}
     for position, entry in enumerate(entries, 1):
         word, _, name = (part.strip() for part in entry.partition("="))
@@ -121,13 +159,8 @@ def _requested(entries: Sequence[str], names: Sequence[str]) -> dict[int, str]:
             every = one_of(_ON_REQUEST)
             message = tr("--columns does not know '{name}'.", name=word)
             raise UserError(f"{message} {did_you_mean(word, _ON_REQUEST, otherwise=every)}")
-        if (index := places.get(_plain(name) or str(position))) is None:
+        if (index := places.get(plain_name(name) or str(position))) is None:
             raise UserError(tr("The table has no column '{name}'.", name=name or position))
         if role:
             roles[index] = role
     return roles
-
-
-def _plain(header: str) -> str:
-    text = unicodedata.normalize("NFKC", header[:100]).casefold()
-    return _DECORATION.sub("", text) or text.strip()

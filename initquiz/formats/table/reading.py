@@ -1,208 +1,89 @@
-"""A table's rows as notes."""
+"""A table, from a text file or a sheet, as the entries of a source."""
 
-import html
-import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
-from initquiz.deck.identity import digest
-from initquiz.deck.model import FenceLine, Note
 from initquiz.errors import UserError
-from initquiz.formats.cells import from_cell
-from initquiz.formats.clozes import cloze_notes, has_clozes
-from initquiz.formats.format import Entry, Loss, ReadOptions, Source
-from initquiz.formats.markup import plain_text
-from initquiz.formats.media import linked_media, media_file
-from initquiz.formats.table import markup
-from initquiz.formats.table.columns import Column, find_columns, is_header
-from initquiz.formats.table.rows import Row, Table, line_name, read_table
-from initquiz.formats.text import read_text
+from initquiz.formats.clozes import has_clozes
+from initquiz.formats.format import Loss, ReadOptions, Source
+from initquiz.formats.table.columns import Column, find_columns
+from initquiz.formats.table.header import find_header
+from initquiz.formats.table.notes import NoteMaker
+from initquiz.formats.table.rows import Row, Table, read_table
+from initquiz.formats.text import excerpt, read_text
 from initquiz.language import tr
-from initquiz.prose.escaping import escape
 
 MAX_COLUMNS = 500
 
-_ROWS_ABOVE_A_HEADER = 10
-_ID = re.compile(r"[^\s#,;<>]{1,100}")
-_ROW_NUMBER = re.compile(r"[0-9]{1,6}")
-_GUID_DIGITS = 12
+
+class Layout(NamedTuple):
+    columns: list[Column]
+    rows: list[Row]  # Those that are to become notes.
+    remarks: list[str]
 
 
 @contextmanager
 def read(path: Path, options: ReadOptions) -> Iterator[Source]:
     source = Source(())
     table = read_table(read_text(path, options.encoding), source.losses)
-    header, rows = _split_off_header(table, options, source.losses)
+    columns, rows, source.remarks = find_layout(table, str(path), options, source.losses)
+    source.title = table.title
+    source.size = len(rows)
+    source.entries = NoteMaker(columns, table, source, path.parent).entries(rows)
+    yield source
+
+
+def find_layout(table: Table, name: str, options: ReadOptions, losses: list[Loss]) -> Layout:
+    """Raises UserError, which calls the table by `name`, if it can hold no cards."""
+    rows = list(table.rows)
     if max((len(cells) for _, cells in rows), default=0) > MAX_COLUMNS:
-        raise UserError(tr("{path} has more than {limit} columns.", path=path, limit=MAX_COLUMNS))
+        raise UserError(tr("{path} has more than {limit} columns.", path=name, limit=MAX_COLUMNS))
     if rows and not any(len(cells) > 1 or has_clozes(cells[0]) for _, cells in rows):
         raise UserError(
             tr(
                 "{path} has only one column. Put a comma, semicolon or tab between the question "
                 "and the answer.",
-                path=path,
+                path=name,
             )
         )
-    columns = find_columns(header, [cells for _, cells in rows], table.directives, options.columns)
-    source.title = table.directives.get("deck", "").replace("::", " / ")
-    source.size = len(rows)
-    source.entries = _Reader(columns, table.directives, source, path.parent).entries(rows)
-    yield source
+    header = table.declared_header
+    index = None if header and not options.header else find_header(rows, options)
+    if index is None:
+        remark = tr("The #columns line is the header.") if header else _without_header(rows)
+    else:
+        reason = tr("It stands above the header, so it is no card.")
+        losses += [Loss(table.place(number), reason) for number, _ in rows[:index]]
+        header, remark = rows[index][1], _about_header(rows[index])
+        # Files that were joined together repeat their header.
+        rows = [row for row in rows[index + 1 :] if row[1] != header]
+    columns = find_columns(header, rows, table.directives, options.columns)
+    return Layout(columns, rows, [remark, *_about_sides(columns)])
 
 
-def _split_off_header(
-    table: Table, options: ReadOptions, losses: list[Loss]
-) -> tuple[list[str], list[Row]]:
-    rows = list(table.rows)
-    named = table.directives.get("columns", "")
-    header = [name.strip('"') for name in named.split(table.separator)] if named else []
-    for index, (line, cells) in enumerate(rows[: options.header or _ROWS_ABOVE_A_HEADER]):
-        is_likely = is_header(cells, options.columns) and _are_titles(rows[:index], cells)
-        if line == options.header or (options.header is None and not header and is_likely):
-            reason = tr("It stands above the header, so it is no card.")
-            losses += [Loss(line_name(number), reason) for number, _ in rows[:index]]
-            # Files that were joined together repeat their header.
-            return cells, [row for row in rows[index + 1 :] if row[1] != cells]
-    return header, rows
+def _about_header(row: Row) -> str:
+    return tr(
+        "Row {number} is the header: {cells}. If it is a card, use --header 0.",
+        number=row[0],
+        cells=excerpt(" | ".join(filter(str.strip, row[1]))),
+    )
 
 
-def _are_titles(rows: Sequence[Row], header: Sequence[str]) -> bool:
-    """Whether the rows are no cards. A title with a comma in it may look like one."""
-    widths = [sum(bool(cell.strip()) for cell in cells) for _, cells in rows]
-    return sum(width >= len(list(filter(None, header))) for width in widths) <= (1 in widths)
+def _without_header(rows: Sequence[Row]) -> str:
+    full = (number for number, cells in rows if len(list(filter(str.strip, cells))) > 1)
+    return tr(
+        "No row was taken for a header. If row {number} is one, use --header {number}.",
+        number=next(full, 1),
+    )
 
 
-class _Reader:
-    def __init__(
-        self, columns: list[Column], directives: Mapping[str, str], source: Source, folder: Path
-    ) -> None:
-        self._columns = columns
-        self._directives = directives
-        self._source = source
-        self._folder = folder
-        self._markdown = markup.converter(directives)
-        self._is_own = markup.is_on(directives, "markdown")
-        self._base = Note("", tags=tuple(directives.get("tags", "").split()))
-        roles = [column.role for column in columns]
-        self._has_only_sides = roles == ["front", "back"] and not (
-            self._base.tags or "notetype" in directives
+def _about_sides(columns: Sequence[Column]) -> Iterator[str]:
+    """Nothing for the usual two columns, since the summary shows the first card."""
+    numbers = {column.role: number for number, column in enumerate(columns, 1)}
+    if numbers.keys() >= {"front", "back", "extra"}:
+        yield tr(
+            "Column {front} is the front, and column {back} the back. --columns chooses others.",
+            front=numbers["front"],
+            back=numbers["back"],
         )
-
-    def entries(self, rows: Sequence[Row]) -> Iterator[Entry]:
-        for number, cells in rows:
-            where = line_name(number)
-            texts = list(map(from_cell, map(str.strip, cells)))
-            try:
-                notes = self._notes(texts)
-            except UserError as error:
-                self._source.skipped.append(Loss(where, str(error)))
-                continue
-            for note in notes:
-                self._take_media(note, where)
-            yield Entry(where, notes)
-
-    def _notes(self, texts: list[str]) -> list[Note]:
-        if self._has_only_sides and len(texts) == 2 and all(texts):
-            front, back = texts
-            if "{{c" not in front and "{{c" not in back:
-                return [Note(self._markdown(front), self._markdown(back))]
-        cells = [cell for cell in zip(self._columns, texts, strict=False) if cell[1]]
-        note = self._described(cells)
-        shown = [cell for cell in cells if cell[0].role in ("front", "back", "extra")]
-        gapped = None if self._is_own else next((c for c in shown if has_clozes(c[1])), None)
-        if gapped:
-            shown.remove(gapped)
-            return self._clozes(gapped[1], note._replace(quote=self._joined(shown)))
-        front, back, extras = (
-            self._joined([cell for cell in shown if cell[0].role == role])
-            for role in ("front", "back", "extra")
-        )
-        kind = self._kind(cells)
-        if not front:
-            raise UserError(tr("This row has no question."))
-        if not (back or extras or kind == "cloze"):
-            raise UserError(tr("This row has no answer."))
-        if kind == "text" and (typed := self._typed_answer(shown)):
-            fence = (FenceLine("text", "", typed),)
-            return [note._replace(question=front, quote=extras, kind=kind, fence=fence)]
-        quote = "\n\n".join(filter(None, [back, extras]))
-        return [note._replace(question=front, quote=quote, kind=kind.replace("text", "basic"))]
-
-    def _described(self, cells: Sequence[tuple[Column, str]]) -> Note:
-        """A note with all but its sides."""
-        note = self._base
-        for (role, _), text in cells:
-            if role == "tags":
-                note = note._replace(tags=tuple(dict.fromkeys([*note.tags, *_tags(text)])))
-            elif role == "topic":
-                note = note._replace(topic=" ".join(text.replace("::", " / ").split()))
-            elif role == "hint":
-                note = note._replace(hints=(*note.hints, self._markdown(text)))
-            elif role == "guid" and self._is_own:
-                note = note._replace(id=_as_id(text.partition("/")[2] or text))
-            elif role == "guid":
-                note = note._replace(id=digest(text)[:_GUID_DIGITS])
-            elif role == "id" and not note.id:
-                # An inserted row shifts row numbers, and history must not shift with them.
-                front = "".join(words for column, words in cells if column.role == "front")
-                mark = f"-{digest(front)[:4]}" if _ROW_NUMBER.fullmatch(text) else ""
-                note = note._replace(id=_as_id(text) + mark)
-        return note
-
-    def _kind(self, cells: Sequence[tuple[Column, str]]) -> str:
-        names = (text for column, text in cells if column.role == "kind")
-        name = next(names, self._directives.get("notetype", "")).lower()
-        if self._is_own and name == "cloze":
-            return "cloze"
-        if re.search("reversed|역방향|反転", name):
-            has_extra = any(column.role == "extra" for column, _ in cells)
-            return (
-                "basic" if re.search("optional|선택|任意", name) and not has_extra else "reversed"
-            )
-        return "text" if re.search("type in|입력|入力", name) else "basic"
-
-    def _typed_answer(self, cells: Sequence[tuple[Column, str]]) -> str:
-        text = " ".join(text for column, text in cells if column.role == "back")
-        words = plain_text(self._as_html(text))
-        return "" if re.search(r"[|\\]|@\{", words) else words
-
-    def _joined(self, cells: Sequence[tuple[Column, str]]) -> str:
-        parts = []
-        for column, text in cells:
-            markdown = self._markdown(text)
-            if column.role == "extra" and column.name:
-                space = "\n\n" if "\n" in markdown else " "
-                markdown = f"**{escape(' '.join(column.name.split()))}:**{space}{markdown}"
-            parts.append(markdown)
-        return "\n\n".join(filter(None, parts))
-
-    def _clozes(self, text: str, base: Note) -> list[Note]:
-        if notes := cloze_notes(self._as_html(text), base).notes:
-            return notes
-        raise UserError(tr("This cloze note has no gap, or an empty one."))
-
-    def _as_html(self, text: str) -> str:
-        declared = "html" in self._directives
-        if markup.is_on(self._directives, "html") if declared else markup.is_html(text):
-            return text
-        return html.escape(text, quote=False).replace("\n", "<br>")
-
-    def _take_media(self, note: Note, where: str) -> None:
-        for name in linked_media(note.question, note.quote, *note.hints):
-            places = (self._folder / name, self._folder / "media" / name)
-            if opener := next(filter(None, (media_file(p, self._folder) for p in places)), None):
-                self._source.media[name] = opener
-            else:
-                reason = tr("The media file {name} was not found.", name=name)
-                self._source.losses.append(Loss(where, reason))
-
-
-def _tags(text: str) -> list[str]:
-    """Anki puts spaces between tags, and people put commas."""
-    words = re.split("[,;、，]", text) if re.search("[,;、，]", text) else text.split()
-    return [" ".join(word.split()) for word in words if word.strip()]
-
-
-def _as_id(text: str) -> str:
-    return text if _ID.fullmatch(text) else f"n{digest(text)[:10]}"

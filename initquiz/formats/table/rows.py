@@ -3,7 +3,7 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from io import StringIO
 from itertools import islice
 from typing import NamedTuple
@@ -34,7 +34,16 @@ class Table(NamedTuple):
     directives: dict[str, str]
     separator: str
     rows: Iterator[Row]  # Without the empty ones and the comments.
-    size: int
+    place: Callable[[int], str]  # What a message calls the row of this number.
+
+    @property
+    def title(self) -> str:
+        return self.directives.get("deck", "").replace("::", " / ")
+
+    @property
+    def declared_header(self) -> list[str]:
+        names = self.directives.get("columns", "")
+        return [name.strip('"') for name in names.split(self.separator)] if names else []
 
 
 def read_table(text: str, losses: list[Loss]) -> Table:
@@ -49,7 +58,7 @@ def read_table(text: str, losses: list[Loss]) -> Table:
     # A spreadsheet drops the quotes that set a first cell such as "#include" apart.
     is_from_anki = bool(directives.keys() - {"sep"}) and "markdown" not in directives
     rows = _rows(lines, start, separator, losses, is_from_anki=is_from_anki)
-    return Table(directives, separator, rows, len(lines))
+    return Table(directives, separator, rows, line_name)
 
 
 def likeliest_separator(lines: Sequence[str]) -> tuple[str, float]:
