@@ -78,11 +78,14 @@ class Variant(NamedTuple):
     card: Card
     seed: int
     values: Mapping[str, float]
+    in_digits: bool = False  # Whether even a listed expression, such as 1/3, is shown by its value.
 
-    def fill(self, text: str) -> str:
-        if not self.card.note.fence:
+    def fill(self, text: str, *, is_markdown: bool = True) -> str:
+        if not self.card.note.fence or "@{" not in text:
             return text
-        return fill(text, self.values, self.card.logic.parameter_names)
+        logic = self.card.logic
+        expressions = {} if self.in_digits else logic.expressions_for(self.values)
+        return fill(text, self.values, logic.parameter_names, expressions, is_markdown=is_markdown)
 
     def shuffled(self, count: int) -> list[int]:
         # Without the id, all the cards of one seed would have their key in the same place.

@@ -1,9 +1,10 @@
 """What a note's `quiz` fence says, once it is parsed."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from initquiz.cards.parameters import Parameter
+from initquiz.cards.parameters import Listed, Parameter
 from initquiz.cards.tolerance import Tolerance
 from initquiz.errors import Place
 from initquiz.expr.spelling import spell
@@ -70,6 +71,16 @@ class Logic:
             if names_in(let.node) & names:
                 names.add(let.name)
         return names
+
+    def expressions_for(self, values: Mapping[str, float]) -> dict[str, Node]:
+        """The parameters among `values` that are shown as they were listed, such as √2."""
+        lists = (each for each in self.parameters if isinstance(each, Listed) and each.expressions)
+        return {
+            name: listed.expressions[name, values[name]]
+            for listed in lists
+            for name in listed.names
+            if (name, values[name]) in listed.expressions
+        }
 
     def inputs_of(self, node: Node) -> set[str]:
         """Every name that `node` depends on, directly or through a `let`."""

@@ -1,7 +1,7 @@
 """The `vary` lines, and drawing from them."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
 from hashlib import blake2b
 from typing import NamedTuple
@@ -9,7 +9,8 @@ from typing import NamedTuple
 from initquiz.expr.evaluate import evaluate
 from initquiz.expr.functions import CONSTANTS
 from initquiz.expr.parser import parse
-from initquiz.expr.tree import ExpressionError, names_in
+from initquiz.expr.spelling import is_short, rounded
+from initquiz.expr.tree import ExpressionError, Node, Number, names_in
 from initquiz.language import tr
 
 MAX_CHOICES = 10**15
@@ -33,6 +34,8 @@ class Listed(NamedTuple):
 
     names: tuple[str, ...]
     rows: tuple[tuple[float, ...], ...]
+    # By name and value, what is shown in place of a value's digits.
+    expressions: Mapping[tuple[str, float], Node]
 
     @property
     def size(self) -> int:
@@ -87,7 +90,21 @@ def parse_parameter(names: tuple[str, ...], text: str) -> Parameter:
         raise ExpressionError(
             tr("Give one value for each name, as in 'vary a: 1, 2' or 'vary a, b: (1, 2), (3, 4)'.")
         )
-    return Listed(names, tuple(tuple(map(_constant, row)) for row in rows))
+    values = tuple(tuple(map(_constant, row)) for row in rows)
+    columns = zip(names, zip(*rows, strict=True), strict=True)
+    shown = {(name, value): node for name, texts in columns for value, node in _expressions(texts)}
+    return Listed(names, values, shown)
+
+
+def _expressions(texts: Sequence[str]) -> list[tuple[float, Node]]:
+    """2^10 is shown as 1024. But digits cannot show 1/3, and beside it 1/2 stays a fraction too."""
+    nodes = [node for node in map(parse, texts) if not isinstance(node, Number)]
+    listed: list[tuple[float, Node]] = [(evaluate(node, {}), node) for node in nodes]
+    if not all(is_short(value) for value, _ in listed):
+        return listed
+    # All that is left to hide is binary noise, as in 0.1*3.
+    tidied = ((value, float(rounded(value, 10))) for value, _ in listed)
+    return [(value, Number(tidy)) for value, tidy in tidied if tidy != value]
 
 
 def parse_range(text: str) -> tuple[float, float, float | None]:

@@ -1,21 +1,22 @@
 """`@{n}` and `@{v:.3g}`: values put into prose."""
 
 import re
-from bisect import bisect
 from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
-from initquiz.deck.inline import math_spans
+from initquiz.cards.typesetting import Shown, in_code, in_math, in_prose
+from initquiz.deck.inline import pieces
 from initquiz.deck.model import Note
 from initquiz.expr.evaluate import evaluate
 from initquiz.expr.parser import parse
-from initquiz.expr.spelling import exact, formatted, rounded
-from initquiz.expr.tex import digits_as_tex
+from initquiz.expr.spelling import exact, formatted, is_short, rounded
 from initquiz.expr.tree import Name, Node
 
 _PLACEHOLDER = re.compile(r"\\(?P<escaped>@\{)|@\{[^{}]*\}")
-# A ** with no number after it is more likely the end of bold text.
-_POWER = re.compile(r" ?\^|[²³]|\*\*[0-9]| \*\* ")
+_BARE_DOLLAR = re.compile(r"(\\.)|\$")
+_TYPESETTERS = {"prose": in_prose, "math": in_math, "code": in_code}
+# How many characters on each side of a placeholder can bear on its brackets.
+_CONTEXT = 80
 
 
 class Placeholder(NamedTuple):
@@ -29,9 +30,7 @@ class Placeholder(NamedTuple):
             return formatted(value, self.spec)
         if isinstance(self.node, Name) and self.node.name in drawn:
             return exact(value)
-        # A value that ends within ten digits is shown whole, but for its binary noise.
-        whole = rounded(value, 10)
-        return whole if whole == rounded(value, 14) else rounded(value, 6)
+        return rounded(value, 10 if is_short(value) else 6)
 
 
 def placeholders_in(text: str) -> list[Placeholder]:
@@ -47,24 +46,36 @@ def parse_placeholder(written: str) -> Placeholder:
     return Placeholder(parse(expression), spec.strip(), written)
 
 
-def fill(text: str, values: Mapping[str, float], drawn: Collection[str]) -> str:
+def fill(
+    text: str,
+    values: Mapping[str, float],
+    drawn: Collection[str],
+    expressions: Mapping[str, Node] | None = None,
+    *,
+    is_markdown: bool = True,
+) -> str:
+    """`expressions` has the drawn values that are shown as they were listed, such as √2."""
     if "@{" not in text:
         return text
-    math_edges = [edge for span in math_spans(text) for edge in span]
 
-    def replace(match: re.Match[str]) -> str:
+    def replace(match: re.Match[str], kind: str) -> str:
         if match["escaped"]:
             return match["escaped"]
-        digits = parse_placeholder(match[0]).show(values, drawn)
-        in_math = bisect(math_edges, match.start()) % 2 == 1
-        shown = digits_as_tex(digits) if in_math else digits
-        # Squaring -2 must not read as -2².
-        is_base = _POWER.match(text, match.end())
-        if is_base and (digits[0] == "-" or "e" in digits):
-            return f"({shown})"
-        return f"{{{shown}}}" if in_math else shown
+        node, spec, _ = placeholder = parse_placeholder(match[0])
+        name = node.name if isinstance(node, Name) and spec in ("", "+") else ""
+        listed = (expressions or {}).get(name)
+        shown = Shown(placeholder.show(values, drawn), listed, spec.startswith("+"))
+        start, end = match.span()
+        before = match.string[max(start - _CONTEXT, 0) : start]
+        return _TYPESETTERS[kind](shown, before, match.string[end : end + _CONTEXT])
 
-    return _PLACEHOLDER.sub(replace, text)
+    def filled(kind: str, piece: str) -> str:
+        if is_markdown and kind == "prose" and "$@{" in piece:
+            # A minus after it would let this dollar sign close a formula.
+            piece = _BARE_DOLLAR.sub(lambda match: match[1] or r"\$", piece)
+        return _PLACEHOLDER.sub(lambda match: replace(match, kind), piece)
+
+    return "".join(filled(*piece) for piece in (pieces(text) if is_markdown else [("prose", text)]))
 
 
 def asked_texts(note: Note) -> Iterator[str]:

@@ -110,11 +110,22 @@ def flaw_of(question: Question) -> Problem | None:
             return Problem(rule.place, tr("This 'require' does not hold."), tr("Loosen it."))
     place, flaw = question.card.note.place, ""
     if isinstance(shape := question.shape, Pick | Arrange):
-        flaw = shape.flaw
+        flaw = shape.flaw or _flaw_in_digits(question)
     elif isinstance(shape, Typed) and (clash := shape.clash):
         flaw = tr("'{trap}' is too close to '{other}'.", trap=clash.trap, other=clash.other)
         place = {trap.name: trap.place for trap in question.card.logic.traps}.get(clash.trap, place)
     return Problem(place, flaw, tr("Change it, or the values drawn.")) if flaw else None
+
+
+def _flaw_in_digits(question: Question) -> str:
+    """The options 1/2 and 0.5 are alike too."""
+    card, values = question.card, question.values
+    if not card.logic.expressions_for(values):
+        return ""
+    shape = (
+        kind_named(card.note.kind).ask(Variant(card, question.seed, values, in_digits=True)).shape
+    )
+    return shape.flaw if isinstance(shape, Pick | Arrange) else ""
 
 
 def _meets_requirements(question: Question) -> bool:

@@ -83,6 +83,7 @@ class Typed(ABC):
     """The learner types a number, a formula or a word."""
 
     unit = ""
+    is_free_text = False  # Whether an answer may start with any character.
 
     @property
     @abstractmethod

@@ -6,12 +6,21 @@ from collections.abc import Iterator
 from initquiz.deck.model import Gap
 
 _IN_THE_PARAGRAPH = r"(?!\n[ \t]*\n)"
+# Words in math may hold math in turn.
+_WORDS = r"\\(?:text[a-z]{0,6}|[hm]box)\{[^{}\n]*+\}"
+_UNSIGNED_VALUE = r"@\{(?![^{}:]*+:[ ]*\+)"
+# Pandoc's rule: no space just inside the dollars, and no digit after the closing one. A
+# placeholder counts as a digit, unless it is sure to start with a sign.
+INLINE_MATH = re.compile(
+    rf"\$(?!\s)((?:{_WORDS}|\\.|{_IN_THE_PARAGRAPH}[^$\\])++)(?<!\s)\$(?!\d|{_UNSIGNED_VALUE})",
+    re.DOTALL,
+)
+DISPLAY_MATH = re.compile(r"\$\$((?:[^$\\]|\\.|\$(?!\$))++)\$\$", re.DOTALL)
 _PROTECTED = re.compile(
     rf"""(?P<escape>\\(?:\[\[|\]\]|.))
       | (?P<code>^[ ]*(?P<fence>`{{3,12}}+|~{{3,12}}+)[^`\n]*\n.*?^[ ]*(?P=fence)
         | (?<!`)(?P<ticks>`{{1,12}}+)(?!`)(?:{_IN_THE_PARAGRAPH}.)+?(?<!`)(?P=ticks)(?!`))
-      | (?P<math>\$\$(?:\\.|[^$\\]|\$(?!\$))++\$\$
-        | \$(?!\s)(?:\\.|{_IN_THE_PARAGRAPH}[^$\\])++(?<!\s)\$(?![0-9]))
+      | (?P<math>{DISPLAY_MATH.pattern} | {INLINE_MATH.pattern})
     """,
     re.VERBOSE | re.DOTALL | re.MULTILINE,
 )
@@ -23,6 +32,17 @@ _GAP_NUMBER = re.compile(r"\s*([0-9]{1,4})[:：](?![0-9])")
 
 def math_spans(text: str) -> list[tuple[int, int]]:
     return [match.span() for match in _PROTECTED.finditer(text) if match["math"]]
+
+
+def pieces(text: str) -> Iterator[tuple[str, str]]:
+    """All of `text` in order, each piece with its kind: prose, code or math."""
+    position = 0
+    for match in _PROTECTED.finditer(text):
+        if not match["escape"]:
+            yield "prose", text[position : match.start()]
+            yield "math" if match["math"] else "code", match[0]
+            position = match.end()
+    yield "prose", text[position:]
 
 
 def masked(text: str, *, keep_math: bool = False) -> str:

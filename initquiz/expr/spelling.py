@@ -17,6 +17,8 @@ from initquiz.expr.tree import (
 from initquiz.language import tr
 
 _FORMAT = re.compile(r"(?P<sign>[+ ]?)(?P<comma>,?)(?P<digits>\.[0-9]{1,2})?(?P<type>[defg%]?)")
+_COEFFICIENT = re.compile(r"(?<![\w.^/])([0-9.]+)\*(?=pi|sqrt)")
+_ROOT_OF_A_NUMBER = re.compile(r"sqrt\(([0-9.]+|π)\)")
 _TIGHT = ("*", "/", "^")
 
 
@@ -32,6 +34,11 @@ def rounded(value: float, digits: int = 4) -> str:
     return _positional(f"{value:.{digits}g}")
 
 
+def is_short(value: float) -> bool:
+    """Whether it ends within ten digits, but for its binary noise."""
+    return rounded(value, 10) == rounded(value, 14)
+
+
 def formatted(value: float, spec: str) -> str:
     """Apply an author's format, such as `.3g`."""
     parts = _FORMAT.fullmatch(spec)
@@ -45,7 +52,9 @@ def formatted(value: float, spec: str) -> str:
     text = format(shown, f"{parts['sign']}z{parts['comma']}{style}")
     if "inf" in text:
         raise ExpressionError(tr("The value is too large."))
-    return _positional(text) if style[-1] not in "ef%" and "e" in text else text
+    if style[-1] in "ef%" or "e" not in text:
+        return text
+    return "+" * text.startswith("+") + _positional(text)
 
 
 def _positional(digits: str) -> str:
@@ -72,6 +81,12 @@ def spell(node: Node) -> str:
             return _infix(operator, left, right)
     arguments = [*map(spell, node.arguments), *(f"{k}={spell(v)}" for k, v in node.keywords)]
     return f"{node.function}({', '.join(arguments)})"
+
+
+def spell_with_signs(node: Node) -> str:
+    """An expression without variables as prose has it: 2π/3, √2."""
+    text = _COEFFICIENT.sub(r"\1", spell(node)).replace("*", "·").replace("pi", "π")
+    return _ROOT_OF_A_NUMBER.sub(r"√\1", text).replace("sqrt", "√")
 
 
 def _infix(operator: str, left: Node, right: Node) -> str:

@@ -10,8 +10,9 @@ from markdown_it.rules_block import StateBlock
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
+from initquiz.deck.inline import DISPLAY_MATH, INLINE_MATH
 from initquiz.prose.spans import printable
-from initquiz.prose.syntax import DISPLAY_MATH, INLINE_MATH, is_east_asian, soft_break
+from initquiz.prose.syntax import is_east_asian, soft_break
 
 MAX_LENGTH = 50_000
 MAX_NESTING = 40

@@ -2,10 +2,6 @@
 
 import re
 
-# Pandoc's rule: no space just inside the dollars, and no digit after the closing one.
-INLINE_MATH = re.compile(r"\$(?!\s)((?:[^$\\]|\\.)++)(?<!\s)\$(?!\d)", re.DOTALL)
-DISPLAY_MATH = re.compile(r"\$\$((?:[^$\\]|\\.|\$(?!\$))++)\$\$", re.DOTALL)
-
 _INLINE_MARKUP = re.compile(
     r"""[\\`*$] | ~~
       | _(?<![^\W_]_) | _(?![^\W_])  # An underscore, unless it is inside a word.

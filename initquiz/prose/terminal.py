@@ -3,8 +3,9 @@
 import re
 from itertools import pairwise
 
+from initquiz.deck.inline import INLINE_MATH
 from initquiz.prose.spans import Line, Span, as_text, merged, printable
-from initquiz.prose.syntax import INLINE_MATH, has_markup, soft_break
+from initquiz.prose.syntax import has_markup, soft_break
 from initquiz.prose.wrapping import wrap
 
 _NOT_A_SENTENCE = re.compile(r"\n|[$\\]\$")

@@ -191,6 +191,9 @@ def _validate(note: Note, logic: Logic) -> None:
 def _ask(variant: Variant) -> Question:
     logic = variant.card.logic
     known: dict[str, Node] = {name: Number(value) for name, value in variant.values.items()}
+    # A symbol named e would capture the constant in a listed expression.
+    if logic.declared.isdisjoint(CONSTANTS):
+        known |= logic.expressions_for(variant.values)
 
     def in_symbols(rule: Rule) -> Node:
         node = substitute(rule.node, known)

@@ -19,6 +19,8 @@ class TypedText(Typed):
     accepted: tuple[str, ...]
     case_matters: bool
 
+    is_free_text = True
+
     @property
     def answer(self) -> str:
         return as_markdown(self.key)
@@ -51,7 +53,12 @@ def _validate(note: Note, logic: Logic) -> None:
 
 
 def _ask(variant: Variant) -> Question:
-    accepted = tuple(map(variant.fill, variant.card.logic.texts))
+    spellings = (
+        each.fill(text, is_markdown=False)
+        for each in (variant, variant._replace(in_digits=True))
+        for text in variant.card.logic.texts
+    )
+    accepted = tuple(dict.fromkeys(spellings))
     return variant.question(TypedText(accepted, variant.card.note.case_matters))
 
 

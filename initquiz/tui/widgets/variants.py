@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from initquiz.cards.card import Question
 from initquiz.cards.shapes import Typed
 from initquiz.errors import Problem
-from initquiz.expr.spelling import exact
+from initquiz.expr.spelling import spell_with_signs
+from initquiz.expr.tree import Number
 from initquiz.language import tr
 from initquiz.prose.spans import Line, Span, cells, fit
 from initquiz.prose.terminal import plain
@@ -47,4 +48,6 @@ def _cells(question: Question, traps: Sequence[str]) -> list[str]:
     shape = question.shape
     answer = shape.key if isinstance(shape, Typed) else plain(shape.answer).replace("\n", " ")
     wrong = [shape.wrong_keys[name] for name in traps] if isinstance(shape, Typed) else []
-    return [str(question.seed), *map(exact, question.drawn.values()), answer, *wrong]
+    listed = question.card.logic.expressions_for(question.values)
+    drawn = (listed.get(name, Number(value)) for name, value in question.drawn.items())
+    return [str(question.seed), *map(spell_with_signs, drawn), answer, *wrong]

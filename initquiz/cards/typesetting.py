@@ -1,0 +1,100 @@
+"""A value as it stands in prose, math or code, with the brackets that its neighbours call for."""
+
+import re
+from typing import NamedTuple
+
+from initquiz.expr.spelling import spell_with_signs
+from initquiz.expr.tex import as_tex, digits_as_tex
+from initquiz.expr.tree import ATOM, NEGATE, PRECEDENCE, Call, Node, Number, precedence_of
+
+# A ** with no number after it is more likely the end of bold text.
+_POWER = re.compile(r" ?\^|[²³]|\*\*[0-9]| \*\* ")
+
+_PROSE_BINDS_BEFORE = re.compile(r"(?:[/÷^√] ?|[A-Za-z0-9)}])\Z")
+_PROSE_BINDS_AFTER = re.compile(r"[(A-Za-z0-9@]")
+_PROSE_FACTOR_BEFORE = re.compile(r"\S ?[-−×·] ?\Z|[\w)] ?\* ?\Z")
+_PROSE_FACTOR_AFTER = re.compile(r" ?[/÷×·]| \* |\*[\w(]")
+
+_TEX_SPACE = re.compile(r"\\[,;:! ]|\\q?quad|[\s~]")
+_TEX_WANTS_AN_OPERAND = re.compile(
+    r"(?:[-+−*/×·^_]|\\(?:cdot|times|div|pm|mp|sqrt|[dt]?frac(?:@?\{[^{}]*\})?))\Z"
+)
+_TEX_STARTS_A_TERM = re.compile(r"(?:[$=<>,(\[{&^_]|\\(?:approx|[lg]eq?|neq?|\\))\Z")
+_TEX_ENDS_A_TERM = re.compile(r"[-+$=<>,)\]}&]|\\(?:approx|[lg]eq?|neq?|right|\\)")
+_TEX_BINDS_BEFORE = re.compile(r"(?:[0-9}/]|\\div)\Z")
+
+
+class Shown(NamedTuple):
+    digits: str
+    expression: Node | None  # What stands in place of the digits, outside code.
+    has_forced_sign: bool
+
+
+def in_code(shown: Shown, _before: str, after: str) -> str:
+    digits = shown.digits
+    return f"({digits})" if _POWER.match(after) and _is_loose(digits) else digits
+
+
+def in_prose(shown: Shown, before: str, after: str) -> str:
+    if (node := shown.expression) is None:
+        return in_code(shown, before, after)
+    text = spell_with_signs(node)
+    if shown.has_forced_sign:
+        sign, size = _sign_and_size(node)
+        return f"+({text})" if _is_sum(node) else sign + spell_with_signs(size)
+    binds = _PROSE_BINDS_BEFORE.search(before) or _PROSE_BINDS_AFTER.match(after)
+    is_factor = _PROSE_FACTOR_BEFORE.search(before) or _PROSE_FACTOR_AFTER.match(after)
+    is_bound = binds or _POWER.match(after) or (is_factor and _is_sum(node))
+    return f"({text})" if is_bound and precedence_of(node) < ATOM else text
+
+
+def in_math(shown: Shown, before: str, after: str) -> str:
+    """A value goes in braces, by which the layouts know to keep it in one piece."""
+    is_base = bool(_POWER.match(after))
+    before, after = _TEX_SPACE.sub("", before), _TEX_SPACE.sub("", after)
+    # Outside the braces a sign is an operator, if a term stands before it.
+    is_operator = shown.has_forced_sign and not _TEX_WANTS_AN_OPERAND.search(before)
+    plus = "+" if is_operator and not _TEX_STARTS_A_TERM.search(before) else ""
+    if (node := shown.expression) is None:
+        tex = digits_as_tex(shown.digits)
+        if is_base and _is_loose(shown.digits):
+            return f"{plus}({tex})"
+        return f"{tex[0]}{{{tex[1:]}}}" if is_operator else f"{{{tex}}}"
+    sign, size = _sign_and_size(node)
+    tex = sign.strip("+") + as_tex(size)
+    if is_operator and not (is_base or _is_sum(node)):
+        return f"{sign}{{{as_tex(size)}}}"
+    if (is_base and isinstance(node, Call)) or _runs_into_neighbours(node, before, after):
+        tex = rf"\left({tex}\right)"
+    return f"{plus}{{{tex}}}"
+
+
+def _is_loose(digits: str) -> bool:
+    """Squaring -2 must not read as -2²."""
+    return digits[0] == "-" or "e" in digits
+
+
+def _runs_into_neighbours(node: Node, before: str, after: str) -> bool:
+    starts_a_term = _TEX_STARTS_A_TERM.search(before)
+    if _is_sum(node):
+        return not (starts_a_term and _TEX_ENDS_A_TERM.match(after))
+    if _sign_and_size(node)[0] == "-":
+        return not starts_a_term
+    # 3 and then 1/3 would read as a mixed number.
+    return precedence_of(node) < ATOM and bool(_TEX_BINDS_BEFORE.search(before))
+
+
+def _is_sum(node: Node) -> bool:
+    return precedence_of(node) <= PRECEDENCE["+"]
+
+
+def _sign_and_size(node: Node) -> tuple[str, Node]:
+    match node:
+        case Number(value) if value < 0:
+            return "-", Number(-value)
+        case Call(function, (operand,)) if function == NEGATE and not _is_sum(operand):
+            return "-", operand
+        case Call("*" | "/" as operator, (left, right)):
+            sign, size = _sign_and_size(left)
+            return sign, Call(operator, (size, right))
+    return "+", node
