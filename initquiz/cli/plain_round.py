@@ -57,8 +57,7 @@ class _Asking:
         if self._turn.opens_topic:
             self._print_lesson()
         done, total = self._round.progress
-        topic = f" {plain(self._turn.topic.title)}" if self._turn.topic else ""
-        say(f"\n[{done + 1}/{total}]{topic}")
+        say(f"\n[{done + 1}/{total}] {self._topic(answered=False)}".rstrip())
         print_question(self._question)
         try:
             if isinstance(self._question.shape, Reveal):
@@ -71,9 +70,17 @@ class _Asking:
             tell(str(error))
         return None
 
+    def _topic(self, *, answered: bool) -> str:
+        return plain(phrases.topic_title(self._round, self._turn, answered=answered))
+
+    def _print_solution(self) -> None:
+        print_solution(self._question, measured_or_told(self._question))
+        if (topic := self._topic(answered=True)) != self._topic(answered=False):
+            say(f"{tr('Topic')}: {topic}")
+
     def _ask_to_rate(self) -> None:
         self._read(request_for(self._question))
-        print_solution(self._question, measured_or_told(self._question))
+        self._print_solution()
         intervals = self._round.intervals(self._turn)
         names = {str(rating.value): phrases.rating_name(rating) for rating in Rating}
         if self._round.mode == "review":
@@ -100,12 +107,12 @@ class _Asking:
             )
             print_verdict(self._question, verdict)
             if verdict.result != "again":
-                print_solution(self._question, measured_or_told(self._question))
+                self._print_solution()
                 return
 
     def _read(self, request: str) -> str | None:
         """The next line that is no command, or None if the learner gives up."""
-        while (line := read_line(request)) in _COMMANDS:
+        while (line := read_line(request)) in _COMMANDS and not self._is_right(line):
             match line:
                 case ":giveup":
                     return None
@@ -125,7 +132,12 @@ class _Asking:
                     self._round.suspend(self._turn)
                     say(tr("Suspended. You can resume it from Browse."))
                     raise _MovedOnError
-        return line
+        is_escaped = line.startswith("::") and f":{line.lstrip(':')}" in _COMMANDS
+        return line[1:] if is_escaped and not self._is_right(line) else line
+
+    def _is_right(self, line: str) -> bool:
+        """Whoever is asked how to leave Vim types :quit as an answer."""
+        return self._question.grade(line).right
 
     def _undo(self) -> None:
         if not self._round.can_undo:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 
 from initquiz.cards.card import Question
-from initquiz.cards.logic import ANSWER
+from initquiz.cards.kinds.number import TypedNumber
 from initquiz.cards.shapes import Typed, Verdict
 from initquiz.expr.spelling import rounded
 from initquiz.language import tr, tr_count, translatable
@@ -12,9 +12,10 @@ from initquiz.schedule.memory import Memory
 from initquiz.schedule.model import Rating
 from initquiz.study.goals import DayPlan
 from initquiz.study.mistakes import Mistake
-from initquiz.study.rounds import Summary
+from initquiz.study.rounds import Round, Summary
 from initquiz.study.stats import Stats
 from initquiz.study.today import Overview
+from initquiz.study.turns import Turn
 
 _STATES = {
     "new": translatable("new"),
@@ -61,17 +62,28 @@ def remark_on(question: Question, verdict: Verdict) -> str:
 
 def _how_far_off(question: Question, verdict: Verdict) -> str:
     """For a wrong number that is no named mistake. A factor often shows what was left out."""
-    key = question.values.get(ANSWER)
-    if verdict.right or not verdict.value or not key:
+    shape, value = question.shape, verdict.value
+    if verdict.right or not value or not isinstance(shape, TypedNumber) or not shape.value:
         return ""
-    ratio = verdict.value / key
-    if ratio < 0:
-        return tr("The sign is wrong.")
-    if not _NOTABLE_FACTOR <= max(ratio, key / verdict.value) < math.inf:
+    if (value < 0) != (shape.value < 0):
+        return tr("The sign is wrong.") if shape.tolerance.accepts(-value, shape.value) else ""
+    ratio = max(value / shape.value, shape.value / value)
+    if not _NOTABLE_FACTOR <= ratio < math.inf:
         return ""
-    if ratio > 1:
-        return tr("Too large by a factor of {factor}.", factor=rounded(ratio, 3))
-    return tr("Too small by a factor of {factor}.", factor=rounded(key / verdict.value, 3))
+    factor = rounded(ratio, 3)
+    if value < shape.value < 0:
+        return tr("Too far from zero by a factor of {factor}.", factor=factor)
+    if value < 0:
+        return tr("Too close to zero by a factor of {factor}.", factor=factor)
+    if value > shape.value:
+        return tr("Too large by a factor of {factor}.", factor=factor)
+    return tr("Too small by a factor of {factor}.", factor=factor)
+
+
+def topic_title(round_: Round, turn: Turn, *, answered: bool) -> str:
+    """As Markdown. It can give the answer away, so only a new card has it before the answer."""
+    is_named = answered or (round_.mode == "review" and not turn.memory.reviews)
+    return turn.topic.title if turn.topic and is_named else ""
 
 
 def round_result(summary: Summary) -> str:

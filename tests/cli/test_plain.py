@@ -3,6 +3,7 @@ import sys
 
 import pytest
 
+from tests.author import quiz
 from tests.decks import BY_KIND, HE_STD, numbered
 from tests.learner import run, run_json
 
@@ -84,3 +85,44 @@ def test_a_round_keeps_to_a_topic(learner):
 )
 def test_a_wrong_number_with_no_name_is_told_how_far_off_it_is(learner, typed, remark):
     assert remark in run("study", learner.write_deck(FIXED), input=f"{typed}\n").stdout
+
+
+@pytest.mark.parametrize(
+    ("key", "typed", "remark"),
+    [
+        ("5", "-1000", ""),
+        ("5", "-5.01", "The sign is wrong."),
+        ("-5", "5", "The sign is wrong."),
+        ("-5", "-50", "Too far from zero by a factor of 10."),
+        ("-5", "-1", "Too close to zero by a factor of 5."),
+    ],
+)
+def test_a_remark_on_a_wrong_number_is_true(learner, key, typed, remark):
+    output = run("study", learner.write_deck(quiz(f"number: {key}")), input=f"{typed}\n").stdout
+    assert output.partition(f"Wrong: {typed}\n")[2].partition("Answer:")[0].strip() == remark
+
+
+@pytest.mark.parametrize(
+    ("command", "key", "typed", "verdict"),
+    [
+        ("study", ":quit", ":quit", "✓ Right: :quit"),
+        ("study", ":quit", "::quit", "✓ Right: :quit"),
+        ("study", ":wq", "::quit", "✗ Wrong: :quit"),
+        ("study", "::hint", "::hint", "✓ Right: ::hint"),
+        ("study", "::before", "::before", "✓ Right: ::before"),
+        ("exam", ":quit", ":quit", "✓ Right: :quit"),
+        ("exam", "?", "?", "✓ Right: ?"),
+    ],
+)
+def test_any_answer_can_be_given(learner, command, key, typed, verdict):
+    assert verdict in run(command, learner.write_deck(quiz(f"text: {key}")), input=typed).stdout
+
+
+def test_only_a_new_card_names_its_topic_before_the_answer(learner):
+    deck = learner.write_deck(f"# Bards\n{BY_KIND['text']}")
+    first, again = run("study", deck, input="Marlowe\nShakespeare\n").stdout.split("\n[")[1:]
+    assert first.startswith("1/1] Bards\n")
+    for output in (again, run("drill", deck, input="Shakespeare\n").stdout):
+        before, _, after = output.partition("✓ Right")
+        assert "Bards" not in before
+        assert "Topic: Bards" in after

@@ -222,6 +222,17 @@ async def test_help_and_the_palette_list_the_keys(learner):
     assert learner.memory().suspended
 
 
+async def test_words_may_start_with_a_question_mark_and_help_is_then_on_f1(learner):
+    async with studying(learner, "## Optional chaining?\n```quiz\ntext: ?.\n```") as app:
+        assert "f1 Help" in app.rows[-1]
+        await app.press("f1")
+        assert "Postpone to tomorrow" in app.text
+        await app.press("escape")
+        await app.type("?.\r")
+        assert "✓ ?." in app.text
+        assert "? Help" in app.rows[-1]
+
+
 async def test_the_summary_leads_to_a_drill_of_the_mistake_and_home_names_it(learner):
     shelf.add_deck(learner.library, learner.write_deck(FIXED))
     async with running(learner.library) as app:

@@ -12,6 +12,7 @@ from initquiz.language import tr, translatable
 from initquiz.prose.spans import Line, Span, width_of
 from initquiz.study.library import Library
 from initquiz.tui.layout import clickable, joined, spread
+from initquiz.tui.widgets.field import Field
 from initquiz.tui.widgets.page import Page
 
 if TYPE_CHECKING:
@@ -108,10 +109,13 @@ class BaseScreen(OrderlyScreen):
     def keys(self) -> list[Key]:
         """This screen's own bindings first, and then those that it inherits."""
         found: dict[str, Key] = {}
+        typed_key = "question_mark" if any(f.is_free_text for f in self.query(Field)) else ""
         for binding in self._declared_bindings():
             action = binding.action.partition("(")[0]
             if binding.description and self.check_action(action, ()):
-                names = [_KEY_NAMES.get(key, key) for key in binding.key.split(",")]
+                names = [
+                    _KEY_NAMES.get(key, key) for key in binding.key.split(",") if key != typed_key
+                ]
                 names = [binding.key_display] if binding.key_display else names
                 label = self.label_of(binding)
                 is_command = not binding.key_display and action != "app.command_palette"

@@ -14,7 +14,7 @@ from initquiz.tui.screens.base import SCROLLING, BaseScreen, Key, breadcrumb
 
 class HelpScreen(BaseScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("enter,space,question_mark", "back"),
+        Binding("enter,space,question_mark,f1", "back"),
         *SCROLLING,
     ]
 

@@ -89,9 +89,8 @@ class StudyScreen(BaseScreen):
         if (turn := self._shown) is None:
             return super().title_bar()
         done, total = self._round.progress
-        # A topic's name can give the answer away, so a review keeps it back until then.
-        is_named = self._answered or (self._round.mode == "review" and not turn.memory.reviews)
-        topic = one_line(turn.topic.title) if turn.topic and is_named else []
+        title = phrases.topic_title(self._round, turn, answered=self._answered)
+        topic = one_line(title) if title else []
         if self._retry or self._round.mode == "drill":
             status = tr("unrated") if self._retry else tr("drill")
         else:

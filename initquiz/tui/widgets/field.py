@@ -21,6 +21,9 @@ class Field(Input):
     Field:blur { border: round $faint; }
     """
 
+    # Whether the text may start with "?". Otherwise that key asks for help, as it does elsewhere.
+    is_free_text = False
+
     def __init__(
         self,
         value: str = "",
@@ -52,8 +55,8 @@ class Field(Input):
         return True
 
     def check_consume_key(self, key: str, character: str | None) -> bool:
-        # No answer starts with "?", so there it asks for help, as it does everywhere else.
-        if character is None or (character == "?" and not self.value):
+        asks_for_help = character == "?" and not (self.value or self.is_free_text)
+        if character is None or asks_for_help:
             return False
         return character.isprintable() or character == "\N{IDEOGRAPHIC SPACE}"
 

@@ -184,6 +184,8 @@ class QuestionView(Vertical, can_focus=True):
     def _arrange(self) -> None:
         """Put the input right under the question, or take it away."""
         typing = self._is_typing
+        shape = self.question and self.question.shape
+        self._field.is_free_text = typing and isinstance(shape, Typed) and shape.is_free_text
         rows = len(self._paint(self._page.text_width, 0)) + 1 if typing else 0
         room = max(self.size.height - _ROWS_FOR_TYPING, 2)
         self._page.styles.height = min(rows, room) if typing else "1fr"
