@@ -33,6 +33,9 @@ lang_option = click.option(
     help="The language of the cards and the interface.",
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+force_option = click.option(
+    "--force", is_flag=True, help="Replace a file even if it was edited or holds something else."
+)
 plain_option = click.option(
     "--plain", is_flag=True, help="Go line by line, for screen readers, pipes and dumb terminals."
 )

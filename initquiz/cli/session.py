@@ -54,6 +54,19 @@ def existing_library() -> Iterator[Library | None]:
         yield None
 
 
+@contextmanager
+def existing_or_temporary_library() -> Iterator[Library]:
+    """For commands that record nothing, but need a deck's index."""
+    from tempfile import TemporaryDirectory
+
+    with existing_library() as existing:
+        if existing:
+            yield existing
+        else:
+            with TemporaryDirectory() as folder, Library(Path(folder)) as library:
+                yield library
+
+
 def deck_path(name: str) -> Path:
     """Where a deck is, for commands that read its files and need nothing else."""
     with existing_library() as library:

@@ -2,7 +2,7 @@
 
 import base64
 from collections.abc import Sequence
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,18 +15,20 @@ from initquiz.cards.pose import pose
 from initquiz.deck.media import picture_type
 from initquiz.errors import UserError
 from initquiz.expr.spelling import rounded
-from initquiz.formats.printed.pages import is_our_page
+from initquiz.formats.printed.checksum import is_unchanged, with_checksum
 from initquiz.formats.printed.papers import Task, Version, key_page, paper_page
-from initquiz.language import current_language, tr
+from initquiz.language import current_language, tr, tr_count
 from initquiz.study.exam import wording
-from initquiz.study.exam.selection import choose, shortfall, variant
-from initquiz.study.indexing import Progress
+from initquiz.study.exam.selection import DEFAULT_QUESTIONS, Chosen, choose, shortfall, variant
+from initquiz.study.indexing import Progress, location_of
 from initquiz.study.library import Library
 from initquiz.study.outside import picture_path
 from initquiz.study.shelf import Shelved
-from initquiz.study.writing import require_writable, write_whole
+from initquiz.study.writing import require_replaceable, write_whole
 
 MAX_PICTURE_MEGABYTES = 20
+
+_UNKNOWN_TO_BROWSERS = ("image/tiff", "image/heic")
 
 
 class Order(NamedTuple):
@@ -35,6 +37,7 @@ class Order(NamedTuple):
     versions: int = 1
     questions: int | None = None
     tag: str | None = None
+    force: bool = False
 
 
 class Printed(NamedTuple):
@@ -47,12 +50,13 @@ def print_papers(
     library: Library, shelved: Shelved, order: Order, progress: Progress | None = None
 ) -> Printed:
     """Every version has the same cards, with its own numbers and its own order."""
-    chosen = choose(
-        library, [shelved], kind_names(), order.seed, count=order.questions, tag=order.tag
-    )
+    count = order.questions or DEFAULT_QUESTIONS
+    chosen = choose(library, [shelved], kind_names(), order.seed, count=count, tag=order.tag)
     if not chosen:
         raise UserError(tr("'{deck}' has no card to print.", deck=shelved.id))
-    pairs = _reserved(order)
+    # Not its id, which the notes.md of two courses may share.
+    deck = location_of(library, shelved.deck.path)
+    pairs = _reserved(order, deck)
     pictures = _Pictures()
     for number, (paper, key) in enumerate(pairs, 1):
         questions = _questions([each.card for each in chosen], order.seed, number)
@@ -64,12 +68,26 @@ def print_papers(
             wording.worth(sum(question.card.note.points for question in questions)),
             [_task(question, pictures) for question in questions],
         )
-        write_whole(paper, paper_page(version))
-        write_whole(key, key_page(version))
+        write_whole(paper, with_checksum(paper_page(version), deck))
+        write_whole(key, with_checksum(key_page(version), deck))
         if progress:
             progress(number, len(pairs))
-    notices = [shortfall(len(chosen), order.questions), *pictures.troubles]
+    notices = [shortfall(len(chosen), order.questions), _about_siblings(chosen), *pictures.troubles]
     return Printed([path for pair in pairs for path in pair], len(chosen), [*filter(None, notices)])
+
+
+def _about_siblings(chosen: Sequence[Chosen]) -> str:
+    families = len({each.row.family for each in chosen})
+    if families == len(chosen):
+        return ""
+    return tr_count(
+        len(chosen) - families,
+        "{count} question has a sibling here, which may give it away. "
+        "--questions {rest} leaves it out.",
+        "{count} questions have siblings here, which may give them away. "
+        "--questions {rest} leaves them out.",
+        rest=families,
+    )
 
 
 class _Pictures:
@@ -78,12 +96,13 @@ class _Pictures:
     def __init__(self) -> None:
         self.troubles: list[str] = []
         self._sources: dict[tuple[str, str], str | None] = {}
+        self._data_url = cache(_data_url)  # Many paths can lead to one file.
 
     def source(self, card: Card, written: str) -> str | None:
         where = card.note.place.file, written
         if where not in self._sources:
             try:
-                self._sources[where] = _data_url(picture_path(card, written))
+                self._sources[where] = self._data_url(picture_path(card, written))
             except UserError as error:
                 self._sources[where] = None
                 remark = tr("Its description is printed instead.")
@@ -96,10 +115,12 @@ def _data_url(path: Path) -> str:
         limit = MAX_PICTURE_MEGABYTES
         raise UserError(tr("'{path}' is larger than {limit} MB.", path=path.name, limit=limit))
     content = path.read_bytes()
-    return f"data:{picture_type(content)};base64,{base64.b64encode(content).decode()}"
+    if (kind := picture_type(content)) in _UNKNOWN_TO_BROWSERS:
+        raise UserError(tr("A browser cannot show '{path}'. Save it as PNG.", path=path.name))
+    return f"data:{kind};base64,{base64.b64encode(content).decode()}"
 
 
-def _reserved(order: Order) -> list[tuple[Path, Path]]:
+def _reserved(order: Order, deck: str) -> list[tuple[Path, Path]]:
     """Each version's paper and key. All are checked before any is written."""
     if order.folder.exists() and not order.folder.is_dir():
         raise UserError(tr("{path} is a file. Name a folder.", path=order.folder))
@@ -110,7 +131,7 @@ def _reserved(order: Order) -> list[tuple[Path, Path]]:
     ]
     for pair in pairs:
         for path in pair:
-            require_writable(path, may_replace=is_our_page)
+            require_replaceable(path, partial(is_unchanged, subject=deck), force=order.force)
     return pairs
 
 

@@ -9,6 +9,7 @@ from initquiz.deck.writer import write_front_matter
 from initquiz.errors import UserError
 from initquiz.language import tr
 from initquiz.locations import DATA
+from initquiz.study.writing import create_all
 
 _NOTES_FILE = "notes.md"
 
@@ -25,13 +26,7 @@ def start_deck(path: Path) -> Path:
     header = write_front_matter(Deck(deck_id, path, title=name, lang="en"))
     notes = (DATA / "starter.md").read_text(encoding="utf-8")
     if is_file:
-        return _create(path, f"{header}\n{notes}")
-    _create(path / HEADER_FILE, header)
-    return _create(path / _NOTES_FILE, notes)
-
-
-def _create(path: Path, text: str) -> Path:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with path.open("x", encoding="utf-8") as file:
-        file.write(text)
-    return path
+        create_all({path: f"{header}\n{notes}"})
+        return path
+    create_all({path / HEADER_FILE: header, path / _NOTES_FILE: notes})
+    return path / _NOTES_FILE

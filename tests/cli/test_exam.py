@@ -4,6 +4,7 @@ import sys
 
 import pytest
 
+from initquiz.errors import UserError
 from tests.exams import DECK, shape, sit
 from tests.learner import run
 
@@ -71,10 +72,29 @@ def test_a_bad_place_to_save_is_refused_before_the_first_question(deck, tmp_path
     assert {path: path.read_bytes() for path in before} == before
 
 
-def test_a_second_try_replaces_the_students_own_result(deck, tmp_path):
-    for lines in ("", "\n\n\nEuclid\n"):
-        run("exam", deck, "--seed", 1, "--save", tmp_path / "a.json", "--name", "Ann", input=lines)
+def test_a_second_sitting_is_refused_before_it_starts_and_the_result_stays(deck, tmp_path):
+    command = ["exam", deck, "--seed", 1, "--save", tmp_path / "a.json", "--name", "Ann"]
+    run(*command, input="\n\n\nEuclid\n")
+    second = run(*command, input="")
+    assert (second.exit_code, second.stdout, "a.json exists" in second.stderr) == (1, "", True)
     assert json.loads((tmp_path / "a.json").read_bytes())["earned"] == 1
+
+
+def test_a_result_that_appears_during_a_sitting_stays_and_so_do_the_answers(learner, deck):
+    first, second = (learner.folder / name for name in ("a.json", "b.json"))
+    sitting = sit(learner, seed=1, name="Ann")
+    sitting.save_to = str(first)
+    sitting.respond("12")
+    first.write_text("handed in", encoding="utf-8")
+
+    with pytest.raises(UserError, match="Your answers are kept"):
+        sitting.submit()
+    resumed = run("exam", deck, "--plain", input="")
+    run("exam", deck, "--save", second, "--name", "Ann", input="")
+
+    assert (resumed.exit_code, resumed.stdout) == (1, "")
+    assert first.read_text(encoding="utf-8") == "handed in"
+    assert json.loads(second.read_bytes())["questions"][0]["response"] == "12"
 
 
 def test_saving_needs_a_name(deck, tmp_path):

@@ -30,3 +30,17 @@ def test_an_empty_folder_is_used(tmp_path):
     (tmp_path / "course").mkdir()
     assert run("new", tmp_path / "course").exit_code == 0
     assert (tmp_path / "course" / "deck.md").exists()
+
+
+@pytest.mark.parametrize("name", ["physics.md", "physics"])
+def test_a_full_disk_leaves_nothing_that_blocks_the_next_try(tmp_path, name):
+    resource = pytest.importorskip("resource")
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (200, limits[1]))
+    try:
+        failed = run("new", tmp_path / name)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+
+    assert (failed.exit_code, f"Cannot write {tmp_path / name}" in failed.stderr) == (1, True)
+    assert run("new", tmp_path / name).exit_code == 0

@@ -5,7 +5,7 @@ import pytest
 
 from tests.exams import DECK
 from tests.learner import run
-from tests.media import PNG
+from tests.media import PNG, png
 
 
 @pytest.fixture
@@ -94,3 +94,57 @@ def test_a_wrong_formula_is_typeset_like_the_right_one(printed):
     fence = "```quiz\nsymbol v: 1..9\nformula: v^2\ntrap half: v/2\n```"
     key = printed(f"## Q\n{fence}\n> - half: No.\n")["key-1"]
     assert "<mfrac>" in key.partition("Known wrong answers")[2]
+
+
+def test_printing_again_replaces_the_same_decks_papers(printed):
+    first = printed(DECK)
+    assert printed(DECK, "--seed", 2)["paper-1"] != first["paper-1"]
+
+
+def test_an_edited_paper_takes_force(printed, tmp_path):
+    first = printed(DECK)
+    paper = tmp_path / "out" / "paper-1.html"
+    paper.write_bytes(paper.read_bytes().replace(b"<main>", b"<main>Good luck!"))
+
+    refused = printed(DECK, "--seed", 2)
+
+    assert "--force" in refused["told"]
+    assert ("Good luck!" in refused["paper-1"], refused["key-1"]) == (True, first["key-1"])
+    assert printed(DECK, "--force") == first
+
+
+def test_the_papers_of_another_deck_with_the_same_name_are_kept(learner, printed, tmp_path):
+    paper = printed("## Cell?\n> Unit.\n")["paper-1"]
+    other = learner.write_deck("## Atom?\n> Small.\n", "other/course/deck.md")
+    assert "--force" in run("print", other, "--out", tmp_path / "out").stderr
+    assert (tmp_path / "out" / "paper-1.html").read_text(encoding="utf-8") == paper
+
+
+def test_printing_creates_no_home(tmp_path):
+    results = [run("print", "weight-init", "--out", tmp_path, "--questions", 1) for _ in range(2)]
+    assert [result.exit_code for result in results] == [0, 0]
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["key-1.html", "paper-1.html"]
+
+
+def test_siblings_are_both_printed_and_that_is_told(printed):
+    pages = printed("## dog\n<!-- kind: reversed -->\n> perro\n")
+    assert "2 questions · 2 points" in pages["paper-1"]
+    assert "--questions 1 leaves it out" in pages["told"]
+
+
+def test_a_page_holds_a_picture_once_however_often_it_is_shown(learner, printed):
+    for name in ("a", "b"):
+        learner.write_deck("", f"course/{name}.png").write_bytes(png(name))
+    pages = printed("## One ![](a.png) ![](./a.png)\n> ![](b.png)\n\n## Two ![](a.png)\n> Yes.\n")
+    a, b = (b64encode(png(name)).decode() for name in "ab")
+
+    assert [pages[page].count(x) for page in ("paper-1", "key-1") for x in (a, b)] == [1, 0, 1, 1]
+    assert f'.picture-0 {{ content: url("data:image/png;base64,{a}"); }}' in pages["paper-1"]
+    assert pages["paper-1"].count('<img class="picture-0"') == 3
+
+
+def test_a_picture_that_no_browser_shows_is_described(learner, printed):
+    learner.write_deck("", "course/scan.tif").write_bytes(b"II*\0\x08\0\0\0")
+    pages = printed("## ![A cell](scan.tif)\n> Yes.\n")
+    assert "[Image: A cell]" in pages["paper-1"]
+    assert "cannot show 'scan.tif'" in pages["told"]

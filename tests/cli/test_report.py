@@ -114,12 +114,21 @@ def test_a_name_stays_text_in_every_output(learner, results, tmp_path):
 
 
 @pytest.mark.parametrize("name", ["class.csv", "class.html"])
-def test_a_report_replaces_only_an_earlier_report(results, tmp_path, name):
-    out = tmp_path / name
-    assert [run("report", results, "--out", out).exit_code for _ in range(2)] == [0, 0]
-    out.write_text("my grades", encoding="utf-8")
-    assert run("report", results, "--out", out).exit_code == 1
-    assert out.read_text(encoding="utf-8") == "my grades"
+def test_a_report_replaces_only_an_untouched_report_of_the_same_exam(learner, results, name):
+    out = learner.folder / name
+    run("report", results, "--out", out)
+    hand_in(learner, "cy", "Cyrus")
+    hand_in(learner, "di", "Di", seed=2)
+    assert run("report", results, "--out", out).exit_code == 0
+    assert "--force" in run("report", results / "di.json", "--out", out).stderr
+
+    written = out.read_bytes()
+    for edited in (written.replace(b"Cyrus", b"Cy"), written + b"Well done", b"my grades"):
+        out.write_bytes(edited)
+        assert "--force" in run("report", results, "--out", out).stderr
+        assert out.read_bytes() == edited
+    run("report", results, "--out", out, "--force")
+    assert out.read_bytes() == written
 
 
 def test_a_terminal_gets_rows_that_fit_it(results, monkeypatch):

@@ -91,8 +91,9 @@ def _exam(
     begun = next((e for e in unfinished_exams(library, shelf) if e.paper.answers_to(request)), None)
     exam = new_exam(library, shelf, request) if afresh or not begun else begun
     if save:
-        result_files.require_room(save, exam.paper)
-        exam = exam._replace(save_to=str(save.absolute()))
+        exam = exam._replace(save_to=str(save.expanduser().absolute()))
+    if exam.save_to:
+        result_files.require_room(Path(exam.save_to))
     if begun and afresh:
         discard(library, begun)
     return exam

@@ -26,7 +26,7 @@ MAX_VARIANTS = 1000
     help="How many versions of each parametrized note to write.",
 )
 @click.option("--reviews", is_flag=True, help="Write the deck's review log, as CSV.")
-@click.option("--force", is_flag=True, help="Replace FILE even if it is no earlier export.")
+@options.force_option
 @options.json_option
 @options.lang_option
 def command(

@@ -4,7 +4,7 @@ import click
 
 from initquiz.cli import options
 from initquiz.cli.output import progress, say, tell
-from initquiz.cli.session import chosen_decks, opened_library
+from initquiz.cli.session import chosen_decks, existing_or_temporary_library
 from initquiz.cli.studying import tell_troubles
 from initquiz.language import tr
 from initquiz.study.exam import wording
@@ -34,15 +34,23 @@ _MOST_VERSIONS = 1000
 )
 @click.option("--seed", type=int, metavar="S", help="The same seed gives the same papers.")
 @options.tag_option
+@options.force_option
 @options.lang_option
 def command(
-    deck: str, out: Path, versions: int, questions: int | None, seed: int | None, tag: str | None
+    deck: str,
+    out: Path,
+    versions: int,
+    questions: int | None,
+    seed: int | None,
+    tag: str | None,
+    force: bool,
 ) -> None:
     """Write exam papers and their keys, as HTML to print from a browser."""
     from initquiz.study.papers import Order, print_papers
 
-    order = Order(out, fresh_seed() if seed is None else seed, versions, questions, tag)
-    with opened_library() as library:
+    seed = fresh_seed() if seed is None else seed
+    order = Order(out.expanduser(), seed, versions, questions, tag, force)
+    with existing_or_temporary_library() as library:
         shelf = chosen_decks(library, deck)
         tell_troubles(shelf)
         with progress(tr("Writing the papers")) as report:

@@ -42,15 +42,16 @@ def _out(_ctx: click.Context, _: click.Parameter, path: Path | None) -> Path | N
     metavar="FILE",
     help="Also write the report, as .html or .csv.",
 )
+@options.force_option
 @options.lang_option
-def command(files: Sequence[Path], out: Path | None) -> None:
+def command(files: Sequence[Path], out: Path | None, force: bool) -> None:
     """Sum up a class's results from 'exam --save'. A FILE may be a folder of them."""
     with existing_library():
         gathered = gather(files)
     width = shutil.get_terminal_size().columns if sys.stdout.isatty() else None
     document = document_of(gathered, longest_question=_LONGEST_QUESTION if width else None)
     if out:
-        write_report(gathered, out)
+        write_report(gathered, out.expanduser(), force=force)
     _print(document, width)
     if out:
         tell(tr("The report is in {path}.", path=out))

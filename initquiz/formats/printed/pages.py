@@ -1,24 +1,18 @@
 """Fills the templates in data/print. A page is one file, and loads nothing."""
 
 from functools import cache
-from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
+from initquiz.formats.printed import checksum
 from initquiz.language import current_language
 from initquiz.locations import DATA
 
-_SIGNATURE = b'<meta name="generator" content="initquiz">'
-
 
 def page(template: str, **values: object) -> str:
-    return _environment().get_template(template).render(lang=current_language(), **values)
-
-
-def is_our_page(path: Path) -> bool:
-    with path.open("rb") as file:
-        return _SIGNATURE in file.read(500)
+    values |= {"lang": current_language(), "checksum": checksum.BLANK}
+    return _environment().get_template(template).render(values)
 
 
 @cache

@@ -9,6 +9,7 @@ from markupsafe import Markup
 from initquiz.cards.card import Question
 from initquiz.cards.shapes import Arrange, Pick, Reveal, Shape, Typed
 from initquiz.formats.printed.pages import page
+from initquiz.formats.printed.pictures import PagePictures
 from initquiz.language import tr
 from initquiz.prose.html import to_html
 from initquiz.prose.terminal import plain
@@ -24,7 +25,7 @@ class Task(NamedTuple):
     worth: str
     guidance: str
     accepted: str  # The range of right answers, for whoever marks it.
-    image_source: Callable[[str], str | None]
+    data_url: Callable[[str], str | None]  # Of the picture at a path, unless it is left out.
 
 
 class Version(NamedTuple):
@@ -64,7 +65,8 @@ def _page(template: str, version: Version, heading: str) -> str:
         "answer": tr("Answer"),
         "wrong": tr("Known wrong answers"),
     }
-    return page(
+    pictures = PagePictures()
+    html = page(
         template,
         title=version.title,
         heading=heading,
@@ -72,15 +74,17 @@ def _page(template: str, version: Version, heading: str) -> str:
         footer=" · ".join([heading, label, tr("seed {seed}", seed=version.seed)]),
         version=version,
         words=words,
-        tasks=[_View(task) for task in version.tasks],
+        tasks=[_View(task, pictures) for task in version.tasks],
     )
+    return pictures.embedded_in(html)
 
 
 class _View:
     """A task as the templates see it. Only what has been through `to_html` is markup."""
 
-    def __init__(self, task: Task) -> None:
+    def __init__(self, task: Task, pictures: PagePictures) -> None:
         self._task = task
+        self._pictures = pictures
         self._question = task.question
         self._shape = shape = task.question.shape
         self.worth, self.guidance, self.accepted = task.worth, task.guidance, task.accepted
@@ -147,7 +151,11 @@ class _View:
         ]
 
     def _html(self, markdown: str) -> Markup:
-        return Markup(to_html(markdown, image_source=self._task.image_source))
+        return Markup(to_html(markdown, image_source=self._picture))
+
+    def _picture(self, path: str) -> str | None:
+        url = self._task.data_url(path)
+        return url and str(self._pictures.number(url))
 
 
 def _form_of(shape: Shape) -> str:

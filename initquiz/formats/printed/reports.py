@@ -3,12 +3,10 @@
 import csv
 import io
 from collections.abc import Sequence
-from pathlib import Path
 from typing import NamedTuple
 
 from initquiz.formats.cells import as_cell
-
-_SIGNATURE = "generator,initquiz"
+from initquiz.formats.printed import checksum
 
 
 class Share(float):
@@ -58,7 +56,8 @@ def report_csv(document: Document) -> str:
         if rows:
             rows.append([table.title])
         rows += [table.header, *table.rows, []]
-    rows += [(document.title, document.about), *document.figures, _SIGNATURE.split(",")]
+    rows += [(document.title, document.about), *document.figures]
+    rows.append(("generator", "initquiz", checksum.BLANK))
     width = max(map(len, rows))
     text = io.StringIO()
     text.write("\ufeff")  # Without it, Excel does not take the file for UTF-8.
@@ -66,7 +65,3 @@ def report_csv(document: Document) -> str:
         [as_cell(shown(cell)) for cell in row] + [""] * (width - len(row)) for row in rows
     )
     return text.getvalue()
-
-
-def is_our_csv(path: Path) -> bool:
-    return path.read_bytes().rstrip(b",\r\n").endswith(_SIGNATURE.encode())

@@ -13,8 +13,7 @@ from initquiz.language import current_language, tr
 from initquiz.prose.spans import Span, as_text, fit, printable
 from initquiz.prose.terminal import plain
 from initquiz.study.exam.marks import Mark, Result, Score, total
-from initquiz.study.exam.paper import Paper, name_key
-from initquiz.study.writing import require_writable, write_whole
+from initquiz.study.writing import is_taken, require_writable, write_whole
 
 FORMAT = "initquiz exam result"
 VERSION = 1
@@ -61,24 +60,20 @@ class Sheet(NamedTuple):
 Record = TypeVar("Record", Answered, Sheet)
 
 
-def require_room(path: Path, paper: Paper) -> None:
-    """Refuse a place that cannot be written, or that holds anything but an earlier try."""
-
-    def is_earlier_try(existing: Path) -> bool:
-        try:
-            sheet = read(existing)
-        except UserError:
-            return False
-        same_student = name_key(sheet.name) == name_key(paper.request.name or "")
-        return same_student and (sheet.seed, sheet.deck) == (paper.seed, ", ".join(paper.deck_ids))
-
-    require_writable(path, may_replace=is_earlier_try)
+def require_room(path: Path) -> None:
+    """Refuse a place that cannot be written, or that is taken. No sitting replaces another's."""
+    if is_taken(path):
+        message = tr(
+            "{path} exists, and an exam replaces no file. Name another with --save.", path=path
+        )
+        raise UserError(message)
+    require_writable(path)
 
 
 def write(path: Path, result: Result, now: datetime) -> None:
     try:
-        require_room(path, result.paper)
-        write_whole(path, _as_json(result, now))
+        require_room(path)
+        write_whole(path, _as_json(result, now).encode(errors="replace"))
     except UserError as error:
         remedy = tr("Your answers are kept: run the same command with another --save.")
         raise UserError(f"{error}\n{remedy}") from None

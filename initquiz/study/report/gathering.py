@@ -67,21 +67,21 @@ def _files(paths: Sequence[Path]) -> Iterator[Path]:
             yield path
 
 
-def _exam_of(sheet: Sheet) -> tuple[object, ...]:
+def exam_of(sheet: Sheet) -> tuple[object, ...]:
     """Equal for results that can be compared. A deck's id is no part of it: files get renamed."""
     return sheet.seed, *((q.id, q.version, q.points) for q in sheet.questions)
 
 
 def _most_usual(sheets: Sequence[Sheet]) -> Sheet:
     """Each student has one vote for an exam, however many copies they hand in."""
-    votes = {(name_key(s.name), _exam_of(s), s.deck_version) for s in sheets}
+    votes = {(name_key(s.name), exam_of(s), s.deck_version) for s in sheets}
     exams = Counter(exam for _, exam, _ in votes)
     versions = Counter((exam, version) for _, exam, version in votes)
-    return max(sheets, key=lambda s: (exams[_exam_of(s)], versions[_exam_of(s), s.deck_version]))
+    return max(sheets, key=lambda s: (exams[exam_of(s)], versions[exam_of(s), s.deck_version]))
 
 
 def _mismatch(sheet: Sheet, model: Sheet) -> str:
-    if _exam_of(sheet) == _exam_of(model):
+    if exam_of(sheet) == exam_of(model):
         return ""
     same_deck = sheet.deck == model.deck or sheet.title == model.title
     same_settings = (sheet.seed, sheet.tag) == (model.seed, model.tag)

@@ -7,12 +7,13 @@ from statistics import fmean, median, mode
 
 from initquiz.errors import UserError
 from initquiz.formats.printed import reports
+from initquiz.formats.printed.checksum import is_unchanged, with_checksum
 from initquiz.formats.printed.reports import Cell, Document, Share, Table
 from initquiz.language import current_language, tr
 from initquiz.prose.spans import Span, as_text, fit
 from initquiz.study.exam.result_files import Sheet
-from initquiz.study.report.gathering import Gathered, Remark, describe
-from initquiz.study.writing import require_writable, write_whole
+from initquiz.study.report.gathering import Gathered, Remark, describe, exam_of
+from initquiz.study.writing import require_replaceable, write_whole
 
 
 def document_of(
@@ -44,16 +45,14 @@ def document_of(
     return Document(sheets[0].title, describe(sheets[0]), figures, [t for t in tables if t.rows])
 
 
-def write_report(gathered: Gathered, path: Path) -> None:
+def write_report(gathered: Gathered, path: Path, *, force: bool = False) -> None:
     if path.suffix.lower() == ".csv":
         text = reports.report_csv(document_of(gathered, with_marks=True))
-        require_writable(path, may_replace=reports.is_our_csv)
     else:
-        from initquiz.formats.printed.pages import is_our_page
-
         text = reports.report_page(document_of(gathered), tr("Class report"))
-        require_writable(path, may_replace=is_our_page)
-    write_whole(path, text)
+    exam = repr(exam_of(gathered.counted[0].sheet))
+    require_replaceable(path, lambda existing: is_unchanged(existing, exam), force=force)
+    write_whole(path, with_checksum(text, exam))
 
 
 def _scores(sheets: Sequence[Sheet], *, with_marks: bool) -> Table:

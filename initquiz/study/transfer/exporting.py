@@ -15,11 +15,11 @@ from initquiz.formats.format import Export, Loss
 from initquiz.formats.review_log import write_review_log
 from initquiz.language import tr
 from initquiz.store import local, log
-from initquiz.study.indexing import Progress
+from initquiz.study.indexing import Progress, location_of
 from initquiz.study.library import Library
 from initquiz.study.transfer.journal import digest_of_file
 from initquiz.study.viewing import translated_cards
-from initquiz.study.writing import drafting, require_writable
+from initquiz.study.writing import drafting, require_replaceable
 
 
 class Exported(NamedTuple):
@@ -50,7 +50,7 @@ def export_deck(
                 progress(done, len(notes))
             yield note
 
-    with _replacing(library, file, "deck", force=force) as unfinished:
+    with _replacing(library, deck_path, file, "deck", force=force) as unfinished:
         losses = write(Export(cards[0].deck, reported(), variants), unfinished)
     return Exported(len(notes), [*_left_behind(library, contents, cards), *losses])
 
@@ -74,28 +74,31 @@ def export_reviews(library: Library, deck_path: Path, file: Path, *, force: bool
     if file.suffix.lower() != ".csv":
         raise UserError(tr("The review log is written as CSV. End the file's name with .csv."))
     cards = {card.key: card for card in cards_of(read_deck(deck_path))}
-    with _replacing(library, file, "reviews", force=force) as unfinished, library.db.read() as tx:
+    with (
+        _replacing(library, deck_path, file, "reviews", force=force) as unfinished,
+        library.db.read() as tx,
+    ):
         histories = ((cards[key], history) for key, history in log.histories(tx, cards))
         return write_review_log(histories, unfinished)
 
 
 @contextmanager
-def _replacing(library: Library, file: Path, kind: str, *, force: bool) -> Iterator[Path]:
+def _replacing(
+    library: Library, deck_path: Path, file: Path, kind: str, *, force: bool
+) -> Iterator[Path]:
     """Gives a path to write to, which becomes `file` only once it is whole."""
     file = file.resolve()
     record = f"exported {kind} {file}"
+    deck = location_of(library, deck_path)
 
-    def may_replace(existing: Path) -> bool:
+    def is_as_left(existing: Path) -> bool:
         with library.db.read() as tx:
-            if force or local.get(tx, record) == digest_of_file(existing):
-                return True
-        message = tr(
-            "{path} exists, and is not as an export left it. Add --force to replace it.", path=file
-        )
-        raise UserError(message)
+            left = local.get(tx, record)
+        digest = digest_of_file(existing)
+        return left in (f"{digest} {deck}", digest)  # The first release recorded no deck.
 
-    require_writable(file, may_replace=may_replace)
+    require_replaceable(file, is_as_left, force=force)
     with drafting(file) as draft:
         yield draft
     with library.db.write() as tx:
-        local.put(tx, record, digest_of_file(file))
+        local.put(tx, record, f"{digest_of_file(file)} {deck}")

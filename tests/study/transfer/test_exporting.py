@@ -77,3 +77,10 @@ def test_lessons_and_history_are_listed_as_left_behind(learner, tmp_path):
 
     assert lesson["where"] == "deck.md:1"
     assert "starts as new" in history["reason"]
+
+
+def test_the_export_of_another_deck_takes_force(learner, deck, tmp_path):
+    run("export", deck, tmp_path / "out.csv")
+    other = learner.write_deck("## cat\n> gato\n", "other/deck.md")
+    assert "--force" in run("export", other, tmp_path / "out.csv").stderr
+    assert "perro" in (tmp_path / "out.csv").read_text(encoding="utf-8")
