@@ -139,7 +139,7 @@ class _Converter(MarkdownConverter):
         core = text.strip(" ")
         # Past the start of a line, "- " and "1. " need no escape.
         escaped = marks.escaped(MID_LINE + core if _is_mid_line(el.previous_sibling) else core)
-        return text.replace(core, escaped, 1)
+        return text.replace(core, escaped.removeprefix(MID_LINE), 1)
 
     def _phrase(self, el: Tag, text: str, parent_tags: set[str]) -> str:
         return text if "_noformat" in parent_tags else marks.phrase(_PHRASES[el.name], text)
@@ -159,6 +159,9 @@ class _Converter(MarkdownConverter):
         if "_noformat" in parent_tags:
             return ("\n" if "pre" in parent_tags else " ") + text
         return BREAK + text
+
+    def convert_hr(self, el: Tag, text: str, parent_tags: set[str]) -> str:
+        return f"\n\n{self.shelf.put('---')}\n\n"
 
     def convert_pre(self, el: Tag, text: str, parent_tags: set[str]) -> str:
         if "pre" in parent_tags or not text.strip():
@@ -201,7 +204,7 @@ class _Converter(MarkdownConverter):
         return text.replace(words, marks.link(words, marks.address(target)), 1)
 
     def convert_img(self, el: Tag, text: str, parent_tags: set[str]) -> str:
-        return marks.image(el.attrs)
+        return self.shelf.put(marks.image(el.attrs))
 
     def convert_audio(self, el: Tag, text: str, parent_tags: set[str]) -> str:
         holder = el if el.get("src") else el.find(src=True)

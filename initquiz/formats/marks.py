@@ -5,10 +5,11 @@ from collections.abc import Mapping
 from urllib.parse import quote, unquote
 
 from initquiz.prose.escaping import escape
+from initquiz.prose.syntax import is_east_asian
 
 # Unicode reserves these characters for a program's inner use.
-BREAK, _SHELVED, _END, _OPEN, _CLOSE, _BOLD, _ITALIC, _STRUCK, _LESS, MID_LINE, _LINK = map(
-    chr, range(0xFDD0, 0xFDDB)
+BREAK, _SHELVED, _END, _OPEN, _CLOSE, _BOLD, _ITALIC, _STRUCK, _LESS, _GREATER, MID_LINE, _LINK = (
+    map(chr, range(0xFDD0, 0xFDDC))
 )
 
 SOUND = "♪"  # The words of a link to one. The terminal adds the address, which names the file.
@@ -21,17 +22,28 @@ _EDGES = f" \t\r\n\xa0\u3000{BREAK}"
 _WORDLESS = re.compile(rf"(?:{_SHELVED}\d+{_END})*")
 _BLOCK = re.compile(r"```|\||#|>|[-+*] |\d+\. ")
 _TICKET = re.compile(rf"{_SHELVED}(\d+){_END}(?=(.?))", re.DOTALL)
-_BREAKS = re.compile(rf"(?<![ \xa0\n])[ \xa0\n]*+{BREAK}(?:[ \xa0\n]*{BREAK})*+\n*")
+_BREAKS = re.compile(rf"(?<![ \xa0\n])[ \xa0\n]*+{BREAK}(?:[ \xa0\n]*{BREAK})*+(?:[ \xa0]*\n)*")
 _SPACES = re.compile(r"[ \xa0]{2,}|\xa0")
 # Markdown sees no emphasis in `**a:**b`, so there the punctuation goes outside.
 _PUNCTUATION = r"((?:\\?[^\w\s\\\ufdd0-\ufdef]){1,8})"
-_LATE_CLOSE = re.compile(rf"(?<![\\]){_PUNCTUATION}({_CLOSE}{_ANY_EMPHASIS})(?=[0-9A-Za-zÀ-ӿ])")
-_EARLY_OPEN = re.compile(rf"(?<=[0-9A-Za-zÀ-ӿ])({_ANY_EMPHASIS}{_OPEN}){_PUNCTUATION}")
-_EMPTY_EMPHASIS = re.compile(f"{_ANY_EMPHASIS}{_OPEN}{_CLOSE}{_ANY_EMPHASIS}")
+_OPENER, _CLOSER = f"{_ANY_EMPHASIS}{_OPEN}", f"{_CLOSE}{_ANY_EMPHASIS}"
+_LATE_CLOSE = re.compile(rf"(?<![\\\s]){_PUNCTUATION}({_CLOSER})(?=[0-9A-Za-zÀ-ӿ])")
+_EARLY_OPEN = re.compile(rf"(?<=[0-9A-Za-zÀ-ӿ])({_OPENER}){_PUNCTUATION}(?<!\\)(?!\s)")
+_IDLE_MARKS = re.compile(rf"{_OPENER}{_CLOSER}|{_CLOSE}({_ANY_EMPHASIS})\1{_OPEN}")
+_RUN_OF_MARKS = re.compile(f"(?={_CLOSE}|{_OPENER})((?:{_CLOSER})*)((?:{_OPENER})*)")
+_UNSEEN_PUNCTUATION = "<!---->"
 _BEFORE_A_MARK = re.compile(rf"\\(?=[{_SHELVED}-{_LESS}])|(\\.)|!(?={_SHELVED})")
 # A bracket that touches a name is an index and no link, and after a "!" it is an image.
 _TOUCHING_LINK = re.compile(rf"(?<=[A-Za-z0-9^)!]){_LINK}")
-_MARKS = {_OPEN: "", _CLOSE: "", MID_LINE: "", _BOLD: "**", _ITALIC: "*", _STRUCK: "~~", _LESS: "<"}
+_MARKS = {
+    _OPEN: "",
+    _CLOSE: "",
+    _BOLD: "**",
+    _ITALIC: "*",
+    _STRUCK: "~~",
+    _LESS: "<",
+    _GREATER: ">",
+}
 
 
 class Shelf:
@@ -78,9 +90,10 @@ def plain_spaces(text: str) -> str:
 def phrase(tag: str, text: str) -> str:
     """`text` in bold, as a subscript and so on. Markdown needs that said in each paragraph."""
     mark = _EMPHASIS.get(tag)
-    opening, closing = (
-        (mark + _OPEN, _CLOSE + mark) if mark else (f"{_LESS}{tag}>", f"{_LESS}/{tag}>")
-    )
+    if mark:
+        opening, closing = mark + _OPEN, _CLOSE + mark
+    else:
+        opening, closing = f"{_LESS}{tag}{_GREATER}", f"{_LESS}/{tag}{_GREATER}"
 
     def wrapped(part: str) -> str:
         core = part.strip(_EDGES)
@@ -111,12 +124,26 @@ def settled(text: str, shelf: Shelf) -> str:
     """The finished Markdown."""
     text = with_breaks(text)
     if _OPEN in text:
-        text = _EMPTY_EMPHASIS.sub("", _EARLY_OPEN.sub(r"\2\1", _LATE_CLOSE.sub(r"\2\1", text)))
+        text = _EARLY_OPEN.sub(r"\2\1", _LATE_CLOSE.sub(r"\2\1", _IDLE_MARKS.sub("", text)))
+        text = _RUN_OF_MARKS.sub(_set_off, _IDLE_MARKS.sub("", text))
     for stand_in, mark in _MARKS.items():
         text = text.replace(stand_in, mark)
     # Markdown trims a paragraph, and the indent of a line of code would go with that.
     text = shelf.restore(text.replace("\n\n\xa0", "\n\n&nbsp;")).strip()
     return _TOUCHING_LINK.sub(" ", text).replace(_LINK, "") if _LINK in text else text
+
+
+def _set_off(run: re.Match[str]) -> str:
+    """Marks between punctuation and a word count only if punctuation stands outside them too."""
+    closers, openers = run.groups()
+    before = run.string[run.start() - 1 : run.start()]
+    after = run.string[run.end() : run.end() + 1]
+    if closers and openers:
+        is_seen = before.isalnum() and after.isalnum()
+    else:
+        inside, outside = (before, after) if closers else (after, before)
+        is_seen = inside.isalnum() or not outside.isalnum() or is_east_asian(outside)
+    return run[0] if is_seen else f"{closers}{_UNSEEN_PUNCTUATION}{openers}"
 
 
 def label(text: str) -> str:

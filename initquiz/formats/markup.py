@@ -98,7 +98,7 @@ def _without_parsing(html: str, shelf: marks.Shelf) -> str | None:
             marks.image({key.lower(): unescape("".join(rest)) for key, *rest in found})
         )
 
-    text = _PARAGRAPH.sub(BREAK * 2, _LINE_END.sub(BREAK, html))
+    text = _PARAGRAPH.sub(BREAK * 2, _LINE_END.sub(BREAK, html.replace("\n", " ")))
     if "<" in text:
         text = _RULE.sub(lambda _: BREAK * 2 + shelf.put("---") + BREAK * 2, text)
         text = _IMAGE.sub(image, text)

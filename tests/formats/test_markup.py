@@ -2,7 +2,7 @@ import re
 from html import escape, unescape
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from initquiz.formats.markup import markdown_from_html, plain_text
@@ -22,6 +22,8 @@ from initquiz.prose.html import to_html
         ("<h1>Title</h1>\n text", "**Title**\n\ntext"),
         ("<b>bold </b><i>it</i> <s>no</s>", "**bold** *it* ~~no~~"),
         ("<b>a</b><b>b</b> <b>key:</b>value", "**ab** **key**:value"),
+        ("<b>Note:</b>two<ul><li>x</li></ul>", "**Note**:two\n\n- x"),
+        ("<ul><li><i>a <b>b</b> </i>c</li></ul>", "- *a **b*** c"),
         ("<i>a <b>b</b> c</i><hr>d", "*a **b** c*\n\n---\n\nd"),
         (r"<b>C:\</b> Go![sound:a.ogg]", r"**C:\\** Go\! [♪](media/a.ogg)"),
         ("<hr>a<hr>", "a"),
@@ -75,6 +77,50 @@ def test_text_stays_text(page, text):
     shown = to_html(markdown_from_html(page.format(escape(text))))
 
     assert unescape(re.sub("</?p>", "", shown)).split() == text.split()
+
+
+words = st.sampled_from(
+    [
+        *("a", "Note:", "(x)", "é", "注意：", " ", "\n", "- ", "1. ", "#", "_", "!", "[", "$"),
+        *("&amp;", "&nbsp;", "<br>", "<hr>", '<img src="a.png">', r"\(x\)"),
+    ]
+)
+
+
+def within(tags, content):
+    element = st.builds("<{0}>{1}</{0}>".format, st.sampled_from(tags), content)
+    return st.lists(words | element, min_size=1, max_size=4).map("".join)
+
+
+phrases = within(["b", "i", "u", "strong", "em", "sub"], within(["span"], words))
+
+
+@settings(max_examples=300)
+@given(within(["b", "i", "mark", "div", "p"], phrases))
+def test_simple_html_looks_the_same_inside_html_that_needs_a_parser(html):
+    def shown(html):
+        return "".join(to_html(markdown_from_html(html)).split())
+
+    assert shown(f"<section>{html}</section>") == shown(html)
+
+
+@pytest.mark.parametrize("page", ["{}", "{}<ul><li>x</li></ul>"])
+@given(phrases)
+def test_emphasis_never_shows_its_marks(page, html):
+    assert not re.search(r"\*|&lt;|&gt;", to_html(markdown_from_html(page.format(html))))
+
+
+@pytest.mark.parametrize(
+    ("html", "shown"),
+    [
+        ("x<b>_</b>y", "x<strong>_</strong>y"),
+        ("<b>(a)</b><i>b</i>", "<strong>(a)</strong><em>b</em>"),
+        ("<b>a</b><strong>b</strong>", "<strong>ab</strong>"),
+        ("<b>H<sub>2</sub></b>O", "<strong>H<sub>2</sub></strong>O"),
+    ],
+)
+def test_emphasis_may_touch_a_word(html, shown):
+    assert to_html(markdown_from_html(html)).strip() == f"<p>{shown}</p>"
 
 
 @pytest.mark.parametrize(

@@ -223,7 +223,19 @@ def test_ankis_special_columns_are_counted_from_one(read):
 
 
 @pytest.mark.parametrize(
-    "text", ["a*b*c", "$5 or $6", "$HOME/$USER", "What does <br> do?", "[[x]]", "# 1", "> 3", "A&B"]
+    "text",
+    [
+        "a*b*c",
+        "$5 or $6",
+        "$HOME/$USER",
+        "What does <br> do?",
+        "The <br> tag",
+        "Use <br>",
+        "[[x]]",
+        "# 1",
+        "> 3",
+        "A&B",
+    ],
 )
 def test_a_plain_cell_is_shown_as_it_was_typed(read, text):
     assert sides(read(f'"{text}","{text}"\n')[0]) == [(text, text)]
@@ -235,6 +247,20 @@ def test_math_html_and_gaps_are_understood(read):
         ("$x_1^2$ \\*", "$y_1$"),
         ("**a**", "b\\\nc"),
         ("[[1: Oslo]] < Bergen", "x"),
+    ]
+
+
+@pytest.mark.parametrize("tag", ["<br>", " <br> ", " <br>", "<br> ", " <BR /> "])
+def test_a_line_break_may_have_spaces_round_it(read, tag):
+    (note,), _ = read(f"Name two.{tag}Which?\tneon{tag}argon\n")
+    assert (note.question, note.quote) == ("Name two.\\\nWhich?", "neon\\\nargon")
+
+
+def test_math_stays_math_beside_html_and_gaps(read):
+    notes, _ = read("$a_1<b$ <br> $$c^2$$,$5 <b>or</b> $6\n{{c1::Area}} is $r^2$,x\n")
+    assert [(note.question, note.quote) for note in notes] == [
+        ("$a_1<b$\\\n$$c^2$$", "\\$5 **or** \\$6"),
+        ("[[1: Area]] is $r^2$", "x"),
     ]
 
 

@@ -1,6 +1,5 @@
 """A table's rows as notes."""
 
-import html
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -116,7 +115,7 @@ class NoteMaker:
 
     def _typed_answer(self, cells: Sequence[tuple[Column, str]]) -> str:
         text = " ".join(text for column, text in cells if column.role == "back")
-        words = plain_text(self._as_html(text))
+        words = plain_text(markup.as_html(text, self._directives))
         return "" if re.search(r"[|\\]|@\{", words) else words
 
     def _joined(self, cells: Sequence[tuple[Column, str]]) -> str:
@@ -130,15 +129,9 @@ class NoteMaker:
         return "\n\n".join(filter(None, parts))
 
     def _clozes(self, text: str, base: Note) -> list[Note]:
-        if notes := cloze_notes(self._as_html(text), base).notes:
+        if notes := cloze_notes(markup.as_html(text, self._directives), base).notes:
             return notes
         raise UserError(tr("This cloze note has no gap, or an empty one."))
-
-    def _as_html(self, text: str) -> str:
-        declared = "html" in self._directives
-        if markup.is_on(self._directives, "html") if declared else markup.is_html(text):
-            return text
-        return html.escape(text, quote=False).replace("\n", "<br>")
 
     def _take_media(self, note: Note, where: str) -> None:
         for name in linked_media(note.question, note.quote, *note.hints):
