@@ -9,6 +9,7 @@ from markdown_it.token import Token
 from initquiz.prose.inline import image_label
 from initquiz.prose.markdown import image_description, image_path, parse, write_html
 from initquiz.prose.math.mathml import to_mathml
+from initquiz.prose.math.packages import in_standard_latex
 from initquiz.prose.math.values import with_values_apart
 
 
@@ -24,7 +25,7 @@ def to_html(
         for token in block.children or []:
             if token.type in ("math", "display_math"):
                 write = to_mathml if math == "mathml" else _tex
-                source = with_values_apart(token.content)
+                source = with_values_apart(in_standard_latex(token.content))
                 _replace(token, write(source, display=token.type == "display_math"))
             elif token.type == "image":
                 _replace(token, _image(token, image_source(image_path(token))))

@@ -5,7 +5,12 @@ from html import escape, unescape
 from itertools import pairwise
 from xml.etree.ElementTree import Element
 
-from initquiz.prose.math import MAX_LENGTH, one_line
+from initquiz.prose.math import MAX_LENGTH, one_line, words
+from initquiz.prose.math.lettering import apply_variant
+from initquiz.prose.math.packages import argument_at
+from initquiz.prose.math.symbols import macro_atom
+from initquiz.prose.math.text_mode import with_math_outside_words
+from initquiz.prose.math.tree import Kind
 
 _TAG = re.compile(
     "m(ath|enclose|frac|i|multiscripts|n|o|over|padded|phantom|prescripts|root|row|space|sqrt"
@@ -21,6 +26,12 @@ _DEFINITION = re.compile(r"\\(?:def|(?:re)?new(?:command|environment)|DeclareMat
 _CHARACTER_REFERENCE = re.compile(r"&#x[0-9A-Fa-f]+;")
 # Browsers space a slash, and a sign that follows a bracket or a relation, as they do a plus.
 _TIGHT_OPERATOR = re.compile(r"<mo>(?=/)|(?<=[(\[,=≈]</mo>)<mo>(?=[−+±])")
+# In a deck, a percent sign means percent and never starts a comment.
+_BARE_PERCENT = re.compile(r"(?<!\\)%")
+_NOT_SHOWN = re.compile(
+    r"\\(?:(?:label|vspace)\{[^{}]*\}|(?:nonumber|notag|allowbreak)(?![A-Za-z]))"
+)
+_CHEMISTRY = re.compile(r"\\(?:ce|pu)(?![A-Za-z])")
 _SCRIPTED = ("msub", "msup", "msubsup")
 
 
@@ -30,13 +41,43 @@ def to_mathml(source: str, *, display: bool) -> str:
 
     if len(source) <= MAX_LENGTH and not _DEFINITION.search(source):
         try:
-            math = convert_to_element(source, display="block" if display else "inline")
+            math = convert_to_element(_prepared(source), display="block" if display else "inline")
+            for element in math.iter():
+                _mend(element)
             for row in list(math.iter("mrow")):
                 _space_function_names(row)
             return _TIGHT_OPERATOR.sub('<mo lspace="0" rspace="0">', _written(math))
         except Exception:  # latex2mathml's errors share no base class.
             pass
     return f'<span class="math">{escape(one_line(source))}</span>'
+
+
+def _prepared(source: str) -> str:
+    """Without what the terminal reads and latex2mathml does not."""
+    source = _BARE_PERCENT.sub(r"\\%", _NOT_SHOWN.sub("", source))
+    source = with_math_outside_words(source, lambda text: _literal(words.text_atom(text).text))
+    while macro := _CHEMISTRY.search(source):
+        formula, end = argument_at(source, macro.end())
+        text = _literal(words.chemistry(formula).text)
+        source = rf"{source[: macro.start()]}\text{{{text}}}{source[end:]}"
+    return source
+
+
+def _literal(text: str) -> str:
+    return re.sub(r"[\\{}%&]", lambda match: f"&#x{ord(match[0]):X};", text)
+
+
+def _mend(element: Element) -> None:
+    text = _CHARACTER_REFERENCE.sub(lambda match: unescape(match[0]), element.text or "")
+    if element.tag == "mi" and text.startswith("\\") and (atom := macro_atom(text[1:])):
+        text = atom.text
+        element.tag = "mo" if atom.kind in (Kind.RELATION, Kind.LARGE) else "mi"
+    if element.tag == "mo" and len(element):
+        element.tag = "mrow"  # An operator may hold only text.
+    element.text = text
+    # latex2mathml passes on a deck's links and styles.
+    element.attrib = {name: value for name, value in element.items() if _ATTRIBUTE.fullmatch(name)}
+    apply_variant(element)
 
 
 def _space_function_names(row: Element) -> None:
@@ -59,12 +100,8 @@ def _brings_its_own_space(element: Element) -> bool:
 
 
 def _written(element: Element) -> str:
-    """latex2mathml's own writer unescapes text, and it passes on links and styles."""
+    """latex2mathml's own writer unescapes text."""
     tag = element.tag if _TAG.fullmatch(element.tag) else "mrow"
-    attributes = "".join(
-        f' {name}="{escape(value)}"'
-        for name, value in element.items()
-        if _ATTRIBUTE.fullmatch(name)
-    )
-    text = _CHARACTER_REFERENCE.sub(lambda match: unescape(match[0]), element.text or "")
-    return f"<{tag}{attributes}>{escape(text)}{''.join(map(_written, element))}</{tag}>"
+    attributes = "".join(f' {name}="{escape(value)}"' for name, value in element.items())
+    inside = escape(element.text or "") + "".join(map(_written, element))
+    return f"<{tag}{attributes}>{inside}</{tag}>"

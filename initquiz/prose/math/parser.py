@@ -5,8 +5,10 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from initquiz.prose.math import symbols, words
+from initquiz.prose.math.packages import in_standard_latex
 from initquiz.prose.math.reader import END, Reader
 from initquiz.prose.math.rows import RowBuilder
+from initquiz.prose.math.text_mode import TEXT_MACRO, with_math_outside_words
 from initquiz.prose.math.tree import (
     MAX_DEPTH,
     NOTHING,
@@ -25,6 +27,7 @@ from initquiz.prose.math.tree import (
 )
 
 _NUMBER = re.compile(r"(?:[1-9][0-9]{0,2}(?:(?:,|\{,\})[0-9]{3})+(?![0-9])|[0-9]+)(?:\.[0-9]+)?")
+_SCRIPT_LETTER = re.compile(r"\\math(?:cal|scr)[ {]*([A-Za-z])")
 _ROW_SPACING = re.compile(r"\[ ?-?[0-9.]+ ?[a-z]{2} ?\]")
 _ROW_ENDS = frozenset([END, "}", "&", r"\\", r"\end", r"\right"])
 _INFIX: dict[str, Callable[[Row, Row], Fraction | Binomial]] = {
@@ -33,7 +36,7 @@ _INFIX: dict[str, Callable[[Row, Row], Fraction | Binomial]] = {
 }
 _INVISIBLE = re.compile(
     r"[bB]igg?[lrm]?|middle|(display|text|script|scriptscript)style|(no)?limits|!|/|nonumber|notag"
-    r"|hline|rm|bf|it|sf|tt|cal|tiny|small|[lL]arge|(math)?strut|allowbreak"
+    r"|hline|rm|it|sf|tt|cal|tiny|small|[lL]arge|(math)?strut|allowbreak"
 )
 _ENVIRONMENTS = {
     **dict.fromkeys(["matrix", "smallmatrix", "array"], ("", Layout.MATRIX, "")),
@@ -46,7 +49,7 @@ _ENVIRONMENTS = {
     **dict.fromkeys(["aligned", "align", "split", "eqnarray"], ("", Layout.ALIGNED, "")),
     **dict.fromkeys(["gathered", "gather", "equation", "multline"], ("", Layout.LINES, "")),
 }
-_FENCES = {"abs": "||", "norm": "‖‖", "ket": "|⟩", "bra": "⟨|", "braket": "⟨⟩", "boxed": "[]"}
+_FENCES = {"ket": "|⟩", "bra": "⟨|", "braket": "⟨⟩", "boxed": "[]"}
 _ARROWS = {"xrightarrow": "→", "xleftarrow": "←", "xrightleftharpoons": "⇌"}
 
 
@@ -56,15 +59,17 @@ class Parsed(NamedTuple):
 
 
 def parse(source: str) -> Parsed:
-    parser = _Parser(Reader(source))
+    parser = _Parser(with_math_outside_words(in_standard_latex(source)))
     row = parser.lines()
     parser.reader.expect(END)
     return Parsed(row, tuple(parser.unknown_macros))
 
 
 class _Parser:
-    def __init__(self, reader: Reader) -> None:
-        self.reader = reader
+    def __init__(self, source: str) -> None:
+        self.reader = Reader(source)
+        # A beside ℬ would look like two kinds of thing.
+        self._has_script = all(map(symbols.has_script_form, _SCRIPT_LETTER.findall(source)))
         self.unknown_macros: list[str] = []
         self._depth = 0
 
@@ -151,7 +156,7 @@ class _Parser:
 
     def _structure(self, name: str) -> Row | None:
         match name:
-            case "frac" | "dfrac" | "tfrac" | "cfrac" | "nicefrac" | "sfrac":
+            case "frac" | "dfrac" | "tfrac" | "cfrac":
                 return (Fraction(self._argument(), self._argument()),)
             case "binom" | "dbinom" | "tbinom":
                 return (Binomial(self._argument(), self._argument()),)
@@ -194,7 +199,7 @@ class _Parser:
 
     def _lettering(self, name: str) -> Row | None:
         match name:
-            case "text" | "textrm" | "textbf" | "textit" | "textsf" | "texttt" | "mbox":
+            case _ if TEXT_MACRO.fullmatch(name):
                 return (words.text_atom(self.reader.take_verbatim()),)
             case "ce" | "pu":
                 return (words.chemistry(self.reader.take_verbatim()),)
@@ -203,6 +208,10 @@ class _Parser:
                 return words.as_word(self._argument(), Kind.FUNCTION)
             case "mathrm" | "mathit" | "mathsf" | "mathtt" | "mathnormal":
                 return words.as_word(self._argument())
+            case "bf":
+                return tuple(words.lettered(node, "bold") for node in self._row())
+            case "mathcal" | "mathscr" if not self._has_script:
+                return self._argument()
             case _ if name in symbols.ALPHABETS:
                 alphabet = symbols.ALPHABETS[name]
                 return tuple(words.lettered(node, alphabet) for node in self._argument())

@@ -21,6 +21,8 @@ def is_spaced(left: Node, right: Node, *, tight: bool = False) -> bool:
         return False
     if before in _OPERATORS or after in _OPERATORS:
         return not _is_open_bracket(left)
+    if isinstance(right, Atom) and right.text.startswith("-"):
+        return False  # A hyphen, as in t-test.
     # Words that touch were meant to, as in a chemical formula.
     return (before is Kind.WORD) != (after is Kind.WORD) and not _is_chemical(left, right)
 

@@ -141,6 +141,10 @@ def in_alphabet(text: str, alphabet: str) -> str:
     return text if is_rare else styled
 
 
+def has_script_form(letter: str) -> bool:
+    return in_alphabet(letter, "script") != letter
+
+
 def with_mark(character: str, mark: str) -> str:
     return unicodedata.normalize("NFC", character + mark)
 

@@ -39,7 +39,7 @@ def as_word(row: Row, kind: Kind = Kind.WORD) -> Row:
     texts = [node.text for node in row if isinstance(node, Atom)]
     word = "".join(texts)
     if len(texts) == len(row) and (kind is Kind.FUNCTION or (len(word) > 1 and word.isalpha())):
-        return (Atom(word, kind),)
+        return (Atom(word.strip(), kind),)
     return row
 
 
