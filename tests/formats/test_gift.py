@@ -54,7 +54,8 @@ def test_options_without_an_equals_sign_are_picked_together(gift):
         ("=a =%50%b", "part of the marks"),
         ("=photo*", "wildcard"),
         ("=ice cream =%0%icecream", "wrong in Moodle, but right here"),
-        ("#=2 =-2", "right in Moodle, but wrong here"),
+        ("#=2:0.1 =-2:0.1", "right in Moodle, but wrong here"),
+        ("#=2 =-2", "compared as text"),
         ("#=%0%5 =5:1", "wrong in Moodle, but can be right here"),
     ],
 )
@@ -258,3 +259,16 @@ def test_a_product_may_be_typed_as_its_author_wrote_it(gift, key):
 
 def test_a_wildcard_between_words_is_no_part_of_the_key(gift):
     assert gift("Fire needs? {=fuel*oxygen}").ask().shape.key == "fuel oxygen"
+
+
+def test_each_of_several_whole_numbers_is_right(gift):
+    imported = gift(r"Give a root of x^2 \= 9. {#=3:0 =-3:0}")
+
+    assert imported.takes("3", "-3", "−3", "-3.0", "9") == ["3", "-3", "−3", "-3.0"]
+    assert imported.note.quote == "Any of these is right: 3, -3."
+
+
+def test_a_right_number_that_cannot_be_graded_is_named_in_the_explanation(gift):
+    assert gift("A root of 2? {#=1.41:0.01 =-1.41:0.01}").note.quote == (
+        "- **-1.41 ± 0.01:** This is right too."
+    )

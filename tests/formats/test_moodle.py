@@ -162,14 +162,13 @@ def test_embedded_answers_become_gaps(xml):
     imported = xml(
         question(
             "cloze",
-            r"{1:SA:=std::map#good~%50%map~*#no} {:NM:=1,5:0.1} {1:MCVS:b~%100%a\}&#35;} "
+            r"{1:SA:=std::map#good~%50%map~*#no} {1:MCVS:b~%100%a\}&#35;} "
             "{1:MULTIRESPONSE:=x~y~=z}",
         )
     )
 
     assert [(gap.answer, gap.hint) for gap in imported.note.gaps] == [
         ("std::map", ""),
-        ("1.5 ± 0.1", ""),
         ("a}#", "a}# / b"),
         ("x, z", "x / y / z"),
     ]
@@ -336,21 +335,35 @@ def test_an_image_goes_out_and_comes_back(learner, name):
 
 
 @pytest.mark.parametrize("name", ["out.xml", "out.gift"])
-def test_a_formula_and_a_gap_that_cannot_be_typed_still_go_out(learner, name):
-    text, losses = send_out(
-        learner,
-        name,
-        "## Area?\n```quiz\nsymbol r: 1..9\nformula: pi*r^2\n```\n\n"
-        "## It falls as [[$\\frac{1}{r^{2}}$]].\n<!-- kind: cloze -->",
-    )
-    formula, gap = (card.note for card in bring_in(learner, f"back-{name}", text).cards)
+def test_a_gap_that_cannot_be_typed_still_goes_out(learner, name):
+    deck = "## It falls as [[$\\frac{1}{r^{2}}$]].\n<!-- kind: cloze -->"
+    text, _ = send_out(learner, name, deck)
 
-    assert formula.fence[0].value == "pi*r^2"
-    assert r"$\frac{1}{r^{2}}$" in gap.quote
-    assert ["letter by letter" in loss for loss in losses] == [True]
+    assert r"$\frac{1}{r^{2}}$" in bring_in(learner, f"back-{name}", text).note.quote
 
 
-def test_feedback_on_a_numerical_gap_names_the_number_without_its_tolerance(xml):
-    note = xml(question("cloze", "Six sevens are {1:NM:=42:1~%0%13:0#That is the sum.}")).note
+def test_a_lone_numerical_gap_is_graded_and_has_its_feedback(xml):
+    imported = xml(question("cloze", "Six sevens are {1:NM:=42:1~%0%13:0#That is the sum.}"))
+    asked = imported.ask()
 
-    assert note.quote == "- **13:** That is the sum."
+    assert (imported.note.id, imported.takes("41", "40")) == ("q", ["41"])
+    assert asked.remark(asked.grade("13")) == "**Not 13.** That is the sum."
+
+
+def test_gaps_beside_a_number_are_graded_apart_and_show_no_answer_of_another(xml):
+    text = "Area {2:NUMERICAL:=9:0.1}, side {:NM:=1,5:0.1}, a {1:SA:=square}, {1:MC:=flat~bent}."
+    imported = xml(question("cloze", text))
+    area, side, shape, flat = (imported._replace(cards=[card]) for card in imported.cards)
+
+    assert plain(side.ask().prompt) == "Area […], side [?], a […], […]."
+    assert (area.takes("9.1", "9.2"), area.note.points) == (["9.1"], 2)
+    assert side.takes("1.5", "9") == ["1.5"]
+    assert shape.takes("Square", "round") == ["Square"]
+    assert [option.right for option in flat.note.options] == [True, False]
+    assert (len({card.family for card in imported.cards}), imported.losses) == (1, [])
+
+
+def test_a_gap_with_no_key_is_listed_and_the_others_stay(xml):
+    imported = xml(question("cloze", "{1:NM:=9} and {1:NM:%50%12}"))
+
+    assert (imported.takes("9"), imported.lost("Gap 2 is left out")) == (["9"], True)

@@ -23,12 +23,8 @@ DECK = Deck("deck", Path(), "Deck")
 # All that means something to GIFT, XML, HTML, Markdown or a deck.
 PIECES = [*"~=#{}:\\%[]<>&*_|/\"'$-.n한é", "->", "::", "####", "%50%", "[html]", "]]>", "&amp;"]
 PIECES += ["T", "//", "a b", "{1:SA:=x}", "{{c1::", "}}"]
-words = (
-    st.lists(st.sampled_from(PIECES), min_size=1, max_size=5)
-    .map("".join)
-    # Moodle itself takes these for math.
-    .filter(lambda text: "$$" not in text and "\\[" not in text)
-)
+PIECES += ["(n)", ":-)", "www."]
+words = st.lists(st.sampled_from(PIECES), min_size=1, max_size=5).map("".join)
 phrases = words.map(escape)
 markup = st.sampled_from([r"$\nu_{0} \neq a < b$", "**bold**", "`a->b = {1}`", "x<sub>2</sub>"])
 lines = st.one_of(phrases, st.tuples(markup, phrases).map(" x ".join))

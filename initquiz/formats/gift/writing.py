@@ -1,11 +1,11 @@
 """Questions to a GIFT file."""
 
-import mimetypes
 import re
 from base64 import b64encode
 from collections.abc import Iterable, Iterator
 from urllib.parse import quote
 
+from initquiz.deck.media import is_sound_name, picture_type
 from initquiz.expr.spelling import exact
 from initquiz.formats.format import Loss
 from initquiz.formats.gift.syntax import CATEGORY, escape
@@ -35,8 +35,16 @@ def _what_gift_lacks(question: BankQuestion) -> Iterator[str]:
         yield tr("GIFT cannot keep the options in order.")
     if question.units:
         yield tr("GIFT has no units, so only the number is to be typed.")
+    if any(is_sound_name(name) for prose in _texts(question) for name in prose.files):
+        yield tr("GIFT has no sounds.")
     if _has_an_arrow(question) and len(question.answers) > 1:
         yield tr("GIFT allows a '->' only in a lone answer, so the others are left out.")
+
+
+def _texts(question: BankQuestion) -> Iterator[Prose]:
+    yield from (question.text, question.general_feedback)
+    yield from (text for answer in question.answers for text in (answer.text, answer.feedback))
+    yield from (prompt for prompt, _ in question.subquestions)
 
 
 def _has_an_arrow(question: BankQuestion) -> bool:
@@ -96,8 +104,8 @@ def _embedded(prose: Prose) -> str:
     """GIFT has no files, so an image goes into its own address."""
     text = prose.text
     for name, content in prose.files.items():
-        media_type = mimetypes.guess_type(name)[0] or "image/png"
-        address = f"data:{media_type};base64,{b64encode(content).decode()}"
+        kind = picture_type(content)
+        address = f"data:{kind};base64,{b64encode(content).decode()}" if kind else quote(name)
         text = text.replace(f'"@@PLUGINFILE@@/{quote(name)}"', f'"{address}"')
     return text
 

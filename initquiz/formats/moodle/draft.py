@@ -52,6 +52,14 @@ class Draft:
             points=question.points if 0.001 <= question.points < 100_000 else 1.0,
         )
 
+    def part(self, question: BankQuestion, number: int | None) -> "Draft":
+        """For one gap, with its number if it has siblings. Its losses and media are this one's."""
+        own = self._base.id
+        part = Draft(question, f"{own}-c{number}" if number else own, self._base.topic)
+        part.losses, part.media = self.losses, self.media
+        part._base = part._base._replace(family=own if number else "")
+        return part
+
     def lose(self, reason: str) -> None:
         if reason not in self.losses:
             self.losses.append(reason)

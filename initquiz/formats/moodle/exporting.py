@@ -1,32 +1,38 @@
 """A deck's cards to a bank of questions."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from html import escape
+from textwrap import indent
 
 from initquiz.cards.card import Card, Question
 from initquiz.cards.kinds.cloze import with_gaps
+from initquiz.cards.kinds.formula import TypedFormula
 from initquiz.cards.kinds.number import TypedNumber
 from initquiz.cards.kinds.text import TypedText
-from initquiz.cards.shapes import Arrange, Choice, Pick, Reveal, Typed, Verdict
+from initquiz.cards.shapes import Arrange, Choice, Pick, Reveal, Verdict
 from initquiz.deck.model import Gap
 from initquiz.errors import ProblemError
-from initquiz.expr.spelling import rounded
 from initquiz.formats.format import Export, Loss
 from initquiz.formats.markup import plain_text
 from initquiz.formats.moodle.gaps import write_gap
-from initquiz.formats.moodle.question import FULL, Answer, BankQuestion, Prose, Subquestion, Unit
+from initquiz.formats.moodle.keys import key_and_margin, sample_of, written_numbers
+from initquiz.formats.moodle.question import FULL, Answer, BankQuestion, Prose, Subquestion
 from initquiz.formats.moodle.rendering import is_plain, prose_of
 from initquiz.formats.moodle.texts import one_line
-from initquiz.formats.moodle.words import literal
+from initquiz.formats.moodle.units import with_unit
+from initquiz.formats.moodle.words import patterns
 from initquiz.formats.variants import variants
 from initquiz.language import tr
-from initquiz.prose.escaping import escape as escape_markdown
 from initquiz.prose.terminal import plain
 
 MAX_KEYS = 20  # Moodle's least fraction is 5%.
 
 _NAME_CHARACTERS = 60
+# Moodle's import stops at a value that does not fit its column.
+_LONGEST_ID = 100
+_LONGEST_TEXT = 255  # Of a category's name, and of an item in a menu.
+_MOST_POINTS = 99_999
 _HELD = re.compile("\ufdea([0-9]+)\ufdeb")
 
 
@@ -80,14 +86,19 @@ class _Writer:
         self, question: BankQuestion, card_id: str, hints: Sequence[str]
     ) -> BankQuestion:
         note = self._note
+        if note.points > _MOST_POINTS:
+            self.lose(tr("Moodle allows at most {limit:,} points.", limit=_MOST_POINTS))
+        if hints and question.type == "essay":
+            self.lose(tr("Moodle shows no hints for an essay."))
+        titles = (one_line(title)[:_LONGEST_TEXT] for title in (self._deck.title, note.topic))
         name = card_id if note.id else one_line(plain_text(question.text.text))[:_NAME_CHARACTERS]
         return question._replace(
             where=self.where,
-            name=name.strip() or card_id,
-            id=card_id,
-            category=tuple(filter(None, map(one_line, (self._deck.title, note.topic)))),
+            name=(name.strip() or card_id)[:_LONGEST_TEXT],
+            id=card_id[:_LONGEST_ID],
+            category=tuple(filter(None, titles)),
             tags=note.tags,
-            points=note.points,
+            points=min(note.points, _MOST_POINTS),
             hints=tuple(map(self._prose, hints)),
         )
 
@@ -101,23 +112,30 @@ class _Writer:
         if isinstance(shape, Pick):
             return self._picked(base, question, shape)
         if isinstance(shape, Arrange):
-            return self._arranged(base, shape)
+            return self._arranged(base, question.prompt, shape)
         if isinstance(shape, TypedNumber):
             return self._numerical(base, question, shape)
-        if isinstance(shape, Typed):
-            return self._typed(base, question, shape)
-        return self._revealed(base, question, shape)
+        if isinstance(shape, TypedFormula):
+            return self._evaluated(base, question, shape)
+        if isinstance(shape, TypedText):
+            return _short_answer(base, shape.accepted)._replace(case_matters=shape.case_matters)
+        if isinstance(shape, Reveal):
+            return self._revealed(base, question, shape)
+        return self._ungraded(base, question)
 
     def _revealed(self, base: BankQuestion, question: Question, shape: Reveal) -> BankQuestion:
         hidden = [gap for gap in self._note.gaps if gap.label == question.card.part]
         if len(hidden) == 1 and _can_be_typed(hidden[0]):
-            key = Answer(Prose(literal(plain(shape.answer)), "plain"), FULL)
-            return base._replace(type="shortanswer", answers=(key,))
+            return _short_answer(base, [plain(shape.answer)])
         return self._essay(base, shape.in_place or shape.answer, question)
 
     def _essay(self, base: BankQuestion, answer: str, question: Question) -> BankQuestion:
         feedback = "\n\n".join(filter(None, [answer, question.explanation]))
         return base._replace(general_feedback=self._prose(feedback))
+
+    def _ungraded(self, base: BankQuestion, question: Question) -> BankQuestion:
+        self.lose(tr("Moodle cannot grade its answer, so it is an essay."))
+        return self._essay(base, question.shape.answer, question)
 
     def _picked(self, base: BankQuestion, question: Question, shape: Pick) -> BankQuestion:
         keys = sum(option.right for option in shape.options)
@@ -144,7 +162,7 @@ class _Writer:
             shuffle=is_truth or self._note.shuffle,
         )
 
-    def _arranged(self, base: BankQuestion, shape: Arrange) -> BankQuestion:
+    def _arranged(self, base: BankQuestion, prompt: str, shape: Arrange) -> BankQuestion:
         in_order = [shape.items[index] for index in shape.solution]
         if shape.prompts:
             spare = [item for item in shape.items if item not in in_order]
@@ -155,44 +173,46 @@ class _Writer:
         else:
             self.lose(tr("Its steps are matched to their numbers, not put in order."))
             pairs = [(step, str(place)) for place, step in enumerate(in_order, 1)]
-        rows = (Subquestion(self._prose(left), self._menu_item(right)) for left, right in pairs)
+        # The answers stand in a menu, which shows only words.
+        menu = {item: escape(one_line(plain(item)), quote=False) for _, item in pairs}
+        if not _can_be_offered(menu):
+            self.lose(tr("The answers to match are listed in the question, and picked by number."))
+            menu = {item: str(number) for number, item in enumerate(shape.items, 1)}
+            listed = (f"1.  {indent(item, '    ').lstrip()}" for item in menu)
+            base = base._replace(text=self._prose("\n\n".join([prompt, "---", *listed])))
+        elif not all(map(is_plain, menu)):
+            self.lose(tr("The answers to match are shown as plain text."))
+        rows = (Subquestion(self._prose(a), Prose(menu[b], "moodle")) for a, b in pairs)
         return base._replace(type="matching", subquestions=tuple(rows))
 
     def _numerical(
         self, base: BankQuestion, question: Question, shape: TypedNumber
     ) -> BankQuestion:
+        written = written_numbers(question.card.logic)
+
         def answer(value: float, fraction: float, feedback: str) -> Answer:
-            margin = rounded(shape.tolerance.margin(value), 12)
-            return Answer(Prose(rounded(value, 15)), fraction, self._prose(feedback), margin)
+            key, margin = key_and_margin(value, shape.tolerance, written)
+            return Answer(Prose(key), fraction, self._prose(feedback), margin)
 
         traps = (answer(value, 0, _trap_feedback(question, name)) for name, value in shape.traps)
-        return base._replace(
-            type="numerical",
-            answers=(answer(shape.value, FULL, ""), *traps),
-            units=(Unit(shape.unit),) if shape.unit else (),
-        )
+        answers = (answer(shape.value, FULL, ""), *traps)
+        return with_unit(base._replace(type="numerical", answers=answers), shape.unit)
 
-    def _typed(self, base: BankQuestion, question: Question, shape: Typed) -> BankQuestion:
-        if isinstance(shape, TypedText):
-            keys = [Answer(Prose(literal(words), "plain"), FULL) for words in shape.accepted]
-            return base._replace(
-                type="shortanswer", answers=tuple(keys), case_matters=shape.case_matters
-            )
-        self.lose(tr("Moodle compares a formula letter by letter, so it takes no other form."))
-        spellings = [(shape.key, FULL, "")]
-        spellings += [(key, 0, _trap_feedback(question, n)) for n, key in shape.wrong_keys.items()]
-        answers = (
-            Answer(Prose(literal(words), "plain"), fraction, self._prose(feedback))
-            for key, fraction, feedback in spellings
-            for words in dict.fromkeys([key, key.replace(" ", "")])
-        )
-        guided = f"{question.prompt}\n\n({escape_markdown(shape.guidance)})"
-        stem = self._prose(guided) if shape.guidance else base.text
-        return base._replace(type="shortanswer", text=stem, answers=tuple(answers))
+    def _evaluated(
+        self, base: BankQuestion, question: Question, shape: TypedFormula
+    ) -> BankQuestion:
+        """As a short answer, a formula would be wrong in any form but the key's."""
+        sample = sample_of(shape)
+        if sample is None:
+            return self._ungraded(base, question)
+        self.lose(tr("Moodle cannot compare formulas, so it asks for the formula's value."))
+        task = tr("Give its value for {point}, to three or more digits.", point=sample.point)
+        base = base._replace(text=self._prose(f"{question.prompt}\n\n{task}"))
+        return self._numerical(self._essay(base, shape.answer, question), question, sample.number)
 
     def _embedded_answers(self) -> BankQuestion:
         note = self._note
-        weight = max(round(note.points), 1)
+        weight = max(round(min(note.points, _MOST_POINTS / len(note.gaps))), 1)
         if weight != note.points:
             self.lose(tr("The points of a gap are rounded to a whole number."))
 
@@ -208,22 +228,30 @@ class _Writer:
         )
         return self._described(made, note.id, note.hints)
 
-    def _menu_item(self, markdown: str) -> Prose:
-        """The answers of a matching question stand in a menu, which shows no markup."""
-        if not is_plain(markdown):
-            self.lose(tr("The answers to match are shown as plain text."))
-        return Prose(escape(one_line(plain(markdown)), quote=False), "moodle")
-
     def _prose(self, markdown: str) -> Prose:
         return prose_of(markdown, self._deck.folder, self.lose)
 
 
 def _as_variant(question: BankQuestion, number: int) -> BankQuestion:
     """Variants get a category of their own, from which a quiz can draw one at random."""
+    suffix = f"-v{number}"
     return question._replace(
         name=f"{question.name} ({number})",
-        id=f"{question.id}-v{number}",
+        id=question.id[: _LONGEST_ID - len(suffix)] + suffix,
         category=(*question.category, question.name),
+    )
+
+
+def _short_answer(base: BankQuestion, accepted: Iterable[str]) -> BankQuestion:
+    keys = (Answer(Prose(pattern, "plain"), FULL) for pattern in patterns(accepted))
+    return base._replace(type="shortanswer", answers=tuple(keys))
+
+
+def _can_be_offered(menu: Mapping[str, str]) -> bool:
+    """`menu` has the words for each item. Moodle merges equal ones, and stops at a blank one."""
+    are_distinct = len(set(menu.values())) == len(menu)
+    return are_distinct and all(
+        "![" not in item and 0 < len(words) <= _LONGEST_TEXT for item, words in menu.items()
     )
 
 
@@ -243,4 +271,4 @@ def _trap_feedback(question: Question, name: str) -> str:
 
 
 def _can_be_typed(gap: Gap) -> bool:
-    return "\n" not in gap.answer and is_plain(gap.answer)
+    return "\n" not in gap.answer and is_plain(gap.answer) and bool(plain(gap.answer).strip())

@@ -12,18 +12,20 @@ from initquiz.deck.model import Note
 from initquiz.formats.clozes import cloze_notes
 from initquiz.formats.markup import plain_text
 from initquiz.formats.moodle.draft import Draft
-from initquiz.formats.moodle.numbers import choose_key, read_targets
+from initquiz.formats.moodle.numbers import numerical
+from initquiz.formats.moodle.options import multiple_choice
 from initquiz.formats.moodle.question import (
     ANYTHING,
     FULL,
     Answer,
+    BankQuestion,
     Prose,
     UnsupportedError,
     read_number,
     refuse_too_many,
 )
 from initquiz.formats.moodle.texts import is_blank, one_line
-from initquiz.formats.moodle.words import accepted_words, literal
+from initquiz.formats.moodle.words import accepted_words, patterns, short_answer
 from initquiz.language import tr
 
 EMBEDDED = re.compile(
@@ -44,11 +46,17 @@ _ALTERNATIVE = re.compile(
 # Characters that Unicode reserves for a program's inner use hold a gap's place.
 _HELD = re.compile("\ufdea([0-9]+)\ufdeb")
 
+_ASKED, _BLANK = "<mark>[?]</mark>", "[…]"
+_GRADED = {"numerical": numerical, "shortanswer": short_answer, "multichoice": multiple_choice}
+
 _Gap = tuple[str, str]  # Its answer and its hint, as HTML.
 
 
 def embedded_answers(draft: Draft) -> list[Note]:
-    weights = [int(gap["weight"] or 1) for gap in EMBEDDED.finditer(draft.question.text.text)]
+    gaps = list(EMBEDDED.finditer(draft.question.text.text))
+    if any(gap["number"] for gap in gaps):
+        return _graded_apart(draft, gaps)
+    weights = [int(gap["weight"] or 1) for gap in gaps]
     read = partial(_embedded_gap, draft, is_alone=len(weights) == 1)
     return _notes(draft, EMBEDDED, read, sum(weights))
 
@@ -73,11 +81,53 @@ def missing_words(draft: Draft) -> list[Note]:
 
 def write_gap(words: str, weight: int) -> str:
     """A gap that takes just these words."""
-    text = escape(literal(words), quote=False)
-    text = re.sub(r"[~%{]|\\(?!\*)", lambda match: f"&#{ord(match[0])};", text)
+    return f"{{{weight}:SHORTANSWER:={'~='.join(map(_written, patterns([words])))}}}"
+
+
+def _written(pattern: str) -> str:
+    text = escape(pattern, quote=False)
+    text = re.sub(r"[~{]|\\(?!\*)", lambda match: f"&#{ord(match[0])};", text)
     text = re.sub(r"\}|(?<!&)#", r"\\\g<0>", text)
     # Moodle reads on past a brace that follows "&amp;".
-    return f"{{{weight}:SHORTANSWER:={text.replace('&amp;', '&#38;')}}}"
+    return re.sub(r"&amp;\Z", "&#38;", text)
+
+
+def _graded_apart(draft: Draft, gaps: Sequence[re.Match[str]]) -> list[Note]:
+    """A note for each gap, with the others blank: one result often gives away the next."""
+    if len(gaps) > MAX_GAPS:
+        raise UnsupportedError(tr("This note has more than {limit} gaps.", limit=MAX_GAPS))
+    stem = draft.question.text
+    held = EMBEDDED.sub("\ufdea", stem.text.replace("\ufdea", ""))
+    texts = draft.html(stem._replace(text=held)).split("\ufdea")
+    notes = []
+    for number, gap in enumerate(gaps, 1):
+        html = f"{_BLANK.join(texts[:number])}{_ASKED}{_BLANK.join(texts[number:])}"
+        question = _as_a_question(gap, draft.question._replace(text=Prose(html)), stem)
+        try:
+            notes += _GRADED[question.type](draft.part(question, number if len(gaps) > 1 else None))
+        except UnsupportedError as error:
+            if number == len(gaps) and not notes:
+                raise
+            draft.lose(tr("Gap {number} is left out. {reason}", number=number, reason=error))
+    return notes
+
+
+def _as_a_question(gap: re.Match[str], whole: BankQuestion, stem: Prose) -> BankQuestion:
+    answers = _alternatives(gap)
+    if gap["number"]:
+        kind, answers = "numerical", list(map(_with_tolerance, answers))
+    elif gap["words"]:
+        kind, answers = "shortanswer", list(map(_as_words, answers))
+    else:
+        kind = "multichoice"
+        answers = [a._replace(text=a.text._replace(files=stem.files)) for a in answers]
+    return whole._replace(
+        type=kind,
+        answers=tuple(answers),
+        points=int(gap["weight"] or 1),
+        single=not gap["many"],
+        case_matters=bool(gap["case"]),
+    )
 
 
 def _notes(
@@ -113,17 +163,11 @@ def _without_missing_images(draft: Draft, note: Note) -> Note:
 
 
 def _embedded_gap(draft: Draft, gap: re.Match[str], *, is_alone: bool) -> _Gap:
-    texts = re.split(r"(?<!\\)~", gap["alternatives"])
-    refuse_too_many(texts)
-    answers = [answer for text in texts if not is_blank((answer := _alternative(text)).text)]
-    if gap["number"]:
-        answers = list(map(_with_tolerance, answers))
+    answers = _alternatives(gap)
     _keep_feedback(draft, answers, is_alone=is_alone)
-    if gap["number"]:
-        return choose_key(draft, read_targets(draft, answers)).shown, ""
     if gap["words"]:
-        plain = [a._replace(text=Prose(unescape(a.text.text), "plain")) for a in answers]
-        accepted = accepted_words(draft, plain, case_matters=bool(gap["case"]))
+        typed = list(map(_as_words, answers))
+        accepted = accepted_words(draft, typed, case_matters=bool(gap["case"]))
         return escape(" / ".join(accepted) or "…", quote=False), ""
     files = draft.question.text.files
     options = [draft.html(answer.text._replace(files=files)) for answer in answers]
@@ -148,12 +192,22 @@ def _keep_feedback(draft: Draft, answers: Sequence[Answer], *, is_alone: bool) -
             draft.remark(one_line(draft.markdown(answer.text)), answer.feedback)
 
 
+def _alternatives(gap: re.Match[str]) -> list[Answer]:
+    texts = re.split(r"(?<!\\)~", gap["alternatives"])
+    refuse_too_many(texts)
+    return [answer for text in texts if not is_blank((answer := _alternative(text)).text)]
+
+
 def _alternative(text: str) -> Answer:
     parts = _ALTERNATIVE.fullmatch(re.sub(r"\\([}~])", r"\1", text))
     assert parts is not None
     fraction = FULL if parts["full"] else float(read_number(parts["fraction"] or "0"))
     words = parts["text"].replace("\\#", "#").strip()
     return Answer(Prose(words, "moodle"), fraction, Prose(parts["feedback"].replace("\\#", "#")))
+
+
+def _as_words(answer: Answer) -> Answer:
+    return answer._replace(text=Prose(unescape(answer.text.text), "plain"))
 
 
 def _with_tolerance(answer: Answer) -> Answer:

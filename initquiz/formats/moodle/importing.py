@@ -10,6 +10,7 @@ from initquiz.formats.moodle import gaps, numbers, options, words
 from initquiz.formats.moodle.draft import Draft
 from initquiz.formats.moodle.ids import note_ids
 from initquiz.formats.moodle.question import BankQuestion, UnsupportedError, refuse_too_many
+from initquiz.formats.moodle.units import without_unit_line
 from initquiz.language import tr
 
 _CONVERTERS: dict[str, Callable[[Draft], list[Note]]] = {
@@ -42,7 +43,8 @@ def source_of(found: Sequence[BankQuestion | Loss]) -> Source:
                 source.skipped.append(question)
                 continue
             try:
-                draft = Draft(question, next(ids), " / ".join(question.category[shared:]))
+                topic = " / ".join(question.category[shared:])
+                draft = Draft(without_unit_line(question), next(ids), topic)
                 notes = _notes(draft)
             except UserError as error:
                 source.skipped.append(Loss(question.where, str(error)))

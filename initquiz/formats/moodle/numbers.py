@@ -13,10 +13,11 @@ from initquiz.expr.spelling import exact, rounded, spell
 from initquiz.expr.tree import Node, Number
 from initquiz.formats.moodle.draft import Draft
 from initquiz.formats.moodle.ids import slug
-from initquiz.formats.moodle.question import ANYTHING, Answer, UnsupportedError, read_number
+from initquiz.formats.moodle.question import ANYTHING, Answer, Prose, UnsupportedError, read_number
 from initquiz.formats.moodle.texts import is_blank, one_line
 from initquiz.formats.moodle.variables import Row, value_at
 from initquiz.language import tr
+from initquiz.prose.escaping import escape
 
 _MAX_TRAPS = 20
 
@@ -61,8 +62,10 @@ class Target(NamedTuple):
 
 def numerical(draft: Draft) -> list[Note]:
     answers = [answer for answer in draft.question.answers if answer.text.text.strip()]
-    targets = read_targets(draft, answers)
-    key = choose_key(draft, targets)
+    targets = _targets(draft, answers)
+    if len(roots := _exact_whole_keys(targets)) > 1:
+        return _any_of(draft, roots, targets)
+    key = _key(draft, targets)
     key = _with_a_tolerance_that_works_at_zero(draft, key)
     trapped = _trapped(draft, key, targets)
     for target in targets:
@@ -85,7 +88,34 @@ def numerical(draft: Draft) -> list[Note]:
     return [note._replace(fence=(*note.fence, *lines), traps=traps)]
 
 
-def read_targets(draft: Draft, answers: Sequence[Answer]) -> list[Target]:
+def _exact_whole_keys(targets: Sequence[Target]) -> list[str]:
+    """The right answers, if all of them are whole numbers with no tolerance."""
+    right = [target for target in targets if target.answer.is_right]
+    if not all(_is_exact_and_whole(target) for target in right):
+        return []
+    return list(dict.fromkeys(spell(target.node) for target in right))
+
+
+def _any_of(draft: Draft, keys: Sequence[str], targets: Sequence[Target]) -> list[Note]:
+    """A number has one key, but a text may have several."""
+    draft.lose(tr("It has several right numbers, so what you type is compared as text."))
+    for target in targets:
+        draft.remark(target.shown, target.answer.feedback)
+    units = [unit.value for unit in _unit_lines(draft)]
+    note = draft.note("text")
+    asked = [note.question, *(tr("Answer in {unit}.", unit=escape(unit)) for unit in units)]
+    accepted = [f"{key}{decimals}" for decimals in ("", ".0") for key in keys]
+    said = tr("Any of these is right: {values}.", values=", ".join(keys))
+    return [
+        note._replace(
+            question="\n\n".join(asked),
+            quote=f"{said}\n\n{note.quote}".strip(),
+            fence=(*note.fence, FenceLine("text", "", " | ".join(accepted))),
+        )
+    ]
+
+
+def _targets(draft: Draft, answers: Sequence[Answer]) -> list[Target]:
     """The answers that can match. The first to match wins, so none does after a `*`."""
     targets = []
     for answer in answers:
@@ -103,7 +133,7 @@ def read_targets(draft: Draft, answers: Sequence[Answer]) -> list[Target]:
     return targets
 
 
-def choose_key(draft: Draft, targets: Sequence[Target]) -> Target:
+def _key(draft: Draft, targets: Sequence[Target]) -> Target:
     """The right answer that takes in the others, if one does, else the first."""
     rows = draft.variables.rows
     right = [target for target in targets if target.answer.is_right]
@@ -115,6 +145,7 @@ def choose_key(draft: Draft, targets: Sequence[Target]) -> Target:
     for target in right:
         if target is not key and not key.covers(target, rows):
             draft.lose(tr("{value} is right in Moodle, but wrong here.", value=spell(target.node)))
+            draft.remark(target.shown, Prose(tr("This is right too."), "plain"))
     for target in targets[: targets.index(key)]:
         if not target.answer.is_right and target.overlaps(key, rows):
             draft.lose(
@@ -186,9 +217,13 @@ def _titled(target: Target, feedback: str) -> tuple[str, str]:
     return tr("A common mistake."), feedback
 
 
+def _is_exact_and_whole(target: Target) -> bool:
+    is_whole = isinstance(target.node, Number) and target.node.value.is_integer()
+    return is_whole and not target.tolerance.amount
+
+
 def _key_line(key: Target) -> FenceLine:
-    is_whole = isinstance(key.node, Number) and key.node.value.is_integer()
-    if is_whole and not key.tolerance.amount:
+    if _is_exact_and_whole(key):
         return FenceLine("integer", "", spell(key.node))
     return FenceLine("number", "", f"{spell(key.node)} +- {key.margin}")
 

@@ -1,7 +1,7 @@
 """The questions that are answered in words: short answers and essays."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
 
 from initquiz.cards.kinds.text import TypedText
@@ -15,6 +15,7 @@ from initquiz.prose.escaping import escape
 _WILDCARD = re.compile(r"(?<!\\)\*")
 # Between two whole words, as in `fuel*oxygen`, a star is meant as a wildcard.
 _PRODUCT = re.compile(r"(?:\d|\)|\b\w) ?\* ?[\w(]|[\w)] ?\* ?(?:\d|\(|\w\b)")
+_ON_A_KEYBOARD = str.maketrans("‘’“”‐–−\xa0", "''\"\"--- ")
 
 
 def essay(draft: Draft) -> list[Note]:
@@ -54,14 +55,17 @@ def accepted_words(draft: Draft, answers: Sequence[Answer], *, case_matters: boo
                 draft.lose(tr("The wildcard in '{text}' is left out.", text=answer.text.text[:40]))
     if not accepted:
         raise UnsupportedError(tr("No answer is marked as right."))
-    accepted = list(dict.fromkeys(filter(None, accepted)))
+    # Here a straight quote is as good as a curly one anyway.
+    twins = {typed for words in accepted if (typed := words.translate(_ON_A_KEYBOARD)) != words}
+    accepted = [words for words in dict.fromkeys(accepted) if words and words not in twins]
     _note_differences(draft, refused, TypedText(tuple(accepted), case_matters))
     return accepted
 
 
-def literal(words: str) -> str:
-    """The pattern that matches just these words."""
-    return words.replace(ANYTHING, r"\*")
+def patterns(accepted: Iterable[str]) -> list[str]:
+    """What matches just these words, as they are printed and as a keyboard has them."""
+    spellings = (each for words in accepted for each in (words, words.translate(_ON_A_KEYBOARD)))
+    return [words.replace(ANYTHING, r"\*") for words in dict.fromkeys(spellings)]
 
 
 def _note_differences(draft: Draft, refused: Sequence[Answer], ours: TypedText) -> None:

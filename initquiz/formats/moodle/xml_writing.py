@@ -26,6 +26,7 @@ _FIXED = {
         "selecttype": "ALL",
         "selectcount": "0",
         "gradingtype": "ABSOLUTE_POSITION",
+        "shownumcorrect": "1",  # Without it Moodle makes up hints with no text, and fails on them.
     },
 }
 _WITH_COMBINED_FEEDBACK = ("multichoice", "matching", "ordering")
@@ -67,7 +68,7 @@ def _children(question: BankQuestion) -> Iterator[str]:
 
 
 def _settings(question: BankQuestion) -> dict[str, str]:
-    settings = {"defaultgrade": exact(question.points), "idnumber": question.id[:100]}
+    settings = {"defaultgrade": exact(question.points), "idnumber": question.id}
     if question.type == "multichoice":
         settings["single"] = str(question.single).lower()
         settings["shuffleanswers"] = str(question.shuffle).lower()
