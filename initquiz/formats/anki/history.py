@@ -1,18 +1,27 @@
 """A card's review log and present state as our events."""
 
 import json
+import math
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from itertools import takewhile
 from typing import Any, NamedTuple
+
+from fsrs.scheduler import DEFAULT_PARAMETERS
 
 from initquiz.formats.anki.collection import AnkiCard, LogRow
 from initquiz.formats.format import Happening
 from initquiz.schedule import events
 from initquiz.schedule.attempts import MAX_SECONDS, stage_of
+from initquiz.schedule.model import Strength
 
 _LEARNING, _REVIEW, _RELEARNING, _FILTERED, _MANUAL = range(5)
 _MAX_DAYS = 36_500
+_DAY_SECONDS = 86_400
 _USUAL_DIFFICULTY = 5.0
+_USUAL_FACTOR = 2500
+_LARGEST_FSRS_FACTOR = 1100  # Up to here a factor is a difficulty, and above it an ease.
+_USUAL_FORGETTING = 0.1
 _EARLIEST_TIME = 1_000_000_000  # A greater due is in seconds, and a smaller one in days.
 _LATEST_MS = 4_102_444_800_000  # The year 2100.
 
@@ -35,6 +44,7 @@ def happenings(
     logged_due = past[-1].payload.get("due") if past else None
     at_ms = max(_changed_at_ms(card, calendar), last_ms + 1)
     day = calendar.day_of(at_ms)
+    past += _estimated_start(card, log, name, calendar)
     if card.is_new:
         if logged_due is not None:
             past.append(Happening(f"{name}-{last_ms}-new", at_ms, events.RESET, {}, day))
@@ -65,12 +75,12 @@ def _logged(log: Sequence[LogRow], name: str, calendar: Calendar) -> list[Happen
     past = []
     last_day: int | None = None
     has_graduated = False
-    for at_ms, button, interval, factor, ms, kind in log:
+    for row in log:
+        at_ms, button, _, _, ms, kind = row
         day = calendar.day_of(at_ms)
-        is_answer = 1 <= button <= 4 and not (kind == _FILTERED and factor == 0)
-        is_reset = kind == _MANUAL and factor == 0 and not is_answer
+        is_answer = _is_answer(row)
         # Older releases logged no reset, but only a new card goes back to learning.
-        if is_reset or (is_answer and kind == _LEARNING and has_graduated):
+        if _is_reset(row) or (is_answer and kind == _LEARNING and has_graduated):
             reset_ms = at_ms - 1 if is_answer else at_ms
             past.append(Happening(f"{name}-{at_ms}-reset", reset_ms, events.RESET, {}, day))
             last_day, has_graduated = None, False
@@ -78,30 +88,88 @@ def _logged(log: Sequence[LogRow], name: str, calendar: Calendar) -> list[Happen
             continue
         if calendar.has_v1_scheduler and kind in (_LEARNING, _RELEARNING) and button in (2, 3):
             button += 1  # It had no Hard button while learning.
-        if interval >= 0:
-            due = day + min(interval, _MAX_DAYS)
-        else:
-            due = calendar.day_of(min(at_ms - interval * 1000, _LATEST_MS))
         attempt = {
             "ms": min(max(ms, 0), MAX_SECONDS * 1000),
             "rating": button,
-            "due": due,
+            "due": _due_after(row, day, calendar),
             "stage": stage_of(last_day, day),
         }
         past.append(Happening(f"{name}-{at_ms}", at_ms, events.ATTEMPT, attempt, day))
-        last_day, has_graduated = day, has_graduated or kind == _REVIEW
+        last_day, has_graduated = day, has_graduated or kind != _LEARNING
     return past
 
 
+def _is_answer(row: LogRow) -> bool:
+    return 1 <= row.button <= 4 and not (row.kind == _FILTERED and row.factor == 0)
+
+
+def _is_reset(row: LogRow) -> bool:
+    return row.kind == _MANUAL and row.factor == 0 and not _is_answer(row)
+
+
+def _due_after(row: LogRow, day: int, calendar: Calendar) -> int:
+    if row.interval >= 0:
+        return day + min(row.interval, _MAX_DAYS)
+    return calendar.day_of(min(row.at_ms - row.interval * 1000, _LATEST_MS))
+
+
+def _estimated_start(
+    card: AnkiCard, log: Sequence[LogRow], name: str, calendar: Calendar
+) -> list[Happening]:
+    """For a log that lacks the learning steps, whose first answer would pass for a first sight.
+
+    As in Anki, the first answer that earned a day or more tells how well the card was known.
+    """
+    answers: list[LogRow] = []
+    for row in takewhile(lambda row: not _is_reset(row), reversed(log)):
+        if _is_answer(row):
+            if row.kind == _LEARNING:
+                return []
+            answers.append(row)
+    if card.is_new or not answers:
+        return []
+    start = next((row for row in reversed(answers) if _interval_days(row) >= 1), answers[0])
+    day = calendar.day_of(start.at_ms)
+    strength = _strength_after(start) if _interval_days(start) >= 1 else _present_strength(card)
+    # The card's own due date may be logged within these two milliseconds, and must hold.
+    due = _due_day(card, calendar) if start == log[-1] else _due_after(start, day, calendar)
+    payload = {"due": due, "known": strength._asdict() | {"day": day}}
+    # Only a card with no strength takes one that is known, so the answer's own is cleared first.
+    return [
+        Happening(f"{name}-{start.at_ms}-cleared", start.at_ms + 1, events.RESET, {}, day),
+        Happening(f"{name}-{start.at_ms}-known", start.at_ms + 2, events.RESCHEDULE, payload, day),
+    ]
+
+
+def _interval_days(row: LogRow) -> float:
+    return min(row.interval if row.interval >= 0 else -row.interval / _DAY_SECONDS, _MAX_DAYS)
+
+
+def _strength_after(row: LogRow) -> Strength:
+    stability, factor = _interval_days(row), row.factor or _USUAL_FACTOR
+    if factor <= _LARGEST_FSRS_FACTOR:
+        difficulty = 1 + 9 * (factor - 100) / 1000
+    else:
+        # The difficulty at which FSRS would lengthen the interval as much as this ease does.
+        scale, damping, spacing = DEFAULT_PARAMETERS[8:11]
+        growth = math.exp(scale) * stability**-damping * math.expm1(_USUAL_FORGETTING * spacing)
+        difficulty = 11 - (factor / 1000 - 1) / growth
+    return Strength(stability, round(min(max(difficulty, 1), 10), 4))
+
+
 def _known(card: AnkiCard, due: int, changed_day: int) -> dict[str, float]:
-    """How well a card with no reviews is known: as Anki's FSRS has it, else by its interval."""
-    interval = min(card.interval, _MAX_DAYS)
-    known = {"stability": interval, "difficulty": _USUAL_DIFFICULTY}
+    """How well a card with no reviews is known, and since when."""
+    day = min(due - min(card.interval, _MAX_DAYS), changed_day)
+    return _present_strength(card)._asdict() | {"day": day}
+
+
+def _present_strength(card: AnkiCard) -> Strength:
+    """As Anki's FSRS has it, else by the card's interval."""
     with suppress(ValueError, LookupError, TypeError):
         state = json.loads(card.data)
         if 0.001 <= state["s"] <= _MAX_DAYS and 1 <= state["d"] <= 10:
-            known = {"stability": state["s"], "difficulty": state["d"]}
-    return known | {"day": min(due - interval, changed_day)}
+            return Strength(state["s"], state["d"])
+    return Strength(min(max(card.interval, 1), _MAX_DAYS), _USUAL_DIFFICULTY)
 
 
 def _due_day(card: AnkiCard, calendar: Calendar) -> int:

@@ -1,8 +1,10 @@
 import pytest
 
+from initquiz.formats.anki import history
 from initquiz.schedule.events import Event
 from initquiz.schedule.memory import replay
 from initquiz.schedule.model import MemoryModel
+from initquiz.study.transfer.importing import import_file
 from tests.formats.anki.packages import CREATED, FIRST_DAY, noon_ms, read_package, write_package
 
 LEARNED = [(noon_ms(0), 3, -600, 0, 0), (noon_ms(0) + 9000, 3, 2, 2500, 0)]
@@ -56,8 +58,9 @@ def test_a_reset_card_is_new_whether_or_not_that_was_logged(past, reset):
     assert (result.state, result.due, result.reviews) == ("new", None, 2)
 
 
-def test_learning_after_reviews_starts_afresh(past):
-    log = [*LEARNED, (noon_ms(2), 3, 5, 2500, 1), (noon_ms(3), 3, 1, 2500, 0)]
+@pytest.mark.parametrize("kind", [1, 2, 3])
+def test_learning_after_reviews_starts_afresh(past, kind):
+    log = [*LEARNED, (noon_ms(2), 3, 5, 2500, kind), (noon_ms(3), 3, 1, 2500, 0)]
 
     assert memory(past(DUE_ON_2, log)).first_day == FIRST_DAY + 3
 
@@ -114,3 +117,39 @@ def test_a_card_without_a_log_keeps_its_strength(past, data, strength):
     result = memory(past(card))
 
     assert (result.strength, result.last_day, result.reviews) == (strength, FIRST_DAY + 10, 0)
+
+
+def test_a_log_that_starts_late_adds_to_the_events_of_its_rows(past):
+    card = {"type": 2, "queue": 2, "due": 90, "ivl": 82, "mod": noon_ms(5) // 1000}
+
+    happened = past(card, [(noon_ms(5), 3, 82, 2500, 1)])
+
+    name = happened[0].uid.partition(":")[0]
+    assert {f"{name}:-{noon_ms(5)}", f"{name}:-{noon_ms(5)}-{FIRST_DAY + 90}"} < {
+        happening.uid for happening in happened
+    }
+    result = memory(happened)
+    assert (result.stability, result.due, result.reviews) == (82, FIRST_DAY + 90, 1)
+
+
+def test_a_log_of_one_lapse_leaves_the_strength_that_the_card_has(past):
+    card = {"type": 3, "queue": 3, "due": 6, "ivl": 1, "data": '{"s":9.5,"d":8}'}
+
+    result = memory(past(card, [(noon_ms(5), 1, -600, 2300, 1)]))
+
+    assert (result.strength, result.last_day, result.reviews) == ((9.5, 8), FIRST_DAY + 5, 1)
+
+
+def test_importing_again_mends_a_history_that_was_taken_as_whole(learner, tmp_path, monkeypatch):
+    card, log = {"type": 2, "queue": 2, "due": 87, "ivl": 82}, [(noon_ms(5), 3, 82, 2500, 1)]
+    path = write_package(tmp_path / "a.apkg", {"Front": "a", "Back": "b"}, cards=[card], log=log)
+    with monkeypatch.context() as patch:
+        patch.setattr(history, "_estimated_start", lambda *_: [])
+        learner.deck = import_file(learner.library, path).path
+    before = learner.memory()
+
+    import_file(learner.library, path)
+
+    after = learner.memory()
+    assert (round(before.stability), after.stability) == (2, 82)
+    assert (after.reviews, after.due) == (1, before.due)

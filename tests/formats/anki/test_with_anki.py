@@ -156,6 +156,35 @@ def test_history_arrives_with_the_same_counts_and_due_dates(collection, tmp_path
     assert [front for front in cards if cards[front]["state"] == "suspended"] == ["suspended"]
 
 
+@pytest.mark.parametrize(
+    "log",  # Days, button, interval, factor and type.
+    [
+        [(0, 0, 30, 2500, 4), (30, 3, 82, 2500, 1)],
+        [(0, 4, 82, 1300, 1)],
+        [(0, 2, 82, 600, 1)],
+        [(0, 3, 30, 2500, 1), (30, 3, 82, 2500, 1), (90, 1, -600, 2300, 1)],
+        [(0, 1, -600, 2300, 1), (1, 3, 7, 2300, 2)],
+        [(0, 3, 9, 0, 3), (1, 3, 30, 2500, 3)],
+        [(0, 3, 1, 2500, 0), (1, 0, 0, 0, 4), (2, 0, 20, 2500, 4), (22, 3, 50, 2500, 1)],
+        [(0, 1, -600, 2500, 2), (1, 3, 1, 2500, 0)],
+    ],
+)
+def test_a_log_that_starts_late_gives_the_strength_that_anki_finds(
+    learner, collection, tmp_path, log
+):
+    key = add(collection, "one")
+    collection.db.execute("UPDATE cards SET type = 2, queue = 2, ivl = 3")
+    for days, *row in log:
+        at_ms = key + (days - 100) * 86_400_000
+        collection.db.execute("INSERT INTO revlog VALUES (?,?,0,?,?,0,?,0,?)", at_ms, key, *row)
+    state = collection.compute_memory_state(key)
+
+    report, _ = fetch(collection, tmp_path / "a.apkg")
+
+    learner.deck = tmp_path / report["path"]
+    assert learner.memory().strength == pytest.approx((state.stability, state.difficulty), 1e-3)
+
+
 def test_a_newer_export_adds_only_what_is_new(collection, tmp_path):
     one, two = add(collection, "one"), add(collection, "two")
     answer(collection, one, 4)
