@@ -29,6 +29,7 @@ class _Gap(NamedTuple):
 
 
 _Pieces = Sequence[str | _Gap]
+ToMarkdown = Callable[[str], str]  # From HTML.
 
 
 class Clozes(NamedTuple):
@@ -44,7 +45,12 @@ def cloze_numbers(html: str) -> set[int]:
     return {number for gap in _gaps(_parse(html)) for number in gap.numbers}
 
 
-def cloze_notes(html: str, base: Note, only: Collection[int] | None = None) -> Clozes:
+def cloze_notes(
+    html: str,
+    base: Note,
+    only: Collection[int] | None = None,
+    to_markdown: ToMarkdown = markdown_from_html,
+) -> Clozes:
     """One cloze note or, where none can say the same, a family of plain notes.
 
     `base` gives them their id, tags and topic, and its quote is their explanation. With `only`,
@@ -55,10 +61,10 @@ def cloze_notes(html: str, base: Note, only: Collection[int] | None = None) -> C
     numbers = sorted(present if only is None else present.intersection(only))[:MAX_GAPS]
     if not numbers:
         return Clozes([], {})
-    if question := _with_gaps(pieces, numbers):
+    if question := _with_gaps(pieces, numbers, to_markdown):
         note = base._replace(question=question, kind="cloze", gaps=tuple(find_gaps(question)))
         return Clozes([note], {number: (0, str(number)) for number in numbers})
-    notes = [_plain_note(pieces, number, base) for number in numbers]
+    notes = [_plain_note(pieces, number, base, to_markdown) for number in numbers]
     return Clozes(notes, {number: (index, "") for index, number in enumerate(numbers)})
 
 
@@ -111,7 +117,7 @@ def _shown(pieces: _Pieces, number: int, show: Callable[[_Gap], str] | None = No
     return "".join(map(text, pieces))
 
 
-def _with_gaps(pieces: _Pieces, numbers: Sequence[int]) -> str:
+def _with_gaps(pieces: _Pieces, numbers: Sequence[int], to_markdown: ToMarkdown) -> str:
     """The question of a cloze note, or nothing if it cannot be written."""
     html: list[str] = []
     labels: list[str] = []
@@ -127,7 +133,7 @@ def _with_gaps(pieces: _Pieces, numbers: Sequence[int]) -> str:
             return ""
         html.append(_held(answer, piece.hint) if wanted else answer)
         labels += map(str, wanted)
-    markdown = markdown_from_html("".join(html))
+    markdown = to_markdown("".join(html))
     visible = masked(markdown)
     if not visible.count(_START) == visible.count(_END) == len(labels) <= MAX_GAPS:
         return ""  # A gap lies in math or code.
@@ -165,16 +171,16 @@ def _guarded(markdown: str) -> str:
     return f"{markdown} " if markdown.endswith(("]", "\\")) else markdown
 
 
-def _plain_note(pieces: _Pieces, number: int, base: Note) -> Note:
+def _plain_note(pieces: _Pieces, number: int, base: Note, to_markdown: ToMarkdown) -> Note:
     def hidden(gap: _Gap) -> str:
         return f"<mark>[{gap.hint or '…'}]</mark>"
 
     def revealed(gap: _Gap) -> str:
         return f"<mark>{_shown(gap.inside, 0)}</mark>"
 
-    answer = markdown_from_html(_shown(pieces, number, revealed))
+    answer = to_markdown(_shown(pieces, number, revealed))
     return base._replace(
-        question=markdown_from_html(_shown(pieces, number, hidden)),
+        question=to_markdown(_shown(pieces, number, hidden)),
         quote="\n\n".join(filter(None, [answer, base.quote])),
         kind="basic",
         id=base.id and f"{base.id}-c{number}",

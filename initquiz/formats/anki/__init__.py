@@ -1,8 +1,8 @@
-"""Anki's packages, .apkg and .colpkg."""
+"""Anki's packages, .apkg and .colpkg, and the collection of a profile."""
 
 from pathlib import Path
 
-from initquiz.formats.anki.package import recognize
+from initquiz.formats.anki.opening import recognize
 from initquiz.formats.anki.reading import read
 from initquiz.formats.format import Export, Format, Loss
 

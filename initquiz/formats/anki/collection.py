@@ -1,4 +1,4 @@
-"""The database in a package, in schema 11 or 18, as plain values."""
+"""The database of a collection, in schema 11 or 18, as plain values."""
 
 import json
 import sqlite3
@@ -74,6 +74,7 @@ class Collection:
         kinds = dict(self._query("SELECT lower(name), type FROM sqlite_master"))
         if "view" in kinds.values():
             raise ValueError("Anki makes no views, and a query of one may never end")
+        self._query("PRAGMA temp_store = MEMORY")  # No later query can then find the disk full.
         self._query("CREATE INDEX IF NOT EXISTS ix_revlog_cid ON revlog (cid)")
         row = self._query("SELECT crt, mod, conf, models, decks FROM col").fetchone()
         self._created_at, self.saved_at_ms, settings, note_types, decks = row

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from initquiz.formats.anki.collection import Template
 from initquiz.formats.anki.templates import Side, Slot, without_hidden
-from initquiz.formats.clozes import has_clozes, without_clozes
-from initquiz.formats.markup import markdown_from_html, trimmed
+from initquiz.formats.clozes import ToMarkdown, has_clozes, without_clozes
+from initquiz.formats.markup import trimmed
 
 _ANSWER_RULE = re.compile(r"""<hr\s[^<>]*?\bid=["']?answer\b[^<>]*>""", re.IGNORECASE)
 _DIVIDE = "\x1f"  # It separates fields, so it is in none.
@@ -25,7 +25,8 @@ class Face(NamedTuple):
 class Layout:
     """A template, ready to be filled many times."""
 
-    def __init__(self, template: Template) -> None:
+    def __init__(self, template: Template, to_markdown: ToMarkdown) -> None:
+        self._markdown = to_markdown
         self.front = Side(without_hidden(template.front))
         self._back = Side(_ANSWER_RULE.sub(_DIVIDE, template.back, count=1))
         self.clozed = {slot.field for slot in self.front.slots if _is_cloze(slot)}
@@ -44,7 +45,7 @@ class Layout:
             if "type" in slot.filters:
                 typed.append("" if "cloze" in slot.filters else html)
             elif "hint" in slot.filters:
-                hints.append(markdown_from_html(html))
+                hints.append(self._markdown(html))
             else:
                 return html
             return ""
@@ -63,10 +64,10 @@ class Layout:
             return beside_the_question(slot, html) if slot.field in self._shown_again else ""
 
         above, _, below = self._back.render(fields, beside_the_question).rpartition(_DIVIDE)
-        seen = markdown_from_html(self.front.render(fields, repeatable)) if self._may_repeat else ""
-        answer = markdown_from_html(below)
+        seen = self._markdown(self.front.render(fields, repeatable)) if self._may_repeat else ""
+        answer = self._markdown(below)
         if above.strip():
-            return joined(without(markdown_from_html(above), seen), answer)
+            return joined(without(self._markdown(above), seen), answer)
         return without(answer, seen)
 
 

@@ -1,7 +1,7 @@
 """An Anki note as ours: one of our own kinds where that fits, else a family of plain notes."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from initquiz.deck.model import FenceLine, Note
@@ -9,8 +9,8 @@ from initquiz.formats.anki.collection import NoteType
 from initquiz.formats.anki.faces import Face, Layout, joined, without
 from initquiz.formats.anki.note_types import PLAIN_ID
 from initquiz.formats.anki.templates import is_filled
-from initquiz.formats.clozes import cloze_notes, cloze_numbers
-from initquiz.formats.markup import markdown_from_html, plain_text
+from initquiz.formats.clozes import ToMarkdown, cloze_notes, cloze_numbers
+from initquiz.formats.markup import plain_text
 
 MAX_TYPED_CHARACTERS = 120
 NO_ANSWER = "—"  # In Anki a back may add nothing, while a note here must have a quote.
@@ -27,9 +27,10 @@ class Converted(NamedTuple):
 class Converter:
     """For the notes of one note type."""
 
-    def __init__(self, note_type: NoteType) -> None:
+    def __init__(self, note_type: NoteType, to_markdown: ToMarkdown) -> None:
         self.note_type = note_type
-        self._layouts = [Layout(template) for template in note_type.templates]
+        self._markdown = to_markdown
+        self._layouts = [Layout(template, to_markdown) for template in note_type.templates]
         used = {name for layout in self._layouts for name in layout.used}
         self.most_uses = max((layout.most_uses for layout in self._layouts), default=1)
         self.unused = [name for name in note_type.fields if name not in used]
@@ -57,14 +58,14 @@ class Converter:
 
     def _plain(self, layout: Layout, fields: Mapping[str, str], base: Note) -> Note:
         if not any(slot.field in fields for slot in layout.front.slots):
-            return _from_fields_alone(fields, base)
+            return _from_fields_alone(map(self._markdown, fields.values()), base)
         face = layout.face(fields)
-        question = markdown_from_html(face.front)
+        question = self._markdown(face.front)
         note = base._replace(question=question, quote=face.answer or NO_ANSWER, hints=face.hints)
         return self._typed(note, face) if face.typed and is_filled(face.typed) else note
 
     def _typed(self, note: Note, face: Face) -> Note:
-        key, shown = plain_text(face.typed), markdown_from_html(face.typed)
+        key, shown = plain_text(face.typed), self._markdown(face.typed)
         extra = without(face.answer, shown)
         is_typable = 0 < len(key) <= MAX_TYPED_CHARACTERS and not _UNTYPABLE.search(face.typed)
         if not is_typable or re.search(r"(?<!\\)@\{", joined(note.question, extra, *note.hints)):
@@ -88,7 +89,7 @@ class Converter:
             note = base._replace(quote=face.answer, hints=face.hints)
             if not is_uniform:
                 note = note._replace(id=f"{base.id}-{group[0]}", family=base.id)
-            notes, cards = cloze_notes(face.front, note, group)
+            notes, cards = cloze_notes(face.front, note, group, self._markdown)
             for number, (index, part) in cards.items():
                 result.cards[number - 1] = (len(result.notes) + index, part)
             result.notes.extend(notes)
@@ -100,7 +101,7 @@ def _are_each_others_reverse(one: Note, other: Note) -> bool:
     return are_plain and (one.question, one.quote) == (other.quote, other.question)
 
 
-def _from_fields_alone(fields: Mapping[str, str], base: Note) -> Note:
+def _from_fields_alone(fields: Iterable[str], base: Note) -> Note:
     """For a front that a script draws."""
-    question, *rest = list(filter(None, map(markdown_from_html, fields.values()))) or [""]
+    question, *rest = list(filter(None, fields)) or [""]
     return base._replace(question=question, quote=joined(*rest) or NO_ANSWER)

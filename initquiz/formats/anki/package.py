@@ -4,10 +4,10 @@ import errno
 import json
 import lzma
 import sqlite3
-import unicodedata
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from io import BytesIO
 from pathlib import Path
 from typing import IO
@@ -17,7 +17,6 @@ import zstandard
 
 from initquiz.errors import UserError
 from initquiz.formats.anki import protobuf
-from initquiz.formats.format import ReadOptions
 from initquiz.language import tr
 
 MEGABYTE = 1 << 20
@@ -26,10 +25,10 @@ MAX_MEDIA_FILE_BYTES = 256 * MEGABYTE
 MAX_MEDIA_LIST_BYTES = 64 * MEGABYTE
 # All that is unpacked may be this many times the size of the package, or else the least.
 MAX_RATIO, LEAST_ALLOWANCE_BYTES = 100, 256 * MEGABYTE
+SQLITE_HEADER = b"SQLite format 3\0"
 
 _DATABASES = {1: "collection.anki2", 2: "collection.anki21", 3: "collection.anki21b"}
 _ZSTD_VERSION = 3
-_SQLITE_HEADER = b"SQLite format 3\0"
 _DAMAGE = (
     *(BadZipFile, EOFError, zlib.error, lzma.LZMAError, zstandard.ZstdError, sqlite3.Error),
     RuntimeError,  # A password, an unknown compression, or JSON that is nested too deeply.
@@ -37,12 +36,12 @@ _DAMAGE = (
 )
 
 
-def recognize(path: Path, _options: ReadOptions) -> float:
+def is_package(path: Path) -> bool:
     try:
         with ZipFile(path) as archive:
-            return float(any(name in _DATABASES.values() for name in archive.namelist()))
+            return any(name in _DATABASES.values() for name in archive.namelist())
     except _DAMAGE:
-        return 0.0
+        return False
 
 
 @contextmanager
@@ -65,15 +64,16 @@ class Package:
 
     def __init__(self, path: Path, archive: ZipFile) -> None:
         self._path, self._archive = path, archive
+        self.media_place = path.name
         self._members = set(archive.namelist())
         self._allowance = max(LEAST_ALLOWANCE_BYTES, MAX_RATIO * path.stat().st_size)
         self._version = self._read_version()
 
-    def unpack_database(self, target: Path) -> None:
+    def copy_database(self, target: Path) -> None:
         # The newer generations also hold a collection.anki2, which only says to update Anki.
         chunks = self._chunks(_DATABASES[self._version], MAX_DATABASE_BYTES)
         first = next(chunks, b"")
-        if not first.startswith(_SQLITE_HEADER):
+        if not first.startswith(SQLITE_HEADER):
             raise ValueError("no database")
         with target.open("wb") as file:
             file.write(first)
@@ -89,13 +89,12 @@ class Package:
             names = {str(protobuf.number(e, 255, i)): protobuf.text(e, 1) for i, e in entries}
         else:
             names = json.loads(listing or b"{}")
-        return {
-            unicodedata.normalize("NFC", name): member
-            for member, name in names.items()
-            if member in self._members
-        }
+        return {name: member for member, name in names.items() if member in self._members}
 
-    def open_media(self, member: str) -> IO[bytes]:
+    def media_opener(self, member: str) -> Callable[[], IO[bytes]]:
+        return partial(self._open_media, member)
+
+    def _open_media(self, member: str) -> IO[bytes]:
         file = BytesIO()
         with refusing_damage(self._path):
             file.writelines(self._chunks(member, MAX_MEDIA_FILE_BYTES))

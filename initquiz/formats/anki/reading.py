@@ -1,25 +1,26 @@
-"""A package as a source of notes."""
+"""A package or a collection as a source of notes."""
 
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import contextmanager
 from functools import cache, partial
 from itertools import takewhile
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from zipfile import ZipFile
 
 from initquiz.deck.identity import digest
 from initquiz.deck.model import Note
 from initquiz.formats.anki import history
-from initquiz.formats.anki.collection import AnkiCard, AnkiNote, Collection, connect
+from initquiz.formats.anki.collection import AnkiCard, AnkiNote, Collection
+from initquiz.formats.anki.links import relinked
 from initquiz.formats.anki.notes import Converter
-from initquiz.formats.anki.package import Package, refusing_damage
+from initquiz.formats.anki.opening import Container, opened
+from initquiz.formats.anki.package import refusing_damage
 from initquiz.formats.anki.templates import is_filled
 from initquiz.formats.clozes import without_clozes
 from initquiz.formats.format import Entry, Happening, Loss, Past, ReadOptions, Source
-from initquiz.formats.markup import plain_text
-from initquiz.formats.media import is_bare_name, lift_images, linked_media
+from initquiz.formats.markup import markdown_from_html, plain_text
+from initquiz.formats.media import lift_images, linked_media
+from initquiz.formats.media_names import portable_names
 from initquiz.language import tr, tr_count
 
 MAX_HTML_CHARACTERS = 5_000_000
@@ -31,14 +32,9 @@ _DEFAULT_DECK = 1
 
 @contextmanager
 def read(path: Path, options: ReadOptions) -> Iterator[Source]:
-    with ExitStack() as stack:
+    with opened(path) as (container, collection):
         with refusing_damage(path):
-            package = Package(path, stack.enter_context(ZipFile(path)))
-            # SQLite cannot open a database in WAL mode from memory.
-            copy = Path(stack.enter_context(TemporaryDirectory())) / "collection"
-            package.unpack_database(copy)
-            collection = Collection(stack.enter_context(closing(connect(copy))))
-            reader = _Reader(path, package, collection, _remembering(options.day_of))
+            reader = _Reader(path, container, collection, _remembering(options.day_of))
         yield reader.source
 
 
@@ -50,9 +46,9 @@ def _remembering(day_of: Callable[[int], int]) -> Callable[[int], int]:
 
 class _Reader:
     def __init__(
-        self, path: Path, package: Package, collection: Collection, day_of: Callable[[int], int]
+        self, path: Path, container: Container, collection: Collection, day_of: Callable[[int], int]
     ) -> None:
-        self._path, self._package, self._collection = path, package, collection
+        self._path, self._container, self._collection = path, container, collection
         self._calendar = history.Calendar(
             day_of,
             collection.first_day(day_of),
@@ -61,12 +57,24 @@ class _Reader:
         )
         self._cards = collection.cards_by_note()
         self._logged = collection.logged_cards()
-        self._members = package.media_members()
-        self._converter = cache(lambda key: Converter(collection.note_types[key]))
+        members = {
+            unicodedata.normalize("NFC", name): member
+            for name, member in container.media_members().items()
+            if "/" not in name
+        }
+        self._names = portable_names(members)
+        self._members = {self._names[name]: member for name, member in members.items()}
+        self._converter = cache(self._new_converter)
         self._ids: set[str] = set()
         self._reported: set[tuple[int, str] | str] = set()
         title, self._topics = self._title_and_topics()
         self.source = Source(self._entries(), title, len(self._cards))
+
+    def _new_converter(self, note_type: int) -> Converter:
+        def to_markdown(html: str) -> str:
+            return markdown_from_html(relinked(html, self._names))
+
+        return Converter(self._collection.note_types[note_type], to_markdown)
 
     def _title_and_topics(self) -> tuple[str, dict[int, str]]:
         """The deck that holds all the cards is the title, and what lies below it are topics."""
@@ -149,14 +157,17 @@ class _Reader:
         missing = set()
         texts = (text for note in notes for text in (note.question, note.quote, *note.hints))
         for name in linked_media(*texts):
-            member = self._members.get(unicodedata.normalize("NFC", name))
-            if member is not None and is_bare_name(name):
-                self.source.media[name] = partial(self._package.open_media, member)
-            elif name not in self.source.media:
+            if name in self.source.media:
+                continue
+            member = self._members.get(name)
+            if member is not None and (opener := self._container.media_opener(member)):
+                self.source.media[name] = opener
+            else:
                 missing.add(name)
         for name in sorted(missing - self._reported):
             self._reported.add(name)
-            reason = tr("the media file {name} is not in the package", name=name)
+            place = self._container.media_place
+            reason = tr("{place} has no picture or sound {name}", place=place, name=name)
             self.source.losses.append(Loss(where, reason))
 
     def _report_unused(self, converter: Converter, fields: dict[str, str]) -> None:
@@ -169,8 +180,7 @@ class _Reader:
                 self.source.losses.append(Loss(where, reason))
 
     def _report_leftovers(self) -> None:
-        taken = {unicodedata.normalize("NFC", name) for name in self.source.media}
-        if unused := len(self._members.keys() - taken):
+        if unused := len(self._members.keys() - self.source.media.keys()):
             reason = tr_count(
                 unused,
                 "no card here uses {count} media file",

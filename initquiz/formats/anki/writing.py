@@ -10,8 +10,7 @@ from contextlib import closing
 from html import escape, unescape
 from itertools import count
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from urllib.parse import quote, unquote
+from urllib.parse import unquote
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import genanki
@@ -20,18 +19,22 @@ from initquiz.cards.card import Card, Question
 from initquiz.cards.kinds.cloze import with_gaps
 from initquiz.cards.kinds.reversed import REVERSE
 from initquiz.deck.identity import digest
-from initquiz.deck.media import media_inside
+from initquiz.deck.media import is_sound_name, media_inside
 from initquiz.errors import ProblemError
 from initquiz.formats.anki.collection import NoteType
 from initquiz.formats.anki.fields import cloze_fields, plain_fields
 from initquiz.formats.anki.note_types import CLOZE, PLAIN, STYLE
 from initquiz.formats.format import Export, Loss
+from initquiz.formats.marks import SOUND
+from initquiz.formats.media_names import is_plain, plain_name
 from initquiz.formats.variants import variants
 from initquiz.language import tr, tr_count
 from initquiz.prose.html import to_html
 
 _MARKUP = re.compile(r"[\\`*_$<>&~\[\n|\x00-\x1f]|^[-+#= ]|^\d+[.)]")
-_SOUND = re.compile(r'<a href="([^":]+\.(?:mp3|ogg|opus|wav|m4a|flac|mp4|webm))">.*?</a>', re.I)
+_LOCAL_LINK = re.compile(r'<a href="(?![A-Za-z][\w+.-]*:|//)([^"]+)"[^>]*>(.*?)</a>', re.DOTALL)
+# Anki acts on these wherever they stand, even in code.
+_ANKI_TAG = re.compile(r"\[(?=sound:|anki:|latex\]|\$\$?\])", re.IGNORECASE)
 
 
 def write(export: Export, path: Path) -> list[Loss]:
@@ -57,6 +60,7 @@ class _Writer:
         self._models = {kind.id: _model(kind) for kind in (PLAIN, CLOZE)}
         self._subdecks: dict[str, genanki.Deck] = {}
         self._media: dict[Path, str] = {}
+        self._folded_names: set[str] = set()
         self._seen: Counter[str] = Counter()
         self._positions = count(1)
         self._losses: list[Loss] = []
@@ -93,15 +97,19 @@ class _Writer:
 
     def save(self, path: Path) -> None:
         # genanki's own way to save leaves a file behind, and confuses images of one name.
-        with TemporaryDirectory() as folder, ZipFile(path, "w", ZIP_DEFLATED) as archive:
-            database, now = Path(folder) / "collection.anki2", time.time()
-            with closing(sqlite3.connect(database)) as connection, connection:
-                package = genanki.Package(list(self._subdecks.values()))
-                package.write_to_db(connection.cursor(), now, count(int(now * 1000)))
-            archive.write(database, database.name)
+        with ZipFile(path, "w", ZIP_DEFLATED) as archive:
+            archive.writestr("collection.anki2", self._database())
             archive.writestr("media", json.dumps(dict(enumerate(self._media.values()))))
             for member, file in enumerate(self._media):
                 archive.writestr(str(member), file.read_bytes())
+
+    def _database(self) -> bytes:
+        now = time.time()
+        with closing(sqlite3.connect(":memory:")) as connection:
+            package = genanki.Package(list(self._subdecks.values()))
+            package.write_to_db(connection.cursor(), now, count(int(now * 1000)))
+            connection.commit()
+            return connection.serialize()
 
     def _identity(self, card: Card) -> str:
         """What stays the same when the note is renamed, or its answer is corrected."""
@@ -139,17 +147,18 @@ class _Writer:
         if not _MARKUP.search(markdown):
             return f"<p>{markdown}</p>" if markdown else ""
         html = to_html(markdown, image_source=self._image, math="tex")
-        return _SOUND.sub(self._sound, html)
+        return _LOCAL_LINK.sub(self._sound, _ANKI_TAG.sub("&#91;", html))
 
     def _image(self, path: str) -> str | None:
         if re.match("https?://", path):
             return path
-        name = self._take(path)
-        return quote(name) if name else None
+        return self._take(path) or None
 
     def _sound(self, link: re.Match[str]) -> str:
-        name = self._take(unquote(unescape(link[1])))
-        return f"[sound:{escape(name)}]" if name else link[0]
+        path, words = unquote(unescape(link[1])), link[2]
+        if not (is_sound_name(path) and (name := self._take(path))):
+            return link[0]
+        return f"[sound:{name}]" if words == SOUND else f"{words} [sound:{name}]"
 
     def _take(self, path: str) -> str:
         """Add a file of the deck to the package, and return its name there."""
@@ -158,9 +167,10 @@ class _Writer:
             self._losses += [] if loss in self._losses[-20:] else [loss]
             return ""
         if file not in self._media:
-            # Anki keeps all media in one folder.
+            # Anki keeps all media in one folder, where case may not count.
             place = file.relative_to(self._deck.folder.resolve()).as_posix()
-            is_flat = place == f"media/{file.name}"
-            name = file.name if is_flat else f"{file.stem}-{digest(place)[:8]}{file.suffix}"
-            self._media[file] = re.sub(r'[\[\]<>:"?*^|\\]', "_", name)
+            is_free = file.name.casefold() not in self._folded_names
+            keeps_name = place == f"media/{file.name}" and is_plain(file.name) and is_free
+            self._media[file] = file.name if keeps_name else plain_name(place)
+            self._folded_names.add(self._media[file].casefold())
         return self._media[file]

@@ -1,8 +1,13 @@
+from html import escape
+from unicodedata import normalize
+
 import pytest
 
+from initquiz.formats.media import linked_media
+from initquiz.formats.media_names import is_portable
 from tests.formats.anki.packages import BASIC, read_package, write_package
 from tests.learner import read, run, run_json
-from tests.media import MP3, png
+from tests.media import MP3, png, wav
 
 WORDS = {"Id": "17", "Word": "perro", "Meaning": "dog", "Empty": "<br>"}
 REVERSE = ("{{Back}}", "{{FrontSide}}<hr id=answer>{{Front}}")
@@ -159,3 +164,21 @@ def test_media_comes_along_and_never_leaves_its_folder(imported):
 
     assert source.media == {"a b.png": png("1"), "c.mp3": MP3}
     assert "evil.png" in source.losses[0].reason
+
+
+def test_media_of_any_name_gets_a_portable_one_and_keeps_its_links(tmp_path):
+    names = ["what?.png", "Dot.png", "dot.png", "aux.png", "1:2.png", 'a"b.png', "a\\b.png"]
+    names += ["a%20b.png", "a b.png", "a&b.png", normalize("NFD", "그림.png"), "x" * 300 + ".png"]
+    media = {name: png(name) for name in names} | {"why?.wav": wav("1"), "a  b.wav": wav("2")}
+    pictures = "".join(f'<img src="{escape(name)}">' for name in names)
+    fields = {"Text": "{{c1::" + pictures + "}}", "Extra": "[sound:why?.wav][sound:a  b.wav]"}
+    path = write_package(tmp_path / "a.apkg", fields, CLOZE, cloze=True, media=media)
+
+    report = run_json("import", path)
+
+    folder = tmp_path / report["path"]
+    (card,), _ = read(folder)
+    linked = linked_media(card.note.question, card.note.quote)
+    assert [(folder / "media" / name).read_bytes() for name in linked] == list(media.values())
+    assert len({name.lower() for name in linked if is_portable(name)}) == len(media)
+    assert report["losses"] == []

@@ -1,6 +1,7 @@
 import random
 import sqlite3
-from contextlib import closing, suppress
+import tempfile
+from contextlib import closing, contextmanager, suppress
 from zipfile import ZipFile
 
 import pytest
@@ -9,6 +10,7 @@ import zstandard
 from initquiz.errors import UserError
 from initquiz.formats.anki import FORMAT, package
 from tests.formats.anki.packages import OPTIONS, read_package, write_package, write_zip
+from tests.learner import run
 
 CURRENT = {"meta": b"\x08\x03"}
 
@@ -100,3 +102,36 @@ def test_flipped_bytes_are_read_or_refused(sound, database, tmp_path):
             readable += len(read_package(path)[1])
 
     assert 0 < readable < 120
+
+
+@contextmanager
+def files_of_at_most(size):
+    resource = pytest.importorskip("resource")
+    before = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (size, before[1]))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, before)
+
+
+@pytest.mark.parametrize("share", [0.5, 1])
+def test_a_full_temporary_folder_is_not_taken_for_damage(database, tmp_path, share):
+    with closing(sqlite3.connect(":memory:")) as db:
+        db.deserialize(database)
+        db.executescript("DROP INDEX ix_revlog_cid; VACUUM")  # Making it again takes room.
+        content = db.serialize()
+    path = write_zip(tmp_path / "a.apkg", {"collection.anki2": content})
+
+    with files_of_at_most(int(len(content) * share)):
+        message = refusal(path)
+
+    assert f"temporary folder cannot take a copy of a.apkg ({tempfile.gettempdir()}:" in message
+
+
+def test_only_reading_needs_a_temporary_folder(learner, tmp_path, monkeypatch):
+    deck = learner.write_deck("## a?\n> b\n")
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "gone"))
+
+    assert run("export", deck, tmp_path / "out.apkg").exit_code == 0
+    assert "set TMPDIR" in refusal(tmp_path / "out.apkg")

@@ -3,12 +3,16 @@
 import re
 import time
 from datetime import datetime, timedelta
+from html import unescape
+from pathlib import Path
+from unicodedata import normalize
+from urllib.parse import quote
 
 import pytest
 
 from initquiz.locations import DATA
 from tests.learner import read, run, run_json
-from tests.media import png
+from tests.media import png, wav
 
 anki = pytest.importorskip("anki.collection")
 
@@ -278,13 +282,46 @@ def test_an_image_outside_the_deck_stays_at_home(learner, collection, tmp_path):
     assert words(card.question()) == "[Image: Hidden]"
 
 
-def test_anki_renders_every_card_of_the_course_with_its_math(collection, tmp_path):
+@pytest.mark.parametrize("folder", ["media", "other"])
+def test_media_of_any_name_arrives_in_anki(learner, collection, tmp_path, folder):
+    stems = ["plain", "my figure", "그림", normalize("NFD", "한글 é"), "50%", "a%20b", "a&amp;b"]
+    stems += ["#1", "it's", '"a"', "그" * 80, "con", "a[1]^?", "a:b", "a\xa0b", "🫠", "Dot", "dot"]
+    files = {f"{stem}.png": png(stem) for stem in stems}
+    files |= {f"{stem}.wav": wav(stem) for stem in stems}
+    (tmp_path / folder).mkdir()
+    for name, content in files.items():
+        (tmp_path / folder / name).write_bytes(content)
+    links = [f"{'!' * name.endswith('png')}[♪]({folder}/{quote(name)})" for name in files]
+    deck = learner.write_deck("".join(f"## {link}\n> a\n\n" for link in links))
+
+    cards = send(deck, collection, tmp_path)
+
+    notes = [card.note() for card in cards]
+    names = [name for n in notes for name in collection.media.files_in_str(n.mid, n["Front"])]
+    assert [Path(collection.media.dir(), name).read_bytes() for name in names] == [*files.values()]
+    check = collection.media.check()
+    assert (list(check.missing), list(check.unused)) == ([], [])
+
+
+def test_a_sound_keeps_its_words_and_text_is_never_a_tag(learner, collection, tmp_path):
+    (tmp_path / "a.wav").write_bytes(wav())
+    deck = learner.write_deck('## [Hola](a.wav "Title")\n> `[sound:b.mp3] [latex]x[/latex]`\n')
+
+    (card,) = send(deck, collection, tmp_path)
+
+    assert words(card.question()) == "Hola [anki:play:q:0]"
+    assert unescape(words(card.answer())).endswith("[sound:b.mp3] [latex]x[/latex]")
+
+
+def test_the_whole_course_arrives_in_anki_with_its_math(collection, tmp_path):
     ours, _ = read(COURSE)
 
     cards = send(COURSE, collection, tmp_path, variants=1)
 
     assert len(cards) == len(ours)
+    assert collection.note_count() == len({our.note.place for our in ours})
     assert not collection.get_empty_cards().notes
+    assert not collection.media.check().missing
     for card, our in zip(cards, ours, strict=True):
         front, back = card.question(), card.answer()
         assert not re.search(r"@\{|\{\{c\d|\$", words(back)), our.id
