@@ -20,6 +20,7 @@ class Face(NamedTuple):
     answer: str
     hints: tuple[str, ...]
     typed: str  # The HTML of a field to type.
+    accents_count: bool  # In what is typed.
 
 
 class Layout:
@@ -43,7 +44,7 @@ class Layout:
 
         def on_front(slot: Slot, html: str) -> str:
             if "type" in slot.filters:
-                typed.append("" if "cloze" in slot.filters else html)
+                typed.append(slot)
             elif "hint" in slot.filters:
                 hints.append(self._markdown(html))
             else:
@@ -51,8 +52,14 @@ class Layout:
             return ""
 
         front = self.front.render(fields, on_front)
-        key = next(filter(None, typed), "")
-        return Face(front, self._answer(fields), tuple(filter(None, hints)), key)
+        asked = next((s for s in typed if not _is_cloze(s) and fields.get(s.field)), None)
+        return Face(
+            front,
+            self._answer(fields),
+            tuple(filter(None, hints)),
+            fields[asked.field] if asked else "",  # Anki applies no other filter to it.
+            accents_count=not (asked and "nc" in asked.filters),
+        )
 
     def _answer(self, fields: Mapping[str, str]) -> str:
         def beside_the_question(slot: Slot, html: str) -> str:

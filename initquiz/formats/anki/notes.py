@@ -9,13 +9,12 @@ from initquiz.formats.anki.collection import NoteType
 from initquiz.formats.anki.faces import Face, Layout, joined, without
 from initquiz.formats.anki.note_types import PLAIN_ID
 from initquiz.formats.anki.templates import is_filled
+from initquiz.formats.anki.typed import spellings
 from initquiz.formats.clozes import ToMarkdown, cloze_notes, cloze_numbers
-from initquiz.formats.markup import plain_text
 
-MAX_TYPED_CHARACTERS = 120
 NO_ANSWER = "—"  # In Anki a back may add nothing, while a note here must have a quote.
 
-_UNTYPABLE = re.compile(r"\\[(\[]|\[(?:\$|latex|sound:)|<(?:img|su[bp])|@\{", re.IGNORECASE)
+_MORE_THAN_TEXT = re.compile(r"\[sound:|<(?:img|audio|video|su[bp])", re.IGNORECASE)
 _NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?(e[-+]?[0-9]+)?")
 
 
@@ -65,16 +64,18 @@ class Converter:
         return self._typed(note, face) if face.typed and is_filled(face.typed) else note
 
     def _typed(self, note: Note, face: Face) -> Note:
-        key, shown = plain_text(face.typed), self._markdown(face.typed)
+        keys = spellings(face.typed, accents_count=face.accents_count)
+        shown = self._markdown(face.typed)
         extra = without(face.answer, shown)
-        is_typable = 0 < len(key) <= MAX_TYPED_CHARACTERS and not _UNTYPABLE.search(face.typed)
-        if not is_typable or re.search(r"(?<!\\)@\{", joined(note.question, extra, *note.hints)):
-            return note._replace(quote=joined(shown, extra) or NO_ANSWER)
+        whole = joined(shown, extra)
+        if not keys or re.search(r"(?<!\\)@\{", joined(note.question, whole, *note.hints)):
+            return note._replace(quote=whole or NO_ANSWER)
         kind = keyword = "text"
-        if self.note_type.id == PLAIN_ID and (number := _NUMBER.fullmatch(key)):
+        if self.note_type.id == PLAIN_ID and (number := _NUMBER.fullmatch(keys[0])):
             kind, keyword = "number", "number" if any(number.groups()) else "integer"
-        line = FenceLine(keyword, "", key.replace("|", "\\|"))
-        return note._replace(kind=kind, quote=extra, fence=(line,))
+        line = FenceLine(keyword, "", " | ".join(key.replace("|", "\\|") for key in keys))
+        quote = whole if _MORE_THAN_TEXT.search(face.typed) else extra
+        return note._replace(kind=kind, quote=quote, fence=(line,))
 
     def _clozes(self, fields: Mapping[str, str], numbers: list[int], base: Note) -> Converted:
         layout = self._layouts[0]

@@ -33,6 +33,7 @@ from initquiz.prose.html import to_html
 
 _MARKUP = re.compile(r"[\\`*_$<>&~\[\n|\x00-\x1f]|^[-+#= ]|^\d+[.)]")
 _LOCAL_LINK = re.compile(r'<a href="(?![A-Za-z][\w+.-]*:|//)([^"]+)"[^>]*>(.*?)</a>', re.DOTALL)
+_ID_FROM_A_GUID = re.compile(r"[0-9a-f]{12}(-c?[0-9]+)*")
 # Anki acts on these wherever they stand, even in code.
 _ANKI_TAG = re.compile(r"\[(?=sound:|anki:|latex\]|\$\$?\])", re.IGNORECASE)
 
@@ -65,6 +66,7 @@ class _Writer:
         self._positions = count(1)
         self._losses: list[Loss] = []
         self._charts = 0
+        self._from_anki = 0
         self._where = ""
 
     def add(self, cards: Sequence[Card]) -> None:
@@ -73,6 +75,7 @@ class _Writer:
         note = cards[0].note
         self._where = str(note.place)
         self._charts += any(line.keyword == "demo" for line in note.fence)
+        self._from_anki += bool(_ID_FROM_A_GUID.fullmatch(note.id))
         identity = self._identity(cards[0])
         tags = ["_".join(tag.split()) for tag in note.tags]
         try:
@@ -86,14 +89,22 @@ class _Writer:
             self._losses.append(Loss(self._where, error.problem.text))
 
     def losses(self) -> list[Loss]:
-        if not self._charts:
-            return self._losses
-        reason = tr_count(
-            self._charts,
-            "Anki cannot draw the chart of {count} note",
-            "Anki cannot draw the charts of {count} notes",
-        )
-        return [*self._losses, Loss(self._deck.id, reason)]
+        return [*self._losses, *(Loss(self._deck.id, reason) for reason in self._deck_losses())]
+
+    def _deck_losses(self) -> Iterator[str]:
+        if self._charts:
+            yield tr_count(
+                self._charts,
+                "Anki cannot draw the chart of {count} note",
+                "Anki cannot draw the charts of {count} notes",
+            )
+        # Given the original's guid, Anki would skip the note, or replace the original's note type.
+        if self._from_anki:
+            yield tr_count(
+                self._from_anki,
+                "{count} note came from Anki, which will add it beside its original",
+                "{count} notes came from Anki, which will add them beside their originals",
+            )
 
     def save(self, path: Path) -> None:
         # genanki's own way to save leaves a file behind, and confuses images of one name.

@@ -100,7 +100,13 @@ def test_cards_that_do_not_mirror_each_other_are_a_family(imported):
 
 @pytest.mark.parametrize(
     ("back", "kind", "typed", "quote"),
-    [("<b>a|b</b>", "text", [r"a\|b"], ""), (r"\(x^2\)", "basic", [], "$x^2$")],
+    [
+        ("<b>a|b</b>", "text", [r"a\|b"], ""),
+        (r"\(x^2\)", "basic", [], "$x^2$"),
+        ("hola[sound:a.mp3]", "text", ["hola"], "hola [♪](media/a.mp3)"),
+        ("10<sup>2</sup>", "text", ["10^2 | 102"], "10<sup>2</sup>"),
+        ('<img src="a.png">', "basic", [], "![](media/a.png)"),
+    ],
 )
 def test_an_answer_is_typed_where_it_can_be(imported, back, kind, typed, quote):
     template = ("{{Front}}{{type:Back}}", "{{Front}}<hr id=answer>{{type:Back}}")

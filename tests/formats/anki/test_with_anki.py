@@ -10,6 +10,7 @@ from urllib.parse import quote
 
 import pytest
 
+from initquiz.cards.pose import pose
 from initquiz.locations import DATA
 from tests.learner import read, run, run_json
 from tests.media import png, wav
@@ -223,6 +224,32 @@ def test_the_current_generation_gives_its_notes_topics_and_media(collection, tmp
     assert (tmp_path / report["path"] / "media" / "dog.png").read_bytes() == png("dog")
 
 
+@pytest.mark.parametrize("filters", ["type", "type:nc", "type:kana"])
+def test_a_typed_answer_is_right_where_anki_says_so(collection, tmp_path, filters):
+    responses = {
+        "café": ["café", "cafe", "caff"],
+        "<b>élève</b>[sound:a.mp3]": ["élève", "eleve", "éleve", "élve"],
+        'H<sub>2</sub>O<img src="a.png">': ["H2O", "HO"],
+        "שִׁנּוּן": ["שנון", "שנו"],
+        "smør": ["smør", "smor"],
+        "한글": ["한글", "하그"],
+        "茶[ちゃ]": ["茶[ちゃ]", "ちゃ"],
+    }
+    basic = collection.models.by_name("Basic")
+    basic["tmpls"][0]["qfmt"] += f"{{{{{filters}:Back}}}}"
+    collection.models.update_dict(basic)
+    for number, back in enumerate(responses):
+        add(collection, str(number), back)
+
+    report, _ = fetch(collection, tmp_path / "a.apkg")
+
+    cards, _ = read(tmp_path / report["path"])
+    for card, (back, typed) in zip(cards, responses.items(), strict=True):
+        for text in typed:
+            is_right = "typearrow" not in collection.compare_answer(back, text, "nc" not in filters)
+            assert pose(card, 0).shape.grade(text, exam=False).right == is_right, text
+
+
 def test_every_kind_works_in_anki(every_kind, collection, tmp_path):
     cards = send(every_kind, collection, tmp_path)
 
@@ -256,6 +283,20 @@ def test_our_own_export_comes_back_as_it_went(every_kind, tmp_path):
     ]
     assert (notes["reversed"].question, notes["reversed"].quote) == ("cat", "gato")
     assert (notes["text"].topic, notes["number"].topic) == ("Words", "Sums")
+
+
+def test_notes_from_anki_go_back_beside_their_originals_and_the_export_says_so(
+    collection, tmp_path
+):
+    add(collection, "one")
+    report, _ = fetch(collection, tmp_path / "a.apkg")
+    (tmp_path / report["path"] / "mine.md").write_text("## two\n<!-- id: two -->\n> back\n")
+
+    result = run("export", report["deck"], tmp_path / "b.apkg")
+
+    assert "1 note came from Anki" in result.output
+    cards = send(report["deck"], collection, tmp_path)
+    assert sorted(card.note()["Front"] for card in cards) == ["one", "one", "two"]
 
 
 def test_exporting_again_corrects_a_note_and_keeps_its_schedule(
