@@ -25,6 +25,7 @@ class NoteType(NamedTuple):
     is_cloze: bool
     fields: list[str]
     templates: list[Template]
+    latex_preamble: str = ""
 
 
 class AnkiNote(NamedTuple):
@@ -143,7 +144,9 @@ class Collection:
             templates[owner].append(Template(protobuf.text(config, 1), protobuf.text(config, 2)))
         for key, name, config in self._query("SELECT id, name, config FROM notetypes"):
             is_cloze = protobuf.number(config, 1) == _CLOZE_KIND
-            yield NoteType(key, name, is_cloze, fields[key], templates[key])
+            yield NoteType(
+                key, name, is_cloze, fields[key], templates[key], protobuf.text(config, 5)
+            )
 
 
 def _note_types_from_json(text: str) -> Iterable[NoteType]:
@@ -151,4 +154,6 @@ def _note_types_from_json(text: str) -> Iterable[NoteType]:
         fields = [field["name"] for field in kind["flds"]]
         templates = [Template(template["qfmt"], template["afmt"]) for template in kind["tmpls"]]
         is_cloze = kind.get("type") == _CLOZE_KIND
-        yield NoteType(int(key), kind.get("name", ""), is_cloze, fields, templates)
+        yield NoteType(
+            int(key), kind.get("name", ""), is_cloze, fields, templates, kind.get("latexPre") or ""
+        )

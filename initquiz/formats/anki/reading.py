@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from itertools import takewhile
 from pathlib import Path
 
@@ -18,6 +18,7 @@ from initquiz.formats.anki.package import refusing_damage
 from initquiz.formats.anki.templates import is_filled
 from initquiz.formats.clozes import without_clozes
 from initquiz.formats.format import Entry, Happening, Loss, Past, ReadOptions, Source
+from initquiz.formats.latex import preamble_macros, with_latex_as_html
 from initquiz.formats.markup import markdown_from_html, plain_text
 from initquiz.formats.media import lift_images, linked_media
 from initquiz.formats.media_names import portable_names
@@ -70,11 +71,15 @@ class _Reader:
         title, self._topics = self._title_and_topics()
         self.source = Source(self._entries(), title, len(self._cards))
 
-    def _new_converter(self, note_type: int) -> Converter:
-        def to_markdown(html: str) -> str:
-            return markdown_from_html(relinked(html, self._names))
+    def _new_converter(self, key: int) -> Converter:
+        note_type = self._collection.note_types[key]
+        macros = preamble_macros(note_type.latex_preamble)
 
-        return Converter(self._collection.note_types[note_type], to_markdown)
+        @lru_cache(maxsize=8)  # The sides of one note's cards are much alike.
+        def to_markdown(html: str) -> str:
+            return markdown_from_html(relinked(with_latex_as_html(html, macros), self._names))
+
+        return Converter(note_type, to_markdown)
 
     def _title_and_topics(self) -> tuple[str, dict[int, str]]:
         """The deck that holds all the cards is the title, and what lies below it are topics."""

@@ -250,6 +250,23 @@ def test_a_typed_answer_is_right_where_anki_says_so(collection, tmp_path, filter
             assert pose(card, 0).shape.grade(text, exam=False).right == is_right, text
 
 
+@pytest.mark.parametrize("legacy", [False, True])
+def test_latex_is_read_with_the_macros_of_its_note_type(collection, tmp_path, legacy):
+    cloze = collection.models.by_name("Cloze")
+    cloze["latexPre"] += r"\newcommand{\R}{\mathbb{R}}"
+    cloze["tmpls"][0]["qfmt"] = "[latex]{{cloze:Text}}[/latex]"
+    collection.models.update_dict(cloze)
+    note = collection.new_note(cloze)
+    note.fields = [r"% week 2<br>The \emph{reals} are {{c1::$\R$}}.", "[latex]A field.[/latex]"]
+    collection.add_note(note, 1)
+
+    report, _ = fetch(collection, tmp_path / "a.apkg", legacy)
+
+    (card,), _ = read(tmp_path / report["path"])
+    assert card.note.question == r"The *reals* are [[1: $\mathbb{R}$]]."
+    assert card.note.quote == "A field."
+
+
 def test_every_kind_works_in_anki(every_kind, collection, tmp_path):
     cards = send(every_kind, collection, tmp_path)
 
