@@ -1,5 +1,6 @@
 """How near is near enough."""
 
+import math
 import re
 from typing import NamedTuple
 
@@ -23,7 +24,10 @@ class Tolerance(NamedTuple):
 
     def accepts(self, value: float, target: float) -> bool:
         # Both ends count, though binary fractions may put them a few last bits outside.
-        return abs(value - target) <= self.margin(target) + binary_noise(value, target)
+        noise = binary_noise(value, target)
+        if self.amount:  # The noise has a cap that keeps large whole numbers exact.
+            noise = max(noise, 2 * math.ulp(target))
+        return abs(value - target) <= self.margin(target) + noise
 
     def tells_apart(self, one: float, other: float) -> bool:
         """Whether two values are more than five tolerances apart."""

@@ -12,9 +12,20 @@ from initquiz.language import tr
 _FILLER = r"[\s^()*]"
 _FACTOR = re.compile(rf"{_FILLER}*+([^\W\d_]++|°){_FILLER}*+(-?[0-9]{{1,2}})?{_FILLER}*+")
 _AFTER_A_NUMBER = re.compile(r"(?<=[0-9)])\s*+(?![eE][-+]?[0-9])(?=[^\W\d_]|°)")
-_SAME_UNIT = dict.fromkeys(("deg", "degree", "degrees"), "°")
+_PREFIX_NAMES = "nano:n micro:μ milli:m centi:c kilo:k mega:M giga:G"
+_UNIT_NAMES = (
+    "ohm:Ω meter:m metre:m second:s sec:s gram:g liter:L litre:L newton:N joule:J watt:W volt:V "
+    "ampere:A amp:A farad:F hertz:Hz pascal:Pa kelvin:K mole:mol deg:° degree:°"
+)
+_PREFIXES, _UNITS = (
+    dict(pair.split(":") for pair in names.split()) for names in (_PREFIX_NAMES, _UNIT_NAMES)
+)
+_SPELLED_OUT = re.compile(
+    rf"(?P<prefix>(?i:{'|'.join(_PREFIXES)})|[nμmckMG])?(?P<unit>(?i:{'|'.join(_UNITS)}))s?"
+)
+_U_FOR_MICRO = re.compile(r"u(?=(?:[mgsLlFHAVWJCTNM]|mol|Ω|Pa|(?i:ohms?))$)")
 _LONGEST_UNIT = 40
-_NO_UNITS = {*SCALAR_FUNCTIONS, *CONSTANTS} - {"min", "radians"}
+_NO_UNITS = {*SCALAR_FUNCTIONS, *CONSTANTS} - {"min", "radians", "sec"}
 
 
 def without_unit(response: str, unit: str) -> str:
@@ -72,5 +83,15 @@ def _powers(unit: str) -> Counter[str] | None:
         if not part or _FACTOR.sub("", part):
             return None
         for name, power in _FACTOR.findall(part):
-            powers[_SAME_UNIT.get(name, name)] += int(power or 1) * (-1 if index else 1)
+            powers[_symbol(name)] += int(power or 1) * (-1 if index else 1)
     return powers
+
+
+def _symbol(name: str) -> str:
+    """The same for μF, uF and microfarads."""
+    if _U_FOR_MICRO.match(name):
+        name = f"μ{name[1:]}"
+    if not (spelled := _SPELLED_OUT.fullmatch(name)):
+        return name
+    prefix = spelled["prefix"] or ""
+    return _PREFIXES.get(prefix.casefold(), prefix) + _UNITS.get(spelled["unit"].casefold(), name)

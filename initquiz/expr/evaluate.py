@@ -28,6 +28,10 @@ _NUMPY_NAMES = {
 }
 
 
+class TooLargeError(ExpressionError):
+    """An expression has a value, but no float can hold it."""
+
+
 def evaluate(node: Node, values: Mapping[str, float]) -> float:
     """The finite number that `node` stands for."""
     return evaluate_with(apply_scalar, node, values)
@@ -79,7 +83,7 @@ def apply_scalar(function: str, arguments: Sequence[float], keywords: Mapping[st
     except ArithmeticError:
         result = math.inf
     if not math.isfinite(result):
-        raise ExpressionError(tr("The value is too large."))
+        raise TooLargeError(tr("The value is too large."))
     return result
 
 

@@ -62,6 +62,27 @@ def _settled(value: float) -> float:
     return round(value) if _equal(value, round(value)) else value
 
 
+_sin, _cos = _with_true_zeros(math.sin), _with_true_zeros(math.cos)
+
+# A typed name that is one of these may also be a product of the card's symbols, and then it is.
+RARER_FUNCTIONS: Mapping[str, Callable[[float], float]] = {
+    "sec": lambda x: 1 / _cos(x),
+    "csc": lambda x: 1 / _sin(x),
+    "cot": lambda x: _cos(x) / _sin(x),
+    "asec": lambda x: math.acos(1 / x),
+    "acsc": lambda x: math.asin(1 / x),
+    "acot": lambda x: math.atan(1 / x) if x else math.pi / 2,
+    "sech": lambda x: 1 / math.cosh(x),
+    "csch": lambda x: 1 / math.sinh(x),
+    "coth": lambda x: 1 / math.tanh(x),
+    "asinh": math.asinh,
+    "acosh": math.acosh,
+    "atanh": math.atanh,
+    "asech": lambda x: math.acosh(1 / x),
+    "acsch": lambda x: math.asinh(1 / x),
+    "acoth": lambda x: math.atanh(1 / x),
+}
+
 SCALAR_FUNCTIONS: Mapping[str, Callable[..., float]] = {
     "+": _add,
     "-": lambda a, b: _add(a, -b),
@@ -99,8 +120,8 @@ SCALAR_FUNCTIONS: Mapping[str, Callable[..., float]] = {
     "log": math.log,
     "log2": math.log2,
     "log10": math.log10,
-    "sin": _with_true_zeros(math.sin),
-    "cos": _with_true_zeros(math.cos),
+    "sin": _sin,
+    "cos": _cos,
     "tan": _with_true_zeros(math.tan),
     "asin": math.asin,
     "acos": math.acos,
@@ -114,11 +135,14 @@ SCALAR_FUNCTIONS: Mapping[str, Callable[..., float]] = {
     "erf": math.erf,
     "sigmoid": lambda x: math.exp(min(x, 0)) / (1 + math.exp(-abs(x))),
     "relu": lambda x: max(x, 0.0),
+    **RARER_FUNCTIONS,
 }
 
 WHOLE_NUMBERS_ONLY = frozenset({"factorial", "comb", "gcd"})
 
-OF_AN_ANGLE = frozenset({"sin", "cos", "tan"})
+OF_AN_ANGLE = frozenset({"sin", "cos", "tan", "sec", "csc", "cot"})
+INVERSES = {name + h: f"a{name}{h}" for name in OF_AN_ANGLE for h in ("", "h")}
+OTHER_SPELLINGS = {f"arc{name}": inverse for name, inverse in INVERSES.items()} | {"cosec": "csc"}
 # Inside the brackets of these, a comma parts arguments and is never part of a number.
 SEVERAL_ARGUMENTS = frozenset(
     {"min", "max", "round", "mod", "gcd", "comb", "pow", "hypot", "log", "atan2", "where"}

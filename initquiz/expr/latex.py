@@ -6,7 +6,7 @@ from typing import Any
 
 from pylatexenc import latex2text
 
-from initquiz.expr.functions import SCALAR_FUNCTIONS
+from initquiz.expr.functions import OTHER_SPELLINGS, SCALAR_FUNCTIONS
 from initquiz.expr.parser import MAX_DEPTH
 from initquiz.expr.tree import ExpressionError
 from initquiz.language import tr
@@ -15,11 +15,13 @@ _WORD_IN_A_FONT = re.compile(r"\\(?:text|textrm|mathrm|mathit|operatorname)\s*\{
 _SHORT_FRACTION = re.compile(r"\\[dt]frac(?![A-Za-z])")
 _MIXED_NUMBER = re.compile(r"(?<![\w.,^])([0-9]+) ?(\\frac(?:[0-9]{2}|\{[0-9]+\}\{[0-9]+\}))")
 _BARE_PERCENT = re.compile(r"(?<!\\)%")
-_MACRO = re.compile(r"\\([A-Za-z]+)")
+_MACRO = re.compile(r"\\([A-Za-z]+|[0-9.])")
+_DOLLAR = re.compile(r"\\?\$")
+_SPACE_AFTER_A_FUNCTION = re.compile(r"(?<=[a-z]) +(?=[_(])")
 
 
 def from_latex(text: str) -> str:
-    text = _SHORT_FRACTION.sub(r"\\frac", _WORD_IN_A_FONT.sub(r"\1", text.replace("$", "")))
+    text = _SHORT_FRACTION.sub(r"\\frac", _WORD_IN_A_FONT.sub(r"\1", _DOLLAR.sub("", text)))
     text = re.sub("-(?=-)", "- ", text.replace("{,}", ","))  # In LaTeX, -- is one dash.
     text = _BARE_PERCENT.sub(r"\\%", _MIXED_NUMBER.sub(r"(\1+\2)", text))
     unreadable = ExpressionError(tr("This LaTeX cannot be read. Type it plainly: sqrt(2/n)."))
@@ -30,9 +32,10 @@ def from_latex(text: str) -> str:
         _context(), keep_braced_groups=True, keep_braced_groups_minlen=0
     )
     try:
-        return str(converter.latex_to_text(text, tolerant_parsing=False))
+        plain = str(converter.latex_to_text(text, tolerant_parsing=False))
     except Exception:  # pylatexenc has no one error for a macro that lacks its arguments.
         raise unreadable from None
+    return _SPACE_AFTER_A_FUNCTION.sub("", plain)
 
 
 def _root(node: Any, l2tobj: Any) -> str:
@@ -43,7 +46,9 @@ def _root(node: Any, l2tobj: Any) -> str:
 
 @cache
 def _context() -> Any:
-    spellings: dict[str, object] = {name: f" {name}" for name in SCALAR_FUNCTIONS}
+    spellings: dict[str, object] = {
+        name: f" {name} " for name in (*SCALAR_FUNCTIONS, *OTHER_SPELLINGS)
+    }
     spellings |= {"frac": "((%s)/(%s))", "sqrt": _root, "left": "", "right": "", "cdot": "*"}
     context = latex2text.get_default_latex_context_db()
     macros = [latex2text.MacroTextSpec(name, text) for name, text in spellings.items()]

@@ -3,7 +3,7 @@
 import math
 from functools import lru_cache
 
-from initquiz.expr.functions import OF_AN_ANGLE
+from initquiz.expr.functions import INVERSES, OF_AN_ANGLE, OTHER_SPELLINGS
 from initquiz.expr.spelling import spell
 from initquiz.expr.tokens import MAX_TOKENS, Token, tokenize, too_long
 from initquiz.expr.tree import NEGATE, PRECEDENCE, Call, ExpressionError, Name, Node, Number
@@ -47,7 +47,7 @@ class _Parser:
     @property
     def _factor_follows(self) -> bool:
         """Whether a product is written with no sign, as in 2n."""
-        return self._next.kind in ("name", "value") or self._next.text in ("(", "√")
+        return self._next.kind in ("name", "value", "function") or self._next.text in ("(", "√")
 
     def _take(self, symbol: str) -> bool:
         if self._next.text != symbol:
@@ -70,9 +70,7 @@ class _Parser:
             if precedence <= floor or operator == "not":
                 break
             self._take(operator)
-            self._operators += 1  # Products with no sign have no token to count.
-            if self._operators > MAX_TOKENS // 2:
-                raise too_long()
+            self._count_operator()
             right = self._right_side(operator, left)
             if precedence == _COMPARISON and compared is not None:
                 left = _chain(left, compared, operator, right)
@@ -81,6 +79,11 @@ class _Parser:
             compared = right if precedence == _COMPARISON else None
         self._depth -= 1
         return left
+
+    def _count_operator(self) -> None:
+        self._operators += 1  # Products with no sign have no token to count.
+        if self._operators > MAX_TOKENS // 2:
+            raise too_long()
 
     def _right_side(self, operator: str, left: Node) -> Node:
         # Powers group to the right: 2^3^2 is 2^9.
@@ -141,13 +144,52 @@ class _Parser:
         self._position += 1
         if token.kind == "value":
             return Name(token.text)
+        if token.kind == "function":
+            return self._typed_call(OTHER_SPELLINGS.get(token.text, token.text))
         if token.kind == "name":
             return self._call(token.text) if self._take("(") else Name(token.text)
         if math.isinf(value := float(token.text)):
             raise ExpressionError(tr("The value is too large."))
         return Number(value)
 
+    def _typed_call(self, function: str) -> Node:
+        """As a book writes it: sin x, sin²(x), sin⁻¹ x."""
+        power = self._power_of_a_function() if self._take("^") else None
+        if power == Number(-1.0) and function in INVERSES:
+            function, power = INVERSES[function], None
+        elif power is not None and not (isinstance(power, Number) and power.value > 0):
+            raise _needs_brackets(function)
+        call = self._call(function) if self._take("(") else self._bare_call(function)
+        return call if power is None else Call("^", (call, power))
+
+    def _power_of_a_function(self) -> Node:
+        is_negative = self._take("-")
+        if self._next.kind == "function":
+            raise self._unexpected()
+        power = self._atom()
+        if not is_negative:
+            return power
+        return Number(-power.value) if isinstance(power, Number) else Call(NEGATE, (power,))
+
+    def _bare_call(self, function: str) -> Call:
+        if self._next.kind == "symbol":
+            raise _needs_brackets(function)
+        self._open_calls.append(function)
+        argument = self._expression(_PRODUCT)
+        while self._next.kind == "value" and not self._next.after_space and function != "sqrt":
+            self._count_operator()
+            argument = Call("*", (argument, self._expression(_PRODUCT)))
+        self._open_calls.pop()
+        # Nobody can tell where sin x y or sin x/2 ends, or whether sin 30 is in degrees.
+        divides = self._next.text == "/" and not self._next.after_space
+        following = self._tokens[self._position + divides]
+        runs_on = (divides or self._factor_follows) and following.kind != "function"
+        if runs_on or (function in OF_AN_ANGLE and isinstance(argument, Number)):
+            raise _needs_brackets(function)
+        return Call(function, (argument,))
+
     def _call(self, function: str) -> Call:
+        function = OTHER_SPELLINGS.get(function, function)
         arguments: list[Node] = []
         keywords: list[tuple[str, Node]] = []
         self._open_calls.append(function)
@@ -186,6 +228,10 @@ def _chain(so_far: Node, middle: Node, operator: str, right: Node) -> Node:
     if isinstance(middle, Call):
         raise ExpressionError(tr("Join these comparisons with 'and'."))
     return Call("and", (so_far, Call(operator, (middle, right))))
+
+
+def _needs_brackets(function: str) -> ExpressionError:
+    return ExpressionError(tr("Write {name}(…) with brackets.", name=function))
 
 
 def _ambiguous(one: Node, other: Node) -> ExpressionError:

@@ -11,7 +11,8 @@ MAX_CHARACTERS = 2000
 MAX_TOKENS = 400
 
 # A "value" is a name that is known to be no function, so that n(n + 1) is a product.
-TokenKind = Literal["number", "name", "value", "symbol"]
+# A "function" is known to be one, so that sin x needs no brackets.
+TokenKind = Literal["number", "name", "value", "function", "symbol"]
 
 _TOKEN = re.compile(
     r"""(?P<space>\s*)(?:

@@ -1,14 +1,15 @@
 """What a learner types, read as generously as is safe. Reading never depends on the key."""
 
 import re
-import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from decimal import Decimal
+from itertools import accumulate
 from typing import NamedTuple
 
-from initquiz.expr.functions import CONSTANTS, SCALAR_FUNCTIONS, SEVERAL_ARGUMENTS
+from initquiz.expr.functions import SEVERAL_ARGUMENTS
+from initquiz.expr.names import Names
 from initquiz.expr.parser import parse_tokens
-from initquiz.expr.tokens import Token, normalize, tokenize, within_limit
+from initquiz.expr.tokens import normalize, tokenize, within_limit
 from initquiz.expr.tree import ExpressionError, Node
 from initquiz.language import tr
 
@@ -34,12 +35,7 @@ _WORDS_ROUND_A_NUMBER = re.compile(
     r"^\s*[約약]|(?:倍|個|種類|배|개|가지)?(?:です|입니다)?(?<=[^\x00-\x7f])\.?\s*$"
 )
 _DENOMINATOR_FIRST = re.compile(r"([0-9]+)\s*(?:分の|분의)\s*([0-9]+)")
-_BETWEEN_BARS = re.compile(r"\|([^|]+)\|")
-# As in sin²(x), up to two brackets deep. sin^-1(x) is left alone, since it is no power.
-_POWER_OF_A_FUNCTION = re.compile(
-    r"(?<![^\W\d])((?:sin|cos|tan)h?|ln|log)\^(?:([2-9])|\(([2-9])\)) ?(\((?:[^()]|\([^()]*\))*\))",
-    re.IGNORECASE,
-)
+_PLUS_OR_MINUS = re.compile(r"[±∓]|\+/?-|-/?\+|^\s*(?:\+\s+-|-\s+\+)")
 _BRACKETS = str.maketrans("[]{}", "()()")
 
 
@@ -49,6 +45,7 @@ class Reading(NamedTuple):
     with_decimal_comma: Node | None
     # How many significant digits it may have been rounded to, if it is a plain number.
     digits: range
+    text: str  # In the plain spelling.
 
 
 def read_typed(text: str, symbols: Mapping[str, str] | None = None) -> Reading:
@@ -59,8 +56,12 @@ def read_typed(text: str, symbols: Mapping[str, str] | None = None) -> Reading:
 
         text = normalize(from_latex(text))
     text = _LEFT_SIDE.sub("", _SUBSCRIPT_IN_BRACES.sub(r"_\1", text).translate(_BRACKETS))
-    text = _POWER_OF_A_FUNCTION.sub(r"(\1\4^\2\3)", _BETWEEN_BARS.sub(r" abs(\1)", text))
-    names = _Names(symbols or {})
+    if _PLUS_OR_MINUS.search(text):
+        raise ExpressionError(tr("Give one value, without ±."))
+    if _is_a_list(text):
+        raise ExpressionError(tr("Give one value. With a comma in brackets, this is a list."))
+    text = _without_bars(text)
+    names = Names(symbols or {})
     if not names.has("x"):
         text = _LETTER_X_AS_TIMES.sub("*", text)
     if not symbols:
@@ -69,9 +70,33 @@ def read_typed(text: str, symbols: Mapping[str, str] | None = None) -> Reading:
     text = _SPACED_THOUSANDS.sub(lambda match: re.sub("[ ']", "", match[0]), text)
     usual = _without_commas(text, prefer_decimal=False)
     other = _without_commas(text, prefer_decimal=True)
-    return Reading(
-        names.parse(usual), names.parse(other) if other != usual else None, _digits(usual)
-    )
+    second = _parse(other, names) if other != usual else None
+    return Reading(_parse(usual, names), second, _digits(usual), usual)
+
+
+def _parse(text: str, names: Names) -> Node:
+    return parse_tokens(within_limit(list(names.resolve(tokenize(text)))))
+
+
+def _is_a_list(text: str) -> bool:
+    """Whether one pair of brackets holds all of it, and a comma: (1,2) is a point, and no 1.2."""
+    text = text.strip()
+    depths = list(accumulate((mark == "(") - (mark == ")") for mark in text))
+    outer = len(text) - len(text.lstrip("("))
+    enclosing = min(depths[outer - 1 : len(text.rstrip(")"))], default=0) if outer else 0
+    return enclosing > 0 and (",", enclosing) in zip(text, depths, strict=True)
+
+
+def _without_bars(text: str) -> str:
+    """|x| as abs(x). A bar closes if one is open and a value has just ended."""
+    first, *rest = text.split("|")
+    result, open_bars = first, 0
+    for piece in rest:
+        last = result.rstrip()[-1:]
+        closes = open_bars > 0 and (last.isalnum() or last in ")!%.")
+        open_bars += -1 if closes else 1
+        result += (")" if closes else " abs(") + piece
+    return text if open_bars else result
 
 
 def _without_commas(text: str, *, prefer_decimal: bool) -> str:
@@ -105,82 +130,3 @@ def _digits(text: str) -> range:
     # 1300 may be rounded to two, three or four digits; 1.300 claims all four.
     fewest = most if "." in literal[1] else len(number.normalize().as_tuple().digits)
     return range(fewest, most + 1)
-
-
-def _fold(name: str) -> str:
-    """A name without what does not matter in it: case, underscores, and σ for sigma."""
-    return "".join(map(_in_latin, name)).casefold().replace("_", "").replace("lamda", "lambda")
-
-
-def _in_latin(letter: str) -> str:
-    """A Greek letter by the last word of its Unicode name, which spells λ as LAMDA."""
-    return unicodedata.name(letter, "").rpartition(" ")[2] if "Α" <= letter <= "ω" else letter
-
-
-class _Names:
-    """Matches the names that were typed with the card's symbols, constants and functions."""
-
-    def __init__(self, symbols: Mapping[str, str]) -> None:
-        self._symbols = symbols
-        self._folded: dict[str, set[str]] = {}
-        for spelling, symbol in symbols.items():
-            self._folded.setdefault(_fold(spelling), set()).add(symbol)
-
-    def has(self, symbol: str) -> bool:
-        return _fold(symbol) in self._folded
-
-    def parse(self, text: str) -> Node:
-        return parse_tokens(within_limit(list(self._resolve(tokenize(text)))))
-
-    def _resolve(self, tokens: list[Token]) -> Iterator[Token]:
-        for token, following in zip(tokens, [*tokens[1:], None], strict=False):
-            if token.kind != "name":
-                yield token
-                continue
-            bracket_follows = following is not None and following.text == "("
-            function = _fold(token.text)
-            if function in SCALAR_FUNCTIONS and (bracket_follows or not self._value(token.text)):
-                if not bracket_follows:
-                    raise ExpressionError(tr("Write {name}(…) with brackets.", name=function))
-                yield token._replace(text=function)
-                continue
-            factors = self._factors(token.text)
-            power_follows = following is not None and following.text == "^"
-            # In xe^x the e is the constant, but "ve" is more likely a symbol that the card lacks.
-            stray_e = "e" in factors[: -1 if power_follows else None] and "e" not in self._symbols
-            if stray_e and len(factors) > 1:
-                raise self._unknown(token.text)
-            for index, name in enumerate(factors):
-                yield Token("value", name, token.after_space and index == 0)
-
-    def _value(self, typed: str) -> str | None:
-        if typed in self._symbols:
-            return self._symbols[typed]
-        folded = _fold(typed)
-        if len(matches := self._folded.get(folded, set())) == 1:
-            return next(iter(matches))
-        return folded if folded in CONSTANTS and not matches else None
-
-    def _factors(self, typed: str) -> list[str]:
-        """The one name that `typed` is, or the names run together in it, as in mgh."""
-        if whole := self._value(typed):
-            return [whole]
-        factors = []
-        rest = typed
-        longest = 2 * max(map(len, [*self._symbols, "pi"]))
-        while rest:
-            prefixes = (rest[:size] for size in range(min(len(rest), longest), 0, -1))
-            prefix = next(filter(self._value, prefixes), None)
-            if prefix is None or prefix.strip("_") != prefix or not self._symbols:
-                raise self._unknown(typed)
-            factors.append(str(self._value(prefix)))
-            rest = rest[len(prefix) :]
-        return factors
-
-    def _unknown(self, typed: str) -> ExpressionError:
-        symbols = ", ".join(dict.fromkeys(self._symbols.values()))
-        if not symbols:
-            return ExpressionError(tr("'{text}' is not a number.", text=typed))
-        return ExpressionError(
-            tr("'{text}' is not a symbol here. Use {symbols}.", text=typed, symbols=symbols)
-        )

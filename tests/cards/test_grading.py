@@ -1,13 +1,21 @@
+from pathlib import Path
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.author import ask, quiz
+from initquiz.cards.pose import pose
+from tests.author import ask, cards, quiz
 
 HE = ("number: sqrt(2/512)", "trap variance: 2/512")
 FANS = ("symbol n_in | fan_in: 2..2000", "symbol n_out: 2..2000")
 BINOMIAL = ("symbol n: 5..20", "symbol p: 0..1", "formula: comb(n, 2) * p^2")
 SINE = ("symbol x: 0.1..3", "formula: 2*sin(x)^2")
+COT = ("symbol c: 1..9", "symbol o: 1..9", "symbol t: 1..9", "formula: c*o*t")
+ENERGY = ("symbol E: 1..3", "formula: E*exp(-E)")
+ABOVE_TWO = ("symbol x: -10..10", "formula: x > 2")
+ROOTS = ("symbol x: 1..9", "formula: x^2 <= 2")
+EXAMPLES = Path(__file__).with_name("grading")
 RIGHT_SIXTEENTHS = (
     "0.0625; .0625; 1/16; 6.25e-2; 6.25%; 2^-4; sqrt(2/512); √(2/512); 0,0625; ０．０６２５; "
     r"6.25×10^-2; 6.25 x 10⁻²; 6.25 E-2; 6,25 %; σ = 0.0625; SQRT(2/512); "
@@ -70,10 +78,52 @@ TABLE = [
     (["symbol k: 1..2", "symbol t: 1..3", "formula: exp(-k*t)"], "again", "e^-kt; √kt; ke; k_t"),
     (["symbol x: -5..5", "formula: abs(x)"], "wrong", "x; sqrt(x)^2"),
     (["symbol x: -5..5", "formula: 2*abs(x)"], "right", r"2|x|; |x| + |-x|; \left|2x\right|"),
-    (["symbol x: -5..5", "formula: abs(x)"], "again", "|x; ||; |x - |x||"),
+    (["symbol x: -5..5", "formula: abs(x)"], "again", "|x; ||; |x - |x|"),
+    (["symbol x: -5..5", "formula: abs(x)"], "right", "|x - |x|| + x; |x||x|/|x|; |(|x|)|"),
     (SINE, "right", r"2sin^2(x); 2 SIN²(x); 2\sin^{2}(x); 2 - 2cos²((x)); sin^3(x)*2/sin(x)"),
     (SINE, "wrong", "2sin(x^2); 2sin^3(x)"),
-    (SINE, "again", "sin^-1(x); sin²x"),
+    (SINE, "right", r"2sin²x; 1 - cos 2x; 2 sinx sinx; 2\sin^2 x; 1-\cos2x; 2/csc^2 x"),
+    (SINE, "right", "2 tan x cos x sin x; 2 sin x/cosec x; 2cos²x/cot²x"),
+    (SINE, "wrong", "2 sin x^2"),
+    (SINE, "again", "sin x/2; sin x x; sin^-2(x); sin^x(x); sin; sin -x; sin2x; sqrt 2x; ln^-1 x"),
+    (["symbol A: 1..3", "symbol t: 0..1", "formula: A*sin(t)"], "right", "Asin(t); Asint; asint"),
+    (["symbol x: 2..9", "formula: arccosh(x)"], "right", r"cosh⁻¹x; ln(x + √(x²-1)); asech(1/x)"),
+    (["symbol x: 1..9", "formula: log2(x)"], "right", r"\log_2 x; \log_{2}(x); ln x/ln 2"),
+    (COT, "right", "cot; cot(1); toc"),
+    (["symbol sec: 1..9", "formula: 2*sec"], "right", "sec(2); 2sec"),
+    (ENERGY, "right", "E e^-E; Ee^(-E); e*exp(-e); E/e^E"),
+    (["symbol E: 1..3", "formula: E^2"], "right", "e^2"),
+    (["symbol x: 10..100", "formula: (x + 1)^3"], "wrong", "x^3 + 3x^2 + 3x; 1e30 - 1e30"),
+    (["symbol x: 0..2", "formula: (x - 1)^4"], "right", "x^4 - 4x^3 + 6x^2 - 4x + 1"),
+    (["symbol f: 1e14..1e15", "formula: f/10^34"], "wrong", "0; 2f/10^34"),
+    (["symbol x: 1..9", "formula: x/sqrt(2)"], "right", "0.707x; 0,707x; x√2/2"),
+    (["symbol x: 1..9", "formula: x*0.707"], "right", "x/sqrt(2)"),
+    (ABOVE_TWO, "right", "2 < x; 3x > 6; not x <= 2; x^3 > 8; exp(x) > e^2; ln(x - 1) > 0"),
+    (ABOVE_TWO, "right", "1/(x - 2) > 0; 0.1x + 0.1 > 0.3; x > 2 and x > 1"),
+    (ABOVE_TWO, "wrong", "x > 2.01; x > 2.001; 2 < x < 100; x^2 > 4; x > 2 and x != 7.3; x; 1"),
+    (ROOTS, "right", "|x| <= √2; -sqrt(2) <= x <= sqrt(2); |x| <= 1.414; 2 - x² ≥ 0"),
+    (ROOTS, "wrong", "|x| < √2; x <= √2; |x| <= 1.41; |x| < 1.414"),
+    (["symbol x: 0..6", "formula: sin(x) > 0"], "right", "0 < x < pi"),
+    (["symbol x: 0..6", "formula: sin(x) > 0"], "wrong", "0 < x <= pi"),
+    (["symbol x: 1..9", "symbol y: 1..9", "formula: x > y"], "right", "y - x < 0"),
+    (
+        ["number: 0.122"],
+        "again",
+        r"+-0.122; ±0.122; -+0.122; +/-0.122; \pm0.122; 0.122 +- 0; ∓0.122",
+    ),
+    (["number: -0.122"], "again", "+-0.122; + -0.122; +−0.122"),
+    (["number: 1.2"], "again", r"(1,2); [1,2]; {1,2}; (1,2]; ((1,2)); x = (1,2); \{1,2\}; (1,2/1)"),
+    (
+        ["number: 1.2"],
+        "right",
+        r"1,2; (1.2); (0,6)*2; (2,4)/(2); 2 + -0.8; \frac{2,4}{2}; (max(1.2,1))",
+    ),
+    (["number: 25"], "again", r"\125"),
+    (["number: 4.7", "unit: kΩ"], "right", "4.7 kohm; 4.7 kOhms; 4.7 kiloohm; 4.7kΩ"),
+    (["number: 4.7", "unit: kΩ"], "again", "4.7 ohm; 4700 Ω; 4.7 Mohm"),
+    (["number: 3", "unit: µm/s"], "right", "3 um/s; 3 micrometers/sec; 3 μm/s"),
+    (["number: 3", "unit: uF"], "right", "3 µF; 3 microfarad"),
+    (["number: 3", "unit: µF"], "again", "3 mF; 3 F; 3 uf"),
     (["number: 2.5"], "right", r"2\frac{1}{2}; 2\tfrac12; \dfrac5{2}; 5\cdot\frac{1}{2}"),
     (["symbol x: 0..5", "formula: x*exp(x)"], "right", "xe^x; x^2 e^x / x"),
     (["symbol x: 1..5", "formula: 1.25*x"], "again", "1,250x"),
@@ -100,6 +150,13 @@ def test_responses_get_the_verdict_that_a_teacher_would_give(fence, result, resp
     question = ask(quiz(*fence))
     verdicts = {typed: question.grade(typed).result for typed in responses.split("; ")}
     assert verdicts == dict.fromkeys(verdicts, result)
+
+
+@pytest.mark.parametrize("row", (EXAMPLES / "verdicts.tsv").read_text("utf-8").splitlines()[1:])
+def test_each_example_gets_its_verdict(row):
+    card_id, typed, result = row.split("\t")
+    by_id = {card.id: card for card in cards((EXAMPLES / "deck.md").read_text("utf-8"))}
+    assert pose(by_id[card_id], 0).grade(typed).result == result
 
 
 def test_a_trap_is_named_with_its_feedback_even_if_it_was_rounded():

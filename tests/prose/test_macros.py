@@ -61,3 +61,7 @@ def test_the_old_switch_to_bold_lasts_to_the_end_of_its_group():
 
 def test_an_export_needs_no_package():
     assert to_html(r"$\dv{f}{x}$", math="tex") == r"<p>\(\frac{df}{dx}\)</p>"
+
+
+def test_words_keep_their_spaces_on_paper():
+    assert "<mtext>4\xa0cm</mtext>" in to_html(r"$\text{{4} cm}$")

@@ -1,27 +1,23 @@
 """A formula to type, in any form that has the same values."""
 
-import math
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import islice
 
 from initquiz.cards.card import Kind, Question, Variant, no_answer_line
+from initquiz.cards.comparing import FEWEST_POINTS, Comparer, Point
 from initquiz.cards.logic import Logic, Rule, Symbol
-from initquiz.cards.parameters import random_below
 from initquiz.cards.shapes import Clash, Typed, Verdict, first_clash, two_readings
 from initquiz.cards.units import without_unit
 from initquiz.deck.model import Note
 from initquiz.errors import ProblemError
-from initquiz.expr.evaluate import evaluate
-from initquiz.expr.functions import CONSTANTS, WHOLE_NUMBERS_ONLY
+from initquiz.expr.functions import CONSTANTS
 from initquiz.expr.spelling import spell
 from initquiz.expr.tex import as_tex
 from initquiz.expr.tree import (
     ExpressionError,
     Node,
     Number,
-    functions_in,
     names_in,
     substitute,
     walk,
@@ -29,17 +25,7 @@ from initquiz.expr.tree import (
 from initquiz.expr.typed import Reading, read_typed
 from initquiz.language import tr
 
-AGREEMENT = 1e-3
-
-_POINTS = 32
-_FEWEST_POINTS = 8
 _MAX_TERMS = 300
-# Where the key is zero, an equal formula may leave rounding noise: this share of a typical value.
-_NOISE = 1e-12
-# A typical value of 2^n is so large that its noise would hide the 1 of 2^n - 1.
-_MOST_NOISE = 1e-6
-
-Point = dict[str, float]
 
 
 @dataclass(frozen=True)
@@ -72,33 +58,30 @@ class TypedFormula(Typed):
 
     @property
     def clash(self) -> Clash | None:
-        return first_clash(self.formula, self.traps, lambda a, b: not self._agree(a, b))
+        # Not by the rule for grading: a seed must be drawn again alike in every release.
+        return first_clash(self.formula, self.traps, lambda a, b: not self.comparer.is_near(a, b))
 
     @cached_property
+    def comparer(self) -> Comparer:
+        return Comparer(self.formula, self.symbols)
+
+    @property
     def points(self) -> list[Point]:
-        """Where formulas are compared: the test points at which the key has a value."""
-        points: list[Point] = []
-        for point in _test_points(self.symbols):
-            # A factorial or (-1)^n has a value at whole numbers only.
-            for candidate in (point, self._whole(point)):
-                if _at(self.formula, candidate) is not None:
-                    points.append(candidate)
-                    break
-        return points
+        """Values of the symbols for which the key has a value."""
+        return self.comparer.points
 
     def echo(self, response: str) -> str:
         return f"= {spell(self._read(response).node)}"
 
     def grade(self, response: str, *, exam: bool) -> Verdict:
-        node, other, _ = self._read(response)
-        points = self._points_for(node)
-        if all(_at(node, point) is None for point in points):
-            evaluate(node, points[0])  # Raises, with the reason.
-        if self._agree(node, self.formula):
+        node, other, _, text = self._read(response)
+        is_same = partial(self.comparer.is_same, typed=text)
+        self.comparer.require_a_value(node)
+        if is_same(node, self.formula):
             return Verdict("right", spell(node))
-        if not exam and other and self._agree(other, self.formula):
+        if not exam and other and is_same(other, self.formula, typed=spell(other)):
             raise two_readings(spell(node), spell(other))
-        trap = next((name for name, wrong in self.traps if self._agree(node, wrong)), "")
+        trap = next((name for name, wrong in self.traps if is_same(node, wrong)), "")
         return Verdict("wrong", spell(node), trap)
 
     def _read(self, response: str) -> Reading:
@@ -111,71 +94,6 @@ class TypedFormula(Typed):
         except ExpressionError:
             # Only now, since the unit m may also be the symbol m.
             return read_typed(without_unit(response, self.unit), spellings)
-
-    def _whole(self, point: Point) -> Point:
-        """`point` with its counts rounded."""
-        counts = filter(_is_a_count, self.symbols)
-        return point | {symbol.name: float(round(point[symbol.name])) for symbol in counts}
-
-    def _points_for(self, node: Node) -> list[Point]:
-        """comb(n, 2) is n(n - 1)/2, though it has no value between whole numbers."""
-        if functions_in(node) & WHOLE_NUMBERS_ONLY:
-            points = [p for p in map(self._whole, self.points) if _at(node, p) is not None]
-            if len({tuple(point.values()) for point in points}) >= _FEWEST_POINTS // 2:
-                return points
-        return self.points
-
-    def _agree(self, node: Node, reference: Node) -> bool:
-        values = ((point, _at(reference, point)) for point in self._points_for(node))
-        expected = [(point, value) for point, value in values if value is not None]
-        if not expected:
-            return False
-        typical = sorted(abs(value) for _, value in expected)[len(expected) // 2]
-        noise = min(_NOISE * (typical or 1), _MOST_NOISE)
-        for point, value in expected:
-            got = _at(node, point)
-            if got is None and self._on_an_end(point):
-                continue  # x/sqrt(x) is sqrt(x), though it has no value at 0.
-            if got is None or not math.isclose(got, value, rel_tol=AGREEMENT, abs_tol=noise):
-                return False
-        return True
-
-    def _on_an_end(self, point: Point) -> bool:
-        return any(s.low < s.high and point[s.name] in (s.low, s.high) for s in self.symbols)
-
-
-def _is_a_count(symbol: Symbol) -> bool:
-    """Its range has whole ends. A share, such as p in 0..1, is no count."""
-    return symbol.low.is_integer() and symbol.high.is_integer() and symbol.high - symbol.low > 1
-
-
-def _at(node: Node, point: Point) -> float | None:
-    try:
-        return evaluate(node, point)
-    except ExpressionError:
-        return None
-
-
-def _test_points(symbols: Sequence[Symbol]) -> Iterator[Point]:
-    """The ends of the ranges, alone and against each other, then points all over them."""
-    for end, opposite in ((0.0, 1.0), (1.0, 0.0)):
-        yield {symbol.name: _along(symbol, end) for symbol in symbols}
-        for odd_one in symbols:
-            yield {s.name: _along(s, opposite if s is odd_one else end) for s in symbols}
-    for index in range(_POINTS):
-        yield {s.name: _along(s, _share(s.name, index), by_ratio=index % 2 == 0) for s in symbols}
-
-
-def _share(name: str, index: int) -> float:
-    """Scattered between 0 and 1, and never on either."""
-    return (random_below(10**9, name, index) + 1) / (10**9 + 1)
-
-
-def _along(symbol: Symbol, share: float, *, by_ratio: bool = False) -> float:
-    # Even steps over 2..2000 would all but miss the small values, where n and n + 1 differ.
-    if by_ratio and symbol.low > 0:
-        return math.exp(math.log(symbol.low) * (1 - share) + math.log(symbol.high) * share)
-    return symbol.low * (1 - share) + symbol.high * share
 
 
 def _rule(logic: Logic) -> Rule:
@@ -206,7 +124,7 @@ def _ask(variant: Variant) -> Question:
             known[let.name] = in_symbols(let)
     traps = tuple((trap.name, in_symbols(trap)) for trap in logic.traps)
     shape = TypedFormula(in_symbols(_rule(logic)), tuple(logic.symbols), traps, logic.unit)
-    if len(shape.points) < _FEWEST_POINTS:
+    if len(shape.points) < FEWEST_POINTS:
         message = tr("The formula has no value over most of its symbols' ranges.")
         raise ProblemError(_rule(logic).place, message, tr("Narrow the ranges."))
     return variant.question(shape, traps=[name for name, _ in traps])

@@ -5,6 +5,7 @@ from functools import reduce
 import numpy as np
 
 from initquiz.expr.evaluate import apply_scalar
+from initquiz.expr.functions import RARER_FUNCTIONS
 from initquiz.expr.tree import NEGATE
 from initquiz.lab.activations import ACTIVATIONS, Array
 from initquiz.lab.arrays.bench import ZERO, Bench, Function
@@ -58,7 +59,7 @@ _VECTORIZED: dict[str, Function] = {
 _PRICES = {
     **dict.fromkeys(_TRIGONOMETRY, 80),
     **dict.fromkeys(("^", "pow", "hypot"), 20),
-    "erf": 1_500,
+    **dict.fromkeys(("erf", *RARER_FUNCTIONS), 1_500),
     "gcd": 5_000,
     "factorial": 5_000,
     "comb": 50_000,

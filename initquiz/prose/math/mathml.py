@@ -64,6 +64,7 @@ def _prepared(source: str) -> str:
 
 
 def _literal(text: str) -> str:
+    text = text.replace(" ", "\N{NO-BREAK SPACE}")  # latex2mathml would close up "4 cm".
     return re.sub(r"[\\{}%&]", lambda match: f"&#x{ord(match[0]):X};", text)
 
 

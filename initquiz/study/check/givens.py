@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from initquiz.cards.card import Card, Question
-from initquiz.cards.kinds.formula import AGREEMENT
+from initquiz.cards.comparing import AGREEMENT
 from initquiz.cards.kinds.number import TypedNumber
 from initquiz.cards.logic import ANSWER, Rule
 from initquiz.cards.parameters import Parameter

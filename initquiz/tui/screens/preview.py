@@ -46,7 +46,7 @@ class PreviewScreen(BaseScreen):
         self._measured: list[Problem] | None = None
         self._seed = 0
         self._answered = False
-        self._view = QuestionView(on_complete=self.action_try)
+        self._view = QuestionView(on_change=self.repaint_bars, on_complete=self.action_try)
         self._findings = Page(self._paint_findings)
         self._measuring = Latest(self, check_experiments, self._show_measured)
         self._stopping = asyncio.Event()

@@ -1,0 +1,164 @@
+"""Whether two formulas have the same values."""
+
+import math
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from initquiz.cards.logic import Symbol
+from initquiz.cards.parameters import random_below
+from initquiz.expr.conditions import is_condition, same_set
+from initquiz.expr.evaluate import apply_scalar, evaluate, evaluate_with
+from initquiz.expr.functions import WHOLE_NUMBERS_ONLY
+from initquiz.expr.spelling import spell
+from initquiz.expr.tree import Call, ExpressionError, Node, functions_in, names_in, walk
+
+# For formulas with a rounded number in them, such as 0.707.
+AGREEMENT = 1e-3
+FEWEST_POINTS = 8
+
+_POINTS = 32
+# For all others, as a share of their largest intermediate value.
+_CLOSE_AGREEMENT = 1e-9
+# Where the key is zero, an equal formula may leave rounding noise: this share of a typical value.
+_NOISE = 1e-12
+# A typical value of 2^n is so large that its noise would hide the 1 of 2^n - 1.
+_MOST_NOISE = 1e-6
+_DECIMAL = re.compile(r"[0-9]*\.[0-9]+")
+
+Point = dict[str, float]
+
+
+@dataclass(frozen=True)
+class Comparer:
+    """Compares formulas where `key` has a value."""
+
+    key: Node
+    symbols: tuple[Symbol, ...]
+
+    @cached_property
+    def points(self) -> list[Point]:
+        points: list[Point] = []
+        for point in _test_points(self.symbols):
+            # A factorial or (-1)^n has a value at whole numbers only.
+            for candidate in (point, _whole(point, self.symbols)):
+                if _at(self.key, candidate) is not None:
+                    points.append(candidate)
+                    break
+        return points
+
+    def require_a_value(self, node: Node) -> None:
+        points = self._points_for(node)
+        if all(_at(node, point) is None for point in points):
+            evaluate(node, points[0])  # Raises, with the reason.
+
+    def is_same(self, node: Node, reference: Node, typed: str) -> bool:
+        """`typed` is the text of `node`, which tells 0.500 from 0.5."""
+        is_rounded = _has_rounded_number(typed) or _has_rounded_number(spell(reference))
+        names = names_in(node) | names_in(reference)
+        used = [symbol for symbol in self.symbols if symbol.name in names]
+        if len(used) == 1 and is_condition(node) and is_condition(reference):
+            (symbol,) = used
+            ends = symbol.low, symbol.high
+            return same_set(node, reference, symbol.name, ends, AGREEMENT if is_rounded else 0)
+        return self._agree(node, reference, closely=True) or (
+            is_rounded and self.is_near(node, reference)
+        )
+
+    def is_near(self, node: Node, reference: Node) -> bool:
+        return self._agree(node, reference, closely=False)
+
+    def _agree(self, node: Node, reference: Node, *, closely: bool) -> bool:
+        values = ((point, _at(reference, point)) for point in self._points_for(node))
+        expected = [(point, value) for point, value in values if value is not None]
+        if not expected:
+            return False
+        typical = sorted(abs(value) for _, value in expected)[len(expected) // 2] or 1
+        for point, value in expected:
+            got = _at(node, point)
+            if got is None and self._on_an_end(point):
+                continue  # x/sqrt(x) is sqrt(x), though it has no value at 0.
+            noise = _MOST_NOISE * typical if closely else min(_NOISE * typical, _MOST_NOISE)
+            # Also when close, or the large f in a tiny h*f would let anything pass.
+            if got is None or not math.isclose(got, value, rel_tol=AGREEMENT, abs_tol=noise):
+                return False
+            if closely and abs(got - value) > _CLOSE_AGREEMENT * _largest([node, reference], point):
+                return False
+        return True
+
+    def _points_for(self, node: Node) -> list[Point]:
+        """comb(n, 2) is n(n - 1)/2, though it has no value between whole numbers."""
+        if functions_in(node) & WHOLE_NUMBERS_ONLY:
+            points = [_whole(point, self.symbols) for point in self.points]
+            points = [point for point in points if _at(node, point) is not None]
+            if len({tuple(point.values()) for point in points}) >= FEWEST_POINTS // 2:
+                return points
+        # Nor has (-1)^n x^n, which is (-x)^n.
+        powers = (part for part in walk(node) if isinstance(part, Call) and part.function == "^")
+        names = {name for power in powers for name in names_in(power.arguments[1])}
+        exponents = [symbol for symbol in self.symbols if symbol.name in names]
+        return [
+            _whole(point, exponents) if exponents and _at(node, point) is None else point
+            for point in self.points
+        ]
+
+    def _on_an_end(self, point: Point) -> bool:
+        return any(s.low < s.high and point[s.name] in (s.low, s.high) for s in self.symbols)
+
+
+def _has_rounded_number(text: str) -> bool:
+    return any(len(number.replace(".", "").lstrip("0")) >= 3 for number in _DECIMAL.findall(text))
+
+
+def _largest(nodes: Sequence[Node], point: Point) -> float:
+    """The size of the largest value that comes up while they are worked out."""
+    sizes = [0.0]
+
+    def apply(function: str, arguments: Sequence[float], keywords: Mapping[str, float]) -> float:
+        result = apply_scalar(function, arguments, keywords)
+        sizes.extend(map(abs, (result, *arguments)))
+        return result
+
+    results = [abs(evaluate_with(apply, node, point)) for node in nodes]
+    return max(*sizes, *results)
+
+
+def _whole(point: Point, symbols: Sequence[Symbol]) -> Point:
+    """`point`, with the counts among `symbols` rounded."""
+    counts = filter(_is_a_count, symbols)
+    return point | {symbol.name: float(round(point[symbol.name])) for symbol in counts}
+
+
+def _is_a_count(symbol: Symbol) -> bool:
+    """Its range has whole ends. A share, such as p in 0..1, is no count."""
+    return symbol.low.is_integer() and symbol.high.is_integer() and symbol.high - symbol.low > 1
+
+
+def _at(node: Node, point: Point) -> float | None:
+    try:
+        return evaluate(node, point)
+    except ExpressionError:
+        return None
+
+
+def _test_points(symbols: Sequence[Symbol]) -> Iterator[Point]:
+    """The ends of the ranges, alone and against each other, then points all over them."""
+    for end, opposite in ((0.0, 1.0), (1.0, 0.0)):
+        yield {symbol.name: _along(symbol, end) for symbol in symbols}
+        for odd_one in symbols:
+            yield {s.name: _along(s, opposite if s is odd_one else end) for s in symbols}
+    for index in range(_POINTS):
+        yield {s.name: _along(s, _share(s.name, index), by_ratio=index % 2 == 0) for s in symbols}
+
+
+def _share(name: str, index: int) -> float:
+    """Scattered between 0 and 1, and never on either."""
+    return (random_below(10**9, name, index) + 1) / (10**9 + 1)
+
+
+def _along(symbol: Symbol, share: float, *, by_ratio: bool = False) -> float:
+    # Even steps over 2..2000 would all but miss the small values, where n and n + 1 differ.
+    if by_ratio and symbol.low > 0:
+        return math.exp(math.log(symbol.low) * (1 - share) + math.log(symbol.high) * share)
+    return symbol.low * (1 - share) + symbol.high * share
