@@ -15,6 +15,7 @@ _PROSE_BINDS_AFTER = re.compile(r"[(A-Za-z0-9@]")
 _PROSE_FACTOR_BEFORE = re.compile(r"\S ?[-−×·] ?\Z|[\w)] ?\* ?\Z")
 _PROSE_FACTOR_AFTER = re.compile(r" ?[/÷×·]| \* |\*[\w(]")
 
+_TEX_IN_WORDS = re.compile(r"\\(?:text(?!color)[a-z]*|[hm]box)\{(?:[^{}$]|@\{[^{}]*\})*\Z")
 _TEX_SPACE = re.compile(r"\\[,;:! ]|\\q?quad|[\s~]")
 _TEX_WANTS_AN_OPERAND = re.compile(
     r"(?:[-+−*/×·^_]|\\(?:cdot|times|div|pm|mp|sqrt|[dt]?frac(?:@?\{[^{}]*\})?))\Z"
@@ -50,6 +51,8 @@ def in_prose(shown: Shown, before: str, after: str) -> str:
 
 def in_math(shown: Shown, before: str, after: str) -> str:
     """A value goes in braces, by which the layouts know to keep it in one piece."""
+    if _TEX_IN_WORDS.search(before):
+        return in_prose(shown, "", after).replace("%", r"\%")
     is_base = bool(_POWER.match(after))
     before, after = _TEX_SPACE.sub("", before), _TEX_SPACE.sub("", after)
     # Outside the braces a sign is an operator, if a term stands before it.

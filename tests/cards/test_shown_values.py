@@ -94,3 +94,8 @@ def test_a_key_has_the_listed_expression_too():
     text = ask(quiz("vary a: 1/3", "text: $@{a}"))
     assert text.shape.key == "$1/3"
     assert text.grade("$0.3333333333333333").right
+
+
+def test_among_words_in_math_a_value_is_a_word():
+    markdown = prompt(r"$\text{@{a} cm, @{h}, @{a:.0%}}$", "vary a: 4", "vary h: sqrt(2)")
+    assert markdown == r"$\text{4 cm, √2, 400\%}$"
