@@ -1,18 +1,20 @@
 """Opens a note in the learner's editor, and an image in their viewer."""
 
-import os
-import shlex
 import subprocess
+import sys
+import time
 from pathlib import Path
+from threading import Thread
 
 from initquiz.cards.card import Card
 from initquiz.deck.media import picture_inside
 from initquiz.errors import UserError
 from initquiz.language import tr
+from initquiz.study.editor import editor_command, run_editor
 
-_TAKE_FILE_AND_LINE = {"hx": (), "subl": ("--wait",), "zed": ("--wait",)}
-_TAKE_FILE_AND_LINE_AFTER_GOTO = ("code", "codium", "cursor")
 _MOST_PICTURES = 5
+# xdg-open may run for as long as the viewer does, but when it fails, it fails at once.
+_SECONDS_TO_FAIL = 1
 
 
 def edit(card: Card) -> None:
@@ -21,37 +23,46 @@ def edit(card: Card) -> None:
 
 def edit_at(path: Path, line: int) -> None:
     """Run $VISUAL or $EDITOR, and wait for it."""
-    command = editor_command(path, line)
+    command = editor_command(path.absolute(), line)
     try:
-        subprocess.run(command, check=False)
+        run_editor(command)
     except OSError:
         message = tr("Cannot start '{editor}'. Set EDITOR to your editor.", editor=command[0])
         raise UserError(message) from None
 
 
-def editor_command(path: Path, line: int) -> list[str]:
-    chosen = os.environ.get("VISUAL") or os.environ.get("EDITOR") or ""
-    try:
-        editor = shlex.split(chosen, posix=os.name != "nt")
-    except ValueError:
-        editor = [chosen]  # A path with an apostrophe in it.
-    editor = editor or ["notepad" if os.name == "nt" else "vi"]
-    name = Path(editor[0]).stem.lower()
-    if name in _TAKE_FILE_AND_LINE_AFTER_GOTO:
-        return [*editor, "--wait", "--goto", f"{path}:{line}"]
-    if name in _TAKE_FILE_AND_LINE:
-        return [*editor, *_TAKE_FILE_AND_LINE[name], f"{path}:{line}"]
-    return [*editor, str(path)] if name == "notepad" else [*editor, f"+{line}", str(path)]
-
-
 def open_pictures(card: Card, markdown: str) -> None:
-    import click
-
     from initquiz.prose.inspection import images
 
-    for image in images(markdown)[:_MOST_PICTURES]:
-        if click.launch(str(picture_path(card, image.path))):
-            raise UserError(tr("No program here opens pictures."))
+    paths = dict.fromkeys(picture_path(card, i.path) for i in images(markdown)[:_MOST_PICTURES])
+    deadline = time.monotonic() + _SECONDS_TO_FAIL
+    for path in paths:
+        if not _show(path, deadline):
+            raise UserError(tr("No program here opens {path}.", path=path))
+
+
+def _show(path: Path, deadline: float) -> bool:
+    """Whether a viewer has started, as far as is known by the deadline."""
+    if sys.platform in ("win32", "cygwin", "darwin"):
+        import click
+
+        return click.launch(str(path)) == 0
+    # click would leave it the terminal, where it writes over the app and takes its keys.
+    nowhere = subprocess.DEVNULL
+    try:
+        viewer = subprocess.Popen(
+            ["xdg-open", path],
+            stdin=nowhere,
+            stdout=nowhere,
+            stderr=nowhere,
+            start_new_session=True,
+        )
+    except OSError:
+        return False
+    waiting = Thread(target=viewer.wait, daemon=True)
+    waiting.start()
+    waiting.join(deadline - time.monotonic())
+    return not viewer.returncode
 
 
 def picture_path(card: Card, written: str) -> Path:

@@ -1,5 +1,11 @@
+import sys
+
+import pytest
+
 from initquiz.cards.making import cards_of
 from initquiz.deck.reader import read_deck
+from initquiz.errors import UserError
+from initquiz.study import outside
 from initquiz.study.outside import picture_path
 from tests.media import PNG
 
@@ -11,3 +17,18 @@ def test_a_pictures_path_starts_at_the_deck_even_in_a_subfolder(tmp_path):
     (card,) = cards_of(read_deck(tmp_path))
 
     assert picture_path(card, "50%25.png") == (tmp_path / "50%25.png").resolve()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Other systems have no xdg-open.")
+def test_a_viewer_that_fails_is_told_and_writes_nothing(learner, tmp_path, monkeypatch, capfd):
+    viewer = learner.write_deck("#!/bin/sh\necho no desktop; echo none >&2; exit 3", "bin/xdg-open")
+    viewer.chmod(0o755)
+    monkeypatch.setenv("PATH", str(viewer.parent))
+    monkeypatch.setattr(outside, "_SECONDS_TO_FAIL", 60)
+    (tmp_path / "a.png").write_bytes(PNG)
+    (card,) = cards_of(read_deck(learner.write_deck("## ![](a.png)\n> b\n")))
+
+    with pytest.raises(UserError, match=r"No program here opens .*a\.png"):
+        outside.open_pictures(card, card.note.question)
+
+    assert capfd.readouterr() == ("", "")
