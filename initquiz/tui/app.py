@@ -1,6 +1,8 @@
 """The app: its library, its theme, and the way between screens."""
 
 import gc
+import sys
+import time
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -23,11 +25,25 @@ from initquiz.tui.widgets.field import Field
 # A key, pasted text, or the name of an action that was chosen in the palette.
 _Input = events.Key | events.Paste | str
 
+_NOTICE_SECONDS = 3
+_TROUBLE_SECONDS = 8
+
 
 def _home() -> BaseScreen:
     from initquiz.tui.screens.home import HomeScreen
 
     return HomeScreen()
+
+
+@contextmanager
+def _drawing_on_stdout() -> Iterator[None]:
+    """Outside Windows, Textual draws on the process's stderr, which may lead to a log."""
+    streams = vars(sys)
+    stderr, streams["__stderr__"] = sys.__stderr__, sys.__stdout__
+    try:
+        yield
+    finally:
+        streams["__stderr__"] = stderr
 
 
 class App(app.App[None], inherit_bindings=False):
@@ -45,6 +61,7 @@ class App(app.App[None], inherit_bindings=False):
         self._first_screen = first_screen
         self._typed: deque[_Input] = deque()
         self._ready_screen: OrderlyScreen | None = None
+        self._troubles: dict[str, float] = {}  # Each with the time until which it is shown.
         for theme in THEMES.values():
             self.register_theme(theme)
         self._apply_theme()
@@ -52,7 +69,8 @@ class App(app.App[None], inherit_bindings=False):
     def run_to_end(self) -> None:
         # All that is loaded by now lives to the end, so the collector need never look at it.
         gc.freeze()
-        self.run()
+        with _drawing_on_stdout():
+            self.run()
         if self.return_code:
             raise SystemExit(self.return_code)
 
@@ -76,13 +94,17 @@ class App(app.App[None], inherit_bindings=False):
             self.screen.reload()
 
     def tell(self, message: str, *, trouble: bool = False) -> None:
-        severity: Any = "warning" if trouble else "information"
-        message = printable(message)
-        # Notices would pile up over the question. Trouble stays until it has been read.
-        for shown in list(self._notifications):
-            if shown.severity == "information" or shown.message == message:
-                self._unnotify(shown)
-        self.notify(message, severity=severity, timeout=8 if trouble else 3, markup=False)
+        """Notices would pile up over the question, so only trouble outlasts the next one."""
+        message, now = printable(message), time.monotonic()
+        self._troubles = {told: until for told, until in self._troubles.items() if until > now}
+        if trouble:
+            self._troubles[message] = now + _TROUBLE_SECONDS
+        # Through the queue, as notices go, so that it also clears those that are on their way.
+        self.call_later(self.clear_notifications)
+        for told, until in self._troubles.items():
+            self.notify(told, severity="warning", timeout=until - now, markup=False)
+        if not trouble:
+            self.notify(message, timeout=_NOTICE_SECONDS, markup=False)
 
     @contextmanager
     def reporting_errors(self) -> Iterator[None]:
@@ -167,6 +189,6 @@ class App(app.App[None], inherit_bindings=False):
         if isinstance(self.focused, Field) and self.focused.takes(event):
             return
         if isinstance(event, events.Key):
-            key = as_latin(event).key
-            if not await self._check_bindings(key, priority=True):
-                await self._check_bindings(key)
+            active = self.screen.active_bindings.get(as_latin(event).key)
+            if active:
+                await self.run_action(active.binding.action, active.node)
