@@ -22,7 +22,7 @@ def _complete_deck(_ctx: click.Context, _: click.Parameter, start: str) -> list[
     ids = []
     with suppress(UserError), existing_library() as library:
         ids = [deck_id for deck_id in deck_paths(library) if deck_id.startswith(start)]
-    return [*ids] or [CompletionItem(start, type="file")]
+    return [*filter(str.isprintable, ids)] or [CompletionItem(start, type="file")]
 
 
 lang_option = click.option(

@@ -1,6 +1,7 @@
 """Results go to stdout and messages to stderr. No one's text can steer the terminal."""
 
 import json
+import re
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -12,6 +13,8 @@ import click
 from initquiz.prose.spans import cells, printable
 
 _PATIENCE_SECONDS = 0.7
+# The controls, line ends and changes of direction that JSON itself lets through.
+_UNSAFE_IN_JSON = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 
 def say(text: str = "") -> None:
@@ -22,8 +25,15 @@ def tell(message: str) -> None:
     click.echo(printable(message), err=True)
 
 
+def ask(request: str) -> str:
+    """A line from the terminal. Python would put the request on stderr, which may lead to a log."""
+    click.echo(f"{printable(request)} ", nl=False)
+    return input()
+
+
 def print_json(value: object) -> None:
-    click.echo(json.dumps(value, ensure_ascii=False, allow_nan=False))
+    text = json.dumps(value, ensure_ascii=False, allow_nan=False)
+    click.echo(_UNSAFE_IN_JSON.sub(lambda match: f"\\u{ord(match[0]):04x}", text))
 
 
 def json_number(value: float) -> float:

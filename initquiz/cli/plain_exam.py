@@ -47,7 +47,7 @@ def run_exam(library: Library, shelf: Sequence[Shelved], exam: Unfinished) -> No
 
 
 def _has_terminal() -> bool:
-    return sys.stdin is not None and sys.stdin.isatty()
+    return sys.stdin.isatty()
 
 
 def _introduce(exam: Unfinished) -> None:
@@ -67,9 +67,19 @@ def _ask_all(sitting: Sitting) -> None:
         about = [wording.worth(question.card.note.points), wording.time_left(sitting.seconds_left)]
         say(f"\n[{place + 1}/{len(sitting.items)}] {' · '.join(about)}")
         print_question(question)
-        sitting.respond(read_line(request_for(question, wording.guidance(question))))
-        if fault := sitting.faults[place]:
-            say(f"? {fault}")
+        _take_answer(sitting, request_for(question, wording.guidance(question)))
+
+
+def _take_answer(sitting: Sitting, request: str) -> None:
+    """Someone at a terminal may correct an unreadable answer. A pipe has one line a question."""
+    sitting.respond(read_line(request))
+    while fault := sitting.faults[sitting.place]:
+        say(f"? {fault}")
+        if not (_has_terminal() and sitting.seconds_left):
+            return
+        if not (corrected := read_line(tr("Type it again, or press Enter to leave it:"))):
+            return
+        sitting.respond(corrected)
 
 
 @contextmanager

@@ -4,7 +4,7 @@ import sys
 
 from initquiz.cards.card import Question
 from initquiz.cards.shapes import Arrange, Pick, Reveal, Typed, Verdict
-from initquiz.cli.output import say, tell
+from initquiz.cli.output import ask, say, tell
 from initquiz.errors import ProblemError
 from initquiz.language import tr
 from initquiz.prose.terminal import plain
@@ -45,10 +45,8 @@ def request_for(question: Question, guidance: str = "") -> str:
 
 def read_line(request: str) -> str:
     """One line of input. Raises EOFError at its end."""
-    if sys.stdin is None:
-        raise EOFError
     if sys.stdin.isatty() and sys.stdout.isatty():
-        return input(f"{request} ").strip()
+        return ask(request).strip()
     say(request)
     if not (line := sys.stdin.readline()):
         raise EOFError

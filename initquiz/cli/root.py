@@ -14,6 +14,7 @@ from initquiz.cli.options import lang_option
 from initquiz.cli.output import tell
 from initquiz.errors import UserError
 from initquiz.language import set_language, system_language, tr
+from initquiz.prose.spans import printable
 
 
 class _Commands(click.Group):
@@ -31,6 +32,9 @@ class _Commands(click.Group):
         set_language(ctx.meta.get("lang") or system_language())
         try:
             return super().invoke(ctx)
+        except click.UsageError as error:
+            # It may quote a file's name.
+            raise click.UsageError(printable(error.format_message()), error.ctx) from None
         except UserError as error:
             tell(str(error))
         except UnicodeEncodeError as error:

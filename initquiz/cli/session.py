@@ -10,9 +10,10 @@ from pathlib import Path
 import click
 
 from initquiz import locations
-from initquiz.cli.output import progress, tell
+from initquiz.cli.output import progress, say
 from initquiz.errors import UserError
 from initquiz.language import tr
+from initquiz.prose.spans import printable
 from initquiz.store.database import DamagedError
 from initquiz.study import recovery, shelf
 from initquiz.study.library import Library
@@ -87,13 +88,14 @@ def _recover(home: Path, damage: DamagedError, offer_backup: bool) -> None:
     backup = recovery.newest_good_backup(home)
     if not (backup and offer_backup and has_screen()):
         raise UserError(f"{damage}\n{recovery.remedy(backup)}")
-    tell(str(damage))
+    # On stdout, which is known to be the terminal.
+    say(str(damage))
     question = tr("Set it aside, and restore the newest good backup, {name}?", name=backup.name)
-    if not click.confirm(question, err=True):
+    if not click.confirm(printable(question)):
         raise UserError(recovery.remedy(backup))
     for line in recovery.account_of(recovery.restore(home, backup)):
-        tell(line)
-    click.pause(tr("Press any key to go on."), err=True)
+        say(line)
+    click.pause(tr("Press any key to go on."))
 
 
 def _begin(library: Library | None) -> None:

@@ -78,7 +78,7 @@ def test_in_a_terminal_the_backup_is_offered(deck, database, monkeypatch, reply,
 
     result = run("study", deck, "--plain", input=f"{reply}\n")
 
-    assert "restore the newest good backup" in result.stderr
+    assert "restore the newest good backup" in result.stdout
     assert result.exit_code == exit_code
     assert database.with_name("damaged-1.sqlite").exists() == (reply == "y")
 
