@@ -37,6 +37,10 @@ def unfiltered(html: str) -> str:
     return _EMOTICON.sub(_entity, "}".join(map(_up_to_a_brace, "".join(pieces).split("}"))))
 
 
+def has_emoticon(text: str) -> bool:
+    return _EMOTICON.search(text) is not None
+
+
 def unfiltered_name(name: str) -> str:
     """A file's name without what Moodle drops from one, or takes for an emoticon in a link."""
     return _EMOTICON.sub(r"_\g<0>", re.sub(r"[^\w. -]", "_", name))
