@@ -1,24 +1,29 @@
 """The Markdown of hashcards and repeater: `Q:` with `A:`, `C:` with [gaps], and `front::back`."""
 
+import os
 import re
 import tomllib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
-from urllib.parse import quote, unquote
 
 from initquiz.deck.blocks import regions
-from initquiz.deck.files import deck_files
+from initquiz.deck.files import file_inside
 from initquiz.deck.inline import masked
 from initquiz.deck.model import Note
 from initquiz.errors import UserError
 from initquiz.formats.format import Entry, Format, Loss, ReadOptions, Source
 from initquiz.formats.macros import expanded, read_macros
-from initquiz.formats.marks import SOUND
-from initquiz.formats.media import is_sound, media_file
+from initquiz.formats.markdown_files import (
+    MarkdownFile,
+    as_gap,
+    left_out,
+    markdown_files,
+    refuse_a_deck,
+    with_media,
+)
 from initquiz.formats.text import read_start, read_text
 from initquiz.language import tr
 
@@ -28,22 +33,21 @@ _ONE_LINER = re.compile(r"^[^\s:{][^\n{]*?::(?=[^\n{]*[^\s{]\s*$)", re.MULTILINE
 _FRONT_MATTER = re.compile(
     r"\s*+---[ \t]*\n(?=\s*+(?![QAC]:)[\w-]++ *(?:=|:(?!:)))((?:(?![QAC]:).*\n)*?)---[ \t]*\n"
 )
-_NOTE_OF_OURS = re.compile(r"^##(?: .*)?\n+(?:>|```quiz|- \[[ x]\]|<!--)", re.MULTILINE)
 _DELETION = re.compile(r"(?<!!)\[(?!\])((?:[^\[\]]|\[[^\[\]]*\])+)\](?!\()")
-_LINK = re.compile(r"(!\[[^\[\]]*\]\()(<[^<>\n]+>|[^\s()]+)")
 
 _FILES_SAMPLED = 20
+_MACROS, _HISTORY = "macros.tex", "hashcards.db"
 
 
 class _File(NamedTuple):
-    name: str  # Empty if it is the only one.
+    markdown: MarkdownFile
     topic: str
-    folder: Path
     root: Path  # Of its collection.
     macros: Mapping[str, str]
 
-    def place(self, line: int) -> str:
-        return f"{self.name}:{line}" if self.name else tr("line {number}", number=line)
+    def locate(self, address: str) -> Path:
+        is_from_root = address.startswith("@/")
+        return self.root / address[2:] if is_from_root else self.markdown.path.parent / address
 
 
 @dataclass
@@ -55,8 +59,8 @@ class _Card:
 
 
 def _recognize(path: Path, options: ReadOptions) -> float:
-    files = islice(deck_files(path).values(), _FILES_SAMPLED)
-    start = "\n".join(read_start(file, options.encoding) for file in files)
+    files = markdown_files(path, [])[:_FILES_SAMPLED]
+    start = "\n".join(read_start(file.path, options.encoding) for file in files)
     markers = set(re.findall(r"^([QAC])[:：](?![\\/])", start, re.MULTILINE))
     if markers >= {"Q", "A"} or ("C" in markers and _DELETION.search(start)):
         return 0.8
@@ -65,26 +69,54 @@ def _recognize(path: Path, options: ReadOptions) -> float:
 
 @contextmanager
 def _read(path: Path, options: ReadOptions) -> Iterator[Source]:
-    texts = {name: read_text(file, options.encoding) for name, file in deck_files(path).items()}
-    has_markers = any(map(_OPENS_A_CARD.search, texts.values()))
-    if not has_markers and any(map(_NOTE_OF_OURS.search, texts.values())):
-        raise UserError(tr("{path} is a deck already. Use 'initquiz add'.", path=path))
     source = Source(())
-    folder = path.resolve() if path.is_dir() else path.resolve().parent
-    root = next((p for p in (folder, *folder.parents[:2]) if _is_collection(p)), folder)
-    macros = read_macros(root / "macros.tex")
+    texts = dict(_texts(path, options, source.skipped))
+    if not any(map(_OPENS_A_CARD.search, texts.values())):
+        refuse_a_deck(path, texts.values())
+    root = _root_of(path, source.remarks)
+    macros = _macros_in(root, source.skipped)
+    if (root / _HISTORY).exists():
+        source.losses.append(Loss(_HISTORY, tr("Its review history is not read.")))
     files = []
-    for name, text in texts.items():
+    for markdown, text in texts.items():
         title, text = _split_off_front_matter(text)
-        if path.is_dir():
-            topic = title or name.rpartition(".")[0].replace("/", " / ")
-            file = _File(name, topic, (folder / name).parent, root, macros)
-        else:
-            file, source.title = _File("", "", folder, root, macros), title
-        files.append((file, list(_cards(text, file, source.losses))))
+        if not path.is_dir():
+            source.title, title = title, ""
+        file = _File(markdown, title or markdown.topic, root, macros)
+        files.append((file, list(_cards(text, markdown, source.losses))))
     source.size = sum(len(cards) for _, cards in files)
     source.entries = (entry for file, cards in files for entry in _entries(cards, file, source))
     yield source
+
+
+def _texts(
+    path: Path, options: ReadOptions, skipped: list[Loss]
+) -> Iterator[tuple[MarkdownFile, str]]:
+    for file in markdown_files(path, skipped):
+        text = read_text(file.path, options.encoding)
+        is_readme = Path(file.name).name.lower().startswith("readme.")
+        if not is_readme or _OPENS_A_CARD.search(text):
+            yield file, text
+
+
+def _root_of(path: Path, remarks: list[str]) -> Path:
+    """What may be read: the folder itself, or the collection around a file."""
+    folder = path.resolve() if path.is_dir() else path.resolve().parent
+    collection = next((p for p in (folder, *folder.parents[:2]) if _is_collection(p)), folder)
+    if collection != folder and path.is_dir():
+        remarks.append(
+            tr("For the macros and media outside this folder, import {path}.", path=collection)
+        )
+        return folder
+    return collection
+
+
+def _macros_in(root: Path, skipped: list[Loss]) -> Mapping[str, str]:
+    if file := file_inside(root, _MACROS):
+        return read_macros(file)
+    if os.path.lexists(root / _MACROS):
+        skipped.append(left_out(_MACROS))
+    return {}
 
 
 def _split_off_front_matter(text: str) -> tuple[str, str]:
@@ -101,7 +133,7 @@ def _name_in(front_matter: str) -> str:
         return ""
 
 
-def _cards(text: str, file: _File, losses: list[Loss]) -> Iterator[_Card]:
+def _cards(text: str, file: MarkdownFile, losses: list[Loss]) -> Iterator[_Card]:
     card: _Card | None = None
     is_reported = False
     for number, (line, is_code) in enumerate(_lines(text), 1):
@@ -139,11 +171,9 @@ def _lines(text: str) -> Iterator[tuple[str, bool]]:
 
 def _entries(cards: list[_Card], file: _File, source: Source) -> Iterator[Entry]:
     for card in cards:
-        where = file.place(card.line)
-        front, back = (
-            _with_media(expanded("\n".join(side).strip(), file.macros), file, source, where)
-            for side in (card.front, card.back or [])
-        )
+        where = file.markdown.place(card.line)
+        sides = (expanded("\n".join(s).strip(), file.macros) for s in (card.front, card.back or []))
+        front, back = (with_media(side, file.locate, file.root, source, where) for side in sides)
         try:
             yield Entry(where, [_note(card.marker, front, back)._replace(topic=file.topic)])
         except UserError as error:
@@ -151,7 +181,7 @@ def _entries(cards: list[_Card], file: _File, source: Source) -> Iterator[Entry]
 
 
 def _is_collection(folder: Path) -> bool:
-    return (folder / "macros.tex").exists() or (folder / "hashcards.db").exists()
+    return (folder / _MACROS).exists() or (folder / _HISTORY).exists()
 
 
 def _note(marker: str, front: str, back: str) -> Note:
@@ -172,42 +202,9 @@ def _with_gaps(text: str) -> str:
     # Gaps with the same text would share a card, unless they have numbers.
     are_numbered = len(set(answers)) < len(answers) or any(re.match(r"\d+:", a) for a in answers)
     for number, match in reversed(list(enumerate(deletions, 1))):
-        pairs = zip(answers[number - 1], masked(answers[number - 1]), strict=True)
-        answer = "".join(f"\\{c}" if seen in "|[]" else c for c, seen in pairs)
-        label = f"{number}: " if are_numbered else ""
-        space = " " if answer.endswith("]") else ""
-        text = f"{text[: match.start()]}[[{label}{answer}{space}]]{text[match.end() :]}"
+        gap = as_gap(answers[number - 1], number if are_numbered else None)
+        text = text[: match.start()] + gap + text[match.end() :]
     return text
-
-
-def _with_media(text: str, file: _File, source: Source, where: str) -> str:
-    def relink(link: re.Match[str]) -> str:
-        address = unquote(link[2].strip("<>"))
-        if "://" in address or visible[link.start()] != "!":
-            return link[0]
-        path = file.root / address[2:] if address.startswith("@/") else file.folder / address
-        opening = _as_sound(link) if is_sound(path) else link[1]
-        if (opener := media_file(path, file.root)) is None:
-            reason = tr("The media file {name} was not found.", name=address)
-            source.losses.append(Loss(where, reason))
-            return f"{opening}media/{quote(path.name)}"
-        # With its folders, since files in two of them may have one name.
-        inside = path.resolve().relative_to(file.root.resolve())
-        name = "-".join(inside.parts)
-        source.media[name] = opener
-        return f"{opening}media/{quote(name)}"
-
-    if "![" not in text:
-        return text
-    visible = masked(text)
-    return _LINK.sub(relink, text)
-
-
-def _as_sound(link: re.Match[str]) -> str:
-    """Those programs embed a sound as they do an image. Here it is a link, set off from a word."""
-    space = " " if link.string[: link.start()][-1:].strip() else ""
-    words = f"{SOUND} {link[1].removeprefix('![').removesuffix('](')}".strip()
-    return f"{space}[{words}]("
 
 
 FORMAT = Format("hashcards", (".md", ".markdown"), _recognize, _read, reads_folders=True)

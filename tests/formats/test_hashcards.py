@@ -93,3 +93,37 @@ def test_add_points_to_import(tmp_path, name, text):
 def test_import_points_to_add(learner):
     result = run("import", learner.write_deck("## std::vector, or not?\n> A list, yes\n"))
     assert (result.exit_code, "initquiz add" in result.stderr) == (1, True)
+
+
+def test_a_folder_gives_only_its_own_ordinary_files_and_names_the_rest(tmp_path):
+    folder, private = tmp_path / "cards", tmp_path / "private"
+    folder.mkdir()
+    private.mkdir()
+    (private / "pin.md").write_text("PIN::SECRET\n\\R SECRET\n", encoding="utf-8")
+    (folder / "a.md").write_text("Q: $\\R$\nA: b\n", encoding="utf-8")
+    (folder / "a.ts.md").write_text("Q: c\nA: d\n", encoding="utf-8")
+    for name, target in (("b.md", "pin.md"), ("c.md", "gone"), ("d", ""), ("macros.tex", "pin.md")):
+        (folder / name).symlink_to(private / target)
+
+    report = run_json("import", folder)
+
+    assert [loss["where"] for loss in report["skipped"]] == ["b.md", "c.md", "d", "macros.tex"]
+    assert report["cards"] == 2
+    assert not any(b"SECRET" in file.read_bytes() for file in Path(report["path"]).glob("*.md"))
+
+
+def test_a_folder_takes_nothing_from_a_collection_around_it(tmp_path):
+    (tmp_path / "cards").mkdir()
+    (tmp_path / "hashcards.db").touch()
+    (tmp_path / "private.png").write_bytes(png())
+    (tmp_path / "cards" / "a.md").write_text("Q: ![](@/private.png)\nA: b\n", encoding="utf-8")
+
+    report = run_json("import", tmp_path / "cards")
+
+    assert list(Path(report["path"]).glob("media/*")) == []
+    assert f"import {tmp_path}" in report["remarks"][0]
+
+
+def test_a_history_that_stays_behind_is_named(imported, tmp_path):
+    (tmp_path / "hashcards.db").touch()
+    assert [loss["where"] for loss in imported("Q: a\nA: b\n")[1]["losses"]] == ["hashcards.db"]
