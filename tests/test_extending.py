@@ -106,7 +106,8 @@ def test_new_kinds_go_out_in_every_format_and_come_back(deck, tmp_path):
     for extension in extensions:
         file = tmp_path / f"out{extension}"
         run("export", deck, file)
-        assert run_json("import", file)["cards"] == 3, extension
+        cards = 2 if extension == ".aiken" else 3  # Aiken holds no typed answer.
+        assert run_json("import", file)["cards"] == cards, extension
 
 
 def test_a_new_experiment_is_in_the_lab(deck):

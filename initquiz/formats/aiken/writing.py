@@ -1,10 +1,9 @@
 """A deck's cards to an Aiken file, which holds only one-line questions with one right option."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from string import ascii_uppercase
 
-from initquiz.cards.card import Card
 from initquiz.formats.aiken.reading import KEY, OPTION
 from initquiz.formats.format import Export, Loss
 from initquiz.formats.markup import plain_text
@@ -18,25 +17,25 @@ _NEEDED_TAG = re.compile(r"<(?!/?(?:em|strong|code|u|mark|span)>)")
 
 
 def blocks_of(export: Export, losses: list[Loss]) -> Iterator[str]:
-    unfit = tr("Aiken holds only questions of one plain line with one right option.")
-
-    def choices() -> Iterator[Sequence[Card]]:
-        for cards in filter(None, export.notes):
-            if cards[0].note.kind == "choice":
-                yield cards
-            else:
-                losses.append(Loss(str(cards[0].note.place), unfit))
-
-    for question in bank_of(export._replace(notes=choices()), (), losses):
-        block = _block(question)
-        reasons = _what_aiken_lacks(question, block) if block else [unfit]
-        losses += [Loss(question.where, reason) for reason in reasons]
-        if block:
+    for cards in filter(None, export.notes):
+        where = str(cards[0].note.place)
+        in_moodle: list[Loss] = []
+        questions = list(bank_of(export._replace(notes=iter([cards])), (), in_moodle))
+        blocks = list(map(_block, questions))
+        if not all(blocks):
+            reason = tr("Aiken holds only questions of one plain line with one right option.")
+            losses.append(Loss(where, reason))
+            continue
+        losses += in_moodle
+        for question, block in zip(questions, blocks, strict=True):
+            losses += [Loss(where, reason) for reason in _what_aiken_lacks(question, block)]
             yield block
 
 
 def _block(question: BankQuestion) -> str:
     """Empty if Moodle would not read it as it was meant."""
+    if question.type not in ("multichoice", "truefalse") or not question.single:
+        return ""
     texts = [question.text.text, *(answer.text.text for answer in question.answers)]
     stem, *options = map(plain_text, texts)
     is_plain = not any(map(_NEEDED_TAG.search, texts))
