@@ -81,10 +81,10 @@ def find_columns(
     # In a table of two columns, such as years and events, the numbers are what is to be learned.
     has_choice = sum(roles[i] in ("", "front", "back", "extra") for i in used) > 2
     _give_sides(roles, names, free, numbers if has_choice else set())
-    return [
-        Column("extra" if role in ("", "number") else role, name)
-        for role, name in zip(roles, names, strict=True)
-    ]
+    for index, role in enumerate(roles):
+        if role in ("", "number", "extra"):
+            roles[index] = "extra" if index in used else "skip"
+    return list(map(Column, roles, names))
 
 
 def known_role(header: str) -> str:

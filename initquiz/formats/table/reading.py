@@ -37,7 +37,7 @@ def read(path: Path, options: ReadOptions) -> Iterator[Source]:
 
 def find_layout(table: Table, name: str, options: ReadOptions, losses: list[Loss]) -> Layout:
     """Raises UserError, which calls the table by `name`, if it can hold no cards."""
-    rows = list(table.rows)
+    rows = table.rows
     if max((len(cells) for _, cells in rows), default=0) > MAX_COLUMNS:
         raise UserError(tr("{path} has more than {limit} columns.", path=name, limit=MAX_COLUMNS))
     if rows and not any(len(cells) > 1 or has_clozes(cells[0]) for _, cells in rows):

@@ -3,7 +3,7 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from io import StringIO
 from itertools import islice
 from typing import NamedTuple
@@ -33,7 +33,7 @@ Row = tuple[int, list[str]]  # Its first line's number, and its cells.
 class Table(NamedTuple):
     directives: dict[str, str]
     separator: str
-    rows: Iterator[Row]  # Without the empty ones and the comments.
+    rows: list[Row]  # Without the empty ones and the comments.
     place: Callable[[int], str]  # What a message calls the row of this number.
 
     @property
@@ -58,7 +58,13 @@ def read_table(text: str, losses: list[Loss]) -> Table:
     # A spreadsheet drops the quotes that set a first cell such as "#include" apart.
     is_from_anki = bool(directives.keys() - {"sep"}) and "markdown" not in directives
     rows = _rows(lines, start, separator, losses, is_from_anki=is_from_anki)
-    return Table(directives, separator, rows, line_name)
+    return Table(directives, separator, list(rows), line_name)
+
+
+def table_of_cells(rows: Sequence[Row], place: Callable[[int], str]) -> Table:
+    """A sheet has directives if it was a text file once."""
+    directives, start = _directives("\t".join(cells) for _, cells in rows)
+    return Table(directives, "\t", list(rows[start:]), place)
 
 
 def likeliest_separator(lines: Sequence[str]) -> tuple[str, float]:
@@ -83,7 +89,7 @@ def _steadiness(lines: Sequence[str], separator: str) -> float:
     return (2 * widths.total() + max(widths.values()) - torn / 2) / (3 * len(rows))
 
 
-def _directives(lines: Sequence[str]) -> tuple[dict[str, str], int]:
+def _directives(lines: Iterable[str]) -> tuple[dict[str, str], int]:
     """The directives at the top, and the index of the line after the last."""
     directives, end = {}, 0
     for index, line in enumerate(lines):
