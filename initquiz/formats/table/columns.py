@@ -50,9 +50,9 @@ _ON_REQUEST = ("front", "back", "extra", "hint", "tags", "topic", "id", "guid", 
 _MANY_ALLOWED = ("", "extra", "number", "skip", "hint", "tags")
 _DIRECTIVES = {"tags": "tags", "topic": "deck", "guid": "guid", "kind": "notetype"}
 _DECORATION = re.compile(r"\(.*\)|[\s_.:*-]")
-_NUMBER = re.compile(r"[-+−#]?\d[\d.,' \xa0\u202f]*[%)]?")
+_NUMBER = re.compile(r"[-+−#]?\d[\d.,' \xa0\u202f]*(?:[eE][-+]?\d+)?[%)]?")
 _SAMPLE_CELLS = 200
-_SHARE_OF_NUMBERS = 0.8  # A column of ranks may have an "n/a" here and there.
+_SHARE_OF_NUMBERS = 0.75  # A column of ranks may have an "n/a" here and there.
 
 
 class Column(NamedTuple):
@@ -102,7 +102,7 @@ def is_number(cell: str) -> bool:
 
 def holds_numbers(rows: Sequence[Row], column: int) -> bool:
     sample = list(islice(filter(None, _cells(rows, column)), _SAMPLE_CELLS))
-    return sum(map(is_number, sample)) > _SHARE_OF_NUMBERS * len(sample)
+    return bool(sample) and sum(map(is_number, sample)) >= _SHARE_OF_NUMBERS * len(sample)
 
 
 def _named_roles(names: Sequence[str], chosen: Mapping[int, str], numbers: set[int]) -> list[str]:

@@ -66,12 +66,12 @@ def _heads_numbers(cells: Sequence[str], below: Sequence[Row]) -> bool:
     """Whether it is a full row of words, one of which stands on a column of numbers."""
     if len(below) < 2 or _filled(cells) < max(2, _filled(below[0][1])):
         return False
-    if any(map(is_number, cells)):
+    if any(map(is_number, cells)) or _has_header_words(below[0][1]):
         return False
     named = [index for index, cell in enumerate(cells) if cell.strip()]
     # A quiz may well have one answer in words and the rest in numbers.
     columns = named if any(map(known_role, cells)) else named[:1]
-    return any(holds_numbers(below[:2], i) and holds_numbers(below, i) for i in columns)
+    return any(holds_numbers(below, column) for column in columns)
 
 
 def _names(cells: Sequence[str]) -> set[str]:

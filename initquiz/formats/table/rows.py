@@ -22,6 +22,7 @@ DIRECTIVE = re.compile(
 SEPARATORS = {"tab": "\t", "pipe": "|", "semicolon": ";", "comma": ","}
 _ON_REQUEST = {"colon": ":", "space": " "}
 _EMPTY_OR_RULE = re.compile(r"\s*+(?::?---[\s:-]*)?")  # A Markdown table has one under its header.
+_FENCE = re.compile(r"```\w*\s*")  # Round a table that was copied from a chat or a page.
 _PADDING = ',;\t" '
 _SAMPLE_ROWS, _SAMPLE_LINES = 200, 2000
 _REREADINGS = 10  # Each unclosed quotation mark may cost a reading of the rest of the file.
@@ -127,6 +128,8 @@ def _rows(
                     reason = tr("It starts with '#', so it was taken for a comment.")
                     losses.append(Loss(line_name(index + 1), reason))
                 continue
+        if len(cells) == 1 and _FENCE.fullmatch(cells[0]):
+            continue
         if cells[0].strip() or not _EMPTY_OR_RULE.fullmatch("".join(cells)):
             yield index + 1, cells
 
