@@ -5,6 +5,7 @@ from functools import lru_cache
 from html import unescape
 
 from initquiz.formats import marks
+from initquiz.formats.latex import with_latex_as_html
 from initquiz.formats.marks import BREAK
 from initquiz.prose.escaping import escape
 
@@ -46,7 +47,6 @@ _ENDS = {"[sound:": "]", "<pre": "</pre", "<code": "</code"} | {
 }
 _CLOSING = {opening: re.compile(re.escape(end), re.I) for opening, end in _ENDS.items()}
 _MAY_OPEN = re.compile(r"\\[(\[]|\$\$|\[(?:\$|latex|sound:|tex)|<anki-", re.I)
-_DOLLARS = re.compile(r"(?<![\\$])\$([^$]+)\$(?!\$)")
 
 
 @lru_cache(maxsize=8)  # The sides of one note's cards are much alike.
@@ -55,7 +55,7 @@ def markdown_from_html(html: str, *, dollars: bool = False) -> str:
     if not _MARKUP.search(html):
         return escape(html.strip())
     shelf = marks.Shelf()
-    html = without_unseen(marks.cleared(html))
+    html = marks.cleared(with_latex_as_html(without_unseen(html), {}))
     if _MAY_OPEN.search(html):
         html = _shelve_math_and_sound(html, shelf, dollars=dollars)
     html = _STYLING.sub("", html)
@@ -147,11 +147,6 @@ def _enclosed(opening: str, html: str) -> str:
     text = plain_text(html)
     if opening == "[sound:":
         return marks.link(marks.SOUND, marks.address(text, quoted=False))
-    if opening == "[latex]" and re.search(r"\$|\\[(\[]", text):
-        # This is LaTeX's text mode, with math of its own.
-        source = _DOLLARS.sub(r"\\(\1\\)", text)
-        source = re.sub(r"\[(?=latex\])", "", source, flags=re.I)
-        return markdown_from_html(source.replace("&", "&amp;").replace("<", "&lt;"), dollars=True)
     # A lone backslash at the end was a space, and would now escape the dollar sign.
     text = re.sub(r"(\\.)|(\$)|\\$", lambda match: match[1] or (r"\$" if match[2] else ""), text)
     fence = "$$" if _MATH[opening][1] else "$"

@@ -54,6 +54,7 @@ from initquiz.prose.html import to_html
         (r"\( a_1 * b_2 &lt; c \)", "$a_1 * b_2 < c$"),
         (r"\[a \\[2pt]<br>b\]", r"$$a \\[2pt] b$$"),
         (r"[$]x[/$] [$$]y[/$$] [latex]\alpha[/latex]", r"$x$ $$y$$ $$\alpha$$"),
+        ("[latex]What is a prime? % old[/latex]", "What is a prime?"),
         ("[latex]so $a_1$ is[/latex]", "so $a_1$ is"),
         (r"\(x\)2 and \(\$\ \)", r"$x$ 2 and $\$$"),
         (r"<code>\(x\)</code>", r"`\(x\)`"),
