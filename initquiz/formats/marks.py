@@ -27,6 +27,7 @@ _SPACES = re.compile(r"[ \xa0]{2,}|\xa0")
 # Markdown sees no emphasis in `**a:**b`, so there the punctuation goes outside.
 _PUNCTUATION = r"((?:\\?[^\w\s\\\ufdd0-\ufdef]){1,8})"
 _OPENER, _CLOSER = f"{_ANY_EMPHASIS}{_OPEN}", f"{_CLOSE}{_ANY_EMPHASIS}"
+_TOUCHING_MARK = re.compile(rf"{_OPEN}(?<=\S..)|{_CLOSE}.\S")
 _LATE_CLOSE = re.compile(rf"(?<![\\\s]){_PUNCTUATION}({_CLOSER})(?=[0-9A-Za-zÀ-ӿ])")
 _EARLY_OPEN = re.compile(rf"(?<=[0-9A-Za-zÀ-ӿ])({_OPENER}){_PUNCTUATION}(?<!\\)(?!\s)")
 _IDLE_MARKS = re.compile(rf"{_OPENER}{_CLOSER}|{_CLOSE}({_ANY_EMPHASIS})\1{_OPEN}")
@@ -123,7 +124,7 @@ def with_breaks(text: str) -> str:
 def settled(text: str, shelf: Shelf) -> str:
     """The finished Markdown."""
     text = with_breaks(text)
-    if _OPEN in text:
+    if _OPEN in text and _TOUCHING_MARK.search(text):
         text = _EARLY_OPEN.sub(r"\2\1", _LATE_CLOSE.sub(r"\2\1", _IDLE_MARKS.sub("", text)))
         text = _RUN_OF_MARKS.sub(_set_off, _IDLE_MARKS.sub("", text))
     for stand_in, mark in _MARKS.items():

@@ -60,7 +60,7 @@ def _spreadsheet_as_html(text: str) -> str:
 
 def _from_spreadsheet(text: str) -> str:
     if _is_html(text):
-        return markdown_from_html(_spreadsheet_as_html(text))
+        return markdown_from_html(_spreadsheet_as_html(text) if "$" in text else text)
     if "$" not in text:
         return _from_anki_text(text)
     return _around([(start, end, text[start:end]) for start, end in _math_spans(text)], text)
