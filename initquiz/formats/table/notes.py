@@ -50,7 +50,8 @@ class NoteMaker:
                 self._source.skipped.append(Loss(where, str(error)))
                 continue
             for note in notes:
-                self._take_media(note, where)
+                for name in linked_media(note.question, note.quote, *note.hints):
+                    self._take_media(name, where)
             yield Entry(where, notes)
 
     def _notes(self, texts: list[str]) -> list[Note]:
@@ -133,14 +134,13 @@ class NoteMaker:
             return notes
         raise UserError(tr("This cloze note has no gap, or an empty one."))
 
-    def _take_media(self, note: Note, where: str) -> None:
-        for name in linked_media(note.question, note.quote, *note.hints):
-            places = (self._folder / name, self._folder / "media" / name)
-            if opener := next(filter(None, (media_file(p, self._folder) for p in places)), None):
-                self._source.media[name] = opener
-            else:
-                reason = tr("The media file {name} was not found.", name=name)
-                self._source.losses.append(Loss(where, reason))
+    def _take_media(self, name: str, where: str) -> None:
+        places = (self._folder / name, self._folder / "media" / name)
+        if opener := next(filter(None, (media_file(p, self._folder) for p in places)), None):
+            self._source.media[name] = opener
+        else:
+            reason = tr("The media file {name} was not found.", name=name)
+            self._source.losses.append(Loss(where, reason))
 
 
 def _tags(text: str) -> list[str]:

@@ -138,12 +138,12 @@ def _records(
     lines: Sequence[str], index: int, separator: str, losses: list[Loss]
 ) -> Iterator[tuple[int, list[str]]]:
     patience = _REREADINGS * len(lines) + _SAMPLE_ROWS * _SAMPLE_LINES
+    dialect = csv.reader((), delimiter=separator, skipinitialspace=True, strict=True).dialect
     while index < len(lines):
         line = lines[index]
         cells, length = line.rstrip("\n").split(separator), 1
         if '"' in line:
-            rest = map(lines.__getitem__, range(index, len(lines)))
-            reader = csv.reader(rest, delimiter=separator, skipinitialspace=True, strict=True)
+            reader = csv.reader(map(lines.__getitem__, range(index, len(lines))), dialect)
             try:
                 cells, length = next(reader), reader.line_num
             except csv.Error:
