@@ -2,7 +2,6 @@
 
 import codecs
 import json
-import math
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -17,12 +16,6 @@ MAX_MEGABYTES = 200
 
 _START_BYTES = 64_000
 _EXCERPT_CHARACTERS = 60
-# What spreadsheets save. Among all encodings, a short list of words is mostly guessed wrong.
-_ENCODINGS = [
-    *("ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"),
-    *("cp949", "cp932", "cp1252", "cp1251", "gb18030"),
-]
-_MOST_CHAOS = 0.4
 _BYTE_ORDER_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 _FROM_NOT_ASCII = re.compile(rf"{_NOT_ASCII.pattern}.{{0,{_EXCERPT_CHARACTERS}}}")
@@ -85,18 +78,21 @@ def _tidied(text: str) -> str:
 
 
 def _detected(data: bytes, path: Path) -> str:
-    from charset_normalizer import from_bytes
+    import chardet
 
-    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf)
-    # Text in another encoding is hardly ever valid UTF-8, however odd a few formulas may look.
-    readable = [m for m in matches if {"ascii", "utf_8"} & set(m.could_be_from_charset)]
-    readable += [m for m in matches if m.chaos < _MOST_CHAOS]
-    if not readable:
+    found = chardet.detect(
+        data,
+        max_bytes=len(data) or 1,  # The first accent may come late in a long list.
+        encoding_era=chardet.EncodingEra.MODERN_WEB,
+        prefer_superset=True,
+        compat_names=False,
+    )
+    if not found["encoding"]:
         message = tr(
             "{path} is not text, or its encoding is unclear. Name it with --encoding.", path=path
         )
         raise UserError(message)
-    return readable[0].encoding
+    return found["encoding"]
 
 
 def _decoded(data: bytes, encoding: str, path: Path) -> str:

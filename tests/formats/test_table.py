@@ -85,6 +85,9 @@ def test_a_table_reads_the_same_however_it_was_saved(read, text):
         ),
         ("cp932", [("食べる", "to eat"), ("学校", "school")]),
         ("cp1252", [("café", "coffee"), ("niño", "child"), ("Straße", "street")]),
+        ("cp1250", [("book", "książka"), ("yellow", "żółty"), ("thanks", "dziękuję")]),
+        ("cp1251", [("dog", "собака"), ("book", "книга")]),
+        ("gb18030", [("school", "学校"), ("thanks", "谢谢"), ("friend", "朋友")]),
         ("utf-8", [("é", "±×÷§¶"), ("∑∫", "ǅ")]),
     ],
 )

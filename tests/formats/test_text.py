@@ -1,5 +1,6 @@
 import pytest
 
+from initquiz.formats.text import read_text
 from tests.learner import run, run_json
 
 FILES = {
@@ -34,3 +35,8 @@ def test_the_summary_shows_the_part_of_the_line_that_tells_most(tmp_path):
     (tmp_path / "a.csv").write_bytes(text.encode("cp1250"))
     summary = run("import", tmp_path / "a.csv", "--encoding", "cp1250").output
     assert f"read as cp1250, in which line 2 says '…{'x' * 29} żółty'." in summary
+
+
+def test_the_only_accent_may_come_at_the_end_of_a_long_file(tmp_path):
+    (tmp_path / "a.csv").write_bytes(b"dog,perro\n" * 30_000 + "child,niño".encode())
+    assert read_text(tmp_path / "a.csv").endswith("niño")
