@@ -8,6 +8,7 @@ from fsrs.scheduler import LOWER_BOUNDS_PARAMETERS, UPPER_BOUNDS_PARAMETERS
 
 from initquiz.schedule.events import ATTEMPT, RESET, Event
 from initquiz.schedule.model import MemoryModel, Rating
+from initquiz.schedule.wrong_clocks import with_believable_days
 
 HELD_OUT_SHARE = 0.2
 
@@ -31,15 +32,18 @@ class Review(NamedTuple):
 Run = Sequence[Review]
 
 
-def runs_of(key: str, history: Iterable[Event]) -> Iterator[Run]:
+def runs_of(key: str, history: Sequence[Event]) -> Iterator[Run]:
     """An inherited review is a test under its own key alone, so a move doubles none."""
     run: list[Review] = []
     last_day = 0
-    for event in history:
-        if event.kind == RESET and run:
-            yield run
-            run, last_day = [], 0
-        elif event.kind == ATTEMPT and "rating" in event.payload:
+    is_from_the_start = True
+    for event in with_believable_days(history):
+        if event.kind == RESET:
+            yield from [run] if run else ()
+            run, last_day, is_from_the_start = [], 0, True
+        elif "known" in event.payload and not run:
+            is_from_the_start = False  # Its first reviews were not imported.
+        elif is_from_the_start and event.kind == ATTEMPT and "rating" in event.payload:
             elapsed_days = max(event.day - last_day, 0) if run else 0
             is_test = elapsed_days > 0 and event.subject == key
             run.append(Review(event.at_ms, elapsed_days, event.payload["rating"], is_test))

@@ -1,11 +1,12 @@
 """A card's memory, as its events make it."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from initquiz.schedule import events
 from initquiz.schedule.events import Event
 from initquiz.schedule.model import MemoryModel, Rating, Strength
+from initquiz.schedule.wrong_clocks import last_believable_day, with_believable_days
 
 LEECH_LAPSES = 8
 
@@ -54,9 +55,10 @@ class Memory(NamedTuple):
 NEW = Memory()
 
 
-def replay(history: Iterable[Event], model: MemoryModel) -> Memory:
+def replay(history: Sequence[Event], model: MemoryModel, today: int | None = None) -> Memory:
+    """Given `today`, a review that is dated later counts as today's."""
     memory = NEW
-    for event in history:
+    for event in with_believable_days(history, today):
         memory = apply(memory, event, model)
     return memory
 
@@ -88,13 +90,14 @@ def _rescheduled(memory: Memory, event: Event) -> Memory:
 def _reviewed(memory: Memory, event: Event, model: MemoryModel) -> Memory:
     rating = event.payload["rating"]
     elapsed_days = memory.elapsed_days(event.day)
+    last_day = memory.last_day or 0
     missed = rating == Rating.AGAIN
     seconds = event.payload.get("ms", 0) / 1000
     return Memory(
         *model.review(memory.strength, elapsed_days, rating),
         event.payload["due"],
         memory.first_day or event.day,
-        max(event.day, memory.last_day or 0),
+        last_day if event.day < last_day <= last_believable_day(event.day) else event.day,
         memory.reviews + 1,
         memory.lapses + (missed and elapsed_days > 0),
         missed,

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import closing
+from itertools import chain
 from typing import NamedTuple
 
 from initquiz.errors import UserError, did_you_mean, one_of
@@ -66,14 +67,16 @@ def queue_of(
     planned = goals.planned_cards(library, tx, shelved, goal, scope) if goal else []
     reviews = [*missed, *(card for card in planned if card.first_day)]
     new = [card for card in planned if not card.first_day]
-    if goal and not goal.tag:
-        return Queue(reviews, new)
     unplanned = scope._replace(but_tag=but_tag)
     with (
+        closing(queue.dated_ahead(tx, number, today, scope)) as ahead,
         closing(queue.due(tx, number, today, unplanned)) as due,
         closing(queue.unseen(tx, number, unplanned)) as unseen,
     ):
-        rest = todays_queue(due, unseen, answered, today, library.settings)
+        if goal and not goal.tag:
+            rest = todays_queue(ahead, (), answered, today, library.settings)
+        else:
+            rest = todays_queue(chain(ahead, due), unseen, answered, today, library.settings)
     return Queue(reviews + rest.reviews, new + rest.new)
 
 
