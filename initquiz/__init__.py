@@ -1,3 +1,3 @@
 """Spaced repetition that draws fresh numbers, grades by value and names the mistake."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

@@ -11,7 +11,7 @@ SUBJECTS = {
     "decks": ["tests/deck"],
     "expressions": ["tests/expr", "tests/cards"],
     "LaTeX and Markdown": ["tests/prose"],
-    "sync": ["tests/study/test_sync.py"],
+    "sync": ["tests/study/test_sync.py", "tests/study/test_deck_sync.py"],
 }
 OPTIONS = ["-q", "-x", "-m", "hypothesis", "--hypothesis-profile=fuzz", "-p", "no:cacheprovider"]
 

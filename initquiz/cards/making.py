@@ -10,7 +10,7 @@ from initquiz.cards.logic import ANSWER, Logic, Rule
 from initquiz.cards.placeholders import all_texts, parse_placeholder, written_placeholders
 from initquiz.cards.scopes import rule_problems
 from initquiz.deck.blocks import Block
-from initquiz.deck.identity import card_key, digest, named_key
+from initquiz.deck.identity import card_key, digest, named_key, precedence
 from initquiz.deck.model import Deck, Note
 from initquiz.deck.reader import Contents
 from initquiz.deck.translation import translate_note
@@ -80,15 +80,20 @@ def _checked_logic(note: Note, problems: list[Problem], block: Block | None) -> 
 def cards_of(contents: Contents) -> list[Card]:
     """All of a deck's cards, each once. What is wrong is added to `contents.problems`."""
     cards: dict[str, Card] = {}
-    first_with_id: dict[str, Note] = {}
+    owners = owners_of_ids(contents.notes)
     for note in contents.notes:
-        first = first_with_id.setdefault(note.id, note) if note.id else note
+        first = owners.get(note.id, note)
         if first is not note:
             contents.problems.append(duplicate_id(note.id, note.place, first.place))
             continue
         for card in make_cards(contents.deck, note, contents.problems):
             cards.setdefault(card.key, card)
     return list(cards.values())
+
+
+def owners_of_ids(notes: Iterable[Note]) -> dict[str, Note]:
+    named = (note for note in notes if note.id)
+    return {n.id: n for n in sorted(named, key=lambda n: precedence(*n.place), reverse=True)}
 
 
 def duplicate_id(note_id: str, place: Place, first: Place) -> Problem:

@@ -13,7 +13,6 @@ from initquiz import locations
 from initquiz.cli.output import progress, say
 from initquiz.errors import UserError
 from initquiz.language import tr
-from initquiz.prose.spans import printable
 from initquiz.store.database import DamagedError
 from initquiz.study import recovery, shelf
 from initquiz.study.library import Library
@@ -25,13 +24,13 @@ _ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
 
 
 @contextmanager
-def opened_library(*, offer_backup: bool = False) -> Iterator[Library]:
-    """If the database is damaged, the error names a backup, or the learner is offered it."""
+def opened_library(*, offer_repair: bool = False) -> Iterator[Library]:
+    """If the database is damaged, the error names the remedy, or the learner is offered it."""
     home = locations.home()
     try:
         library = recovery.open_library(home)
     except DamagedError as error:
-        _recover(home, error, offer_backup)
+        _recover(home, error, offer_repair)
         library = recovery.open_library(home)
     try:
         with library:
@@ -40,7 +39,7 @@ def opened_library(*, offer_backup: bool = False) -> Iterator[Library]:
             if library.db.damage:
                 raise library.db.damage
     except DamagedError as error:
-        _recover(home, error, offer_backup)
+        _recover(home, error, offer_repair)
         raise click.exceptions.Exit(1) from None
 
 
@@ -83,19 +82,21 @@ def has_screen() -> bool:
     return sys.stdin.isatty() and sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
 
 
-def _recover(home: Path, damage: DamagedError, offer_backup: bool) -> None:
-    """Returns only if a backup has been restored."""
-    backup = recovery.newest_good_backup(home)
-    if not (backup and offer_backup and has_screen()):
-        raise UserError(f"{damage}\n{recovery.remedy(backup)}")
-    # On stdout, which is known to be the terminal.
-    say(str(damage))
-    question = tr("Set it aside, and restore the newest good backup, {name}?", name=backup.name)
-    if not click.confirm(printable(question)):
-        raise UserError(recovery.remedy(backup))
-    for line in recovery.account_of(recovery.restore(home, backup)):
+def _recover(home: Path, damage: DamagedError, offer_repair: bool) -> None:
+    """Returns only if the database has been mended."""
+    if not (offer_repair and has_screen()):
+        raise UserError(f"{damage}\n{recovery.remedy()}")
+    from initquiz.study import rebuilding
+
+    say(str(damage))  # On stdout, which is known to be the terminal.
+    question = tr("Keep every answer that can be read, and take the rest from a backup?")
+    if not click.confirm(question):
+        raise UserError(recovery.remedy())
+    with progress(tr("Rebuilding")) as report:
+        rebuilt = rebuilding.rebuild(home, report)
+    for line in rebuilding.summary_of(rebuilt):
         say(line)
-    click.pause(tr("Press any key to go on."))
+    click.pause(tr("Press any key to go on."), err=True)
 
 
 def _begin(library: Library | None) -> None:

@@ -27,7 +27,7 @@ def study_session() -> Iterator[Library]:
         tell(notice)
         notices.append(notice)
 
-    with opened_library(offer_backup=True) as library, upkeep(library, tell_and_keep, progress):
+    with opened_library(offer_repair=True) as library, upkeep(library, tell_and_keep, progress):
         yield library
 
 

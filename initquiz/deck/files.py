@@ -5,10 +5,11 @@ import locale
 import os
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from initquiz.deck.conflicts import original_of, unfinished_merges
 from initquiz.errors import Place, Problem, ProblemError, UserError
 from initquiz.language import tr
 
@@ -22,6 +23,11 @@ _NO_NOTE = r"(?!##? \S.*\n+>|## )"
 _FRONT_MATTER = re.compile(rf"\s*---[ \t]*\n(?:{_NO_NOTE}.*\n)*?(?:---|\.\.\.)[ \t]*(?:\n|\Z)")
 _LONGEST_FRONT_MATTER = 100_000
 _ENTRY = re.compile(r"(\w+)[ \t]*[:：](.*)")
+# As in YAML, except that a title may be "Problem set #3".
+_COMMENT = re.compile(r"(?:^|\s)#.*")
+_COMMENT_AFTER_PROSE = re.compile(r"(?:^|\s)#(?:\s.*)?$")
+_QUOTED = re.compile(r"""(["'])(.*?)\1(?:\s+#.*)?""")
+_WITHOUT_PROSE = ("deck", "lang", "tolerance")
 _TRANSLATION = re.compile(r"(.+)\.([a-z]{2})(?:[-_][a-z]+)?(\.md)", re.IGNORECASE)
 
 
@@ -30,6 +36,7 @@ class Text(NamedTuple):
     body: str
     first_line: int  # Of the body.
     key_lines: Mapping[str, int] = {}  # Where each key of the front matter stands.
+    problems: Sequence[Problem] = ()  # The notes that they spoil are not in the body.
 
 
 def deck_files(path: Path) -> dict[str, Path]:
@@ -38,24 +45,53 @@ def deck_files(path: Path) -> dict[str, Path]:
         return {path.name: path}
     if not path.is_dir():
         raise UserError(tr("There is no deck at {path}.", path=path))
-    files: dict[str, Path] = {}
-    for name in _markdown_names(path):
-        if len(files) == MAX_FILES:
-            raise UserError(
-                tr("{path} holds more than {limit} Markdown files.", path=path, limit=MAX_FILES)
-            )
-        files[name] = path / name
-    return {name: files[name] for name in sorted(files) if not _is_translation(name, files)}
+    names = [name for name, is_inside in markdown_files(path) if is_inside]
+    return {name: path / name for name in sources_among(names)}
 
 
-def _markdown_names(path: Path) -> Iterator[str]:
-    for folder, subfolders, names in os.walk(path):
-        subfolders[:] = [name for name in subfolders if not name.startswith(".")]
-        prefix = "".join(f"{part}/" for part in Path(folder).relative_to(path).parts)
-        for name in names:
-            lower = name.lower()
-            if lower.endswith(".md") and not lower.startswith((".", "readme.")):
-                yield prefix + name
+def markdown_files(folder: Path) -> Iterator[tuple[str, bool]]:
+    """Each one's name, and whether it is a regular file inside the folder."""
+    pending, count = [""], 0
+    while pending:
+        prefix = pending.pop()
+        for entry in _entries_of(folder / prefix):
+            name = prefix + entry.name
+            if entry.is_dir(follow_symlinks=False):
+                pending.append(f"{name}/")
+            elif _is_markdown(entry.name):
+                if (count := count + 1) > MAX_FILES:
+                    raise UserError(
+                        tr(
+                            "{path} holds more than {limit} Markdown files.",
+                            path=folder,
+                            limit=MAX_FILES,
+                        )
+                    )
+                yield name, entry.is_file(follow_symlinks=False) or bool(file_inside(folder, name))
+
+
+def sources_among(names: Collection[str]) -> list[str]:
+    """Those that give cards, in order. Translations and conflict copies do not."""
+    markdown = {name for name in names if _is_markdown(name.rpartition("/")[2])}
+    originals = {name for name in markdown if (o := original_of(name)) == name or o not in markdown}
+    return [name for name in sorted(originals) if not _is_translation(name, originals)]
+
+
+def language_of(name: str) -> str:
+    """The language that a file is in, if its name is that of a translation."""
+    match = _TRANSLATION.fullmatch(name)
+    return name.split(".")[-2] if match and match[2].lower() in locale.locale_alias else ""
+
+
+def _entries_of(folder: Path) -> list[os.DirEntry[str]]:
+    try:
+        return [entry for entry in os.scandir(folder) if not entry.name.startswith(".")]
+    except OSError:
+        return []
+
+
+def _is_markdown(name: str) -> bool:
+    return name.lower().endswith(".md") and not name.lower().startswith("readme.")
 
 
 def source_of(path: Path) -> Path:
@@ -65,15 +101,19 @@ def source_of(path: Path) -> Path:
     return source if source.is_file() and _is_translation(path.name, deck_files(source)) else path
 
 
-def _is_translation(name: str, names: dict[str, Path]) -> bool:
+def _is_translation(name: str, names: Collection[str]) -> bool:
     match = _TRANSLATION.fullmatch(name)
-    return bool(match and match[2].lower() in locale.locale_alias and match[1] + match[3] in names)
+    return bool(match and language_of(name) and match[1] + match[3] in names)
 
 
 def translations_of(path: Path) -> list[tuple[str, str]]:
     """The source file and the language of each of the deck's translation files."""
     sources = deck_files(path)
-    names = _markdown_names(path) if path.is_dir() else (p.name for p in path.parent.iterdir())
+    names = (
+        [n for n, _ in markdown_files(path)]
+        if path.is_dir()
+        else [p.name for p in path.parent.iterdir()]
+    )
     found = []
     for name in sorted(names):
         if _is_translation(name, sources):
@@ -109,17 +149,32 @@ def deck_texts(path: Path, problems: list[Problem]) -> Iterator[tuple[str, Text]
         except ProblemError as error:
             problems.append(error.problem)
         else:
+            problems += text.problems
             yield name, text
 
 
 def read_text(path: Path, name: str) -> Text:
     """Read a deck file. Neither its line ends nor its Unicode form make any difference."""
+    whole = normalized(read_whole(path, name))
+    text = _split_front_matter(whole)
+    body, offset, problems = text.body, len(whole) - len(text.body), []
+    for marker, start, end in reversed(unfinished_merges(whole)):
+        message = tr("A merge was left unfinished here, so these notes are left out.")
+        remedy = tr("Keep the lines that you want, and delete <<<<<<<, ======= and >>>>>>>.")
+        problems.append(Problem(Place(name, whole.count("\n", 0, marker) + 1), message, remedy))
+        start, end = max(start - offset, 0), max(end - offset, 0)
+        # As many lines as before, so that the other notes keep their places.
+        body = body[:start] + re.sub(r"[^\n]", " ", body[start:end]) + body[end:]
+    return text._replace(body=body, problems=problems)
+
+
+def read_whole(path: Path, name: str) -> str:
     try:
         if path.stat().st_size > MAX_FILE_MEGABYTES * 1_000_000:
             message = tr("This file is larger than {limit} MB.", limit=MAX_FILE_MEGABYTES)
             raise ProblemError(Place(name, 1), message, tr("Split it."))
         data = path.read_bytes()
-        text = data.decode(json.detect_encoding(data))
+        return decoded(data)
     except OSError as error:
         message = tr("This file cannot be read: {reason}.", reason=error.strerror)
         raise ProblemError(Place(name, 1), message) from None
@@ -127,20 +182,44 @@ def read_text(path: Path, name: str) -> Text:
         place = Place(name, data.count(b"\n", 0, error.start) + 1)
         remedy = tr("Save it with the encoding UTF-8.")
         raise ProblemError(place, tr("This file is not Unicode text."), remedy) from None
-    return split_front_matter(text)
+
+
+def decoded(data: bytes) -> str:
+    return data.decode(json.detect_encoding(data))
+
+
+def normalized(text: str) -> str:
+    return unicodedata.normalize("NFC", text.replace("\r\n", "\n").replace("\r", "\n"))
 
 
 def split_front_matter(text: str) -> Text:
-    text = unicodedata.normalize("NFC", text.replace("\r\n", "\n").replace("\r", "\n"))
+    return _split_front_matter(normalized(text))
+
+
+def front_matter_key(line: str) -> str:
+    entry = _ENTRY.match(line)
+    return entry[1].lower() if entry else ""
+
+
+def front_matter_line(key: str, value: str) -> str:
+    value = " ".join(value.split())
+    return f"{key}: {value}" if _value_of(key, value) == value else f'{key}: "{value}"'
+
+
+def _split_front_matter(text: str) -> Text:
     match = _FRONT_MATTER.match(text, 0, _LONGEST_FRONT_MATTER)
     lines = enumerate(match[0].split("\n"), 1) if match else ()
     entries = [(entry, number) for number, line in lines if (entry := _ENTRY.match(line))]
     if not match or not entries:
         return Text({}, text, 1)
-    front_matter = {entry[1].lower(): _unquoted(entry[2].strip()) for entry, _ in entries}
+    front_matter = {
+        entry[1].lower(): _value_of(entry[1].lower(), entry[2].strip()) for entry, _ in entries
+    }
     key_lines = {entry[1].lower(): number for entry, number in entries}
     return Text(front_matter, text[match.end() :], match[0].count("\n") + 1, key_lines)
 
 
-def _unquoted(value: str) -> str:
-    return value[1:-1] if len(value) > 1 and value[0] == value[-1] in "'\"" else value
+def _value_of(key: str, written: str) -> str:
+    if quoted := _QUOTED.fullmatch(written):
+        return quoted[2]
+    return (_COMMENT if key in _WITHOUT_PROSE else _COMMENT_AFTER_PROSE).sub("", written).strip()

@@ -14,6 +14,11 @@ def digest(*texts: str) -> str:
     return blake2b(data, digest_size=8).hexdigest()
 
 
+def precedence(file: str, line: int) -> tuple[int, str, int]:
+    """Of two notes with one id, the lesser has it. The name of a file's copy is the longer."""
+    return len(file), file, line
+
+
 def named_key(deck_id: str, note_id: str) -> str:
     return f"{deck_id}/{note_id}"
 

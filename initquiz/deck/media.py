@@ -34,9 +34,11 @@ _MP4 = re.compile(rb"\0\0..ftyp", re.DOTALL)
 
 def is_media(name: str, start: bytes) -> bool:
     """Whether a file of this name, which starts with these bytes, is a picture or a sound."""
-    if not (_suffix(name) in _PICTURES or is_sound_name(name)):
-        return False
-    return bool(picture_type(start) or _formats(start) & _SOUNDS)
+    return is_media_name(name) and bool(picture_type(start) or _formats(start) & _SOUNDS)
+
+
+def is_media_name(name: str) -> bool:
+    return _suffix(name) in _PICTURES or is_sound_name(name)
 
 
 def is_sound_name(name: str) -> bool:

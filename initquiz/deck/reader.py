@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from initquiz.deck.blocks import Block, split_blocks
 from initquiz.deck.files import HEADER_KEYS, Text, deck_texts, header_name
+from initquiz.deck.left_out import left_out
 from initquiz.deck.model import Deck, Note, Topic, Trap
 from initquiz.deck.notes import NO_TOPIC, parse_note
 from initquiz.deck.topics import parse_topic
@@ -26,7 +27,7 @@ def read_deck(path: Path) -> Contents:
     front_matter: dict[str, str] = {}
     topics: list[Topic] = []
     notes: list[Note] = []
-    problems: list[Problem] = []
+    problems = list(left_out(path))
     for name, text in deck_texts(path, problems):
         if name == header:
             front_matter = text.front_matter

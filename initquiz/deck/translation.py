@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from initquiz.deck.blocks import Block, split_blocks
-from initquiz.deck.files import header_name, read_text, translation_name
+from initquiz.deck.files import file_inside, header_name, read_text, translation_name
 from initquiz.deck.lines import heading_and_lines, lines_of
 from initquiz.deck.model import Deck, FenceLine, Gap, Note, Topic, Trap
 from initquiz.deck.notes import parse_note
@@ -34,16 +34,18 @@ def overlay_of(deck: Deck, file: str, language: str) -> Overlay | None:
         status = path.stat()
     except OSError:
         return None
-    return _read_overlay(path, name, (status.st_size, status.st_mtime_ns))
+    return _read_overlay(deck.folder, name, (status.st_size, status.st_mtime_ns))
 
 
 @lru_cache(maxsize=128)
-def _read_overlay(path: Path, name: str, _version: tuple[int, int]) -> Overlay:
-    problems: list[Problem] = []
+def _read_overlay(folder: Path, name: str, _version: tuple[int, int]) -> Overlay | None:
+    if (path := file_inside(folder, name)) is None:
+        return None
     try:
         text = read_text(path, name)
     except ProblemError as error:
         return Overlay(name, {}, [], [], {}, [error.problem])
+    problems = list(text.problems)
     found = split_blocks(text.body, text.first_line)
     topic_blocks = [block for block in found if block.is_topic]
     topics = [parse_topic(block, name, problems) for block in topic_blocks]

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from textwrap import indent
 
 from initquiz.deck.blocks import regions
-from initquiz.deck.files import HEADER_KEYS
+from initquiz.deck.files import HEADER_KEYS, front_matter_line
 from initquiz.deck.inline import masked, replaced_in_code
 from initquiz.deck.model import Deck, FenceLine, Note, Option, Topic, Trap
 
@@ -22,7 +22,7 @@ _LINE_BREAKS = re.compile(r"\\\n(?!\n)|\n+")
 def write_front_matter(deck: Deck) -> str:
     values = (deck.id, deck.title, deck.lang, deck.description, deck.author, deck.license)
     entries = zip(HEADER_KEYS, (*values, deck.tolerance), strict=True)
-    lines = [f"{key}: {' '.join(value.split())}" for key, value in entries if value]
+    lines = [front_matter_line(key, value) for key, value in entries if value]
     return "\n".join(["---", *lines, "---\n"])
 
 

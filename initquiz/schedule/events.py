@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 # A card's key is the subject of these. Unknown kinds, from a later release, are kept and skipped.
 ATTEMPT = "attempt"  # See attempts.py.
-# {"due": day}, with "new_key" if the card's answer was corrected.
-# A card imported without reviews has "known": {"stability", "difficulty", "day"}.
+# {"due": day}, with "new_key", a hash of the card's answer, if that was corrected.
+# A card imported without its first reviews has "known": {"stability", "difficulty", "day"}.
 RESCHEDULE = "reschedule"
 RESET = "reset"
 SUSPEND = "suspend"
@@ -24,6 +24,9 @@ EXAMS = "exams"
 
 RENAME = "rename"  # {"old": id, "new": id}, about DECKS.
 DECKS = "decks"
+
+VERSION = "version"  # A state of a deck's files, about VERSIONS. See study/deck_sync/versions.py.
+VERSIONS = "versions"
 
 
 class Event(NamedTuple):

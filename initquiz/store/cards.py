@@ -3,8 +3,20 @@
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, bindparam, delete, func, insert, or_, select, true, update
+from sqlalchemy import (
+    BindParameter,
+    ColumnElement,
+    bindparam,
+    delete,
+    func,
+    insert,
+    or_,
+    select,
+    true,
+    update,
+)
 
+from initquiz.deck.identity import precedence
 from initquiz.schedule.memory import Memory
 from initquiz.store.database import Transaction, batches, execute_many
 from initquiz.store.schema import cards
@@ -43,6 +55,7 @@ Outline = tuple[int, int, str, str]  # A card's number, line, topic and source.
 ROWS = select(*(cards.c[name] for name in CardRow._fields[:-1] + Memory._fields))
 IN_ORDER = (cards.c.file, cards.c.line, cards.c.number)
 
+_KEYS: BindParameter[str] = bindparam("keys", expanding=True)
 _IN_DECK = cards.c.deck == bindparam("deck")
 _BY_KEY = ROWS.where(cards.c.key == bindparam("key"), cards.c.deck + 0 == bindparam("deck"))
 
@@ -90,7 +103,7 @@ EVERYTHING = Scope()
 def find(tx: Transaction, deck: int, key: str) -> CardRow | None:
     # "deck + 0" keeps SQLite on the index of keys.
     rows = map(row_of, tx.execute(_BY_KEY, {"deck": deck, "key": key}).all())
-    return min(rows, key=lambda row: (row.file, row.line), default=None)
+    return min(rows, key=_precedence, default=None)
 
 
 def in_deck(tx: Transaction, deck: int, tag: str | None = None) -> Iterator[CardRow]:
@@ -126,13 +139,21 @@ def keys_in(tx: Transaction, deck: int, keys: Iterable[str]) -> set[str]:
     return {k for batch in batches(keys) for k in tx.scalars(query.where(cards.c.key.in_(batch)))}
 
 
+def repeated(tx: Transaction, deck: int, keys: Iterable[str]) -> list[str]:
+    """Those of `keys` that several of the deck's notes have."""
+    query = select(cards.c.key).where(cards.c.deck + 0 == deck, cards.c.key.in_(_KEYS))
+    query = query.group_by(cards.c.key).having(func.count() > 1)
+    return [key for batch in batches(keys, 5000) for key in tx.scalars(query, {"keys": batch})]
+
+
 def with_keys(
     tx: Transaction, deck: int, keys: Collection[str], scope: Scope = EVERYTHING
 ) -> list[CardRow]:
     """The deck's cards with these keys, in the order of the keys."""
     query = ROWS.where(cards.c.deck + 0 == deck, *scope.conditions())
     queries = (query.where(cards.c.key.in_(batch)) for batch in batches(keys))
-    rows = {row.key: row_of(row) for each in queries for row in tx.execute(each)}
+    found = (row_of(row) for each in queries for row in tx.execute(each))
+    rows = {row.key: row for row in sorted(found, key=_precedence, reverse=True)}
     return [rows[key] for key in keys if key in rows]
 
 
@@ -180,3 +201,7 @@ def remove(tx: Transaction, numbers: Iterable[int]) -> None:
 def move_lines(tx: Transaction, lines_and_numbers: Iterable[tuple[int, int]]) -> None:
     statement = update(cards).where(cards.c.number == bindparam("card_number"))
     execute_many(tx, statement, ["line"], lines_and_numbers)
+
+
+def _precedence(row: CardRow) -> tuple[int, str, int]:
+    return precedence(row.file, row.line)

@@ -1,7 +1,7 @@
 """Opening the database, and its transactions."""
 
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from itertools import islice
 from pathlib import Path
@@ -31,8 +31,13 @@ class DamagedError(StorageError):
     """The file is not a sound database."""
 
 
+class OutdatedError(StorageError):
+    """The file is of an earlier format."""
+
+
 class Database:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, before_upgrade: Callable[[], object] | None = None) -> None:
+        """An older file is upgraded only with `before_upgrade`, which runs once it is locked."""
         self.path = path
         self.damage: DamagedError | None = None  # Remembered, since the app carries on after it.
         try:
@@ -47,7 +52,7 @@ class Database:
         )
         event.listen(self._engine, "connect", _configure)
         try:
-            self._prepare()
+            self._prepare(before_upgrade)
         except BaseException:
             self.close()
             raise
@@ -59,10 +64,13 @@ class Database:
         """On the disk once the block ends. It locks at once, so what it reads cannot go stale."""
         return self._transaction("BEGIN IMMEDIATE")
 
-    def check(self) -> None:
+    def check(self, *, thoroughly: bool = False) -> None:
         """Read every page, and raise DamagedError if one is unsound."""
+        pragma = (
+            "integrity_check" if thoroughly else "quick_check"
+        )  # Only one compares the indexes.
         with self._connection() as connection:
-            if connection.exec_driver_sql("PRAGMA quick_check(1)").scalar() != "ok":
+            if connection.exec_driver_sql(f"PRAGMA {pragma}(1)").scalar() != "ok":
                 raise damaged(self.path)
 
     def close(self) -> None:
@@ -93,17 +101,24 @@ class Database:
                 if not connection.invalidated:
                     connection.connection.rollback()
 
-    def _prepare(self) -> None:
+    def _prepare(self, before_upgrade: Callable[[], object] | None) -> None:
         with self._connection() as connection:
-            if self._version(connection) == schema.FORMAT_VERSION:
+            version = self._version(connection)
+            if version == schema.FORMAT_VERSION:
                 return
+            if version and not before_upgrade:
+                raise OutdatedError(tr("{path} is from an earlier initquiz.", path=self.path))
             connection.exec_driver_sql("PRAGMA journal_mode = WAL")
         with self.write() as tx:
-            if self._version(tx) == 0:
+            version = self._version(tx)  # Another window may have been first.
+            if version == 0:
                 schema.metadata.create_all(tx, checkfirst=False)
                 for statement in (*schema.APPEND_ONLY, schema.SEARCH_INDEX):
                     tx.exec_driver_sql(statement)
-                tx.exec_driver_sql(f"PRAGMA user_version = {schema.FORMAT_VERSION}")
+            elif version < schema.FORMAT_VERSION and before_upgrade:
+                before_upgrade()
+                _upgrade(tx, version)
+            tx.exec_driver_sql(f"PRAGMA user_version = {schema.FORMAT_VERSION}")
 
     def _version(self, connection: Connection) -> int:
         version, has_tables = connection.exec_driver_sql(_VERSION).one()
@@ -128,6 +143,13 @@ def batches(items: Iterable[Item], size: int = 500) -> Iterator[list[Item]]:
     iterator = iter(items)
     while batch := list(islice(iterator, size)):
         yield batch
+
+
+def _upgrade(tx: Transaction, version: int) -> None:
+    from initquiz.store.upgrades import STEPS
+
+    for target in range(version + 1, schema.FORMAT_VERSION + 1):
+        STEPS[target](tx)
 
 
 def _configure(connection: sqlite3.Connection, _record: object) -> None:

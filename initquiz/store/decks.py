@@ -10,6 +10,8 @@ from initquiz.deck.blocks import Block
 from initquiz.store.database import Transaction
 from initquiz.store.schema import decks, files, topics
 
+BUILT_IN = "<built-in>"  # The location of the course.
+
 _FILES = select(files.c.name, files.c.stamp, files.c.errors).where(
     files.c.deck == bindparam("deck")
 )
@@ -63,6 +65,11 @@ def delete_deck(tx: Transaction, deck: int) -> None:
 
 def files_of(tx: Transaction, deck: int) -> dict[str, FileRow]:
     return {row[0]: FileRow(*row[1:]) for row in tx.execute(_FILES, {"deck": deck}).all()}
+
+
+def forget_stamps(tx: Transaction) -> None:
+    """Have every file read again in full."""
+    tx.execute(update(files).values(stamp=""))
 
 
 def delete_file(tx: Transaction, deck: int, name: str) -> None:

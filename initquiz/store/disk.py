@@ -1,9 +1,20 @@
-"""Files that survive a crash or a power cut."""
+"""Files that survive a crash or a power cut, and telling that one has changed."""
 
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+
+from initquiz import __version__
+
+
+def stamp_of(path: Path) -> str:
+    """Changes whenever the file does, and with each release, which may read it otherwise."""
+    try:
+        status = path.stat()
+    except OSError:
+        return ""
+    return f"{__version__} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
 
 
 def flush(file: Path) -> None:

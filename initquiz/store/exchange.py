@@ -4,57 +4,31 @@ Each line carries a checksum and stands alone, so whatever happens to the rest o
 is either read exactly as it was written or not at all.
 """
 
-import json
 import os
-import re
 import zlib
 from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from io import TextIOWrapper
 from pathlib import Path
-from typing import IO, NamedTuple
-
-from sqlalchemy import bindparam, func, select
+from typing import IO
 
 from initquiz import __version__
-from initquiz.schedule.events import Event
-from initquiz.schedule.validity import is_valid
-from initquiz.store.database import Transaction, batches
-from initquiz.store.disk import replacing
-from initquiz.store.log import Advance
-from initquiz.store.schema import events
+from initquiz.store.disk import replacing, stamp_of
 
 LONGEST_LINE_BYTES = 100_000
 
 _CHUNK_BYTES = 1 << 20
 _OPENING = b'{"crc":"%08x",'
 _OPENING_BYTES = len(_OPENING % 0)
-_ID = re.compile(rb'"id":"([^"]*)"')
 _LINE_ENDS = (b"\n", b"\r")
 _PADDING = b" \t\r\n\xef\xbb\xbf"  # The last three are a byte order mark.
 
-_KNOWN = select(events.c.id).where(events.c.id.in_(bindparam("ids", expanding=True)))
-_BODIES = (
-    select(
-        func.printf(
-            '"at_ms":%d,"id":%s,"action":%s,"day":%d,"kind":%s,"subject":%s,"payload":%s}',
-            events.c.at_ms,
-            func.json_quote(events.c.id),
-            func.json_quote(events.c.action),
-            events.c.day,
-            func.json_quote(events.c.kind),
-            func.json_quote(events.c.subject),
-            events.c.payload,
-        )
-    )
-    .where(events.c.number > bindparam("after"))
-    .order_by(events.c.number)
-)
 
-
-class Mark(NamedTuple):
+@dataclass(frozen=True)
+class Bookmark:
     """How much of a file has been read or written."""
 
-    stamp: str = ""  # Changes whenever the file does.
+    stamp: str = ""
     length: int = 0
     crc: int = 0  # Of the bytes from `start` on. It tells a file that grew from an altered one.
     start: int = 0
@@ -62,59 +36,66 @@ class Mark(NamedTuple):
     version: str = __version__  # A later release may understand lines that this one skipped.
 
 
-def stamp_of(file: Path) -> str:
-    status = file.stat()
-    return f"{__version__} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
-
-
-def last_number(tx: Transaction) -> int:
-    """The number of the latest event to arrive, which is also how many there are."""
-    return tx.scalar(select(func.max(events.c.number))) or 0
-
-
-def last_day(tx: Transaction) -> int:
-    """The day of the latest event to arrive, or 0."""
-    return tx.scalar(select(events.c.day).order_by(events.c.number.desc()).limit(1)) or 0
-
-
 class Reading:
-    """Reads a file from `mark` on, and moves the mark once it has come to the end."""
+    """Reads a file from `bookmark` on, and moves that once it has come to the end."""
 
-    def __init__(self, file: Path, mark: Mark, advance: Advance) -> None:
+    def __init__(self, file: Path, bookmark: Bookmark) -> None:
         self.file = file
-        self.mark = mark
+        self.bookmark = bookmark
         self.bad_lines = 0
-        self._advance = advance
 
-    def news(self, tx: Transaction) -> Iterator[Event]:
-        """The events that the log lacks. Most lines only echo ours, and are never parsed."""
-        for lines in batches(self._lines()):
-            ids = [(match := _ID.search(line)) and match[1].decode("latin-1") for line in lines]
-            known = set(tx.scalars(_KNOWN, {"ids": ids}))
-            for line in (line for line, its in zip(lines, ids, strict=True) if its not in known):
-                if event := event_in(line):
-                    yield event
-                elif line.endswith(_LINE_ENDS) and line.strip():
-                    self.bad_lines += 1
-            self._advance(sum(map(len, lines)))
-
-    def _lines(self) -> Iterator[bytes]:
+    def objects(self) -> Iterator[bytes]:
+        """The JSON of each sound line."""
         # Taken before reading, so that a change in between is noticed next time.
         stamp = stamp_of(self.file)
         with self.file.open("rb") as stream:
-            mark = self.mark if _begins_as_marked(stream, self.mark) else Mark()
-            _, length, crc, start, has_flaw, _ = mark
+            at = self.bookmark if _begins_as_marked(stream, self.bookmark) else Bookmark()
+            length, crc, start, has_flaw = at.length, at.crc, at.start, at.has_flaw
             stream.seek(length)
-            self._advance(length)
             for line in _lines_of(stream):
-                yield line
-                if not line.endswith(_LINE_ENDS) and len(line) < LONGEST_LINE_BYTES:
+                text = line.strip(_PADDING)
+                is_sound = text[:_OPENING_BYTES] == _OPENING % zlib.crc32(text[_OPENING_BYTES:])
+                has_ended = line.endswith(_LINE_ENDS)
+                if is_sound:
+                    yield text
+                elif has_ended and text:
+                    self.bad_lines += 1
+                if not has_ended and len(line) < LONGEST_LINE_BYTES:
                     break  # It may be half copied, so it is read again next time.
                 # Sound lines are in the log for good, so only the last need be found again.
                 if not has_flaw:
-                    start, crc, has_flaw = length, 0, not _is_sound(line)
+                    start, crc, has_flaw = length, 0, not is_sound
                 length, crc = length + len(line), zlib.crc32(line, crc)
-        self.mark = Mark(stamp, length, crc, start, has_flaw)
+        self.bookmark = Bookmark(stamp, length, crc, start, has_flaw)
+
+
+def line_of(json_object: bytes) -> bytes:
+    body = json_object[1:]
+    return _OPENING % zlib.crc32(body) + body + b"\n"
+
+
+def is_as_marked(file: Path, bookmark: Bookmark) -> bool:
+    """Whether `file` holds just what it held, even if it was touched or copied since."""
+    if not file.is_file() or file.stat().st_size != bookmark.length:
+        return False
+    with file.open("rb") as stream:
+        return stamp_of(file) == bookmark.stamp or _begins_as_marked(stream, bookmark)
+
+
+def extend(file: Path, bookmark: Bookmark, lines: bytes) -> Bookmark:
+    """Add to a file that is as marked."""
+    with file.open("ab") as stream:
+        stream.write(lines)
+        stream.flush()
+        os.fsync(stream.fileno())
+    return Bookmark(stamp_of(file), bookmark.length + len(lines), zlib.crc32(lines, bookmark.crc))
+
+
+def rewrite(file: Path, lines: bytes) -> Bookmark:
+    """Replace `file` in one step."""
+    with replacing(file, file.with_name(f".{file.name}.tmp")) as draft:
+        bookmark = extend(draft, Bookmark(), lines)
+    return replace(bookmark, stamp=stamp_of(file))
 
 
 def _lines_of(stream: IO[bytes]) -> Iterator[bytes]:
@@ -124,57 +105,11 @@ def _lines_of(stream: IO[bytes]) -> Iterator[bytes]:
             yield line.encode("latin-1")
 
 
-def _is_sound(line: bytes) -> bool:
-    line = line.strip(_PADDING)
-    return line[:_OPENING_BYTES] == _OPENING % zlib.crc32(line[_OPENING_BYTES:])
-
-
-def event_in(line: bytes) -> Event | None:
-    if not _is_sound(line):
-        return None
-    try:
-        fields = json.loads(line.strip(_PADDING).decode())
-        event = Event._make(map(fields.get, Event._fields))
-    except (ValueError, RecursionError):
-        return None
-    return event if is_valid(event) else None
-
-
-def is_as_marked(file: Path, mark: Mark) -> bool:
-    """Whether `file` holds just what it held, even if it was touched or copied since."""
-    if not file.is_file() or file.stat().st_size != mark.length:
+def _begins_as_marked(stream: IO[bytes], bookmark: Bookmark) -> bool:
+    if bookmark.version != __version__:
         return False
-    with file.open("rb") as stream:
-        return stamp_of(file) == mark.stamp or _begins_as_marked(stream, mark)
-
-
-def extend(tx: Transaction, file: Path, mark: Mark, after: int, advance: Advance) -> Mark:
-    """Add the events numbered above `after` to a file that is as marked."""
-    length, crc = mark.length, mark.crc
-    with file.open("ab") as stream, tx.execute(_BODIES, {"after": after}) as rows:
-        for texts in rows.scalars().partitions(2000):
-            bodies = (text.encode() for text in texts)
-            lines = b"".join(_OPENING % zlib.crc32(body) + body + b"\n" for body in bodies)
-            stream.write(lines)
-            length, crc = length + len(lines), zlib.crc32(lines, crc)
-            advance(len(texts))
-        stream.flush()
-        os.fsync(stream.fileno())
-    return Mark(stamp_of(file), length, crc)
-
-
-def rewrite(tx: Transaction, file: Path, advance: Advance) -> Mark:
-    """Replace `file`, in one step, with the whole log."""
-    with replacing(file, file.with_name(f".{file.name}.tmp")) as draft:
-        mark = extend(tx, draft, Mark(), 0, advance)
-    return mark._replace(stamp=stamp_of(file))
-
-
-def _begins_as_marked(stream: IO[bytes], mark: Mark) -> bool:
-    if mark.version != __version__:
-        return False
-    stream.seek(mark.start)
-    crc, left = 0, mark.length - mark.start
+    stream.seek(bookmark.start)
+    crc, left = 0, bookmark.length - bookmark.start
     while left and (chunk := stream.read(min(left, _CHUNK_BYTES))):
         crc, left = zlib.crc32(chunk, crc), left - len(chunk)
-    return (left, crc) == (0, mark.crc)
+    return (left, crc) == (0, bookmark.crc)

@@ -1,20 +1,41 @@
-"""Named values that hold on this machine alone."""
+"""Named values that hold on this machine alone. Each is stored as JSON with named fields."""
 
-import json
-from typing import Any
+from typing import Generic, TypeVar
 
 from sqlalchemy import delete, insert, select
 
 from initquiz.store.database import Transaction
 from initquiz.store.schema import local
 
-
-def get(tx: Transaction, name: str) -> Any:
-    return json.loads(tx.scalar(select(local.c.value).where(local.c.name == name)) or "null")
+T = TypeVar("T")
 
 
-def put(tx: Transaction, name: str, value: object) -> None:
-    """Store anything that JSON can hold. None removes the name."""
-    tx.execute(delete(local).where(local.c.name == name))
-    if value is not None:
-        tx.execute(insert(local).values(name=name, value=json.dumps(value)))
+class Value(Generic[T]):
+    """Declare one at the top of a module. A change to its `shape` is a change of the format.
+
+    There may be one value, or one for each `key`, such as a deck's id.
+    """
+
+    def __init__(self, name: str, shape: type[T]) -> None:
+        self.name = name
+        self.shape = shape
+
+    def get(self, tx: Transaction, key: str = "") -> T | None:
+        text = tx.scalar(select(local.c.value).where(local.c.name == self._row(key)))
+        if text is None:
+            return None
+        import msgspec  # Most starts read no value, and are 8 ms quicker without it.
+
+        return msgspec.json.decode(text, type=self.shape)
+
+    def put(self, tx: Transaction, value: T | None, key: str = "") -> None:
+        """None removes the value."""
+        tx.execute(delete(local).where(local.c.name == self._row(key)))
+        if value is not None:
+            import msgspec
+
+            text = msgspec.json.encode(value).decode()
+            tx.execute(insert(local).values(name=self._row(key), value=text))
+
+    def _row(self, key: str) -> str:
+        return f"{self.name} {key}" if key else self.name

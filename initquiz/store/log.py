@@ -26,6 +26,7 @@ _LATEST = select(func.max(events.c.at_ms)).where(
 )
 # INSERT OR IGNORE would hide failed checks too.
 _INSERT = insert(events).on_conflict_do_nothing(index_elements=["id"])
+_REDATE = update(events).where(events.c.id == bindparam("event_id"))
 _SET_MEMORY = update(cards).where(cards.c.key == bindparam("card_key"))
 
 _encode = json.JSONEncoder(separators=(",", ":")).encode
@@ -51,10 +52,62 @@ def append(tx: Transaction, new_events: Iterable[Event], advance: Advance | None
     tallies.recount(tx, days)
 
 
-def rebuild(tx: Transaction) -> None:
-    """Compute every cache afresh from the log."""
-    refresh_memories(tx, set(tx.scalars(select(cards.c.key))), read_settings(tx))
+def give_way(tx: Transaction, twins: Iterable[Event]) -> None:
+    """Take another machine's version of each of these events, if it sorts before our own.
+
+    An event that is its own action has an id made from what it says, so two machines may each make
+    it, and date it differently: by importing one package in two time zones, say.
+    """
+    subjects: set[str] = set()
+    days: set[int] = set()
+    number = last_number(tx)
+    for batch in batches(twins):
+        known = select(*EVENT_COLUMNS).where(events.c.id.in_([twin.id for twin in batch]))
+        ours = {row.id: row._asdict() for row in tx.execute(known)}
+        rows = []
+        for twin in batch:
+            own, theirs = ours[twin.id], (twin.day, twin.at_ms, _encode(twin.payload))
+            is_twin = (own["action"], own["kind"]) == (twin.id, twin.kind)
+            if is_twin and theirs < (own["day"], own["at_ms"], own["payload"]):
+                subjects.add(own["subject"])
+                days |= {own["day"], twin.day}
+                own["day"], own["at_ms"], own["payload"] = theirs
+                number += 1  # As if it had just arrived, so that it is passed on.
+                rows.append((number, twin.at_ms, twin.day, theirs[2], twin.id))
+        execute_many(tx, _REDATE, ["number", "at_ms", "day", "payload"], rows)
+    if subjects:
+        refresh_memories(tx, subjects, read_settings(tx))
+        tallies.recount(tx, days)
+
+
+def rebuild(tx: Transaction, progress: Callable[[int, int], object] | None = None) -> None:
+    """Compute the memories and the tallies afresh."""
+    keys = set(tx.scalars(select(cards.c.key)))
+    done = 0
+
+    def advance(steps: int) -> None:
+        nonlocal done
+        done += steps
+        if progress:
+            progress(min(done, len(keys)), len(keys))
+
+    refresh_memories(tx, keys, read_settings(tx), advance)
+    tallies.clear(tx)
     tallies.recount(tx, set(tx.scalars(select(events.c.day).distinct())))
+
+
+def last_number(tx: Transaction) -> int:
+    """The number of the latest event to arrive, which is about how many there are."""
+    return tx.scalar(select(func.max(events.c.number))) or 0
+
+
+def count(tx: Transaction) -> int:
+    return tx.scalar(select(func.count()).select_from(events)) or 0
+
+
+def last_day(tx: Transaction) -> int:
+    """The day of the latest event to arrive, or 0."""
+    return tx.scalar(select(events.c.day).order_by(events.c.number.desc()).limit(1)) or 0
 
 
 def refresh_memories(
@@ -100,7 +153,7 @@ def with_events(tx: Transaction, subjects: Iterable[str]) -> set[str]:
     query = select(events.c.subject).distinct()
     wanted = set(subjects)
     # A large new deck has more cards than the log has events.
-    if len(wanted) > (tx.scalar(select(func.max(events.c.number))) or 0):
+    if len(wanted) > last_number(tx):
         return wanted.intersection(tx.scalars(query))
     query = query.where(events.c.subject.in_(bindparam("subjects", expanding=True)))
     return {

@@ -1,7 +1,7 @@
 """The wording of studied cards that have left their deck."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from dataclasses import astuple, dataclass
 
 from sqlalchemy import delete, exists, insert, select
 
@@ -9,7 +9,8 @@ from initquiz.store.database import Transaction, batches, execute_many
 from initquiz.store.schema import cards, orphans
 
 
-class Wording(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Wording:
     key: str
     deck: str
     file: str
@@ -28,7 +29,8 @@ def without_a_card(tx: Transaction) -> list[Wording]:
 
 
 def keep(tx: Transaction, wordings: Iterable[Wording]) -> None:
-    execute_many(tx, insert(orphans).prefix_with("OR REPLACE"), Wording._fields, wordings)
+    statement = insert(orphans).prefix_with("OR REPLACE")
+    execute_many(tx, statement, orphans.columns.keys(), map(astuple, wordings))
 
 
 def forget(tx: Transaction, keys: Iterable[str]) -> None:

@@ -1,4 +1,4 @@
-"""The tables. `events` and `orphans` are the learner's; the rest can be rebuilt."""
+"""The tables. A change to them, or to a value in `local`, takes a step in upgrades.py."""
 
 from sqlalchemy import (
     Boolean,
@@ -12,7 +12,7 @@ from sqlalchemy import (
     text,
 )
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 metadata = MetaData()
 
@@ -31,11 +31,21 @@ events = Table(
     Index("events_by_day", "day", "kind"),
 )
 
+_REFUSAL = "BEGIN SELECT RAISE(ABORT, 'the log is append-only'); END"
 APPEND_ONLY = [
-    f"CREATE TRIGGER events_no_{verb} BEFORE {verb} ON events "
-    "BEGIN SELECT RAISE(ABORT, 'the log is append-only'); END"
-    for verb in ("update", "delete")
+    # Only an event that two machines may each have made can give way to the other's. See log.py.
+    "CREATE TRIGGER events_no_update BEFORE update ON events "
+    f"WHEN OLD.id != OLD.action OR NEW.id != OLD.id {_REFUSAL}",
+    f"CREATE TRIGGER events_no_delete BEFORE delete ON events {_REFUSAL}",
 ]
+
+# What a later release wrote beside an event's payload, as a JSON object. Sync passes it on.
+later_fields = Table(
+    "later_fields",
+    metadata,
+    Column("event", Text, primary_key=True),
+    Column("fields", Text, nullable=False),
+)
 
 # The wording of studied cards that are no longer in their deck, so that history can find its card.
 orphans = Table(
@@ -66,6 +76,7 @@ decks = Table(
     Column("front_matter", Text, nullable=False, default="{}"),
 )
 
+# The tables from here on are caches.
 files = Table(
     "files",
     metadata,

@@ -16,7 +16,7 @@ from initquiz.store.schema import cards
 State = Literal["all", "due", "new", "learning", "review", "suspended", "leech"]
 
 _BATCH = 4000
-_INDEXED_UP_TO = "searchable"
+_INDEXED_UP_TO = local.Value("searchable", int)
 _MOST_TERMS = 20
 # Korean words carry their particles, and Japanese has no spaces. So each such character is a
 # token, and a word is a phrase of them. Trigrams would miss every word of two characters.
@@ -33,18 +33,24 @@ class Filter(NamedTuple):
 
 def backlog(tx: Transaction) -> int:
     """About how many cards are not yet in the index."""
-    return last_number(tx) - (local.get(tx, _INDEXED_UP_TO) or 0)
+    return last_number(tx) - (_INDEXED_UP_TO.get(tx) or 0)
 
 
 def index_some(tx: Transaction) -> None:
     """Index a batch, so that the lock is soon free. Deleted cards drop out in the join."""
     query = select(cards.c.number, cards.c.topic + " " + cards.c.source).order_by(cards.c.number)
-    done = local.get(tx, _INDEXED_UP_TO) or 0
+    done = _INDEXED_UP_TO.get(tx) or 0
     rows = tx.execute(query.where(cards.c.number > done).limit(_BATCH)).all()
     if rows:
         tokens = [(number, _tokens(text)) for number, text in rows]
         tx.exec_driver_sql("INSERT INTO card_words (rowid, text) VALUES (?, ?)", tokens)
-        local.put(tx, _INDEXED_UP_TO, rows[-1][0])
+        _INDEXED_UP_TO.put(tx, rows[-1][0])
+
+
+def forget(tx: Transaction) -> None:
+    """Empty the index. The next search fills it."""
+    tx.exec_driver_sql("INSERT INTO card_words (card_words) VALUES ('delete-all')")
+    _INDEXED_UP_TO.put(tx, None)
 
 
 def matching(

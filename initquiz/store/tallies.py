@@ -71,6 +71,11 @@ def recount(tx: Transaction, days: Collection[int]) -> None:
             tx.execute(_over_days(counting, len(batch)), {"days": batch})
 
 
+def clear(tx: Transaction) -> None:
+    for table in (tallies, trap_tallies):
+        tx.execute(delete(table))
+
+
 def day_tallies(tx: Transaction, since_day: int = 0) -> list[DayTally]:
     id_now = current_ids(tx)
     rows = tx.execute(select(tallies).where(tallies.c.day >= since_day))
@@ -81,6 +86,10 @@ def trap_tallies_since(tx: Transaction, since_day: int = 0) -> list[TrapTally]:
     id_now = current_ids(tx)
     rows = tx.execute(select(trap_tallies).where(trap_tallies.c.day >= since_day))
     return [TrapTally(day, id_now(deck, day), *counts) for day, deck, *counts in rows]
+
+
+def was_renamed_to(tx: Transaction, deck_id: str) -> bool:
+    return any(json.loads(payload)["new"] == deck_id for _, payload in tx.execute(_RENAMES))
 
 
 def current_ids(tx: Transaction) -> Callable[[str, int], str]:

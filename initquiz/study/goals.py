@@ -4,6 +4,7 @@ The plan is an overlay on the queue. It writes no due dates, so moving the exam 
 """
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from initquiz.schedule.queue import Candidate
@@ -23,7 +24,8 @@ class Goal(NamedTuple):
     tag: str | None = None
 
 
-class DayPlan(NamedTuple):
+@dataclass(frozen=True)
+class DayPlan:
     """Solved once a day, and kept."""
 
     # Each key with its memory's head. Once that has changed, the card has been dealt with.
@@ -36,25 +38,44 @@ class DayPlan(NamedTuple):
     unseen_at_exam: int
 
 
+@dataclass(frozen=True)
+class _Circumstances:
+    """A plan holds until one of these changes."""
+
+    today: int
+    exam_day: int
+    minutes: float
+    tag: str | None
+    cards: int
+
+
+@dataclass(frozen=True)
+class _Kept:
+    circumstances: _Circumstances
+    plan: DayPlan
+
+
+_KEPT = local.Value("plan", _Kept)  # For each deck.
+
+
 def goal_of(library: Library, shelved: Shelved) -> Goal | None:
     """The deck's exam, unless it is over."""
     saved = library.settings.others.get(plan_name(shelved.id))
-    return (
-        Goal(**saved) if saved and saved["day"] >= library.today and not shelved.missing else None
-    )
+    if not saved or saved["day"] < library.today or shelved.missing:
+        return None
+    return Goal(saved["day"], saved["minutes"], saved["tag"])
 
 
 def kept_plan(library: Library, tx: Transaction, shelved: Shelved, goal: Goal) -> DayPlan | None:
-    kept = local.get(tx, plan_name(shelved.id))
-    fits = kept and kept["for"] == _circumstances(library, tx, shelved, goal)
-    return DayPlan(*kept["plan"]) if fits else None
+    kept = _KEPT.get(tx, shelved.id)
+    fits = kept and kept.circumstances == _circumstances(library, tx, shelved, goal)
+    return kept.plan if kept and fits else None
 
 
 def keep_plan(
     library: Library, tx: Transaction, shelved: Shelved, goal: Goal, plan: DayPlan
 ) -> None:
-    kept = {"for": _circumstances(library, tx, shelved, goal), "plan": plan}
-    local.put(tx, plan_name(shelved.id), kept)
+    _KEPT.put(tx, _Kept(_circumstances(library, tx, shelved, goal), plan), shelved.id)
 
 
 def planned_cards(
@@ -103,5 +124,7 @@ def _fitting(rows: Sequence[CardRow], seconds: float) -> list[CardRow]:
     return taken
 
 
-def _circumstances(library: Library, tx: Transaction, shelved: Shelved, goal: Goal) -> list[object]:
-    return [library.today, *goal, cards.count(tx, shelved.number)[0]]
+def _circumstances(
+    library: Library, tx: Transaction, shelved: Shelved, goal: Goal
+) -> _Circumstances:
+    return _Circumstances(library.today, *goal, cards.count(tx, shelved.number)[0])

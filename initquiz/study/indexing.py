@@ -16,17 +16,17 @@ from initquiz.deck.notes import NO_TOPIC, parse_note
 from initquiz.deck.reader import describe_deck
 from initquiz.deck.topics import parse_topic
 from initquiz.errors import Problem, ProblemError
-from initquiz.store import cards, decks
+from initquiz.store import cards, decks, local
 from initquiz.store.cards import CardRow, NewCard
 from initquiz.store.database import Transaction
-from initquiz.store.decks import DeckRow, FileRow
-from initquiz.study import renames
+from initquiz.store.decks import BUILT_IN, DeckRow, FileRow
+from initquiz.store.disk import stamp_of
+from initquiz.study import namesakes, renames
 from initquiz.study.library import Library
 from initquiz.study.succession import hand_over, wording_of_card, wording_of_row
 
-BUILT_IN = "<built-in>"
-
-_SAMPLE = 200
+# For each deck, by its number: the keys of the cards whose id another note has too.
+REPEATED_IDS = local.Value("repeated ids", list[str])
 
 # Is told how many steps are done, and how many there are.
 Progress = Callable[[int, int], object]
@@ -45,23 +45,23 @@ def path_of(library: Library, location: str) -> Path:
     return locations.BUILT_IN_DECK if location == BUILT_IN else library.home / location
 
 
-def stamp_of(path: Path) -> str:
-    try:
-        status = path.stat()
-    except OSError:
-        return ""
-    return f"{__version__} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
-
-
 def is_current(tx: Transaction, number: int, path: Path) -> bool:
     stamps = {name: stamp_of(file) for name, file in deck_files(path).items()}
     return stamps == {name: row.stamp for name, row in decks.files_of(tx, number).items()}
 
 
 def reindex(
-    library: Library, tx: Transaction, path: Path, progress: Progress | None = None
+    library: Library,
+    tx: Transaction,
+    path: Path,
+    progress: Progress | None = None,
+    *,
+    takes_statistics: bool = True,
 ) -> DeckRow:
-    """Bring a deck's index up to date, and add the deck if it is not there."""
+    """Bring a deck's index up to date, and add the deck if it is not there.
+
+    If its id has changed, it `takes_statistics` and the plan from the old id.
+    """
     location = location_of(library, path)
     known = decks.deck_at(tx, location)
     row = known or decks.add_deck(tx, location)
@@ -75,7 +75,7 @@ def reindex(
     front_matter = row.front_matter if header in files else {}
     if header in changed and (text := texts.peek(header)):
         front_matter = text.front_matter
-    deck = describe_deck(path, front_matter)
+    deck = _with_own_id(library, tx, row, describe_deck(path, front_matter))
     upgraded = any(not file.stamp.startswith(f"{__version__} ") for file in indexed.values())
     edit = _Edit(tx, deck, row.number, keeps_unchanged=deck.id == row.id and not upgraded)
     changed = changed if edit.keeps_unchanged else list(files)
@@ -90,9 +90,25 @@ def reindex(
     decks.save_deck(tx, row)
     unplaced = Counter() if former else renames.orphans_by_deck(tx)
     hand_over(library, tx, deck, row.number, edit.left, edit.came, edit.lost_files)
-    if former_id := former.id if former else renames.adopted_from(tx, unplaced):
+    _note_repeated_ids(tx, row.number, edit.came)
+    former_id = former.id if former else renames.adopted_from(tx, unplaced)
+    if former_id and takes_statistics:
         renames.record(library, tx, former_id, row)
     return row
+
+
+def _with_own_id(library: Library, tx: Transaction, row: DeckRow, deck: Deck) -> Deck:
+    """An id that was given to a namesake holds until its files say another."""
+    is_settled = row.id and describe_deck(deck.path, row.front_matter).id == deck.id
+    deck = deck._replace(id=row.id) if is_settled else deck
+    return deck._replace(id=namesakes.id_for(tx, library.home, row, deck))
+
+
+def _note_repeated_ids(tx: Transaction, number: int, came: Iterable[Card]) -> None:
+    before = REPEATED_IDS.get(tx, str(number)) or []
+    keys = {*before, *(card.key for card in came if card.note.id)}
+    if (repeated := cards.repeated(tx, number, keys)) != before:
+        REPEATED_IDS.put(tx, repeated or None, str(number))
 
 
 def unindex(library: Library, tx: Transaction, row: DeckRow) -> None:
@@ -134,7 +150,7 @@ class _Edit:
     lost_files: set[str] = field(default_factory=set)
 
     def update_file(self, name: str, stamp: str, text: Text | None) -> None:
-        problems: list[Problem] = []
+        problems = list(text.problems) if text else []
         blocks = split_blocks(text.body, text.first_line) if text else []
         topics = {block: parse_topic(block, name, problems) for block in blocks if block.is_topic}
         outline = cards.outline(self.tx, self.number, name)
@@ -166,6 +182,7 @@ class _Edit:
         for name in decks.files_of(self.tx, number):
             self.lose_file(number, name)
         decks.delete_deck(self.tx, number)
+        REPEATED_IDS.put(self.tx, None, str(number))
 
     def _reusable(
         self, name: str, outline: Iterable[cards.Outline], topics: Iterable[Topic]
@@ -214,7 +231,7 @@ def _take_over(library: Library, edit: _Edit) -> DeckRow | None:
 def _succeeds(edit: _Edit, missing: DeckRow) -> bool:
     if missing.id == edit.deck.id:
         return True
-    sample = list(islice(cards.in_deck(edit.tx, missing.number), _SAMPLE))
+    sample = list(islice(cards.in_deck(edit.tx, missing.number), namesakes.SAMPLE))
     now = {new.question: new.answer for new in map(wording_of_card, edit.came)}
     answers = set(now.values())
     before = [old for row in sample if (old := wording_of_row(row, edit.deck))]

@@ -1,6 +1,6 @@
 """What every use case starts from: the learner's database and a clock."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime
 from pathlib import Path
 from typing import Self
@@ -46,8 +46,7 @@ class Library:
         if not changes:
             return []
         subjects = {change.subject for change in changes}
-        # After all that is known of these subjects, even if this clock or another is wrong.
-        at_ms = max(int(self.clock().timestamp() * 1000), log.latest_ms(tx, subjects) + 1)
+        at_ms = self.time_after(tx, subjects)
         action, today = new_id(), self.today
         events = [
             Event(at_ms, new_id(), action, day or today, kind, subject, payload)
@@ -57,6 +56,10 @@ class Library:
         if SETTINGS in subjects:
             self.settings = log.read_settings(tx)
         return events
+
+    def time_after(self, tx: Transaction, subjects: Iterable[str]) -> int:
+        """Now, or else after all that is known of these subjects, since any clock may be wrong."""
+        return max(int(self.clock().timestamp() * 1000), log.latest_ms(tx, subjects) + 1)
 
     def commit(self, changes: Sequence[Change]) -> list[Event]:
         """Record `changes` in a transaction of their own."""

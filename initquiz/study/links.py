@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from initquiz.cards.card import Card
-from initquiz.schedule.events import moving
+from initquiz.schedule.events import heirs, moving
 from initquiz.schedule.memory import replay
-from initquiz.store import local, log, orphans
+from initquiz.store import log, orphans
 from initquiz.store.database import Transaction
 from initquiz.store.orphans import Wording
 from initquiz.study.library import Library
@@ -24,9 +24,15 @@ class Link(NamedTuple):
 def doubts(library: Library) -> list[Link]:
     """The studied cards that left in the same edit in which a like one came."""
     with library.db.read() as tx:
-        pairs = {old: Wording(*new) for old, new in (local.get(tx, DOUBTS) or {}).items()}
+        pairs = DOUBTS.get(tx) or {}
         lost = orphans.without_a_card(tx) if pairs else []
-        return [_link(library, tx, old, pairs[old.key]) for old in lost if old.key in pairs]
+        # The learner may have answered on another machine.
+        open_ = [
+            o
+            for o in lost
+            if o.key in pairs and pairs[o.key].key not in heirs(log.history_of(tx, o.key))
+        ]
+        return [_link(library, tx, old, pairs[old.key]) for old in open_]
 
 
 def links_for(library: Library, card: Card) -> list[Link]:
@@ -42,10 +48,10 @@ def settle(library: Library, link: Link, *, same: bool) -> None:
         if same:
             library.record(tx, moving(link.old.key, link.new.key))
             orphans.forget(tx, [link.old.key])
-        pairs = local.get(tx, DOUBTS) or {}
-        if link.old.key in pairs and (same or pairs[link.old.key][0] == link.new.key):
+        pairs = DOUBTS.get(tx) or {}
+        if link.old.key in pairs and (same or pairs[link.old.key].key == link.new.key):
             del pairs[link.old.key]
-            local.put(tx, DOUBTS, pairs)
+            DOUBTS.put(tx, pairs)
 
 
 def _link(library: Library, tx: Transaction, old: Wording, new: Wording) -> Link:

@@ -1,10 +1,12 @@
-"""Decides which new card is an old one reworded. Mere similarity never decides.
+"""Decides which new card is an old one reworded. Similarity alone never decides.
 
 The Xavier and He versions of one question are far more alike than an honest rewording is.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from difflib import SequenceMatcher
 from functools import lru_cache
 from itertools import pairwise
 
@@ -12,6 +14,8 @@ from initquiz.store.orphans import Wording
 
 _COMMON_ANSWERS = frozenset({"true", "false", "yes", "none", "both", "はい", "いいえ", "아니요"})
 _DISTINCTIVE_BYTES = 3
+_RETOUCHED = 0.75
+_COMPARED_CHARACTERS = 300
 _MOST_COMPARED = 100
 
 
@@ -32,7 +36,13 @@ def match_edits(
         old, new = (_alone(c for c in side if c.key not in taken) for side in (vanished, appeared))
         found = _unique_pairs(old, new, sign)
         if sign is signs[-1]:
-            found = [(a, b) for a, b in found if _is_distinctive(b.answer) and answer_is_unique(b)]
+            found = [
+                (a, b)
+                for a, b in found
+                if _is_distinctive(b.answer)
+                and _is_retouched(a.question, b.question)
+                and answer_is_unique(b)
+            ]
         pairs += found
     return pairs
 
@@ -51,6 +61,17 @@ def _unique_pairs(
         for card in cards:
             groups[sign(card)][side].append(card)
     return [(a[0], b[0]) for a, b in groups.values() if len(a) == len(b) == 1]
+
+
+def _is_retouched(before: str, after: str) -> bool:
+    """Whether it is the same question, mended or spelled out."""
+    shorter, longer = sorted(
+        (set(re.findall(r"\w+", text.casefold())) for text in (before, after)), key=len
+    )
+    if shorter and shorter <= longer:
+        return True
+    old, new = (text[:_COMPARED_CHARACTERS].casefold() for text in (before, after))
+    return SequenceMatcher(None, old, new, autojunk=False).ratio() >= _RETOUCHED
 
 
 def _is_distinctive(answer: str) -> bool:

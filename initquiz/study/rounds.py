@@ -1,8 +1,9 @@
 """A round of cards, as both the app and plain mode run it."""
 
 from collections import Counter
-from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any, Literal, NamedTuple
 
 from initquiz.cards.shapes import Verdict
 from initquiz.deck.model import Trap
@@ -12,16 +13,19 @@ from initquiz.schedule import events
 from initquiz.schedule.attempts import stage_of, suggest_rating
 from initquiz.schedule.events import Change, Event
 from initquiz.schedule.intervals import next_intervals
-from initquiz.schedule.memory import LEECH_LAPSES
-from initquiz.schedule.model import Rating
-from initquiz.store import cards
-from initquiz.store.cards import EVERYTHING, Scope
+from initquiz.schedule.memory import LEECH_LAPSES, replay
+from initquiz.schedule.model import MemoryModel, Rating
+from initquiz.schedule.wrong_clocks import is_ahead
+from initquiz.store import log, orphans
+from initquiz.store.cards import EVERYTHING, CardRow, Scope
+from initquiz.store.database import Transaction
 from initquiz.study.answers import Answer
 from initquiz.study.library import Library
 from initquiz.study.plans import solve_plans
 from initquiz.study.shelf import Shelved
+from initquiz.study.succession import wording_of_card
 from initquiz.study.today import CardRef, todays_cards
-from initquiz.study.turns import Dealer, MissingDeckError, Turn, fresh_seed
+from initquiz.study.turns import Dealer, MissingDeckError, Turn, fresh_seed, row_now
 
 # Enough cards in between that a missed answer has to be recalled, not just repeated.
 CARDS_BEFORE_A_MISS_RETURNS = 5
@@ -117,6 +121,8 @@ class Round:
         self, turn: Turn, response: str | None, seconds: float, *, hinted: bool = False
     ) -> Verdict:
         """Grade a response, and save it with the rating that it suggests. None gives up."""
+        if (step := self._step_of(turn)) and step.answer and step.answer.verdict:
+            return step.answer.verdict  # The same submission, sent twice.
         answer = _graded(turn, response, seconds, hinted)
         assert answer.verdict is not None
         if answer.verdict.result != "again":
@@ -136,22 +142,22 @@ class Round:
         answer = _graded(turn, response, seconds, hinted=False)
         assert answer.verdict is not None
         if answer.verdict.result != "again":
-            change = Change(events.ATTEMPT, turn.ref.key, answer.as_attempt("retry"))
-            saved = self.library.commit([change])
+            saved = self._commit(turn, events.ATTEMPT, answer.as_attempt("retry"))
             if self._steps:
                 self._steps[-1].events.extend(saved)
         return answer.verdict
 
     def suspend(self, turn: Turn) -> None:
-        self._set_aside(turn, Change(events.SUSPEND, turn.ref.key))
+        self._set_aside(turn, events.SUSPEND, {})
 
     def postpone(self, turn: Turn) -> None:
         """Put a card off until tomorrow. One that is not due before then stays as it is."""
         tomorrow = self.library.today + 1
         with self.library.db.read() as tx:
-            row = cards.find(tx, *turn.ref)
-        due = max(tomorrow, (row and row.memory.due) or 0)
-        self._set_aside(turn, Change(events.RESCHEDULE, turn.ref.key, {"due": due}))
+            row = row_now(tx, turn)
+        is_dated_ahead = row and is_ahead(row.memory.last_day, self.library.today)
+        due = max(tomorrow, (row and not is_dated_ahead and row.memory.due) or 0)
+        self._set_aside(turn, events.RESCHEDULE, {"due": due})
 
     def undo(self) -> Turn | None:
         """Take back the last answer, suspension or postponement, and return to its card."""
@@ -226,14 +232,12 @@ class Round:
             attempt["due"] = today + self.intervals(turn)[rating]
             attempt["stage"] = stage_of(turn.memory.last_day, today)
         replaced, retries = (replacing.events[:1], replacing.events[1:]) if replacing else ([], [])
-        changes = [Change(events.ATTEMPT, turn.ref.key, attempt), *events.voiding(replaced)]
         with self.library.db.write() as tx:
-            row = cards.find(tx, *turn.ref)
-            known_reviews = turn.memory.reviews + len(replaced)
-            if self.mode == "review" and row and row.memory.reviews != known_reviews:
-                self._drop({turn.ref})
-                raise StaleCardError(tr("This card was just answered in another window."))
-            saved = self.library.record(tx, changes)[0]
+            row = row_now(tx, turn)
+            if self.mode == "review" and row:
+                _require_unchanged(tx, row, replaced[0].id if replaced else turn.memory.head)
+            change = Change(events.ATTEMPT, _key_for(tx, turn, row), attempt)
+            saved = self.library.record(tx, [change, *events.voiding(replaced)])[0]
         before = self._steps.pop().waiting_before if replacing else self._waiting
         self._steps.append(_Step(turn, before, [saved, *retries], answer, rating))
         rest = [ref for ref in before if ref != turn.ref]
@@ -245,12 +249,40 @@ class Round:
                 )
         self._waiting = tuple(rest)
 
-    def _set_aside(self, turn: Turn, change: Change) -> None:
-        self._steps.append(_Step(turn, self._waiting, self.library.commit([change])))
+    def _commit(self, turn: Turn, kind: str, payload: Mapping[str, Any]) -> list[Event]:
+        with self.library.db.write() as tx:
+            key = _key_for(tx, turn, row_now(tx, turn))
+            return self.library.record(tx, [Change(kind, key, payload)])
+
+    def _set_aside(self, turn: Turn, kind: str, payload: Mapping[str, Any]) -> None:
+        self._steps.append(_Step(turn, self._waiting, self._commit(turn, kind, payload)))
         self._drop({turn.ref})
 
     def _drop(self, refs: set[CardRef]) -> None:
         self._waiting = tuple(ref for ref in self._waiting if ref not in refs)
+
+
+def _key_for(tx: Transaction, turn: Turn, row: CardRow | None) -> str:
+    """Where an event goes. If the card is gone, it waits there to be linked to another."""
+    if row is None:
+        orphans.keep(tx, [replace(wording_of_card(turn.question.card), key=turn.ref.key)])
+    return row.key if row else turn.ref.key
+
+
+def _require_unchanged(tx: Transaction, row: CardRow, head: str) -> None:
+    """`head` is the last event of the card that this window knows of."""
+    if row.memory.head == head:
+        return
+    # A corrected key is an edit, and an answer follows an edit.
+    history = [e for e in log.history_of(tx, row.key) if "new_key" not in e.payload or e.id == head]
+    unedited = replay(history, MemoryModel())
+    if unedited.head != head:
+        is_answered = any(e.id == unedited.head and e.kind == events.ATTEMPT for e in history)
+        raise StaleCardError(
+            tr("This card was just answered in another window.")
+            if is_answered
+            else tr("This card was just changed in another window, so this answer was not saved.")
+        )
 
 
 def _graded(turn: Turn, response: str | None, seconds: float, hinted: bool) -> Answer:

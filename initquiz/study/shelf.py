@@ -5,19 +5,22 @@ from pathlib import Path
 from typing import NamedTuple
 
 from initquiz import locations
+from initquiz.deck.left_out import left_out
 from initquiz.deck.model import Deck
 from initquiz.deck.reader import describe_deck, traps_of
 from initquiz.deck.topics import parse_topic
 from initquiz.deck.translation import translate_deck
-from initquiz.errors import UserError, did_you_mean
+from initquiz.errors import Problem, UserError, did_you_mean
 from initquiz.language import current_language, tr, tr_count
 from initquiz.store import cards, decks
 from initquiz.store.database import Transaction
-from initquiz.store.decks import DeckRow
+from initquiz.store.decks import BUILT_IN, DeckRow
 from initquiz.study import indexing
-from initquiz.study.indexing import BUILT_IN, Progress
+from initquiz.study.indexing import Progress
+from initquiz.study.journal import settle
 from initquiz.study.library import Library
-from initquiz.study.transfer.journal import settle
+
+_FILES_TOLD = 2
 
 
 class Shelved(NamedTuple):
@@ -28,6 +31,8 @@ class Shelved(NamedTuple):
     listed: bool
     missing: bool  # Its files are not where they were, and its cards rest until they are back.
     errors: int
+    repeated_ids: int = 0
+    left_out: tuple[Problem, ...] = ()  # Its files that give no cards.
 
     @property
     def id(self) -> str:
@@ -84,14 +89,26 @@ def trouble_with(shelved: Shelved) -> str:
     """Why some of a deck cannot be studied, if that is so."""
     if shelved.missing:
         return missing_message(shelved.id, shelved.deck.path)
-    if not shelved.errors:
-        return ""
-    return tr_count(
+    name = shlex.quote(shelved.id if shelved.listed else str(shelved.deck.path))
+    broken = tr_count(
         shelved.errors,
         "{count} note of '{deck}' is broken and left out. 'initquiz check {name}' tells why.",
         "{count} notes of '{deck}' are broken and left out. 'initquiz check {name}' tells why.",
         deck=shelved.id,
-        name=shlex.quote(shelved.id if shelved.listed else str(shelved.deck.path)),
+        name=name,
+    )
+    repeated = tr_count(
+        shelved.repeated_ids,
+        "{count} card of '{deck}' has another's id, and is left out. "
+        "'initquiz check {name}' tells which.",
+        "{count} cards of '{deck}' have another's id, and are left out. "
+        "'initquiz check {name}' tells which.",
+        deck=shelved.id,
+        name=name,
+    )
+    files = [problem.text for problem in shelved.left_out[:_FILES_TOLD]]
+    return " ".join(
+        [broken] * bool(shelved.errors) + [repeated] * bool(shelved.repeated_ids) + files
     )
 
 
@@ -122,19 +139,24 @@ def list_deck(
             if shelved.errors
             else tr("{path} has no notes. A note is a '## Question' and a '> Answer'.", path=path)
         )
+    require_free_id(library, tx, row.id, path)
+    decks.save_deck(tx, row._replace(listed=True))
+    return shelved._replace(listed=True)
+
+
+def require_free_id(library: Library, tx: Transaction, deck_id: str, path: Path) -> None:
+    location = indexing.location_of(library, path)
     taken = {locations.BUILT_IN_DECK.name: BUILT_IN}
-    taken |= {o.id: o.location for o in decks.all_decks(tx) if o.listed and o.number != row.number}
-    if taken.get(row.id, row.location) != row.location:
+    taken |= {o.id: o.location for o in decks.all_decks(tx) if o.listed and o.location != location}
+    if taken.get(deck_id, location) != location:
         raise UserError(
             tr(
                 "The library already has a deck '{deck}', at {path}. "
                 "Remove that one, or put 'deck: another-id' in this one's front matter.",
-                deck=row.id,
-                path=indexing.path_of(library, taken[row.id]),
+                deck=deck_id,
+                path=indexing.path_of(library, taken[deck_id]),
             )
         )
-    decks.save_deck(tx, row._replace(listed=True))
-    return shelved._replace(listed=True)
 
 
 def _refuse_other_formats(path: Path) -> None:
@@ -172,7 +194,9 @@ def shelved_of(library: Library, tx: Transaction, row: DeckRow) -> Shelved:
     deck = translate_deck(deck, [file for file, _ in trap_blocks], current_language())
     errors = sum(file.errors for file in decks.files_of(tx, row.number).values())
     listed = row.listed or row.location == BUILT_IN
-    return Shelved(row.number, deck, listed, not path.exists(), errors)
+    repeated = indexing.REPEATED_IDS.get(tx, str(row.number)) or ()
+    files = () if row.location == BUILT_IN else tuple(left_out(path))
+    return Shelved(row.number, deck, listed, not path.exists(), errors, len(repeated), files)
 
 
 def _listed_rows(library: Library) -> list[DeckRow]:

@@ -2,13 +2,14 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
 from functools import cache
 
 from initquiz.cards.card import Card
 from initquiz.cards.kinds import kind_named
 from initquiz.cards.making import make_cards, wording_of
 from initquiz.deck.blocks import Block
-from initquiz.deck.identity import card_key, named_key, wording
+from initquiz.deck.identity import card_key, digest, named_key, wording
 from initquiz.deck.model import Deck
 from initquiz.deck.notes import parse_note
 from initquiz.schedule.events import MOVE, RESCHEDULE, Change, moving
@@ -19,8 +20,8 @@ from initquiz.store.orphans import Wording
 from initquiz.study.library import Library
 from initquiz.study.matching import likeliest, match_edits
 
-# A local value: for each old key, the wording of the new card to ask the learner about.
-DOUBTS = "doubts"
+# For each old key, the wording of the new card to ask the learner about.
+DOUBTS = local.Value("doubtful edits", dict[str, Wording])
 # For more edits than this, reading all of a file's answers is quicker than a search for each.
 _MOST_SEARCHES = 30
 
@@ -32,16 +33,15 @@ def card_of(row: CardRow, deck: Deck) -> Card | None:
     note = parse_note(Block(False, row.line, row.source), row.file, [])
     if note is None:
         return None
-    part = row.key.partition("#")[2]
     made = make_cards(deck, note._replace(topic=row.topic), [])
-    same_key = (card for card in made if card.key == row.key)
-    # The deck may have had another id when the row was written.
-    return next(same_key, None) or next((card for card in made if card.part == part), None)
+    # The deck may have had another id when the row was written, so only the key's end counts.
+    fitting = [card for card in made if not card.part or row.key.endswith(card_key("", card.part))]
+    return max(fitting, key=lambda card: len(card.part), default=None)
 
 
 def wording_of_row(row: CardRow, deck: Deck) -> Wording | None:
     card = card_of(row, deck)
-    return card and wording_of_card(card)._replace(key=row.key)
+    return card and replace(wording_of_card(card), key=row.key)
 
 
 def wording_of_card(card: Card) -> Wording:
@@ -82,7 +82,7 @@ def hand_over(
     library.record(tx, [change for move in moves for change in moving(*move)])
 
     forebears = {new: before[old] for old, new in moves if old in before} | before
-    rekeyed = [c.key for c in came if c.key in forebears and _has_new_key(c, forebears[c.key])]
+    rekeyed = [c for c in came if c.key in forebears and _has_new_key(c, forebears[c.key])]
     library.record(tx, _due_again(tx, number, rekeyed, library.today))
 
     settled |= {key for move in moves for key in move}
@@ -102,11 +102,11 @@ def _note_doubts(
     gone: Collection[str],
 ) -> None:
     """Ask about the cards just `lost`, and anew about those whose likely heir is `gone` too."""
-    before = local.get(tx, DOUBTS) or {}
-    kept = {key: new for key, new in before.items() if Wording(*new).key not in gone}
+    before = DOUBTS.get(tx) or {}
+    kept = {key: new for key, new in before.items() if new.key not in gone}
     reopened = [old for old in unplaced if old.key in before and old.key not in kept]
     if (doubts := kept | likeliest([*lost, *reopened], unclaimed)) != before:
-        local.put(tx, DOUBTS, doubts)
+        DOUBTS.put(tx, doubts)
 
 
 def _has_new_key(card: Card, before: Wording) -> bool:
@@ -142,8 +142,8 @@ def _edits(
     if lost_files:
         # A file that is gone was renamed or merged, so its cards may be in any that changed.
         changed = {*lost_files, *files.values()}
-        vanished = [old._replace(file="") if old.file in changed else old for old in vanished]
-        appeared = [new._replace(file="") for new in appeared]
+        vanished = [replace(old, file="") if old.file in changed else old for old in vanished]
+        appeared = [replace(new, file="") for new in appeared]
     return [(old.key, new.key) for old, new in match_edits(vanished, appeared, answer_is_unique)]
 
 
@@ -159,11 +159,14 @@ def _renames(tx: Transaction, deck: Deck, came: Sequence[Card]) -> list[Move]:
     return moves
 
 
-def _due_again(tx: Transaction, number: int, keys: Sequence[str], today: int) -> list[Change]:
+def _due_again(tx: Transaction, number: int, rekeyed: Sequence[Card], today: int) -> list[Change]:
     """What was learned of a card whose key has changed is now wrong."""
-    rows = cards.with_keys(tx, number, keys)
-    return [
-        Change(RESCHEDULE, row.key, {"due": min(row.memory.due or today, today), "new_key": True})
-        for row in rows
-        if row.memory.stability
-    ]
+    answers = {card.key: digest(wording_of_card(card).answer) for card in rekeyed}
+    changes = []
+    for row in cards.with_keys(tx, number, answers):
+        told = [e.payload["new_key"] for e in log.history_of(tx, row.key) if "new_key" in e.payload]
+        # Another machine may have seen the same edit first.
+        if row.memory.stability and told[-1:] != [answers[row.key]]:
+            payload = {"due": min(row.memory.due or today, today), "new_key": answers[row.key]}
+            changes.append(Change(RESCHEDULE, row.key, payload))
+    return changes

@@ -8,7 +8,8 @@ from functools import cache
 from initquiz.errors import UserError
 from initquiz.language import tr
 from initquiz.schedule.days import iso_date
-from initquiz.store import exchange
+from initquiz.schedule.wrong_clocks import is_ahead
+from initquiz.store import backup, log
 from initquiz.store.database import DamagedError
 from initquiz.study import backups, sync
 from initquiz.study.indexing import Progress
@@ -18,6 +19,7 @@ from initquiz.study.library import Library
 BACKUP_DELAY_SECONDS = 2.0
 
 _WAIT_AT_EXIT_SECONDS = 0.1
+_CHECKED_AT_EXIT_BYTES = 64_000_000  # In about a tenth of a second.
 
 Tell = Callable[[str], object]
 ShowProgress = Callable[[str], AbstractContextManager[Progress | None]]
@@ -50,11 +52,16 @@ class _StoppedError(Exception):
 
 
 class _DailyBackup:
-    """Runs beside the session. A large one gives way when that ends, and is made in the next."""
+    """Runs beside the session. A large one gives way when that ends, and is made in the next.
+
+    A backup reads every page, and so finds damage. If none is due, the pages are read all the same.
+    """
 
     def __init__(self, library: Library) -> None:
         self._library = library
+        self._database = library.db.path
         self._stopping = threading.Event()
+        self._is_checked = False
         self._failure: UserError | OSError | None = None
         self._thread = threading.Thread(target=self._run, daemon=True)
         self._thread.start()
@@ -68,11 +75,18 @@ class _DailyBackup:
             raise self._failure
         if backups.is_small(self._library) and self._is_due():
             backups.back_up_daily(self._library)
+        elif not self._is_checked and backup.size_of(self._database) <= _CHECKED_AT_EXIT_BYTES:
+            backup.check_in_use(self._database, lambda: False)
 
     def _run(self) -> None:
         try:
-            if not self._stopping.wait(BACKUP_DELAY_SECONDS) and self._is_due():
+            if self._stopping.wait(BACKUP_DELAY_SECONDS):
+                return
+            if self._is_due():
                 backups.back_up_daily(self._library, self._give_way)
+                self._is_checked = True
+            else:
+                self._is_checked = backup.check_in_use(self._database, self._stopping.is_set)
         except _StoppedError:
             pass
         except (UserError, OSError) as error:
@@ -80,7 +94,7 @@ class _DailyBackup:
 
     def _is_due(self) -> bool:
         with self._library.db.read() as tx:
-            return exchange.last_number(tx) > 0 and backups.daily_is_due(self._library)
+            return log.last_number(tx) > 0 and backups.daily_is_due(self._library)
 
     def _give_way(self, _done: int, _total: int) -> None:
         if self._stopping.is_set():
@@ -99,12 +113,12 @@ def _sync(library: Library, tell: Tell, progress: ShowProgress) -> None:
 def _check_clock(library: Library, tell: Tell) -> None:
     # Only the last event is looked at, or a clock that was once ahead would be told of for years.
     with library.db.read() as tx:
-        last_day = exchange.last_day(tx)
-    if last_day > library.today + 1:  # Tomorrow may be today in another time zone.
+        last_day = log.last_day(tx)
+    if is_ahead(last_day, library.today):
         tell(
             tr(
                 "The clock says {today}, but you have answers from {later}. "
-                "If it is wrong, set it right: it decides which cards are due.",
+                "If it is wrong, set it right. Otherwise those cards are asked again now.",
                 today=iso_date(library.today),
                 later=iso_date(last_day),
             )

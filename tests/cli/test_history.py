@@ -64,21 +64,21 @@ def test_damage_is_told_with_the_command_that_mends_it(deck, database, damage):
 def test_a_damaged_backup_is_passed_over(database):
     run("backup")
     newest, older = backups.all_backups(database.parent)
-    for file in (database, newest.path):
-        DAMAGE["zeroed page"](file)
+    DAMAGE["emptied"](database)
+    DAMAGE["zeroed page"](newest.path)
 
-    assert str(older.path) in run("decks").stderr
+    assert str(older.path) in run("rebuild").stdout
     assert older.path.name in run("restore").stdout
 
 
 @pytest.mark.parametrize(("reply", "exit_code"), [("y", 0), ("n", 1)])
-def test_in_a_terminal_the_backup_is_offered(deck, database, monkeypatch, reply, exit_code):
+def test_in_a_terminal_the_repair_is_offered(deck, database, monkeypatch, reply, exit_code):
     DAMAGE["bad header"](database)
     monkeypatch.setattr(session, "has_screen", lambda: True)
 
     result = run("study", deck, "--plain", input=f"{reply}\n")
 
-    assert "restore the newest good backup" in result.stdout
+    assert "Keep every answer that can be read" in result.stdout
     assert result.exit_code == exit_code
     assert database.with_name("damaged-1.sqlite").exists() == (reply == "y")
 

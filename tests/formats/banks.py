@@ -32,11 +32,11 @@ class Imported(NamedTuple):
         return any(words in loss.reason for loss in self.losses)
 
 
-def bring_in(learner, name, content):
+def bring_in(learner, name, content, **options):
     """Import a file, whose deck must pass its check."""
     path = learner.folder / name
     path.write_bytes(content.encode() if isinstance(content, str) else content)
-    report = import_file(learner.library, path)
+    report = import_file(learner.library, path, **options)
     if report.path is None:
         return Imported([], report.skipped, report.losses, report)
     assert [p for p in check_deck(report.path).problems if p.severity == "error"] == []

@@ -8,7 +8,7 @@ from tests.formats.banks import bring_in, send_out
 
 @pytest.fixture
 def gift(learner):
-    return lambda text: bring_in(learner, "bank.gift", text)
+    return lambda text, **options: bring_in(learner, "bank.gift", text, **options)
 
 
 def test_a_stem_may_hold_a_bare_colon_and_equals_sign(gift):
@@ -176,7 +176,8 @@ def test_ids_survive_corrections_and_new_questions(gift):
     before = gift("::Q::Owls fly.{F}\n\n::Q::Cod swim.{T}\n\nBats fly.{F}\n\n::R::Eels swm.{T}")
     after = gift(
         "::Q::Ants dig.{T}\n\nBats fly.{T}\n\n::Q::Cod swim.{T}\n\n::Q::Owls fly.{T}\n\n"
-        "::R::Eels swim.{T}"
+        "::R::Eels swim.{T}",
+        update="bank",
     )
 
     assert after.report.deck == before.report.deck

@@ -2,7 +2,7 @@ import sqlite3
 import threading
 from contextlib import closing
 from datetime import date, timedelta
-from pathlib import Path
+from pathlib import Path, PurePosixPath, PureWindowsPath
 
 import pytest
 
@@ -10,11 +10,11 @@ from initquiz.errors import UserError
 from initquiz.schedule.events import setting
 from initquiz.store import backup
 from initquiz.store.database import DamagedError
-from initquiz.study import backups, recovery, sync, upkeep
+from initquiz.study import backups, recovery, restoring, sync, upkeep
 from initquiz.study.backups import Backup
 from initquiz.study.library import Library
 from tests.learner import Learner
-from tests.machines import DECK, event_ids, state_of
+from tests.machines import DECK, event_ids, spoil_table, state_of
 
 
 @pytest.fixture
@@ -50,7 +50,7 @@ def test_a_backup_of_an_open_database_is_one_whole_file(learner, library, tmp_pa
     saved = backups.back_up(library, tmp_path / "usb")
 
     assert list(saved.parent.iterdir()) == [saved]
-    recovery.restore(tmp_path / "new" / "home", saved)
+    restoring.restore(tmp_path / "new" / "home", saved)
     elsewhere = Learner(tmp_path / "new")
     elsewhere.write_deck(DECK)
     with elsewhere.library:
@@ -79,9 +79,9 @@ def test_a_large_backup_runs_beside_the_session_and_gives_way(library, monkeypat
     begun, go_on, threads = threading.Event(), threading.Event(), []
     copy = backup.copy
 
-    def slow_copy(database, target, progress):
+    def slow_copy(database, target, add_files, progress):
         threads.append(threading.current_thread())
-        copy(database, target, lambda *steps: (begun.set(), go_on.wait(), progress(*steps)))
+        copy(database, target, add_files, lambda *at: (begun.set(), go_on.wait(), progress(*at)))
 
     monkeypatch.setattr(backup, "copy", slow_copy)
     with upkeep.upkeep(library, pytest.fail):
@@ -164,11 +164,11 @@ def test_a_restore_reaches_an_open_window_and_can_be_undone(learner, library):
     learner.study()
     late = state_of(learner)
 
-    restored = recovery.restore(library.home, Path(saved.name))
+    restored = restoring.restore(library.home, Path(saved.name))
 
     assert state_of(learner) == early
-    assert "3 answers that are not in that backup" in recovery.account_of(restored)[1]
-    recovery.restore(library.home, restored.kept)
+    assert "3 answers that are not in that backup" in restoring.account_of(restored)[1]
+    restoring.restore(library.home, restored.kept)
     assert state_of(learner) == late
 
 
@@ -181,7 +181,7 @@ def test_no_one_can_answer_between_the_last_backup_and_the_restore(library):
                 other.execute("BEGIN IMMEDIATE")
             refusals.append(refusal)
 
-    recovery.restore(library.home, saved, try_to_write)
+    restoring.restore(library.home, saved, try_to_write)
 
     assert refusals
 
@@ -194,9 +194,9 @@ def test_a_sync_brings_back_what_a_restore_took_as_was_said(learner, library, tm
     sync.set_up(library, shared)
     before = event_ids(library)
 
-    restored = recovery.restore(library.home, saved)
+    restored = restoring.restore(library.home, saved)
 
-    assert "The next sync brings back" in recovery.account_of(restored)[-1]
+    assert "The next sync brings back" in restoring.account_of(restored)[-1]
     sync.sync(library, shared)
     assert event_ids(library) == before
     assert len(list(shared.iterdir())) == 1
@@ -223,23 +223,29 @@ def test_a_bad_backup_is_refused_and_nothing_is_touched(library, tmp_path, spoil
     before = file.read_bytes(), event_ids(library)
 
     with pytest.raises(UserError, match=message):
-        recovery.restore(library.home, file)
+        restoring.restore(library.home, file)
 
     assert (file.read_bytes(), event_ids(library)) == before
     assert reasons(library) == []
 
 
-def test_a_clock_set_back_is_told_and_loses_nothing(learner, library):
+@pytest.mark.parametrize(
+    ("path", "address"),
+    [
+        (PureWindowsPath(r"\\nas\share\b.sqlite"), "file:////nas/share/b.sqlite?mode=ro"),
+        (PureWindowsPath(r"C:\My files\b.sqlite"), "file:///C:/My%20files/b.sqlite?mode=ro"),
+        (PurePosixPath("/a?b#c%/d.sqlite"), "file:///a%3Fb%23c%25/d.sqlite?mode=ro"),
+    ],
+)
+def test_sqlite_is_given_an_address_without_a_host(path, address):
+    assert backup.address_of(path, "mode=ro") == address
+
+
+def test_damage_in_a_large_database_is_found_in_the_session_that_meets_it(library, monkeypatch):
     session(library)
-    learner.write_deck(DECK + "## One more?\n> Yes\n")
-    learner.wait(days=-400)
+    monkeypatch.setattr(backups, "is_small", lambda library: False)
+    library.db.close()
+    spoil_table(library.db.path, "trap_tallies")
 
-    (notice,) = session(library)
-    learner.study()
-    assert session(library) == []
-    learner.wait(days=430)
-
-    assert "The clock says 2025-11-30, but you have answers from 2027-01-04" in notice
-    assert len(learner.study()) == 4
-    assert [memory.reviews for memory in learner.memories().values()] == [2, 2, 2, 2]
-    assert reasons(library) == ["daily", "daily"]
+    with pytest.raises(DamagedError):
+        session(library)

@@ -101,6 +101,8 @@ def test_a_gap_keeps_its_history_when_another_is_added_before_it(learner):
     [
         ("## Variance of Xavier?\n> 1/n\n", "## Variance of He?\n> 2/n\n"),
         ("## Is 2 prime?\n> Yes\n", "## Is 3 odd?\n> Yes\n"),
+        ("## Capital of France?\n> Paris\n", "## Which prince carried off Helen?\n> Paris\n"),
+        ("## Capital of France?\n> Paris\n", "## Largest city of France?\n> Paris\n"),
         (PERU, "## Largest city of Peru?\n> Lima\n## A bean?\n> Lima\n"),
         (
             "## [[Oslo]] is in Norway.\n<!-- kind: cloze -->",
@@ -167,10 +169,10 @@ def test_removing_a_deck_keeps_its_files_and_its_history(learner):
     assert learner.memories() == before
 
 
-def test_two_decks_cannot_share_an_id(learner):
+def test_a_copy_of_a_deck_cannot_be_added_beside_it(learner):
     shelf.add_deck(learner.library, learner.write_deck(PERU, "a/notes.md"))
     with pytest.raises(UserError, match="already has a deck 'notes'"):
-        shelf.add_deck(learner.library, learner.write_deck(HE_STD, "b/notes.md"))
+        shelf.add_deck(learner.library, learner.write_deck(PERU, "b/notes.md"))
 
 
 def test_a_new_deck_with_the_answers_of_a_missing_one_takes_nothing_from_it(learner):
@@ -213,7 +215,7 @@ def test_rewording_many_questions_at_once_searches_no_file_for_each(learner, mon
     studied(learner, notes + twin, times=1)
     monkeypatch.delattr(cards, "mentioning")
 
-    learner.write_deck(notes.replace("Question", "Problem") + twin)
+    learner.write_deck(notes.replace("Question", "Questions") + twin)
 
     assert reviews(learner) == [0] + [1] * 40
 
@@ -233,3 +235,12 @@ def test_earlier_exams_follow_a_deck_whose_id_changes(learner):
     learner.write_deck(f"---\ndeck: new\n---\n{HE_STD}")
     run("list", deck)
     assert len(past_exams(learner.library, "new")) == 1
+
+
+@pytest.mark.parametrize("name", ["c#.md", "a#b#c.md"])
+@pytest.mark.parametrize("note", [HE_STD, BY_KIND["cloze"].replace("kind:", "id: gaps; kind:")])
+def test_history_follows_a_deck_with_any_character_in_its_name(learner, name, note):
+    before = studied(learner, note, name)
+    learner.deck = learner.deck.rename(learner.deck.with_name("csharp.md"))
+    shelf.add_deck(learner.library, learner.deck)
+    assert learner.memories() == before

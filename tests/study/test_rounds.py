@@ -2,10 +2,11 @@ import random
 
 import pytest
 
-from initquiz.schedule.events import setting
+from initquiz.schedule.events import RESET, SUSPEND, Change, setting
 from initquiz.schedule.model import Rating
 from initquiz.store import log
 from initquiz.study.library import Library
+from initquiz.study.links import links_for
 from initquiz.study.phrases import whats_next
 from initquiz.study.rounds import StaleCardError
 from initquiz.study.stats import stats_of
@@ -175,6 +176,75 @@ def test_a_card_that_another_window_answered_is_not_counted_twice(learner):
 
     assert here.next_turn() is None
     assert [memory.reviews for memory in learner.memories().values()] == [1, 1, 1]
+
+
+@pytest.mark.parametrize("kind", [RESET, SUSPEND])
+def test_a_card_that_another_window_changed_takes_no_stale_answer(learner, kind):
+    learner.write_deck(numbered(1))
+    for days in (20, 200, 2000):
+        learner.study()
+        learner.wait(days=days)
+    here = learner.round()
+    turn = here.next_turn()
+    learner.library.commit([Change(kind, turn.ref.key)])
+    before = learner.memory()
+
+    with pytest.raises(StaleCardError, match="changed in another window"):
+        respond(here, turn, right=True)
+
+    assert learner.memory() == before
+    again = here.next_turn()
+    assert (again and again.memory) == (before if kind == RESET else None)
+
+
+def test_an_answer_that_is_submitted_twice_counts_once(learner):
+    learner.write_deck(HE_STD)
+    round_ = learner.round()
+    turn = round_.next_turn()
+
+    verdicts = [round_.answer(turn, "99", 5) for _ in range(2)]
+
+    assert verdicts[0] == verdicts[1]
+    assert learner.memory().reviews == 1
+    assert round_.next_turn().ref == turn.ref
+
+
+@pytest.mark.parametrize("is_studied", [False, True])
+@pytest.mark.parametrize(
+    ("note", "old", "new"),
+    [
+        ("## Question?\n> answer one\n", "Question", "The question"),
+        ("## Question?\n> answer one\n", "one", "two"),
+        (BY_KIND["text"], "Shakespeare", "Marlowe"),
+    ],
+)
+def test_an_answer_follows_an_edit_that_another_window_has_read(
+    learner, note, old, new, is_studied
+):
+    learner.write_deck(note)
+    if is_studied:
+        learner.study()
+        learner.wait(days=100)
+    here = learner.round()
+    turn = here.next_turn()
+    learner.write_deck(note.replace(old, new))
+    learner.shelf()
+
+    respond(here, turn, right=True)
+
+    assert learner.memory().reviews == 1 + is_studied
+
+
+def test_an_answer_to_a_card_that_is_gone_can_be_linked_to_another(learner):
+    learner.write_deck("## Question?\n> answer one\n")
+    here = learner.round()
+    turn = here.next_turn()
+    learner.write_deck("## Quite other?\n> words\n")
+    card = learner.round().next_turn().question.card
+
+    respond(here, turn, right=True)
+
+    assert [link.reviews for link in links_for(learner.library, card)] == [1]
 
 
 def test_a_lesson_comes_before_its_topics_first_card_only(learner):

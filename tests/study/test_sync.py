@@ -12,8 +12,9 @@ from hypothesis import strategies as st
 from initquiz.errors import UserError
 from initquiz.schedule.events import SUSPEND, Change, setting
 from initquiz.schedule.model import MemoryModel, Rating
-from initquiz.store import exchange, log
-from initquiz.study import backups, recovery, sync
+from initquiz.store import event_json, log
+from initquiz.store.disk import stamp_of
+from initquiz.study import backups, log_sync, restoring, sync
 from initquiz.study.exam.history import past_exams
 from initquiz.study.library import Library
 from initquiz.study.today import overview
@@ -58,8 +59,8 @@ def test_answers_and_settings_reach_the_other_machine(laptop, desktop, shared):
     laptop.study()
     laptop.library.commit([setting("new_per_day", 7)])
 
-    assert sync.sync(laptop.library, shared) == (0, 4, 0, [])
-    assert sync.sync(desktop.library, shared) == (4, 0, 1, [])
+    assert sync.sync(laptop.library, shared)[:4] == (0, 4, 0, [])
+    assert sync.sync(desktop.library, shared)[:4] == (4, 0, 1, [])
 
     assert state_of(desktop) == state_of(laptop)
     assert desktop.library.settings.new_per_day == 7
@@ -67,12 +68,12 @@ def test_answers_and_settings_reach_the_other_machine(laptop, desktop, shared):
 
 
 def test_a_machine_writes_only_its_own_file_in_json_lines(desktop, shared, laptops_file):
-    before = exchange.stamp_of(laptops_file)
+    before = stamp_of(laptops_file)
     desktop.study()
 
     sync.sync(desktop.library, shared)
 
-    assert exchange.stamp_of(laptops_file) == before
+    assert stamp_of(laptops_file) == before
     (own,) = set(shared.iterdir()) - {laptops_file}
     ids = {json.loads(line)["id"] for line in own.read_bytes().splitlines()}
     assert ids == event_ids(desktop.library)
@@ -82,8 +83,8 @@ def test_only_new_lines_are_read(laptop, desktop, shared, laptops_file, monkeypa
     sync_all(shared, laptop, desktop)
     laptop.library.commit([setting("theme", "light")])
     read = []
-    event_in = exchange.event_in
-    monkeypatch.setattr(exchange, "event_in", lambda line: read.append(line) or event_in(line))
+    parse = event_json._outline_of
+    monkeypatch.setattr(event_json, "_outline_of", lambda line: read.append(line) or parse(line))
 
     sync.sync(laptop.library, shared)
     sync.sync(desktop.library, shared)
@@ -98,7 +99,7 @@ def test_what_was_read_before_is_not_read_again(laptop, desktop, shared, laptops
     sync.sync(laptop.library, shared)
     laptops_file.write_bytes(bytes(100) + laptops_file.read_bytes()[100:])
 
-    assert sync.sync(desktop.library, shared) == (1, 0, 1, [])
+    assert sync.sync(desktop.library, shared)[:4] == (1, 0, 1, [])
 
 
 def test_a_copied_home_takes_a_file_of_its_own(laptop, shared, laptops_file, tmp_path):
@@ -179,7 +180,7 @@ def test_conflict_copies_are_read_and_foreign_files_left_alone(desktop, shared, 
     (shared / "notes.jsonl").write_bytes(b"mine")
     (shared / "initquiz-folder.jsonl").mkdir()
 
-    assert sync.sync(desktop.library, shared) == (3, 0, 1, [])
+    assert sync.sync(desktop.library, shared)[:4] == (3, 0, 1, [])
     assert (shared / "notes.jsonl").read_bytes() == b"mine"
 
 
@@ -272,6 +273,56 @@ def test_unknown_kinds_are_kept_and_passed_on(laptop, desktop, shared):
         assert log.history_of(tx, "key") == [later]
 
 
+def test_fields_of_a_later_release_are_kept_at_any_depth(laptop, desktop, shared):
+    key = laptop.round().next_turn().ref.key
+    known = {"stability": 9, "difficulty": 5, "day": 739_000, "source": "later"}
+    goal = {"day": 750_000, "minutes": 10, "tag": None, "weekends": False}
+    score = {"earned": 1, "points": 2, "questions": 2, "parts": [1, 0]}
+    answer = attempt(key, 739_100).payload | {"response": ["1", "2"], "values": {"x": [[1], [2]]}}
+    lines = [
+        attempt(key, 739_000)._asdict() | fields
+        for fields in (
+            {"kind": "reschedule", "payload": {"due": 739_009, "known": known}},
+            chosen("plan:deck", goal),
+            {"kind": "exam", "subject": "exams", "payload": {"ms": 1, "decks": {"deck": score}}},
+            {"payload": answer, "at_ms": 2 * 10**12, "device": {"name": "phone"}},
+        )
+    ]
+    (shared / "initquiz-newer.jsonl").write_bytes(b"".join(map(line_of, lines)))
+    assert sync.sync(laptop.library, shared).notices == []
+    (shared / "initquiz-newer.jsonl").unlink()
+
+    sync.sync(desktop.library, shared)
+
+    for file in shared.iterdir():
+        passed_on = [json.loads(line) for line in file.read_bytes().splitlines()]
+        assert [{k: v for k, v in each.items() if k != "crc"} for each in passed_on] == lines
+    assert overview(desktop.library, desktop.shelf()).decks[0].goal.minutes == 10
+    assert len(past_exams(desktop.library, "deck")) == 1
+
+
+def test_no_file_grows_large_and_a_days_study_changes_a_small_one(
+    laptop, desktop, shared, monkeypatch
+):
+    monkeypatch.setattr(log_sync, "FULL_BYTES", 2000)
+    monkeypatch.setattr(log_sync, "LARGEST_BYTES", 20_000)
+    with laptop.library.db.write() as tx:
+        log.append(tx, (attempt(f"key {n}", 739_000) for n in range(500)))
+    sync.sync(laptop.library, shared)
+
+    for _ in range(8):
+        before = {file: stamp_of(file) for file in shared.iterdir()}
+        laptop.library.commit([Change(SUSPEND, f"key {n}") for n in range(3)])
+        sync.sync(laptop.library, shared)
+        (changed,) = (file for file in shared.iterdir() if stamp_of(file) != before.get(file))
+        assert changed.stat().st_size < 3000
+
+    assert max(file.stat().st_size for file in shared.iterdir()) < 23_000
+    sorted(shared.iterdir())[2].unlink()
+    sync_all(shared, laptop, desktop)
+    assert event_ids(desktop.library) == event_ids(laptop.library)
+
+
 def test_exams_plans_and_graded_answers_are_all_passed_on(learner, desktop, shared):
     run("study", "--plain", input="1\n" * 8)
     run("exam", "--plain", "--questions", 3, input="1\n")
@@ -331,7 +382,7 @@ def test_a_backup_comes_first_unless_there_is_no_news(laptop, desktop, shared, l
     sync_all(shared, desktop, laptop)
 
     (made,) = backups.all_backups(desktop.library.home)
-    recovery.restore(desktop.library.home, made.path)
+    restoring.restore(desktop.library.home, made.path)
     assert len(event_ids(desktop.library)) == 1
 
 
@@ -342,7 +393,7 @@ def test_a_large_database_is_not_backed_up_for_a_little_news(
     sync.sync(desktop.library, shared)
     assert backups.all_backups(desktop.library.home) == []
 
-    many = (attempt(f"key {n}", 740_000) for n in range(sync.MANY_EVENTS))
+    many = (attempt(f"key {n}", 740_000) for n in range(log_sync.MANY_EVENTS))
     (shared / "initquiz-other.jsonl").write_bytes(b"".join(line_of(e._asdict()) for e in many))
     steps = []
     sync.sync(desktop.library, shared, lambda done, total: steps.append(done / total))

@@ -19,6 +19,7 @@ _GLIMPSE_CHARACTERS = 30
 @click.option(
     "--out", metavar="DIR", type=click.Path(path_type=Path), help="Write the deck in this folder."
 )
+@click.option("--update", metavar="DECK", help="The imported deck that FILE is a newer version of.")
 @click.option("--encoding", metavar="NAME", help="A text file's encoding, such as cp949.")
 @click.option(
     "--columns",
@@ -37,6 +38,7 @@ _GLIMPSE_CHARACTERS = 30
 def command(
     file: Path,
     out: Path | None,
+    update: str | None,
     encoding: str | None,
     columns: str,
     header: int | None,
@@ -44,14 +46,18 @@ def command(
 ) -> None:
     """Turn another program's file into a Markdown deck, and put it in the library.
 
-    It reads Anki packages with their history, CSV and TSV, GIFT, Moodle XML, and the Q:/A:
-    Markdown of hashcards and repeater. Importing a newer version of a file updates its deck.
+    It reads Anki packages and collections with their history, tables and spreadsheets, GIFT, Aiken,
+    Moodle XML, and the Markdown of Obsidian, hashcards and repeater. A newer version of a file
+    updates its deck, if most of its notes are the same or --update says so.
     """
+    if out and update:
+        raise click.UsageError("Give --out or --update, not both.")
     with opened_library() as library, progress(tr("Importing")) as advance:
         report = import_file(
             library,
             file.expanduser(),
             out=out and out.expanduser(),
+            update=update,
             encoding=encoding,
             columns=columns.split(",") if columns else (),
             header=header,
@@ -61,12 +67,12 @@ def command(
         lists = {"skipped": losses_as_json(report.skipped), "losses": losses_as_json(report.losses)}
         print_json(report._asdict() | {"path": report.path and str(report.path)} | lists)
     else:
-        _summarize(report)
+        _summarize(report, file)
     if report.deck is None:
         raise click.exceptions.Exit(1)
 
 
-def _summarize(report: Report) -> None:
+def _summarize(report: Report, file: Path) -> None:
     say(_headline(report))
     if report.is_new:
         say(tr("It starts with: {note}", note=" → ".join(map(_glimpse, report.first_card))))
@@ -90,6 +96,17 @@ def _summarize(report: Report) -> None:
         )
     tell_losses(tr("Skipped ({count:,}):", count=len(report.skipped)), report.skipped)
     tell_losses(tr("Not carried over in full:"), report.losses)
+    if report.deck and report.lookalike:
+        commands = (["remove", report.deck], ["import", str(file), "--update", report.lookalike])
+        say(
+            tr(
+                "It is a new deck, since its notes differ from those of '{deck}'. "
+                "To update that deck instead, run:",
+                deck=report.lookalike,
+            )
+        )
+        for words in commands:
+            say(f"  initquiz {shlex.join(words)}")
     if report.deck:
         say(tr("Its files are in {path}", path=report.path))
         say(tr("Study it with: initquiz study {deck}", deck=shlex.quote(report.deck)))

@@ -98,7 +98,7 @@ def _exam_day(typed: str, today: int) -> int:
             if not sys.stdin.isatty():
                 raise
             tell(str(error))
-            typed = click.prompt(tr("Exam date"), err=True)
+            typed = click.prompt(tr("Exam date"))
 
 
 def _solved(library: Library, shelf: Sequence[Shelved]) -> list[_Planned]:

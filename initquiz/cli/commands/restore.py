@@ -8,13 +8,13 @@ from initquiz.cli.output import print_table, progress, say, tell
 from initquiz.cli.session import existing_library
 from initquiz.errors import UserError
 from initquiz.language import tr
-from initquiz.study import backups, recovery
+from initquiz.study import backups, restoring
 
 
 @click.command("restore", epilog="Example: initquiz restore 00012-2027-01-04-daily.sqlite")
 @click.argument("file", required=False, type=click.Path(path_type=Path))
 def command(file: Path | None) -> None:
-    """Go back to a backup. What it replaces is kept.
+    """Take your history and the home's decks back to a backup. What it replaces is kept.
 
     FILE is a path, or the name of an automatic backup. With no FILE, it lists those.
     """
@@ -26,8 +26,8 @@ def command(file: Path | None) -> None:
         _list_backups(home)
         return
     with progress(tr("Restoring")) as report:
-        restored = recovery.restore(home, file.expanduser(), report)
-    say("\n".join(recovery.account_of(restored)))
+        restored = restoring.restore(home, file.expanduser(), report)
+    say("\n".join(restoring.account_of(restored)))
 
 
 def _list_backups(home: Path) -> None:

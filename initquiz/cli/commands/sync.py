@@ -14,7 +14,7 @@ from initquiz.study import sync
 @click.argument("folder", required=False, type=click.Path(path_type=Path))
 @click.option("--off", is_flag=True, help="Stop syncing. The folder and your history stay.")
 def command(folder: Path | None, off: bool) -> None:
-    """Share your history through a folder that Dropbox, Syncthing or git keeps in step.
+    """Share your history and decks through a folder that Dropbox, Syncthing or git keeps in step.
 
     Run it once on each machine. From then on it happens whenever you start or stop studying.
     With no FOLDER, it syncs now.
@@ -45,6 +45,10 @@ def command(folder: Path | None, off: bool) -> None:
             sent=synced.sent,
         )
     )
+    if synced.new_decks:
+        say(tr("New in your library: {decks}.", decks=", ".join(synced.new_decks)))
+    if synced.changed_decks:
+        say(tr("Edited on another machine: {decks}.", decks=", ".join(synced.changed_decks)))
     if chosen != known:
         say(tr("From now on, this happens whenever you start or stop studying."))
     if not synced.others:

@@ -7,10 +7,11 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
-from initquiz.cards.making import duplicate_id
+from initquiz.cards.making import duplicate_id, owners_of_ids
 from initquiz.cards.tolerance import parse_tolerance
 from initquiz.deck.blocks import Block, split_blocks
 from initquiz.deck.files import Text, deck_texts, header_name, translations_of
+from initquiz.deck.left_out import left_out
 from initquiz.deck.model import Deck, Note, Topic
 from initquiz.deck.notes import NO_TOPIC
 from initquiz.deck.reader import describe_deck, traps_of
@@ -88,7 +89,7 @@ def read_outline(path: Path) -> Outline:
     path = path.resolve()
     deck = describe_deck(path, {})
     files: list[SourceFile] = []
-    problems: list[Problem] = []
+    problems = list(left_out(path))
     for name, text in deck_texts(path, problems):
         if name == header_name(path):
             deck = _with_usable_tolerance(describe_deck(path, text.front_matter), text, problems)
@@ -127,7 +128,7 @@ def _with_usable_tolerance(deck: Deck, header: Text, problems: list[Problem]) ->
 
 
 def _id_problems(notes: Sequence[Note]) -> Iterator[Problem]:
-    first_with = {note.id: note for note in reversed(notes) if note.id}
+    first_with = owners_of_ids(notes)
     for note in notes:
         if note.id and first_with[note.id] is not note:
             yield duplicate_id(note.id, note.place, first_with[note.id].place)

@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from dataclasses import astuple, dataclass
+from typing import NamedTuple
 
 from initquiz.cards.card import Question
 from initquiz.cards.making import translate_card
@@ -11,9 +12,7 @@ from initquiz.deck.files import deck_files, read_text
 from initquiz.deck.identity import digest
 from initquiz.errors import ProblemError, UserError
 from initquiz.language import current_language, tr
-from initquiz.schedule.events import heirs
 from initquiz.schedule.memory import Memory
-from initquiz.store import cards, log
 from initquiz.store.cards import CardRow
 from initquiz.store.database import Transaction
 from initquiz.study.exam.selection import Chosen, choose, self_grading_kinds, variant
@@ -21,14 +20,15 @@ from initquiz.study.library import Library
 from initquiz.study.shelf import Shelved
 from initquiz.study.succession import card_of
 from initquiz.study.today import CardRef
-from initquiz.study.turns import fresh_seed
+from initquiz.study.turns import fresh_seed, row_or_heir
 
 MAX_MINUTES = 24 * 60
 
 _MINUTES_FOR_A_QUESTION = 1.5
 
 
-class Request(NamedTuple):
+@dataclass(frozen=True)
+class Request:
     """What the learner asks for. Whatever is None is left to the default."""
 
     questions: int | None = None
@@ -38,7 +38,8 @@ class Request(NamedTuple):
     name: str | None = None  # Each name gets its own numbers.
 
 
-class Slot(NamedTuple):
+@dataclass(frozen=True)
+class Slot:
     """All that it takes to pose one question again."""
 
     deck: str
@@ -51,7 +52,8 @@ class Slot(NamedTuple):
     source: str
 
 
-class Paper(NamedTuple):
+@dataclass(frozen=True)
+class Paper:
     request: Request
     seed: int
     minutes: float
@@ -65,7 +67,8 @@ class Paper(NamedTuple):
     def answers_to(self, request: Request) -> bool:
         """Whether this is the exam that `request` asks for, as far as it says."""
         own = (self.request.questions, self.minutes, self.seed, self.request.tag, self.request.name)
-        return all(wanted in (None, value) for wanted, value in zip(request, own, strict=True))
+        pairs = zip(astuple(request), own, strict=True)
+        return all(wanted in (None, value) for wanted, value in pairs)
 
 
 class Item(NamedTuple):
@@ -109,12 +112,6 @@ def name_key(name: str) -> str:
     return digest(name.casefold()) if name else ""
 
 
-def paper_from(values: Sequence[Any]) -> Paper:
-    """A paper that has been through JSON."""
-    request, seed, minutes, slots, deck_version = values
-    return Paper(Request(*request), seed, minutes, [Slot(*slot) for slot in slots], deck_version)
-
-
 def items_of(library: Library, shelf: Sequence[Shelved], paper: Paper) -> list[Item]:
     """The paper's questions, in the current language."""
     by_id = {shelved.id: shelved for shelved in shelf}
@@ -134,8 +131,7 @@ def _item(tx: Transaction, shelved: Shelved, slot: Slot) -> Item:
     card = card_of(row, deck)
     if card is None:
         raise UserError(tr("This exam was set by another version of initquiz. Discard it."))
-    keys = [slot.key, *reversed(heirs(log.history_of(tx, slot.key)))]
-    now = next(filter(None, (cards.find(tx, shelved.number, key) for key in keys)), row)
+    now = row_or_heir(tx, shelved.number, slot.key) or row
     # The translation of an edited note may have other options, or the same in another order.
     if now is not row and now.source == slot.source:
         card = translate_card(card, deck, current_language())

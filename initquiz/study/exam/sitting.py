@@ -1,7 +1,7 @@
 """An exam in progress. Its answers and its clock are on the disk after every change."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 from threading import RLock
 from typing import NamedTuple
@@ -14,13 +14,12 @@ from initquiz.store import local
 from initquiz.store.database import Transaction
 from initquiz.study.exam import history, result_files
 from initquiz.study.exam.marks import Mark, Result, judge
-from initquiz.study.exam.paper import Item, Paper, Request, items_of, paper_from, set_paper
+from initquiz.study.exam.paper import Item, Paper, Request, items_of, set_paper
 from initquiz.study.exam.selection import shortfall
 from initquiz.study.library import Library
 from initquiz.study.shelf import Shelved
 from initquiz.study.topics import topics_of
 
-_UNFINISHED = "exams"  # Their ids, the oldest first.
 _LONGEST_RESPONSE = 500
 
 
@@ -35,6 +34,19 @@ class Entry:
     response: str = ""
     flagged: bool = False
     seconds: float = 0.0
+
+
+@dataclass(frozen=True)
+class _Progress:
+    window: str  # The one that may go on with it.
+    place: int
+    save_to: str
+    entries: list[Entry]
+
+
+_UNFINISHED = local.Value("exams", list[str])  # Their ids, the oldest first.
+_PAPER = local.Value("exam paper", Paper)
+_PROGRESS = local.Value("exam progress", _Progress)
 
 
 class Unfinished(NamedTuple):
@@ -68,8 +80,8 @@ class Sitting:
         self.translate()
         with library.db.write() as tx:
             if self._id not in (ids := _ids(tx)):
-                local.put(tx, _UNFINISHED, [*ids, self._id])
-                local.put(tx, _paper_name(self._id), self.paper)
+                _UNFINISHED.put(tx, [*ids, self._id])
+                _PAPER.put(tx, self.paper, self._id)
             self._write(tx)
         self._ticked_at = library.clock()
 
@@ -157,16 +169,12 @@ class Sitting:
             self._write(tx)
 
     def _write(self, tx: Transaction) -> None:
-        progress = {
-            "window": self._window,
-            "place": self.place,
-            "save_to": self.save_to,
-            "entries": [asdict(entry) for entry in self.entries],
-        }
-        local.put(tx, _progress_name(self._id), progress)
+        progress = _Progress(self._window, self.place, self.save_to, self.entries)
+        _PROGRESS.put(tx, progress, self._id)
 
     def _require_ownership(self, tx: Transaction) -> None:
-        if (local.get(tx, _progress_name(self._id)) or {}).get("window") != self._window:
+        progress = _PROGRESS.get(tx, self._id)
+        if progress is None or progress.window != self._window:
             raise TakenOverError(tr("This exam was taken up in another window."))
 
 
@@ -194,25 +202,17 @@ def _seconds_left(paper: Paper, entries: Sequence[Entry]) -> float:
 
 
 def _read(tx: Transaction, exam_id: str) -> Unfinished:
-    paper = paper_from(local.get(tx, _paper_name(exam_id)))
-    progress = local.get(tx, _progress_name(exam_id))
-    entries = [Entry(**entry) for entry in progress["entries"]]
-    return Unfinished(exam_id, paper, entries, progress["place"], progress["save_to"])
+    paper, progress = _PAPER.get(tx, exam_id), _PROGRESS.get(tx, exam_id)
+    assert paper is not None
+    assert progress is not None
+    return Unfinished(exam_id, paper, progress.entries, progress.place, progress.save_to)
 
 
 def _forget(tx: Transaction, exam_id: str) -> None:
-    local.put(tx, _UNFINISHED, [other for other in _ids(tx) if other != exam_id] or None)
-    local.put(tx, _paper_name(exam_id), None)
-    local.put(tx, _progress_name(exam_id), None)
+    _UNFINISHED.put(tx, [other for other in _ids(tx) if other != exam_id] or None)
+    _PAPER.put(tx, None, exam_id)
+    _PROGRESS.put(tx, None, exam_id)
 
 
 def _ids(tx: Transaction) -> list[str]:
-    return local.get(tx, _UNFINISHED) or []
-
-
-def _paper_name(exam_id: str) -> str:
-    return f"exam {exam_id} paper"
-
-
-def _progress_name(exam_id: str) -> str:
-    return f"exam {exam_id} progress"
+    return _UNFINISHED.get(tx) or []

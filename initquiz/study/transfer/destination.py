@@ -1,108 +1,117 @@
 """Which deck an import goes to: the one that came from an earlier version of it, or a new one."""
 
-import re
-import unicodedata
 from collections.abc import Iterator, Sequence
 from itertools import count
-from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
 from initquiz import locations
+from initquiz.deck.blocks import Block
+from initquiz.deck.marks import Mark, mark_of_block, shared_notes
+from initquiz.deck.pairing import pair_notes
 from initquiz.errors import UserError
 from initquiz.language import tr
-from initquiz.store import decks
+from initquiz.store import cards, decks
 from initquiz.store.database import Transaction
+from initquiz.store.decks import DeckRow
+from initquiz.study import home_decks
+from initquiz.study.home_decks import RECEIPT_NAME, is_vacant
 from initquiz.study.indexing import path_of
 from initquiz.study.library import Library
-from initquiz.study.transfer.drafts import Mark
-from initquiz.study.transfer.receipt import RECEIPT_NAME, Receipt, empty_receipt, read_receipt
-
-_MAX_SLUG = 40
-_SHARED_BY_CHANCE = 2
-_DEVICE_NAMES = re.compile(r"con|prn|aux|nul|(?:com|lpt)[0-9]")  # No folder on Windows has one.
+from initquiz.study.transfer.receipt import Receipt, empty_receipt, read_receipt
 
 
 class Arrival(NamedTuple):
     """What is known of the file that is being imported."""
 
     title: str
-    source: str  # As in a receipt.
+    source: str  # As in a receipt, as is the next.
+    content: str
     marks: Sequence[Mark]
 
 
 class Destination(NamedTuple):
     folder: Path
     receipt: Receipt  # With no files, for a new deck.
+    lookalike: str = ""  # The id of a deck that the file may have been meant for.
 
 
-def slug(title: str) -> str:
-    letters = (c if unicodedata.category(c)[0] in "LMN" else " " for c in title.lower())
-    return unicodedata.normalize("NFC", "-".join("".join(letters).split()))[:_MAX_SLUG].strip("-")
+def named_destination(folder: Path) -> Destination:
+    """The deck that the user has said to update."""
+    if receipt := read_receipt(folder):
+        return Destination(folder, receipt)
+    raise UserError(tr("{path} is no imported deck, so an import cannot update it.", path=folder))
 
 
 def find_destination(
     library: Library, tx: Transaction, arrival: Arrival, out: Path | None
 ) -> Destination:
-    rows = decks.all_decks(tx)
-    paths = {row.number: path_of(library, row.location) for row in rows}
-    listed = [paths[row.number] for row in rows if row.listed]
-    parent = out or library.home / "decks"
+    rows = {path_of(library, row.location): row for row in decks.all_decks(tx)}
+    listed = [path for path, row in rows.items() if row.listed]
+    parent = out or home_decks.folder_of(library.home)
     inside = sorted(receipt.parent for receipt in parent.glob(f"*/{RECEIPT_NAME}"))
-    if earlier := _earlier_import([out, *inside] if out else [*listed, *inside], arrival):
+    folders = dict.fromkeys([out, *inside] if out else [*listed, *inside])
+    imported = [Destination(each, receipt) for each in folders if (receipt := read_receipt(each))]
+    if earlier := _earlier_import(imported, arrival, listed):
         return earlier
     if out and (out in listed or (out / RECEIPT_NAME).exists()):
-        raise UserError(tr("{path} holds another deck. Choose another folder.", path=out))
-
-    fills_out = out is not None and _is_vacant(out)
+        raise UserError(
+            tr(
+                "{path} holds another deck. Choose another folder, or update that deck with "
+                "--update instead of --out.",
+                path=out,
+            )
+        )
+    fills_out = out is not None and is_vacant(out)
     for deck_id in _ids_for(arrival.title):
         folder = parent if fills_out else parent / deck_id
-        # A deck whose folder was deleted gets its id back, and so its history.
-        taken = {row.id.casefold() for row in rows if paths[row.number] != folder}
-        if deck_id not in taken | {locations.BUILT_IN_DECK.name} and _is_vacant(folder):
+        taken = {row.id.casefold() for path, row in rows.items() if path != folder}
+        is_free = deck_id not in taken | {locations.BUILT_IN_DECK.name} and is_vacant(folder)
+        if is_free and not _was_anothers(tx, rows.get(folder), deck_id, arrival):
             break
-    return Destination(folder, empty_receipt(deck_id))
+    alike = (each.folder for each in imported if each.folder in listed and _is_alike(each, arrival))
+    return Destination(folder, empty_receipt(deck_id), next((rows[f].id for f in alike), ""))
 
 
-def _earlier_import(folders: Sequence[Path], arrival: Arrival) -> Destination | None:
-    best, most = None, 0
-    for folder in dict.fromkeys(folders):
-        if (receipt := read_receipt(folder)) and (shared := _shared_notes(receipt, arrival)) > most:
-            best, most = Destination(folder, receipt), shared
-    return best
+def _earlier_import(
+    imported: Sequence[Destination], arrival: Arrival, listed: Sequence[Path]
+) -> Destination | None:
+    """A path, a name or a few equal ids never suffice. It takes the notes themselves."""
+    shared = [(_shared_with(each.receipt, arrival), each) for each in imported]
+    fitting = [(each.folder in listed, notes, each) for notes, each in shared if notes]
+    return max(fitting, key=lambda found: found[:2])[2] if fitting else None
 
 
-def _shared_notes(receipt: Receipt, arrival: Arrival) -> int:
-    """How many notes the deck has in common with the file, or 0 if that may be chance."""
-    known = [mark for marks in receipt.marks.values() for mark in marks]
-    ids, new_ids = ({m.id for m in marks if m.is_universal} for marks in (known, arrival.marks))
-    if ids or new_ids:
-        return len(ids & new_ids)
-    # Word lists for two languages ask the same questions, so it takes the answers to tell.
-    shared = len(_signs(known, "question", "answer") & _signs(arrival.marks, "question", "answer"))
-    same_path = receipt.source == arrival.source
-    if same_path:
-        questions = _signs(known, "question")
-        answers = _signs([mark for mark in known if mark.id], "id", "answer")
-        shared = sum(m.question in questions or (m.id, m.answer) in answers for m in arrival.marks)
-    fewer, more = sorted((len(known), len(arrival.marks)))
-    # Unrelated files may well have a note or two in common, and that may be all of a small one.
-    is_telling = same_path or shared > _SHARED_BY_CHANCE or 2 * shared > more
-    return shared if is_telling and 2 * shared + same_path > fewer else 0
+def _shared_with(receipt: Receipt, arrival: Arrival) -> int:
+    old, new = receipt.all_marks, arrival.marks
+    is_read_again = arrival.content and arrival.content == receipt.content
+    # The very same file, in another encoding perhaps, or by a release that reads it better.
+    if is_read_again and 2 * (paired := len(pair_notes(old, new))) > len(old):
+        return paired
+    return shared_notes(old, new)
 
 
-def _signs(marks: Sequence[Mark], *fields: str) -> set[object]:
-    return set(map(attrgetter(*fields), marks))
+def _is_alike(deck: Destination, arrival: Arrival) -> bool:
+    receipt = deck.receipt
+    if receipt.source == arrival.source or receipt.deck == home_decks.folder_name(arrival.title):
+        return True
+    old, new = (
+        {m.id if m.is_universal else m.question for m in marks}
+        for marks in (receipt.all_marks, arrival.marks)
+    )
+    return 2 * len(old & new) > len(new)
+
+
+def _was_anothers(tx: Transaction, row: DeckRow | None, deck_id: str, arrival: Arrival) -> bool:
+    """A deck whose folder was deleted gets its id back, and so its history. No other does."""
+    if row is None or row.id != deck_id:
+        return False
+    sources = {card.source for card in cards.in_deck(tx, row.number)}
+    marks = [mark_of_block(Block(False, 0, source)) for source in sources]
+    return bool(marks) and not shared_notes(marks, arrival.marks)
 
 
 def _ids_for(title: str) -> Iterator[str]:
-    stem = slug(title) or "imported"
-    if not _DEVICE_NAMES.fullmatch(stem):
-        yield stem
+    stem = home_decks.folder_name(title)
+    yield stem
     yield from (f"{stem}-{number}" for number in count(2))
-
-
-def _is_vacant(folder: Path) -> bool:
-    if not folder.is_dir():
-        return not folder.exists()
-    return all(path.name.startswith(".") for path in folder.iterdir())

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
-from zlib import crc32
 
 from initquiz.cards.card import Card
 from initquiz.cards.making import make_cards
 from initquiz.cards.pose import pose
 from initquiz.deck.blocks import Block, split_blocks
+from initquiz.deck.marks import Mark, mark_of
 from initquiz.deck.model import NOWHERE, Deck, Note
 from initquiz.deck.notes import parse_note
 from initquiz.deck.writer import write_note
@@ -21,26 +21,11 @@ from initquiz.language import tr
 from initquiz.study.indexing import Progress
 
 _ANY_DECK = Deck("", Path())
-_UNIVERSAL_ID = re.compile("[0-9a-f]{12}")
 _ENTRIES_BETWEEN_REPORTS = 500
 # An unclosed comment would end in a later note, and swallow all that lies between.
 _NEXT_NOTE = "\n\n## -->"
 # What the writer may add or change to keep a text in its place.
 _LAYOUT = re.compile(r"<br>|[\s#\\]")
-
-
-class Mark(NamedTuple):
-    """What a note is known by in a later import: its id, and checksums of its parts."""
-
-    id: str
-    question: int
-    answer: int
-    text: int
-
-    @property
-    def is_universal(self) -> bool:
-        """Whether its id is unique in the world, and so alone tells which note it is."""
-        return bool(self.id and _UNIVERSAL_ID.match(self.id))
 
 
 class Draft(NamedTuple):
@@ -96,13 +81,7 @@ class Drafts:
             uses = self._id_counts[note.id] = self._id_counts.get(note.id, 0) + 1
             if uses > 1:
                 return self._add_note(note._replace(id=f"{note.id}-{uses}"), entry)
-        mark = Mark(
-            written.id,
-            crc32(written.question.encode()),
-            crc32(_answer_of(written).encode()),
-            crc32(text.encode()),
-        )
-        self.notes.append(Draft(entry.where, note.topic, text, mark))
+        self.notes.append(Draft(entry.where, note.topic, text, mark_of(written, text)))
         return cards
 
     def _histories(self, entry: Entry, index: int, cards: list[Card]) -> Iterator[History]:
@@ -157,14 +136,6 @@ def _essence(note: Note) -> list[object]:
     texts += [f"{trap.name}{trap.title}{trap.feedback}".replace("*", "") for trap in note.traps]
     bare = _LAYOUT.sub("", unicodedata.normalize("NFC", "\0".join(texts)))
     return [note.kind, bare, [option.right for option in note.options]]
-
-
-def _answer_of(note: Note) -> str:
-    if note.kind == "basic":
-        return note.quote
-    parts = [*note.options, *note.pairs, *note.steps, *(line.value for line in note.fence)]
-    parts += [gap.answer for gap in note.gaps]
-    return repr(parts) if parts else note.quote
 
 
 def _cards(note: Note) -> list[Card]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
@@ -16,10 +17,22 @@ from initquiz.formats.review_log import write_review_log
 from initquiz.language import tr
 from initquiz.store import local, log
 from initquiz.study.indexing import Progress, location_of
+from initquiz.study.journal import digest_of_file
 from initquiz.study.library import Library
-from initquiz.study.transfer.journal import digest_of_file
+from initquiz.study.shelf import open_path
 from initquiz.study.viewing import translated_cards
 from initquiz.study.writing import drafting, require_replaceable
+
+
+@dataclass(frozen=True)
+class _Export:
+    """How a file was left."""
+
+    digest: str
+    deck: str | None  # Its location, if that is known.
+
+
+_EXPORTED = local.Value("exported", _Export)
 
 
 class Exported(NamedTuple):
@@ -73,7 +86,9 @@ def export_reviews(library: Library, deck_path: Path, file: Path, *, force: bool
     """Returns how many reviews were written."""
     if file.suffix.lower() != ".csv":
         raise UserError(tr("The review log is written as CSV. End the file's name with .csv."))
-    cards = {card.key: card for card in cards_of(read_deck(deck_path))}
+    contents = read_deck(deck_path)
+    deck = contents.deck._replace(id=open_path(library, deck_path).id)
+    cards = {card.key: card for card in cards_of(contents._replace(deck=deck))}
     with (
         _replacing(library, deck_path, file, "reviews", force=force) as unfinished,
         library.db.read() as tx,
@@ -88,17 +103,20 @@ def _replacing(
 ) -> Iterator[Path]:
     """Gives a path to write to, which becomes `file` only once it is whole."""
     file = file.resolve()
-    record = f"exported {kind} {file}"
+    record = f"{kind} {file}"
     deck = location_of(library, deck_path)
 
     def is_as_left(existing: Path) -> bool:
         with library.db.read() as tx:
-            left = local.get(tx, record)
-        digest = digest_of_file(existing)
-        return left in (f"{digest} {deck}", digest)  # The first release recorded no deck.
+            left = _EXPORTED.get(tx, record)
+        return (
+            left is not None
+            and left.digest == digest_of_file(existing)
+            and left.deck in (deck, None)
+        )
 
     require_replaceable(file, is_as_left, force=force)
     with drafting(file) as draft:
         yield draft
     with library.db.write() as tx:
-        local.put(tx, record, f"{digest_of_file(file)} {deck}")
+        _EXPORTED.put(tx, _Export(digest_of_file(file), deck), record)

@@ -1,13 +1,16 @@
-"""Writes an import's files, and leaves alone each one that the user has edited."""
+"""Writes an import's files, and keeps all that the user has edited."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from initquiz.cards.making import make_cards
 from initquiz.deck.blocks import Block
-from initquiz.deck.files import HEADER_FILE, deck_files, file_inside, read_text
+from initquiz.deck.files import HEADER_FILE, deck_files, file_inside, read_text, read_whole
+from initquiz.deck.media import START_BYTES, is_media, media_inside
 from initquiz.deck.model import Deck
 from initquiz.deck.notes import parse_note
+from initquiz.deck.pieces import Pieces, pieces_of
 from initquiz.deck.reader import describe_deck
 from initquiz.deck.writer import write_front_matter
 from initquiz.formats.format import Loss, Source
@@ -15,64 +18,101 @@ from initquiz.formats.media import is_bare_name, linked_media, with_images_as_li
 from initquiz.language import tr
 from initquiz.store import log
 from initquiz.store.database import Transaction
+from initquiz.study.home_decks import RECEIPT_NAME, can_hold
+from initquiz.study.journal import FileChange, digest_of, digest_of_file
 from initquiz.study.library import Library
 from initquiz.study.transfer.destination import Arrival, Destination
 from initquiz.study.transfer.drafts import Draft, Drafts
-from initquiz.study.transfer.journal import FileChange, digest_of, digest_of_file
-from initquiz.study.transfer.merging import Merger, merge
+from initquiz.study.transfer.edited_files import Clash, EditedFiles
+from initquiz.study.transfer.merging import Merger
 from initquiz.study.transfer.pages import Page, read_page, write_page
-from initquiz.study.transfer.receipt import RECEIPT_NAME, Receipt
+from initquiz.study.transfer.receipt import Receipt
+
+_CHUNK_BYTES = 1 << 20
 
 
 def write_folder(
     library: Library, tx: Transaction, destination: Destination, arrival: Arrival, drafts: Drafts
 ) -> Merger:
     """The files stay only if `tx` commits. What is left out is added to the source's losses."""
-    folder, before = destination
+    folder, before, _ = destination
+    source = drafts.source
     intact = _intact_pages(destination)
-    names = set(deck_files(folder)) if folder.is_dir() else set()
-    if names <= {*intact, HEADER_FILE}:
+    files = deck_files(folder) if folder.is_dir() else {}
+    if files.keys() <= {*intact, HEADER_FILE}:
         # A missing file's notes cannot have moved to another, so they are written anew.
         before = before._replace(marks={name: before.marks[name] for name in intact})
-    merger = merge(
-        _without_missing_images(drafts, folder),
-        before,
-        intact,
-        names=names,
-        may_go=_deleted_at_source(tx, destination, arrival),
+    edited = EditedFiles(
+        {name: _pieces_in(file) for name, file in files.items() if name not in intact},
+        [mark for name, marks in before.marks.items() if name not in intact for mark in marks],
     )
-    after = Receipt(
-        before.deck, arrival.source, dict(before.digests), dict(before.marks), merger.strays
-    )
-    change = FileChange(library, tx, folder)
+    _drop_false_media(source, folder)
+    may_go = _deleted_at_source(tx, destination, arrival)
+    merger = Merger(_without_missing_images(drafts, folder), before, edited, may_go)
+    merger.merge(intact, files)
+    source.losses += map(_as_loss, edited.clashes)
+    digests = before.digests | dict.fromkeys(merger.edited_marks, "")
+    marks = before.marks | merger.edited_marks
+    after = Receipt(before.deck, arrival.source, digests, marks, merger.strays, arrival.content)
+    change = FileChange(library, folder)
     if not (folder / HEADER_FILE).exists():
         header = write_front_matter(Deck(before.deck, folder, arrival.title))
         change.write(HEADER_FILE, header.encode(errors="replace"))
     for name, page in merger.files.items():
         _write_page(change, after, name, page)
-    for name, page in merger.held_back.items():
-        drafts.source.losses.append(_hold_back(change, folder, name, page))
-    _copy_media(change, folder, drafts.source, after.digests)
+    for name, text in edited.changed_texts().items():
+        change.write(name, text.encode())
+    _copy_media(change, folder, source, after.digests)
     change.write(RECEIPT_NAME, after._replace(marks=dict(sorted(after.marks.items()))).encoded())
     change.apply()
+    change.commit_with(tx)
     return merger
+
+
+def _pieces_in(file: Path) -> Pieces:
+    return pieces_of(read_whole(file, str(file)))
+
+
+def _as_loss(clash: Clash) -> Loss:
+    newer = " ".join(clash.source_note.text.split())
+    if clash.place is None:
+        reason = tr(
+            "You have deleted this note, and it stays deleted. The source has: {note}", note=newer
+        )
+        return Loss(clash.source_note.where, reason)
+    reason = tr("You have edited this note, and yours stays. The source has: {note}", note=newer)
+    return Loss(str(clash.place), reason)
+
+
+def _drop_false_media(source: Source, folder: Path) -> None:
+    for bare_name, open_media in list(source.media.items()):
+        name = f"media/{bare_name}"
+        if is_bare_name(bare_name) and can_hold(folder, name):
+            with open_media() as stream:
+                if is_media(bare_name, stream.read(START_BYTES)):
+                    continue
+            reason = tr("This file is no picture and no sound, so it was left out.")
+        else:
+            reason = tr("A media file cannot have this name.")
+        source.losses.append(Loss(name, reason))
+        del source.media[bare_name]
 
 
 def _without_missing_images(drafts: Drafts, folder: Path) -> list[Draft]:
     """An image that the source lacks may still be there from an earlier import."""
     linked = set(linked_media(*(note.text for note in drafts.notes)))
     lacking = linked - drafts.source.media.keys()
-    missing = {name for name in lacking if not file_inside(folder, f"media/{name}")}
+    missing = {name for name in lacking if not media_inside(folder, f"media/{name}")}
     if not missing:
         return drafts.notes
     return [note._replace(text=with_images_as_links(note.text, missing)) for note in drafts.notes]
 
 
 def _intact_pages(destination: Destination) -> dict[str, Page]:
-    folder, receipt = destination
+    folder, receipt, _ = destination
     intact = {}
     for name, marks in receipt.marks.items():
-        data = (folder / name).read_bytes() if (folder / name).is_file() else b""
+        data = file.read_bytes() if (file := file_inside(folder, name)) else b""
         # Git may change the line ends, and that is no edit.
         data = data.replace(b"\r\n", b"\n")
         if digest_of(data) == receipt.digests.get(name):
@@ -84,7 +124,7 @@ def _deleted_at_source(
     tx: Transaction, destination: Destination, arrival: Arrival
 ) -> Callable[[Draft], bool]:
     """A note that the file lacks may go if it was in that very file, and is unstudied."""
-    folder, receipt = destination
+    folder, receipt, _ = destination
     header = folder / HEADER_FILE
     if receipt.source != arrival.source or not header.is_file():
         return lambda _: False
@@ -110,28 +150,11 @@ def _write_page(change: FileChange, receipt: Receipt, name: str, page: Page) -> 
         change.delete(name)
 
 
-def _hold_back(change: FileChange, folder: Path, name: str, page: Page) -> Loss:
-    data = write_page(page).encode()
-    aside = f"{name}.new"  # Not read as part of the deck.
-    while digest_of_file(folder / aside) not in ("", digest_of(data)):
-        aside += ".new"
-    change.write(aside, data)
-    reason = tr(
-        "You have edited this file, so it was left as it is. Its newer notes are in {path}.",
-        path=folder / aside,
-    )
-    return Loss(name, reason)
-
-
 def _copy_media(change: FileChange, folder: Path, source: Source, digests: dict[str, str]) -> None:
     for bare_name, open_media in source.media.items():
         name = f"media/{bare_name}"
-        # A Markdown file would be read as part of the deck.
-        if not is_bare_name(bare_name) or bare_name.lower().endswith(".md"):
-            source.losses.append(Loss(name, tr("A media file cannot have this name.")))
-            continue
         with open_media() as stream:
-            digest = change.copy(name, stream)
+            digest = change.copy(name, iter(partial(stream.read, _CHUNK_BYTES), b""))
         if digest_of_file(folder / name) in ("", digest, digests.get(name)):
             digests[name] = digest
             continue

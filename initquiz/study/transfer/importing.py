@@ -13,16 +13,23 @@ from initquiz.formats.format import Loss, ReadOptions
 from initquiz.language import tr
 from initquiz.schedule.days import study_day
 from initquiz.schedule.events import ATTEMPT, RESUME, Event
-from initquiz.store import cards, log
+from initquiz.store import cards, log, tallies
 from initquiz.store.database import Transaction
 from initquiz.study import shelf
 from initquiz.study.backups import back_up_before
+from initquiz.study.deck_sync.copies import note_new_deck
+from initquiz.study.imported_twice import void_repeated_reviews
 from initquiz.study.indexing import Progress
+from initquiz.study.journal import digest_of_file, settle
 from initquiz.study.library import Library
-from initquiz.study.transfer.destination import Arrival, find_destination
+from initquiz.study.transfer.destination import (
+    Arrival,
+    Destination,
+    find_destination,
+    named_destination,
+)
 from initquiz.study.transfer.drafts import Drafts, History, draft, first_card
 from initquiz.study.transfer.folder import write_folder
-from initquiz.study.transfer.journal import settle
 
 # Where each stage of the work ends, in thousandths: reading, indexing, logging and replaying.
 _STAGES_WITH_HISTORY = (0, 250, 400, 700, 1000)
@@ -36,6 +43,7 @@ class Report(NamedTuple):
     deck: str | None = None  # None if nothing could be imported.
     path: Path | None = None
     is_new: bool = False
+    lookalike: str = ""  # A deck that a new one was perhaps meant to update.
     first_card: tuple[str, str] = ("", "")  # It shows a wrong column or encoding at a glance.
     imported: int = 0  # The source's notes, rows or questions that came along.
     cards: int = 0  # In the deck.
@@ -51,14 +59,16 @@ def import_file(
     path: Path,
     *,
     out: Path | None = None,
+    update: str | None = None,
     encoding: str | None = None,
     columns: Sequence[str] = (),
     header: int | None = None,
     progress: Progress | None = None,
 ) -> Report:
-    """All or nothing: after a failure, the files and the database are as they were."""
+    """All or nothing. `update` names the deck that the file is a newer version of."""
     if not (path.is_file() or path.is_dir()):
         raise UserError(tr("There is no file {path}.", path=path))
+    named = named_destination(shelf.find_path(library, update)) if update else None
     hour = library.settings.day_starts_at
     options = ReadOptions(
         lambda at_ms: study_day(datetime.fromtimestamp(at_ms // 1000, UTC).astimezone(), hour),
@@ -76,7 +86,9 @@ def import_file(
         back_up_before(library, "import")
         try:
             with library.db.write() as tx:
-                return _install(library, tx, drafts, path, out and out.resolve(), progress)
+                return _install(
+                    library, tx, drafts, path, named or (out and out.resolve()), progress
+                )
         finally:
             settle(library)
 
@@ -86,27 +98,37 @@ def _install(
     tx: Transaction,
     drafts: Drafts,
     path: Path,
-    out: Path | None,
+    target: Destination | Path | None,
     progress: Progress | None,
 ) -> Report:
     source = drafts.source
     marks = [note.mark for note in drafts.notes]
     title = source.title or path.resolve().stem.removesuffix(".gift")
-    arrival = Arrival(title, digest(str(path.resolve())), marks)
-    destination = find_destination(library, tx, arrival, out)
+    arrival = Arrival(title, digest(str(path.resolve())), digest_of_file(path), marks)
+    destination = (
+        target
+        if isinstance(target, Destination)
+        else find_destination(library, tx, arrival, target)
+    )
+    is_new = not destination.receipt.digests
+    if is_new:
+        note_new_deck(tx, library.home, destination.folder)
     merger = write_folder(library, tx, destination, arrival, drafts)
 
     stages = _STAGES_WITH_HISTORY if drafts.histories else _STAGES_WITHOUT
     shelved = shelf.list_deck(library, tx, destination.folder, _stage(progress, stages, 1))
     chronicle = _Chronicle(drafts.histories, shelved.id, destination.receipt.deck)
     chronicle.append_to(tx, _stage(progress, stages, 2), _stage(progress, stages, 3))
+    if drafts.histories and tallies.was_renamed_to(tx, shelved.id):
+        void_repeated_reviews(library, tx, shelved.number)
     return Report(
         source.skipped,
         source.losses,
         source.remarks,
         shelved.id,
         destination.folder,
-        is_new=not destination.receipt.digests,
+        is_new=is_new,
+        lookalike=destination.lookalike,
         first_card=first_card(drafts),
         imported=drafts.entries,
         cards=cards.count(tx, shelved.number)[0],

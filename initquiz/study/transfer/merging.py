@@ -1,85 +1,107 @@
 """Works a source's notes into the files of an earlier import, which may be none."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, field
 
+from initquiz.deck.marks import Mark
+from initquiz.deck.pairing import pair_notes
 from initquiz.study.transfer import pages
-from initquiz.study.transfer.drafts import Draft, Mark
+from initquiz.study.transfer.drafts import Draft
+from initquiz.study.transfer.edited_files import EditedFiles
 from initquiz.study.transfer.pages import Page
-from initquiz.study.transfer.pairing import pair_notes
 from initquiz.study.transfer.receipt import Receipt
 
+# An earlier note's mark, and the index of the source's note that it has become, if any.
+_Successions = Sequence[tuple[Mark, int | None]]
 
-@dataclass
+
 class Merger:
     """What the deck's files should hold. Notes keep their places, so few files change."""
 
-    files: dict[str, Page] = field(default_factory=dict)  # An empty one is to be deleted.
-    held_back: dict[str, Page] = field(default_factory=dict)  # Changes to the user's own files.
-    strays: list[Mark] = field(default_factory=list)
-    added: int = 0
-    updated: int = 0
-    removed: int = 0
+    def __init__(
+        self,
+        notes: Sequence[Draft],
+        receipt: Receipt,
+        edited: EditedFiles,
+        may_go: Callable[[Draft], bool],
+    ) -> None:
+        self._notes = pages.by_topic(notes)
+        self._receipt, self._edited = receipt, edited
+        old = [mark for marks in receipt.marks.values() for mark in marks]
+        self._pairs = pair_notes(old, [note.mark for note in self._notes])
+        self._followers = self._new_notes()
+        # A file with less than half of the notes is an excerpt, and says nothing about the others.
+        is_whole = 2 * len(self._pairs) >= len(old) - len(receipt.strays)
+        self._may_go = may_go if is_whole else lambda _: False
+        self.files: dict[str, Page] = {}  # To be written afresh. An empty one is to be deleted.
+        self.edited_marks: dict[str, list[Mark]] = {}  # For the receipt, of the other files.
+        self.strays: list[Mark] = []
+        self.added = sum(map(len, self._followers.values()))
+        self.updated = self.removed = 0
 
+    def merge(self, intact: Mapping[str, Page], names: Collection[str]) -> None:
+        """`intact` has the files that the user has not edited, and `names` all that are in use."""
+        taken = {*names, *self._receipt.marks}
 
-def merge(
-    notes: Sequence[Draft],
-    receipt: Receipt,
-    intact: Mapping[str, Page],
-    *,
-    names: Collection[str],
-    may_go: Callable[[Draft], bool],
-) -> Merger:
-    """`intact` has the files that the user has not edited, and `names` all that are in use."""
-    notes = pages.by_topic(notes)
-    old = [mark for marks in receipt.marks.values() for mark in marks]
-    pairs = pair_notes(old, [note.mark for note in notes])
-    followers = _followers(notes, set(pairs.values()))
-    # A file with less than half of the notes is an excerpt, and says nothing about the others.
-    is_whole = 2 * len(pairs) >= len(old) - len(receipt.strays)
-    merger = Merger(added=len(notes) - len(pairs))
-    taken = {*names, *receipt.marks}
+        def add_files(new_pages: list[Page], after: str) -> None:
+            files = pages.named(new_pages, after, taken)
+            self.files.update(files)
+            taken.update(files)
 
-    def add_files(new_pages: list[Page], after: str) -> None:
-        files = pages.named(new_pages, after, taken)
-        merger.files.update(files)
-        taken.update(files)
+        start = 0
+        for name, marks in self._receipt.marks.items():
+            successions = [(mark, self._pairs.get(n)) for n, mark in enumerate(marks, start)]
+            if name in intact:
+                page = self._followers.pop(-1, []) if start == 0 else []
+                page += self._rewritten(intact[name], successions)
+                self.files[name], *overflow = pages.cut(page) if pages.is_overfull(page) else [page]
+            else:
+                overflow = pages.cut(self._patch(name, successions))
+            add_files(overflow, name)
+            start += len(marks)
+        # With no note in common, nothing says where the new ones belong, so they go last.
+        last = "" if self._pairs else max(self._receipt.marks, default="")
+        add_files(pages.cut(self._followers.get(-1, [])), last)
+        self.updated += self._edited.updated
 
-    start = 0
-    for name, marks in receipt.marks.items():
-        successors = [pairs.get(index) for index in range(start, start + len(marks))]
-        leading = followers.pop(-1, []) if start == 0 and name in intact else []
-        start += len(marks)
-        if name in intact:
-            page = leading
-            for before, index in zip(intact[name], successors, strict=True):
-                if index is not None:
-                    merger.updated += notes[index].text != before.text
-                    page += [notes[index], *followers.get(index, ())]
-                elif is_whole and may_go(before):
-                    merger.removed += 1
-                else:
-                    merger.strays.append(before.mark)
-                    page.append(before)
-            merger.files[name], *overflow = pages.cut(page) if pages.is_overfull(page) else [page]
-        else:
-            present = [(m, i) for m, i in zip(marks, successors, strict=True) if i is not None]
-            if changed := [notes[index] for mark, index in present if notes[index].mark != mark]:
-                merger.held_back[name] = changed
-            overflow = pages.cut([note for _, i in present for note in followers.get(i, ())])
-        add_files(overflow, name)
-    # With no note in common, nothing says where the new ones belong, so they go last.
-    add_files(pages.cut(followers.get(-1, [])), "" if pairs else max(receipt.marks, default=""))
-    return merger
+    def _new_notes(self) -> dict[int, Page]:
+        """By the index of the known note that they follow, or -1."""
+        followers: dict[int, Page] = {}
+        known, last_known = set(self._pairs.values()), -1
+        for index, note in enumerate(self._notes):
+            if index in known:
+                last_known = index
+            elif not self._edited.has_already(note):
+                followers.setdefault(last_known, []).append(note)
+        return followers
 
+    def _rewritten(self, before: Page, successions: _Successions) -> Page:
+        page: Page = []
+        for old, (_, index) in zip(before, successions, strict=True):
+            if index is not None:
+                self.updated += self._notes[index].text != old.text
+                page += [self._notes[index], *self._followers.get(index, ())]
+            elif self._may_go(old):
+                self.removed += 1
+            else:
+                self.strays.append(old.mark)
+                page.append(old)
+        return page
 
-def _followers(notes: Sequence[Draft], known: Collection[int]) -> dict[int, Page]:
-    """The new notes, by the index of the known one that they follow, or -1."""
-    followers: dict[int, Page] = {}
-    last_known = -1
-    for index, note in enumerate(notes):
-        if index in known:
-            last_known = index
-        else:
-            followers.setdefault(last_known, []).append(note)
-    return followers
+    def _patch(self, name: str, successions: _Successions) -> Page:
+        """Returns the new notes that have no place in the learner's files."""
+        marks = self.edited_marks[name] = []
+        unplaced: Page = []
+        for mark, index in successions:
+            if index is not None:
+                marks.append(self._edited.update(mark, self._notes[index]))
+                following = self._followers.get(index, [])
+                added = set(self._edited.add_after(mark, following))
+                marks += [note.mark for note in following if note in added]
+                unplaced += [note for note in following if note not in added]
+            elif (old := self._edited.untouched(mark)) and self._may_go(old):
+                self._edited.remove(mark)
+                self.removed += 1
+            elif self._edited.has(mark):
+                self.strays.append(mark)
+                marks.append(mark)
+        return unplaced

@@ -5,11 +5,12 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import count
 
 from initquiz.deck.blocks import split_blocks
+from initquiz.deck.marks import Mark
 from initquiz.deck.model import Topic
 from initquiz.deck.topics import parse_topic
 from initquiz.deck.writer import write_topic
-from initquiz.study.transfer.destination import slug
-from initquiz.study.transfer.drafts import Draft, Mark
+from initquiz.study.home_decks import slug
+from initquiz.study.transfer.drafts import Draft
 
 NOTES_PER_FILE = 500
 _ROOM_TO_GROW = 100  # So that a few more notes need no new file.

@@ -4,10 +4,9 @@ import json
 from pathlib import Path
 from typing import NamedTuple
 
+from initquiz.deck.marks import Mark
 from initquiz.formats.media import is_bare_name
-from initquiz.study.transfer.drafts import Mark
-
-RECEIPT_NAME = ".import.json"
+from initquiz.study.home_decks import RECEIPT_NAME
 
 
 class Receipt(NamedTuple):
@@ -16,6 +15,11 @@ class Receipt(NamedTuple):
     digests: dict[str, str]  # Of each file, as it was written.
     marks: dict[str, list[Mark]]  # Of each Markdown file's notes, in order.
     strays: list[Mark]  # The notes that stayed, though the last file did not have them.
+    content: str = ""  # The digest of the file that was last imported.
+
+    @property
+    def all_marks(self) -> list[Mark]:
+        return [mark for marks in self.marks.values() for mark in marks]
 
     def encoded(self) -> bytes:
         return json.dumps(self._asdict(), separators=(",", ":")).encode()
@@ -28,7 +32,8 @@ def empty_receipt(deck_id: str) -> Receipt:
 def read_receipt(folder: Path) -> Receipt | None:
     """None if the folder is no imported deck."""
     try:
-        found = Receipt(**json.loads((folder / RECEIPT_NAME).read_bytes()))
+        fields = json.loads((folder / RECEIPT_NAME).read_bytes())
+        found = Receipt(**{name: fields[name] for name in Receipt._fields if name in fields})
         marks = {name: [Mark(*mark) for mark in each] for name, each in found.marks.items()}
         strays = [Mark(*mark) for mark in found.strays]
     except (OSError, ValueError, TypeError, AttributeError):

@@ -1,4 +1,7 @@
 import os
+import re
+import shlex
+import shutil
 import subprocess
 import sys
 from contextlib import nullcontext
@@ -14,6 +17,8 @@ from initquiz.schedule.events import ATTEMPT, RESUME, SUSPEND
 from initquiz.store import log
 from initquiz.study.transfer import importing
 from tests.learner import run, run_json
+from tests.machines import edit, files_in
+from tests.media import PNG, png
 
 GUID = "0123456789ab"
 PETS = ["dog,perro", "cat,gato", "fish,pez", "bird,ave"]
@@ -43,11 +48,6 @@ def bring_source(learner, monkeypatch):
 
 def cards_in(deck):
     return [f"{card['question']},{card['answer']}" for card in run_json("list", deck)]
-
-
-def files_in(folder):
-    paths = (path for path in Path(folder).rglob("*") if path.is_file())
-    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
 
 
 def study_first(deck):
@@ -150,29 +150,143 @@ def test_an_unrelated_file_of_the_same_name_is_another_deck(bring, name, rows):
     assert cards_in("words") == PETS[:2]
 
 
-def test_a_guid_finds_its_note_under_any_name_and_wording(bring):
-    bring(["front,back,guid", "hello,world,x#1"])
-    bring(["front,back,guid", "goodbye,moon,x#1"], name="other.csv")
-    assert cards_in("words") == ["goodbye,moon"]
+def with_guids(rows):
+    return ["front,back,guid", *(f"{row},x#{number}" for number, row in enumerate(rows))]
+
+
+def test_many_guids_find_their_notes_under_any_name_and_wording(bring):
+    bring(with_guids(numbered(range(20))))
+    bring(with_guids(numbered(range(20, 40))), name="other.csv")
+    assert cards_in("words") == numbered(range(20, 40))
+
+
+FRENCH = ["dog,chien", "cat,chat", "fish,poisson", "bird,oiseau"]
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        (PETS, FRENCH),
+        ([*PETS, "house,casa"], ["dog,cão", "cat,gato", "fish,peixe", "bird,ave", "house,casa"]),
+        (with_guids(PETS), with_guids(numbered(range(4)))),
+    ],
+    ids=["another language", "a like language", "a few equal guids"],
+)
+def test_a_path_or_a_few_ids_never_suffice_to_change_a_deck(bring, first, second):
+    before = files_in(bring(first)["path"])
+    study_first("words")
+
+    report = bring(second)
+
+    assert (report["deck"], report["lookalike"]) == ("words-2", "words")
+    assert files_in(Path(report["path"]).with_name("words")) == before
+    assert not any(card["reviews"] for card in run_json("list", "words-2"))
+
+
+def test_the_commands_in_the_summary_update_the_old_deck_after_all(bring, tmp_path):
+    bring(PETS)
+    (tmp_path / "words.csv").write_text("\n".join(FRENCH), encoding="utf-8")
+    summary = run("import", tmp_path / "words.csv").stdout
+
+    for command in re.findall("(?m)^  initquiz (.*)", summary):
+        assert run(*shlex.split(command)).exit_code == 0
+
+    assert cards_in("words") == FRENCH
+    assert bring(FRENCH)["deck"] == "words"
+    assert (
+        "no imported deck"
+        in run("import", tmp_path / "words.csv", "--update", "weight-init").stderr
+    )
+
+
+def test_the_same_file_in_its_right_encoding_mends_its_deck(tmp_path):
+    rows = ["book,książka", "yellow,żółty", "day,dzień", "dog,pies"]
+    (tmp_path / "pl.csv").write_bytes("\n".join(rows).encode("cp1250"))
+    for encoding in ("cp1251", "cp1250"):
+        run("import", tmp_path / "pl.csv", "--encoding", encoding)
+    assert cards_in("pl") == rows
+
+
+@pytest.mark.parametrize("is_removed", [False, True])
+def test_a_deleted_decks_history_goes_to_the_same_notes_only(bring, is_removed):
+    def with_ids(rows):
+        return ["id,front,back", *(f"q{number},{row}" for number, row in enumerate(rows))]
+
+    folder = bring(with_ids(PETS))["path"]
+    study_first("words")
+    if is_removed:
+        run("remove", "words")
+    shutil.rmtree(folder)
+
+    other = bring(with_ids(numbered(range(4))))["deck"]
+    assert [card["reviews"] for card in run_json("list", other)] == [0] * 4
+    again = bring(with_ids(PETS))["deck"]
+    assert [card["reviews"] for card in run_json("list", again)] == [1, 0, 0, 0]
 
 
 def test_the_built_in_decks_id_is_never_taken(bring):
     assert bring(PETS, name="weight-init.csv")["deck"] == "weight-init-2"
 
 
-def test_an_edited_file_is_left_alone_and_nothing_is_lost(bring):
-    file = Path(bring(PETS)["path"], "0001-notes.md")
-    edited = file.read_text(encoding="utf-8").replace("gato", "gato, gata")
-    file.write_text(edited, encoding="utf-8")
-    assert bring(PETS)["losses"] == []
+def test_an_edit_holds_back_no_other_note(bring):
+    rows = [*PETS, *numbered(range(6))]
+    file = Path(bring(rows)["path"], "0001-notes.md")
+    edit(file, "## cat\n> gato", "## cat\n<!-- tags: mine -->\n> gato, gata")
+    edit(file, "## bird\n> ave\n\n", "## my own\n> note\n\n")
+    assert bring(rows)["losses"] == []
 
     for _ in range(2):
-        report = bring(["dog,can", *PETS[1:], "cow,vaca"])
+        report = bring(["dog,can", "cat,gato", "cow,vaca", "bird,ave", *numbered(range(6))])
 
-    assert file.read_text(encoding="utf-8") == edited
-    assert [loss["where"] for loss in report["losses"]] == [file.name]
-    assert file.with_suffix(".md.new").read_text(encoding="utf-8") == "## dog\n> can\n"
-    assert cards_in("words") == [PETS[0], "cat,gato, gata", *PETS[2:], "cow,vaca"]
+    assert report["losses"] == []
+    assert cards_in("words")[:4] == ["dog,can", "cat,gato, gata", "cow,vaca", "my own,note"]
+    assert report["cards"] == 10
+    assert "<!-- tags: mine -->" in file.read_text(encoding="utf-8")
+    assert sorted(path.name for path in file.parent.iterdir()) == [
+        ".import.json",
+        file.name,
+        "deck.md",
+    ]
+
+
+def test_where_both_changed_a_note_the_learners_stays_and_the_clash_is_listed(bring):
+    rows = [*PETS, *numbered(range(6))]
+    file = Path(bring(rows)["path"], "0001-notes.md")
+    edit(file, "gato", "la gata")
+    edit(file, "## fish\n> pez\n\n", "")
+    before = file.read_bytes()
+
+    edited, deleted = bring(["dog,perro", "cat,el gato", "fish,el pez", *rows[3:]])["losses"]
+
+    assert file.read_bytes() == before
+    assert edited["where"] == "0001-notes.md:4"
+    assert "yours stays. The source has: ## cat > el gato" in edited["reason"]
+    assert "stays deleted. The source has: ## fish > el pez" in deleted["reason"]
+
+
+def test_a_note_is_updated_wherever_the_learner_has_put_it(bring):
+    file = Path(bring(PETS)["path"], "0001-notes.md")
+    edit(file, "## dog\n> perro\n\n", "")
+    own = file.with_name("mine.md")
+    own.write_text("# Mine\nA lesson.\n\n## dog\n> perro\n\n## cow\n> vaca\n", encoding="utf-8")
+
+    bring(["dog,can", *PETS[1:], "cow,vaca"])
+
+    assert (
+        own.read_text(encoding="utf-8") == "# Mine\nA lesson.\n\n## dog\n> can\n\n## cow\n> vaca\n"
+    )
+    assert cards_in("words") == [*PETS[1:], "dog,can", "cow,vaca"]
+
+
+def test_an_import_writes_nothing_through_a_link(bring_source, tmp_path):
+    entry = Entry("", [Note("dog", "perro")])
+    folder = bring_source(entry).path
+    (tmp_path / "elsewhere").mkdir()
+    (folder / "media").symlink_to(tmp_path / "elsewhere")
+
+    report = bring_source(entry, media={"a.png": lambda: BytesIO(PNG)})
+
+    assert (len(report.losses), files_in(tmp_path / "elsewhere")) == (1, {})
 
 
 def test_a_deleted_file_is_written_anew_but_a_renamed_one_is_not(bring):
@@ -237,14 +351,15 @@ def test_history_is_added_once(bring_source):
 
 def test_media_stays_in_its_folder_and_an_edited_file_is_kept(bring_source, tmp_path):
     def bring(content):
-        media = dict.fromkeys(["a.png", "../../b.png", "c.md"], lambda: BytesIO(content))
+        media = dict.fromkeys(["a.png", "../../b.png", "c.md"], lambda: BytesIO(png(content)))
+        media["key.png"] = lambda: BytesIO(b"-----BEGIN PRIVATE KEY-----")
         return bring_source(Entry("", [Note("dog", "perro")]), media=media)
 
     folder = bring(b"one").path / "media"
-    assert len(bring(b"two").losses) == 2
-    assert files_in(folder) == {"a.png": b"two"}
+    assert len(bring(b"two").losses) == 3
+    assert files_in(folder) == {"a.png": png("two")}
     (folder / "a.png").write_bytes(b"mine")
-    assert len(bring(b"three").losses) == 3
+    assert len(bring(b"three").losses) == 4
     assert files_in(folder) == {"a.png": b"mine"}
     assert not list(tmp_path.rglob("b.png"))
 
@@ -269,7 +384,8 @@ def test_a_failure_in_the_history_leaves_no_trace(bring_source, tmp_path):
 DIE_AT = """
 import os, sys
 from initquiz.cli import main
-from initquiz.study.transfer import importing, journal
+from initquiz.study import journal
+from initquiz.study.transfer import importing
 moves = [journal._move] * 3
 def die(*_, **__):
     os._exit(9)
@@ -318,7 +434,7 @@ def test_a_card_is_resumed_only_if_it_was_suspended(bring_source, learner):
 
 def test_a_newer_file_without_its_media_keeps_the_images(bring_source):
     entry = Entry("", [Note("![](media/a.png) ![](media/b.png)", "c", id=GUID)])
-    bring_source(entry, media={"a.png": BytesIO})
+    bring_source(entry, media={"a.png": lambda: BytesIO(PNG)})
 
     report = bring_source(entry)
 

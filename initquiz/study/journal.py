@@ -6,10 +6,10 @@ through. Whoever finds a journal with no such record puts the old files back.
 
 import json
 import shutil
+from collections.abc import Iterable
 from contextlib import suppress
 from hashlib import file_digest, sha256
 from pathlib import Path
-from typing import IO
 
 from initquiz.schedule.events import new_id
 from initquiz.store import local
@@ -18,6 +18,7 @@ from initquiz.store.disk import flush, replacing
 from initquiz.study.library import Library
 
 _JOURNALS = "importing"
+_COMMITTED = local.Value("journal", bool)
 _FILES_FLUSHED_AT_ONCE = 16
 
 
@@ -34,31 +35,33 @@ def digest_of_file(path: Path) -> str:
 
 
 class FileChange:
-    """Call `settle` once the transaction has ended, however it ended."""
+    """Use it while the database is locked, and call `settle` afterwards, however that ended."""
 
-    def __init__(self, library: Library, tx: Transaction, folder: Path) -> None:
+    def __init__(self, library: Library, folder: Path) -> None:
         token = f"import-{new_id()}"
+        self.folder = folder
         self._journal = library.home / _JOURNALS / token
-        self._folder = folder
         self._work = folder / f".{token}"
         self._made = [str(path) for path in (folder, *folder.parents) if not path.exists()]
         self._digests: dict[str, str] = {}
-        local.put(tx, token, True)
-        self._write_journal()
+
+    def commit_with(self, tx: Transaction) -> None:
+        """The files stay only if `tx` commits."""
+        _COMMITTED.put(tx, True, self._journal.name)
 
     def write(self, name: str, data: bytes) -> None:
         digest = digest_of(data)
-        if digest != digest_of_file(self._folder / name):
+        if digest != digest_of_file(self.folder / name):
             self._staged(name).write_bytes(data)
             self._digests[name] = digest
 
-    def copy(self, name: str, stream: IO[bytes]) -> str:
+    def copy(self, name: str, chunks: Iterable[bytes]) -> str:
         """Returns the digest of what was copied."""
         staged = self._staged(name)
         with staged.open("wb") as file:
-            shutil.copyfileobj(stream, file)
+            file.writelines(chunks)
         digest = digest_of_file(staged)
-        if digest != digest_of_file(self._folder / name):
+        if digest != digest_of_file(self.folder / name):
             self._digests[name] = digest
         return digest
 
@@ -78,35 +81,37 @@ class FileChange:
             list(pool.map(flush, staged))
         self._write_journal()
         for name, digest in self._digests.items():
-            if (self._folder / name).exists():
-                _move(self._folder / name, self._work / "old" / name)
+            if (self.folder / name).exists():
+                _move(self.folder / name, self._work / "old" / name)
             if digest:
-                _move(self._staged(name), self._folder / name)
+                _move(self._staged(name), self.folder / name)
 
     def _staged(self, name: str) -> Path:
+        if not self._work.exists():
+            self._write_journal()  # So that what is staged is cleared up too.
         path = self._work / "new" / name
         path.parent.mkdir(parents=True, exist_ok=True)
         return path
 
     def _write_journal(self) -> None:
-        entry = {"folder": str(self._folder), "made": self._made, "digests": self._digests}
+        entry = {"folder": str(self.folder), "made": self._made, "digests": self._digests}
         self._journal.parent.mkdir(exist_ok=True)
         with replacing(self._journal, self._journal.with_suffix(".new")) as draft:
             draft.write_text(json.dumps(entry), encoding="utf-8")
 
 
 def settle(library: Library) -> None:
-    """Clear up after imports that have ended, and undo the files of any that did not commit."""
+    """Clear up after changes that have ended, and undo the files of any that did not commit."""
     journals = library.home / _JOURNALS
     if not journals.exists():
         return
-    # An import that is still running holds this lock.
+    # A change that is still running holds this lock.
     with library.db.write() as tx:
         for journal in list(journals.glob("import-*")):
             if not journal.suffix:
-                _close(journal, committed=bool(local.get(tx, journal.name)))
+                _close(journal, committed=bool(_COMMITTED.get(tx, journal.name)))
             journal.unlink()
-            local.put(tx, journal.name, None)
+            _COMMITTED.put(tx, None, journal.name)
         _remove_if_empty(journals)
 
 

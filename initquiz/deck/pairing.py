@@ -1,9 +1,9 @@
-"""Tells which note of an earlier import each note of a newer one is."""
+"""Tells which note of an earlier version of a deck each note of a newer one is."""
 
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Hashable, Sequence
 
-from initquiz.study.transfer.drafts import Mark
+from initquiz.deck.marks import Mark
 
 _Sign = Callable[[Mark], Hashable]  # Gives something false for a note that it cannot tell.
 

@@ -1,0 +1,44 @@
+"""Fills a new database with what the log cannot give, from a damaged one and from a backup."""
+
+from collections.abc import Collection
+
+from sqlalchemy import select
+from sqlalchemy.exc import IntegrityError
+
+from initquiz.store import log, schema
+from initquiz.store.database import Database, Transaction
+from initquiz.store.salvage import Remains, Rows
+
+TABLES = ("decks", "orphans", "local", "later_fields")
+
+_AS_IN_VERSION_1 = ("decks", "orphans")
+
+
+def refill(tx: Transaction, remains: Remains) -> list[str]:
+    """Returns the tables that could not be read."""
+    usable = TABLES if remains.version == schema.FORMAT_VERSION else _AS_IN_VERSION_1
+    found = {table: remains.tables[table] for table in usable if table in remains.tables}
+    return [table for table in TABLES if table not in found or not _fill(tx, table, found[table])]
+
+
+def refill_from(
+    tx: Transaction, backup: Database, tables: Collection[str], *, events: bool
+) -> None:
+    with backup.read() as earlier:
+        for table in tables:
+            rows = earlier.exec_driver_sql(f"SELECT * FROM {table}")
+            _fill(tx, table, list(map(tuple, rows)))
+        if events:
+            log.append(tx, map(log.event_of, earlier.execute(select(*log.EVENT_COLUMNS))))
+
+
+def _fill(tx: Transaction, table: str, rows: Rows) -> bool:
+    """Whether the rows made sense. If not, the table is left empty."""
+    places = ", ".join("?" * len(schema.metadata.tables[table].columns))
+    try:
+        if rows:
+            tx.exec_driver_sql(f"INSERT INTO {table} VALUES ({places})", list(rows))
+    except IntegrityError:
+        tx.exec_driver_sql(f"DELETE FROM {table}")
+        return False
+    return True

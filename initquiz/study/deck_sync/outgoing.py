@@ -1,0 +1,119 @@
+"""Puts what was done to the home's decks into the shared folder, and into the log."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from initquiz.deck.media import is_media_name
+from initquiz.store.contents import chunks_of_file, side_by_side
+from initquiz.store.decks import DeckRow
+from initquiz.store.disk import stamp_of
+from initquiz.study.deck_sync import copies
+from initquiz.study.deck_sync.copies import Copy, State, SyncedFile
+from initquiz.study.deck_sync.history import History
+from initquiz.study.deck_sync.versions import Version
+from initquiz.study.meter import Meter
+
+_STORED = 0.8  # How far the bar has come once the files are in the folder.
+
+
+class Outgoing:
+    def __init__(
+        self, history: History, state: State, root: Path, meter: Meter, *, afresh: bool
+    ) -> None:
+        """With `afresh`, nothing is taken to be in the shared folder already."""
+        self._history, self._state, self._root, self._meter = history, state, root, meter
+        self._afresh = afresh
+
+    def record(self, listed: Mapping[str, DeckRow]) -> None:
+        """`listed` has the home's decks that are in the library, by their paths."""
+        found = {name: copies.candidates_in(self._root / name) for name in listed}
+        present = [name for name in listed if any(n.lower().endswith(".md") for n in found[name])]
+        for name, copy in list(self._state.copies.items()):
+            if copy.version not in self._history.versions or (copy.is_deleted and name in present):
+                self._state.give_up(name)
+            elif name not in present:
+                self._record_absence(copy, self._root / name, is_listed=name in listed)
+        for name in sorted(present, key=lambda name: name not in self._state.copies):
+            self._record_files(name, listed[name].id, found[name])
+        self._answer_requests({name: found[name] for name in present})
+
+    def _record_absence(self, copy: Copy, path: Path, *, is_listed: bool) -> None:
+        if copy.is_listed and not is_listed:
+            last = self._history.versions[copy.version]
+            removal = Version(last.deck, last.files, [copy.version], removed=True)
+            copy.version = self._history.add(removal)
+        copy.is_listed = is_listed
+        copy.is_deleted |= is_listed or not path.exists()
+
+    def _record_files(self, name: str, deck_id: str, paths: Mapping[str, Path]) -> None:
+        history, copy = self._history, self._state.copies.get(name)
+        before = copy.files if copy else {}
+        files = self._stored(paths, before)
+        # A picture that a note still shows was lost and not deleted, so it is fetched again.
+        absent = [each for each in before if each not in files]
+        lost = copies.still_linked(
+            [n for n in absent if before[n].stamp and is_media_name(n)], paths
+        )
+        unwritten = [each for each in absent if not before[each].stamp]
+        files |= {each: SyncedFile(before[each].content, "") for each in (*lost, *unwritten)}
+        last = copy and history.versions[copy.version]
+        is_same = _contents(files) == _contents(before) and last and last.deck == deck_id
+        if copy and is_same and copy.is_listed and not self._afresh:
+            copy.files = files
+            return
+        listing = history.shared.save(_contents(files))
+        parent = copy.version if copy else self._known_as(listing)
+        version = Version(deck_id, listing, [parent] if parent else ())
+        if parent is None:
+            others = (each for each in self._state.copies.values() if not each.is_deleted)
+            parent = history.add(version._replace(beside=[each.version for each in others]))
+        elif history.versions[parent][:2] != version[:2] or (copy and not copy.is_listed):
+            parent = history.add(version)
+        self._state.copies[name] = Copy(parent, files)
+
+    def _stored(
+        self, paths: Mapping[str, Path], before: Mapping[str, SyncedFile]
+    ) -> dict[str, SyncedFile]:
+        # Taken before reading, so that a save in between is noticed next time.
+        stamps = {name: stamp_of(path) for name, path in paths.items()}
+        files = {name: old for name, old in before.items() if old.stamp == stamps.get(name)}
+        store = self._history.store
+        if self._afresh:
+            files = {name: file for name, file in files.items() if store.has(file.content)}
+        new = [n for n in paths if n not in files and copies.is_what_it_claims(n, paths[n])]
+        if new:
+            self._meter.begin(len(new), until=_STORED)
+            contents = side_by_side(lambda name: store.add(chunks_of_file(paths[name])), new)
+            for name, content in zip(new, contents, strict=True):
+                files[name] = SyncedFile(content, stamps[name])
+                self._meter.advance(1)
+        return files
+
+    def _known_as(self, listing: str) -> str | None:
+        """The version that has just these files, if the deck was moved, copied here or restored."""
+        versions = self._history.versions
+        here = (copy for copy in self._state.copies.values() if not copy.is_deleted)
+        held = {versions.origin_of(copy.version) for copy in here}
+        fitting = [
+            key for key in versions.with_files(listing) if versions.origin_of(key) not in held
+        ]
+        return fitting[-1] if fitting else None
+
+    def _answer_requests(self, decks: Mapping[str, Mapping[str, Path]]) -> None:
+        """Write again what another machine has found missing or damaged."""
+        history = self._history
+        requests = history.store.requests()
+        for name, paths in decks.items() if requests else ():
+            copy = self._state.copies[name]
+            here = {n: file.content for n, file in copy.files.items() if n in paths and file.stamp}
+            contents = [history.versions[copy.version].files, *here.values()]
+            if wanted := requests.intersection(" ".join(contents).split()):
+                history.shared.save(_contents(copy.files), afresh=True)
+                for each, content in here.items():
+                    if not history.store.is_sound(content):
+                        history.store.add(chunks_of_file(paths[each]), afresh=True)
+                history.store.withdraw(wanted)
+
+
+def _contents(files: Mapping[str, SyncedFile]) -> dict[str, str]:
+    return {name: file.content for name, file in files.items()}
