@@ -3,13 +3,20 @@ LOCAL_UV := .tools/bin/uv
 UV := $(or $(shell command -v uv),$(LOCAL_UV))
 RUN := $(UV) run --frozen
 
-.PHONY: run test lint bench fuzz screenshots
+.PHONY: run test test-lowest lint bench fuzz screenshots
 
 run: $(UV)
 	@$(RUN) --no-dev initquiz
 
 test: $(UV)
 	$(RUN) pytest -q -n auto
+
+# The oldest libraries that pyproject.toml allows, with today's tools to test them.
+test-lowest: $(UV)
+	$(UV) venv --quiet --clear .tools/lowest
+	$(UV) pip compile --quiet --resolution lowest-direct --no-deps --all-extras pyproject.toml -o .tools/lowest/floors.txt
+	$(UV) pip install --quiet --python .tools/lowest -r .tools/lowest/floors.txt --group dev -e .
+	UV=$(abspath $(UV)) .tools/lowest/bin/python -m pytest -q -n auto
 
 lint: $(UV)
 	$(RUN) ruff check .
