@@ -1,41 +1,28 @@
 """Kills real `initquiz` processes at random moments, and checks that nothing is lost.
 
-Run it with `uv run python benchmarks/crashes.py [--kills N] [--seed S]`. Only a kill that hits a
+Run it with `uv run python -m benchmarks.crashes [--kills N] [--seed S]`. Only a kill that hits a
 running process counts, and each comes after the imports, when there is something to break.
 """
 
 import argparse
-import os
-import random
+import shutil
 import sqlite3
-import subprocess
-import sys
 import tempfile
-import threading
-import time
-from collections import Counter
-from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
-from typing import IO
 
+from benchmarks.killing import Killer, saved_events
 from initquiz.schedule.events import ATTEMPT, SUSPEND, Change, setting
 from initquiz.store import backup, cards, log, tallies
 from initquiz.store.database import Transaction
-from initquiz.study import backups, recovery, shelf, sync
+from initquiz.study import backups, recovery, restoring, shelf, sync
+from initquiz.study.exam.sitting import unfinished_exams
 from initquiz.study.library import DATABASE_NAME, Library
 from initquiz.study.transfer.importing import import_file
 
 CARDS = 400
-KILLED = 1 if sys.platform == "win32" else -9
-# The entry point itself, with a word first to say that the imports are done.
-COMMAND = """
-import importlib, sys
-importlib.import_module("initquiz.cli.commands." + sys.argv[1].replace("import", "import_"))
-print("loaded", flush=True)
-from initquiz.cli import main
-main()
-"""
+FILES = 20
+FIRST_RELEASE = Path(__file__).parents[1] / "tests" / "releases" / "1"
 
 
 class Trial:
@@ -43,18 +30,23 @@ class Trial:
 
     def __init__(self, folder: Path, seed: int) -> None:
         self.folder, self.home, self.shared = folder, folder / "home", folder / "shared"
-        self.random = random.Random(seed)
-        self.kills: Counter[str] = Counter()
+        self.killer = Killer(seed)
         self.answers_shown = 0
         self._runs = 0
-        self._seconds: dict[str, float] = {}  # How long each command takes when it is let be.
         with Library(self.home) as library:
             library.commit([setting("new_per_day", 9999)])
             sync.set_up(library, self.shared)
 
     def kill(self, count: int) -> None:
-        activities = [self.study, self.import_, self.sync]
-        while (done := self.kills.total()) < count:
+        activities = [
+            self.study,
+            self.import_,
+            self.sync,
+            self.sync_decks,
+            self.restore,
+            self.upgrade,
+        ]
+        while (done := self.killer.kills.total()) < count:
             self._runs += 1
             activities[done % len(activities)]()
 
@@ -64,11 +56,13 @@ class Trial:
             f"## Run {self._runs}: {n} + 0?\n```quiz\ninteger: {n}\n```\n\n" for n in range(1, 41)
         )
         deck.write_text("".join(notes), encoding="utf-8")
-        output = self._run("study", deck, "--plain", typed="".join(f"{n}\n" for n in range(1, 41)))
+        output = self._run(
+            "study", "study", deck, "--plain", typed="".join(f"{n}\n" for n in range(1, 41))
+        )
         shown = output.count("✓")
         self.answers_shown += shown
         assert self.answers_shown, output
-        with self._checked_library() as library, library.db.read() as tx:
+        with self._checked_library(self.home) as library, library.db.read() as tx:
             query = (
                 "SELECT count(*) FROM events WHERE kind = ? AND json_extract(payload, '$.deck') = ?"
             )
@@ -80,8 +74,8 @@ class Trial:
         table = self.folder / f"words-{self._runs}.csv"
         rows = (f"word {self._runs}-{n},meaning {self._runs}-{n}\n" for n in range(CARDS))
         table.write_text("".join(rows), encoding="utf-8")
-        self._run("import", table)
-        with self._checked_library() as library:
+        self._run("import", "import", table)
+        with self._checked_library(self.home) as library:
             with library.db.read() as tx:
                 query = "SELECT count(*) FROM cards WHERE source LIKE ?"
                 indexed = tx.exec_driver_sql(query, (f"%word {self._runs}-%",)).scalar_one()
@@ -94,58 +88,80 @@ class Trial:
         with Library(self.folder / "other") as other:
             other.commit([Change(SUSPEND, f"{self._runs}/{n}") for n in range(CARDS)])
             sync.set_up(other, self.shared)
-            self._run("sync")
-            with self._checked_library() as library:
+            self._run("sync", "sync")
+            with self._checked_library(self.home) as library:
                 sync.sync(library, self.shared)
                 sync.sync(other, self.shared)
-                assert event_ids(library) == event_ids(other), "the machines differ"
+                assert saved_events(self.home) == saved_events(other.home), "the machines differ"
 
-    def _run(self, *arguments: object, typed: str = "") -> str:
-        """A command's first run is timed, and each later one is killed within that time."""
-        name = str(arguments[0])
-        before = self._saved_events()
-        with subprocess.Popen(
-            [sys.executable, "-c", COMMAND, *map(str, arguments)],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            encoding="utf-8",
-            errors="replace",
-            env=os.environ | {"INITQUIZ_HOME": str(self.home), "LANGUAGE": "en"},
-        ) as process:
-            assert process.stdin and process.stdout  # noqa: PT018
-            process.stdin.write(typed)
-            process.stdin.close()
-            process.stdout.readline()
-            output = self._read_until_killed(name, process.stdout, process.kill)
-        assert "Traceback" not in output, output
-        assert process.returncode in (0, KILLED), output
-        self.kills[name] += process.returncode == KILLED
-        assert before <= self._saved_events(), "events were lost"
+    def sync_decks(self) -> None:
+        """Both machines have edited every file, and one has new pictures."""
+        homes = self.folder / "laptop", self.folder / "desktop"
+        shared = self.folder / "shared decks"
+        if not shared.exists():
+            with Library(homes[0]) as laptop, Library(homes[1]) as desktop:
+                shelf.add_deck(laptop, start_deck(laptop.home))
+                sync.set_up(laptop, shared)
+                sync.set_up(desktop, shared)
+        for home in homes:
+            edit_deck(home, f"{home.name} {self._runs}")
+        with Library(homes[1]) as desktop:
+            sync.sync(desktop, shared)
+            self.killer.run("sync of decks", homes[0], "sync")
+            with self._checked_library(homes[0]) as laptop:
+                assert not [
+                    n for each in (laptop, desktop) for n in sync.sync(each, shared).notices
+                ]
+        files = deck_files(homes[0])
+        assert files == deck_files(homes[1]), "the decks differ"
+        for text in (text for name, text in files.items() if name.endswith(".md")):
+            for home in homes:
+                assert text.count(f"> {home.name} {self._runs}\n".encode()) == 1, "an edit was lost"
+
+    def restore(self) -> None:
+        home = self.folder / "restored"
+        with Library(home) as library:
+            if not (home / "decks").exists():
+                shelf.add_deck(library, start_deck(home))
+            saved = backups.back_up(library, self.folder / f"{self._runs}.sqlite")
+            early = saved_events(home), deck_files(home)
+            library.commit([Change(SUSPEND, f"{self._runs}/{n}") for n in range(CARDS)])
+            edit_deck(home, f"after {self._runs}")
+            late = saved_events(home), deck_files(home)
+        self.killer.run("restore", home, "restore", saved)
+        with self._checked_library(home):
+            now = saved_events(home), deck_files(home)
+        assert now in (early, late), "half a restore"
+        if now == early:
+            restoring.restore(home, backups.all_backups(home)[0].path)
+            assert (saved_events(home), deck_files(home)) == late, "a restore cannot be undone"
+
+    def upgrade(self) -> None:
+        home = shutil.copytree(FIRST_RELEASE / "home", self.folder / f"released-{self._runs}")
+        # So many values that most kills fall within the upgrade.
+        exports = [(f"exported deck /{n}.csv", '""') for n in range(10 * CARDS)]
+        with closing(sqlite3.connect(home / DATABASE_NAME)) as connection, connection:
+            connection.executemany("INSERT INTO local VALUES (?, ?)", exports)
+        before = saved_events(home)
+        self.killer.run("upgrade", home, "settings")
+        with self._checked_library(home) as library:
+            (exam,) = unfinished_exams(library, shelf.listed_decks(library))
+        assert exam.entries[0].response, "the exam was lost"
+        assert before <= saved_events(home), "events were lost"
+        assert backups.all_backups(home), "there was no backup"
+        shutil.rmtree(home)
+
+    def _run(self, activity: str, *arguments: object, typed: str = "") -> str:
+        before = saved_events(self.home)
+        output = self.killer.run(activity, self.home, *arguments, typed=typed)
+        assert before <= saved_events(self.home), "events were lost"
         return output
 
-    def _read_until_killed(self, name: str, output: IO[str], kill: Callable[[], None]) -> str:
-        started = time.monotonic()
-        if name not in self._seconds:
-            text = output.read()
-            self._seconds[name] = time.monotonic() - started
-            return text
-        timer = threading.Timer(self.random.uniform(0, self._seconds[name]), kill)
-        timer.start()
-        text = output.read()
-        timer.cancel()
-        return text
-
-    def _saved_events(self) -> set[str]:
-        with closing(sqlite3.connect(self.home / DATABASE_NAME)) as connection:
-            assert connection.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
-            return {event_id for (event_id,) in connection.execute("SELECT id FROM events")}
-
-    def _checked_library(self) -> Library:
+    def _checked_library(self, home: Path) -> Library:
         """Opened as a command opens it, with sound backups, and caches that follow the log."""
-        for made in backups.all_backups(self.home)[:1]:
+        for made in backups.all_backups(home)[:1]:
             backup.check(made.path)
-        library = recovery.open_library(self.home)
+        library = recovery.open_library(home)
         with library.db.write() as tx:
             cached = caches(tx)
             log.rebuild(tx)
@@ -157,20 +173,37 @@ def caches(tx: Transaction) -> object:
     return tx.execute(cards.ROWS).all(), tallies.day_tallies(tx)
 
 
-def event_ids(library: Library) -> set[str]:
-    with library.db.read() as tx:
-        return set(tx.exec_driver_sql("SELECT id FROM events").scalars())
+def start_deck(home: Path) -> Path:
+    folder = home / "decks" / "mine"
+    folder.mkdir(parents=True)
+    for number in range(FILES):
+        (folder / f"{number}.md").write_text(f"## File {number}?\n> Yes\n", encoding="utf-8")
+    return folder
+
+
+def edit_deck(home: Path, word: str) -> None:
+    folder = home / "decks" / "mine"
+    (folder / f"{word}.svg").write_text(f"<svg><text>{word}</text></svg>", encoding="utf-8")
+    for path in folder.glob("*.md"):
+        with path.open("a", encoding="utf-8") as file:
+            file.write(f"\n## {word} in {path.name}?\n> {word}\n")
+
+
+def deck_files(home: Path) -> dict[str, bytes]:
+    """Hidden ones too, so that nothing may be left behind."""
+    files = (path for path in (home / "decks").rglob("*") if path.is_file())
+    return {path.relative_to(home).as_posix(): path.read_bytes() for path in files}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--kills", type=int, default=200)
+    parser.add_argument("--kills", type=int, default=300)
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         trial = Trial(Path(folder), arguments.seed)
         trial.kill(arguments.kills)
-    print("Kills:", ", ".join(f"{count} in {name}" for name, count in trial.kills.items()))
+    print("Kills:", ", ".join(f"{count} in {name}" for name, count in trial.killer.kills.items()))
     print(f"All {trial.answers_shown:,} answers with feedback were kept, in a sound database.")
 
 

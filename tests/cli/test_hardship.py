@@ -43,9 +43,9 @@ def study(deck, before=(), **options):
 def test_a_kill_loses_no_answer_whose_feedback_was_shown(tmp_path):
     trial = Trial(tmp_path, seed=1)
 
-    trial.kill(3)
+    trial.kill(6)
 
-    assert trial.kills == {"study": 1, "import": 1, "sync": 1}
+    assert list(trial.killer.kills.values()) == [1] * 6
 
 
 def test_two_windows_lose_and_double_nothing(deck):
