@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from initquiz.deck.conflicts import original_of, unfinished_merges
+from initquiz.deck.conflicts import merge_problem, original_of, unfinished_merges
 from initquiz.errors import Place, Problem, ProblemError, UserError
 from initquiz.language import tr
 
@@ -23,11 +23,9 @@ _NO_NOTE = r"(?!##? \S.*\n+>|## )"
 _FRONT_MATTER = re.compile(rf"\s*---[ \t]*\n(?:{_NO_NOTE}.*\n)*?(?:---|\.\.\.)[ \t]*(?:\n|\Z)")
 _LONGEST_FRONT_MATTER = 100_000
 _ENTRY = re.compile(r"(\w+)[ \t]*[:：](.*)")
-# As in YAML, except that a title may be "Problem set #3".
-_COMMENT = re.compile(r"(?:^|\s)#.*")
-_COMMENT_AFTER_PROSE = re.compile(r"(?:^|\s)#(?:\s.*)?$")
+# As in YAML, except that a value may be "Problem set #3".
+_COMMENT = re.compile(r"\s#(?![0-9]).*")
 _QUOTED = re.compile(r"""(["'])(.*?)\1(?:\s+#.*)?""")
-_WITHOUT_PROSE = ("deck", "lang", "tolerance")
 _TRANSLATION = re.compile(r"(.+)\.([a-z]{2})(?:[-_][a-z]+)?(\.md)", re.IGNORECASE)
 
 
@@ -159,9 +157,8 @@ def read_text(path: Path, name: str) -> Text:
     text = _split_front_matter(whole)
     body, offset, problems = text.body, len(whole) - len(text.body), []
     for marker, start, end in reversed(unfinished_merges(whole)):
-        message = tr("A merge was left unfinished here, so these notes are left out.")
-        remedy = tr("Keep the lines that you want, and delete <<<<<<<, ======= and >>>>>>>.")
-        problems.append(Problem(Place(name, whole.count("\n", 0, marker) + 1), message, remedy))
+        place = Place(name, whole.count("\n", 0, marker) + 1)
+        problems.append(merge_problem(place, is_in_code=start == end))
         start, end = max(start - offset, 0), max(end - offset, 0)
         # As many lines as before, so that the other notes keep their places.
         body = body[:start] + re.sub(r"[^\n]", " ", body[start:end]) + body[end:]
@@ -203,7 +200,7 @@ def front_matter_key(line: str) -> str:
 
 def front_matter_line(key: str, value: str) -> str:
     value = " ".join(value.split())
-    return f"{key}: {value}" if _value_of(key, value) == value else f'{key}: "{value}"'
+    return f"{key}: {value}" if _value_of(value) == value else f'{key}: "{value}"'
 
 
 def _split_front_matter(text: str) -> Text:
@@ -212,14 +209,12 @@ def _split_front_matter(text: str) -> Text:
     entries = [(entry, number) for number, line in lines if (entry := _ENTRY.match(line))]
     if not match or not entries:
         return Text({}, text, 1)
-    front_matter = {
-        entry[1].lower(): _value_of(entry[1].lower(), entry[2].strip()) for entry, _ in entries
-    }
+    front_matter = {entry[1].lower(): _value_of(entry[2].strip()) for entry, _ in entries}
     key_lines = {entry[1].lower(): number for entry, number in entries}
     return Text(front_matter, text[match.end() :], match[0].count("\n") + 1, key_lines)
 
 
-def _value_of(key: str, written: str) -> str:
+def _value_of(written: str) -> str:
     if quoted := _QUOTED.fullmatch(written):
         return quoted[2]
-    return (_COMMENT if key in _WITHOUT_PROSE else _COMMENT_AFTER_PROSE).sub("", written).strip()
+    return _COMMENT.sub("", written).strip()

@@ -3,6 +3,8 @@
 import unicodedata
 from hashlib import blake2b
 
+CLASH_TAG = "clash"  # Of the second text of a note that two machines have both changed.
+
 
 def wording(text: str) -> str:
     """`text` without the differences that nobody can see."""

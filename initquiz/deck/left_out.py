@@ -1,15 +1,16 @@
-"""The Markdown files in a deck's folder that give no cards, though their owner may expect some."""
+"""The Markdown files in a deck's folder that are not read as their owner may expect."""
 
 import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from initquiz.deck.conflicts import original_of
+from initquiz.deck.conflicts import original_of, possible_original_of
 from initquiz.deck.files import language_of, markdown_files, sources_among
 from initquiz.errors import Place, Problem
 from initquiz.language import tr
 
 _START_BYTES = 16_000
+_HEADING = re.compile(rb"(?m)^## +(\S.*?)\s*$")
 _FIRST_NOTE = re.compile(
     rb"(?ims)^## .*?(?:<!--[^>]*?\bid\s*[:=]\s*([^\s;]+?)\s*(?:;|-->)|^##? |\Z)"
 )
@@ -23,7 +24,17 @@ def left_out(path: Path) -> Iterator[Problem]:
     for name in sorted(files.keys() - set(names)):
         message = tr("{name} is no file inside the deck's folder, so it is left out.", name=name)
         yield Problem(Place(name, 1), message, tr("Put a copy of the file in its place."))
-    for name in sorted(set(names) - set(sources_among(names))):
+    sources = set(sources_among(names))
+    for name in sorted(sources):
+        original = possible_original_of(name)
+        if original != name and original in sources and _repeats(path / name, path / original):
+            message = tr(
+                "{name} looks like a copy of {original}, and the cards of both are asked.",
+                name=name,
+                original=original,
+            )
+            yield Problem(Place(name, 1), message, tr("Merge the two, and delete it."), "warning")
+    for name in sorted(set(names) - sources):
         if (original := original_of(name)) != name:
             message = tr(
                 "{name} is a sync tool's copy of {original}, so it is left out.",
@@ -40,11 +51,24 @@ def left_out(path: Path) -> Iterator[Problem]:
             yield Problem(Place(name, 1), message, tr("If it is none, rename it."), "warning")
 
 
+def _repeats(copy: Path, original: Path) -> bool:
+    """Whether most of its first questions are the original's."""
+    own, others = (set(_HEADING.findall(_start_of(file))) for file in (copy, original))
+    return 2 * len(own & others) > len(own)
+
+
+def _start_of(file: Path) -> bytes:
+    try:
+        with file.open("rb") as stream:
+            return stream.read(_START_BYTES)
+    except OSError:
+        return b""  # `check` tells of that.
+
+
 def _translates(folder: Path, name: str, source: str) -> bool:
     """Whether its first note, if it has one, has an id that the source has too."""
+    note = _FIRST_NOTE.search(_start_of(folder / name))
     try:
-        with (folder / name).open("rb") as file:
-            note = _FIRST_NOTE.search(file.read(_START_BYTES))
         return not note or bool(note[1] and note[1] in (folder / source).read_bytes())
     except OSError:
-        return True  # `check` tells of that.
+        return True

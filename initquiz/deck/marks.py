@@ -15,6 +15,7 @@ _NOTES_SHARED_BY_CHANCE = 2
 _IDS_SHARED_BY_CHANCE = 10
 # Lists of words in two like languages agree in many rows, but not in three of four.
 _AGREEMENTS_FOR_A_CORRECTION = 3
+_AGREEMENTS_IN_AN_EXCERPT = 10  # For a correction, where one file is much the larger.
 
 
 class Mark(NamedTuple):
@@ -41,28 +42,47 @@ def mark_of_block(block: Block) -> Mark:
     return mark_of(draft_note(block, "", []) or Note(block.source, block.source), block.source)
 
 
-def shared_notes(old: Sequence[Mark], new: Sequence[Mark]) -> int:
-    """How many notes two versions of one deck have in common. It is 0 if they may be two decks."""
-    by_id = {mark.id: mark for mark in old if mark.is_universal}
-    same_ids = [(by_id[mark.id], mark) for mark in new if mark.id in by_id]
-    if len(same_ids) > _IDS_SHARED_BY_CHANCE:
-        shared = len(same_ids)
-    elif by_id or any(mark.is_universal for mark in new):
-        shared = sum(a.question == b.question or a.answer == b.answer for a, b in same_ids)
-    else:
-        shared = _agreeing(old, new)
+def shared_notes(old: Sequence[Mark], new: Sequence[Mark], *, has_guids: bool = False) -> int:
+    """How many notes two versions of one deck have in common. It is 0 if they may be two decks.
+
+    With `has_guids`, the ids were drawn at random by a program, and many equal ones suffice.
+    """
     fewer, more = sorted((len(old), len(new)))
+    by_id = {mark.id: mark for mark in old if mark.is_universal}
+    pairs = [(by_id[mark.id], mark) for mark in new if mark.id in by_id]
+    if not has_guids:
+        shared = _agreeing_unless_contradicted(old, new)
+    elif len(pairs) > _IDS_SHARED_BY_CHANCE:
+        shared = len(pairs)
+    else:
+        shared = sum(a.question == b.question or a.answer == b.answer for a, b in pairs)
     # Unrelated decks may well have a note or two in common, and that may be all of a small one.
     is_telling = shared > _NOTES_SHARED_BY_CHANCE or 2 * shared >= more
     return shared if is_telling and 2 * shared > fewer else 0
 
 
-def _agreeing(old: Sequence[Mark], new: Sequence[Mark]) -> int:
+def agreeing_notes(old: Sequence[Mark], new: Sequence[Mark]) -> int:
+    return len(_contents(old) & _contents(new))
+
+
+def _agreeing_unless_contradicted(old: Sequence[Mark], new: Sequence[Mark]) -> int:
     """Word lists for two languages ask the same questions, so it takes the answers to tell."""
-    before, now = ({(mark.question, mark.answer) for mark in marks} for marks in (old, new))
-    asked_before, asked_now = (Counter(q for q, _ in own) for own in (before - now, now - before))
+    before, now = _contents(old), _contents(new)
+    asked_before, asked_now = (
+        Counter(q for _, q, _ in own) for own in (before - now, now - before)
+    )
     agreeing, corrected = len(before & now), (asked_before & asked_now).total()
-    return agreeing if corrected <= max(agreeing / _AGREEMENTS_FOR_A_CORRECTION, 1) else 0
+    is_most_of_both = 2 * agreeing >= max(len(before), len(now))
+    allowed = (
+        max(agreeing // _AGREEMENTS_FOR_A_CORRECTION, 1)
+        if is_most_of_both
+        else agreeing // _AGREEMENTS_IN_AN_EXCERPT
+    )
+    return agreeing if corrected <= allowed else 0
+
+
+def _contents(marks: Sequence[Mark]) -> set[tuple[str, int, int]]:
+    return {(mark.id if mark.is_universal else "", mark.question, mark.answer) for mark in marks}
 
 
 def _answer_of(note: Note) -> str:

@@ -1,9 +1,11 @@
 """Which files a deck may show or play. Every reader and writer of media asks here."""
 
 import re
+from collections.abc import Iterable
 from pathlib import Path, PurePath
+from urllib.parse import unquote
 
-from initquiz.deck.files import file_inside
+from initquiz.deck.files import file_inside, normalized
 
 START_BYTES = 4096
 
@@ -62,6 +64,13 @@ def picture_inside(folder: Path, path: str | Path) -> Path | None:
     file = file_inside(folder, path)
     is_picture = file and _suffix(file.name) in _PICTURES and picture_type(_start_of(file))
     return file if is_picture else None
+
+
+def mentioned(names: Iterable[str], texts: Iterable[str]) -> list[str]:
+    """Those of these pictures and sounds that some text names, as a link to one does."""
+    media = list(filter(is_media_name, names))
+    text = normalized(unquote("\n".join(texts))) if media else ""
+    return [name for name in media if normalized(name) in text]
 
 
 def _suffix(name: str) -> str:

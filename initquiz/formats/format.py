@@ -36,8 +36,8 @@ class Past(NamedTuple):
 class Entry(NamedTuple):
     """One note, row or question of the source. It may take several notes to say it.
 
-    A note's id that starts with twelve hexadecimal digits is taken to be unique in the world, and
-    is enough to recognize its deck. Any other, such as "q1", may occur in an unrelated file too.
+    A note's id that starts with twelve hexadecimal digits is taken to be unique in the world.
+    Any other, such as "q1", may occur in an unrelated file too.
     """
 
     where: str
@@ -54,6 +54,7 @@ class Source:
     size: int = 0  # About how many entries there are.
     skipped: list[Loss] = field(default_factory=list)  # Whole entries, which are not in `entries`.
     losses: list[Loss] = field(default_factory=list)  # Parts of entries that did come along.
+    has_guids: bool = False  # Whether a program drew its notes' ids at random.
     # What the reader had to assume, such as which row was the header, and how to say otherwise.
     remarks: list[str] = field(default_factory=list)
     # By a bare file name. Notes refer to it as media/NAME.

@@ -48,8 +48,12 @@ def add(
     shared: FolderStore | None,
     earlier: Mapping[str, Saved],
     advance: Callable[[], object],
+    rereads: Callable[[str], bool],
 ) -> None:
-    """Notes go inside the backup. So does the rest, unless there is a `shared` folder for it."""
+    """Notes go inside the backup. So does the rest, unless there is a `shared` folder for it.
+
+    What that holds already is trusted, except for the content ids that it `rereads`.
+    """
     backup.executescript(f"{_DROP}; {_CREATE}; BEGIN")
     inside = BackupStore(backup)
     stamps = {name: stamp_of(file) for name, file in files.items()}
@@ -58,9 +62,11 @@ def add(
     def share(name: str) -> str:
         assert shared is not None
         before = earlier.get(name)
-        if before and before.stamp == stamps[name] and shared.has(before.content):
-            return before.content
-        return shared.add(chunks_of_file(files[name]))
+        is_known = before and before.stamp == stamps[name] and shared.has(before.content)
+        content = before.content if before and is_known else shared.add(chunks_of_file(files[name]))
+        if rereads(content) and not shared.is_sound(content):
+            return shared.add(chunks_of_file(files[name]), afresh=True)
+        return content
 
     def note(name: str, content: str) -> None:
         row = [name.encode(errors="surrogateescape"), content, stamps[name]]

@@ -139,6 +139,20 @@ def keys_in(tx: Transaction, deck: int, keys: Iterable[str]) -> set[str]:
     return {k for batch in batches(keys) for k in tx.scalars(query.where(cards.c.key.in_(batch)))}
 
 
+def keys_elsewhere(tx: Transaction, deck: int, keys: Iterable[str]) -> set[str]:
+    """Those of `keys` that another deck has."""
+    query = select(cards.c.key).where(cards.c.deck != deck, cards.c.key.in_(_KEYS))
+    return {key for batch in batches(keys) for key in tx.scalars(query, {"keys": batch})}
+
+
+def twin_of(tx: Transaction, row: CardRow) -> CardRow | None:
+    """The same card of the very same note, in a deck that was indexed later."""
+    query = ROWS.where(cards.c.number > row.number, cards.c.source == row.source)
+    twins = [twin for twin in map(row_of, tx.execute(query)) if twin.deck != row.deck]
+    part = row.key.removeprefix(row.family) if len(twins) > 1 else ""
+    return next((twin for twin in twins if twin.key.endswith(part)), None)
+
+
 def repeated(tx: Transaction, deck: int, keys: Iterable[str]) -> list[str]:
     """Those of `keys` that several of the deck's notes have."""
     query = select(cards.c.key).where(cards.c.deck + 0 == deck, cards.c.key.in_(_KEYS))

@@ -1,5 +1,6 @@
 """Opening the database, and its transactions."""
 
+import json
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
@@ -29,6 +30,10 @@ class StorageError(UserError):
 
 class DamagedError(StorageError):
     """The file is not a sound database."""
+
+
+class SpoiltValueError(Exception):
+    """SQLite checks its pages, and not what they hold."""
 
 
 class OutdatedError(StorageError):
@@ -81,6 +86,9 @@ class Database:
         try:
             with self._engine.connect() as connection:
                 yield connection
+        except SpoiltValueError as error:
+            self.damage = damaged(self.path)
+            raise self.damage from error
         except DBAPIError as error:
             problem = explained(error.orig, self.path)
             if problem is None:
@@ -139,6 +147,13 @@ def execute_many(
         tx.exec_driver_sql(sql, batch)
 
 
+def stored_json(text: str) -> Any:
+    try:
+        return json.loads(text)
+    except ValueError as error:
+        raise SpoiltValueError from error
+
+
 def batches(items: Iterable[Item], size: int = 500) -> Iterator[list[Item]]:
     iterator = iter(items)
     while batch := list(islice(iterator, size)):
@@ -161,6 +176,8 @@ def _configure(connection: sqlite3.Connection, _record: object) -> None:
 
 def explained(error: BaseException | None, path: Path) -> StorageError | None:
     """What an error of SQLite's means to the learner, unless it is a fault of ours."""
+    if str(error).startswith(("Could not decode to UTF-8", "malformed JSON")):
+        return damaged(path)
     match getattr(error, "sqlite_errorcode", 0) & 0xFF:
         case sqlite3.SQLITE_CORRUPT | sqlite3.SQLITE_NOTADB:
             return damaged(path)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from sqlalchemy import bindparam, delete, insert, select, update
 
 from initquiz.deck.blocks import Block
-from initquiz.store.database import Transaction
+from initquiz.store.database import Transaction, stored_json
 from initquiz.store.schema import decks, files, topics
 
 BUILT_IN = "<built-in>"  # The location of the course.
@@ -39,11 +39,9 @@ class FileRow(NamedTuple):
 
 def all_decks(tx: Transaction) -> list[DeckRow]:
     rows = tx.execute(select(decks).order_by(decks.c.number))
-    return [DeckRow(r.number, r.location, r.listed, r.id, json.loads(r.front_matter)) for r in rows]
-
-
-def deck_at(tx: Transaction, location: str) -> DeckRow | None:
-    return next((row for row in all_decks(tx) if row.location == location), None)
+    return [
+        DeckRow(r.number, r.location, r.listed, r.id, stored_json(r.front_matter)) for r in rows
+    ]
 
 
 def add_deck(tx: Transaction, location: str) -> DeckRow:

@@ -26,7 +26,10 @@ class Value(Generic[T]):
             return None
         import msgspec  # Most starts read no value, and are 8 ms quicker without it.
 
-        return msgspec.json.decode(text, type=self.shape)
+        try:
+            return msgspec.json.decode(text, type=self.shape)
+        except msgspec.DecodeError:
+            return None  # The disk has spoilt it, and whoever asks can start afresh.
 
     def put(self, tx: Transaction, value: T | None, key: str = "") -> None:
         """None removes the value."""

@@ -13,7 +13,7 @@ from initquiz.schedule.events import Event, heirs, history
 from initquiz.schedule.memory import Memory, replay
 from initquiz.schedule.settings import Settings, settings_from
 from initquiz.store import tallies
-from initquiz.store.database import Transaction, batches, execute_many
+from initquiz.store.database import Transaction, batches, execute_many, stored_json
 from initquiz.store.schema import cards, events
 
 Advance = Callable[[int], object]  # Is told how many more steps are done.
@@ -177,7 +177,7 @@ def read_settings(tx: Transaction) -> Settings:
 def event_of(row: Sequence[Any]) -> Event:
     """The event in a row of EVENT_COLUMNS."""
     at_ms, event_id, action, day, kind, subject, payload = row
-    return Event(at_ms, event_id, action, day, kind, subject, json.loads(payload))
+    return Event(at_ms, event_id, action, day, kind, subject, stored_json(payload))
 
 
 class _Reader:
@@ -197,7 +197,7 @@ class _Reader:
         found = defaultdict(list)
         rows = self._tx.execute(_ABOUT, {"subjects": subjects}).all()
         # One call parses all the payloads in a third of the time that a call for each takes.
-        payloads = json.loads(f"[{','.join([row[-1] for row in rows])}]")
+        payloads = stored_json(f"[{','.join([row[-1] for row in rows])}]")
         for (*fields, subject, _), payload in zip(rows, payloads, strict=True):
             found[subject].append(Event._make((*fields, subject, payload)))
         self._events.update({subject: found[subject] for subject in subjects})

@@ -5,13 +5,25 @@ from collections.abc import Collection
 from sqlalchemy import select
 from sqlalchemy.exc import IntegrityError
 
-from initquiz.store import log, schema
-from initquiz.store.database import Database, Transaction
+from initquiz.schedule.validity import checked
+from initquiz.store import decks, log, schema
+from initquiz.store.database import Database, SpoiltValueError, Transaction
 from initquiz.store.salvage import Remains, Rows
 
 TABLES = ("decks", "orphans", "local", "later_fields")
 
 _AS_IN_VERSION_1 = ("decks", "orphans")
+
+
+def require_sound_values(tx: Transaction) -> None:
+    """Read every value that is no cache. One that a disk has spoilt passes SQLite's own checks."""
+    for table in TABLES:
+        tx.exec_driver_sql(f"SELECT * FROM {table}").all()
+    for row in tx.execute(select(*log.EVENT_COLUMNS)):
+        try:
+            checked(log.event_of(row)._asdict())
+        except ValueError as error:
+            raise SpoiltValueError from error
 
 
 def refill(tx: Transaction, remains: Remains) -> list[str]:
@@ -38,7 +50,9 @@ def _fill(tx: Transaction, table: str, rows: Rows) -> bool:
     try:
         if rows:
             tx.exec_driver_sql(f"INSERT INTO {table} VALUES ({places})", list(rows))
-    except IntegrityError:
+        if table == "decks":
+            decks.all_decks(tx)
+    except (IntegrityError, SpoiltValueError):
         tx.exec_driver_sql(f"DELETE FROM {table}")
         return False
     return True

@@ -1,13 +1,12 @@
 """Attempts and mistakes, summed by day."""
 
-import json
 from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 from sqlalchemy import TextClause, bindparam, delete, select, text
 
 from initquiz.schedule.events import DECKS, RENAME
-from initquiz.store.database import Transaction, batches
+from initquiz.store.database import Transaction, batches, stored_json
 from initquiz.store.schema import decks, events, tallies, trap_tallies
 
 # An imported log lies in the order of its cards, so going through it by day jumps about.
@@ -89,12 +88,12 @@ def trap_tallies_since(tx: Transaction, since_day: int = 0) -> list[TrapTally]:
 
 
 def was_renamed_to(tx: Transaction, deck_id: str) -> bool:
-    return any(json.loads(payload)["new"] == deck_id for _, payload in tx.execute(_RENAMES))
+    return any(stored_json(payload)["new"] == deck_id for _, payload in tx.execute(_RENAMES))
 
 
 def current_ids(tx: Transaction) -> Callable[[str, int], str]:
     """Gives today's id of the deck that had some id on some day."""
-    renames = [(day, json.loads(payload)) for day, payload in tx.execute(_RENAMES)]
+    renames = [(day, stored_json(payload)) for day, payload in tx.execute(_RENAMES)]
     here = set(tx.scalars(select(decks.c.id))) if renames else set()
 
     def id_now(deck_id: str, day: int) -> str:

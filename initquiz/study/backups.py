@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
 from datetime import date
+from functools import partial
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -103,7 +104,7 @@ def back_up(library: Library, file: Path | None, progress: Progress | None = Non
     if file.is_dir():
         file /= f"initquiz-{date.fromordinal(library.today)}.sqlite"
     _refuse_to_destroy(library, file.resolve())
-    _write(library.home, file.resolve(), None, progress)
+    _write(library.home, file.resolve(), None, progress, lambda _: False)
     return file
 
 
@@ -147,7 +148,8 @@ def _add(home: Path, day: int, reason: str, progress: Progress | None) -> Path:
             raise UserError(
                 tr("The disk is too full for a backup in {path}. Free some space.", path=folder)
             )
-        _write(home, path, None if reason == _MANUAL else shared_media(folder), progress)
+        shared = None if reason == _MANUAL else shared_media(folder)
+        _write(home, path, shared, progress, partial(_is_worth_rereading, reason, day))
     except OSError as error:
         cause = f"{error.strerror} ({error.filename})" if error.filename else error.strerror
         raise UserError(
@@ -156,7 +158,18 @@ def _add(home: Path, day: int, reason: str, progress: Progress | None) -> Path:
     return path
 
 
-def _write(home: Path, target: Path, shared: FolderStore | None, progress: Progress | None) -> None:
+def _is_worth_rereading(reason: str, day: int, content_id: str) -> bool:
+    """Before a restore deletes the originals, all shared media. Each day, a sixteenth of them."""
+    return reason == "before-restore" or (reason == "daily" and content_id[:1] == f"{day % 16:x}")
+
+
+def _write(
+    home: Path,
+    target: Path,
+    shared: FolderStore | None,
+    progress: Progress | None,
+    rereads: Callable[[str], bool],
+) -> None:
     files = home_decks.all_files(home)
     pages = saved = 0
 
@@ -172,7 +185,7 @@ def _write(home: Path, target: Path, shared: FolderStore | None, progress: Progr
         copying(pages, pages)
 
     def add_files(made: sqlite3.Connection) -> None:
-        backup_files.add(made, files, shared, _last_saved(home) if shared else {}, advance)
+        backup_files.add(made, files, shared, _last_saved(home) if shared else {}, advance, rereads)
 
     backup.copy(home / DATABASE_NAME, target, add_files, copying)
 
@@ -213,10 +226,10 @@ def _chunks_in(file: Path) -> set[str]:
 
 def _sweep(folder: Path) -> None:
     """Remove what was left by backups and restores that were cut short."""
-    for partial in folder.glob(f".*{backup.PARTIAL}*"):
+    for draft in folder.glob(f".*{backup.PARTIAL}*"):
         with suppress(OSError):
-            if abs(time.time() - partial.stat().st_mtime) > _ABANDONED_SECONDS:
-                partial.unlink()
+            if abs(time.time() - draft.stat().st_mtime) > _ABANDONED_SECONDS:
+                draft.unlink()
 
 
 def _refuse_to_destroy(library: Library, file: Path) -> None:

@@ -71,7 +71,7 @@ class Browser:
             for listed in self.cards(numbers[start : start + _PAGE]).values():
                 if (name := (listed.card.deck.id, listed.card.key)) not in seen:
                     seen.add(name)
-                    yield listed
+                    yield self._as_studied(listed)
             if progress:
                 progress(start, len(numbers))
 
@@ -89,6 +89,15 @@ class Browser:
 
     def undo(self, done: Sequence[Event]) -> None:
         self._library.commit(events.voiding(done))
+
+    def _as_studied(self, listed: Listed) -> Listed:
+        """Of two notes with one id, the one that counts."""
+        for shelved in self._shelf.values():
+            if shelved.repeated_ids and shelved.id == listed.card.deck.id:
+                with self._library.db.read() as tx:
+                    row = cards.find(tx, shelved.number, listed.card.key)
+                return (row and listed_of(row, shelved)) or listed
+        return listed
 
     @cached_property
     def _translations(self) -> list[tuple[str, str]]:

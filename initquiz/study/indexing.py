@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import chain
 from pathlib import Path
 
 from initquiz import __version__, locations
@@ -23,7 +23,7 @@ from initquiz.store.decks import BUILT_IN, DeckRow, FileRow
 from initquiz.store.disk import stamp_of
 from initquiz.study import namesakes, renames
 from initquiz.study.library import Library
-from initquiz.study.succession import hand_over, wording_of_card, wording_of_row
+from initquiz.study.succession import hand_over, moves_by_note_id
 
 # For each deck, by its number: the keys of the cards whose id another note has too.
 REPEATED_IDS = local.Value("repeated ids", list[str])
@@ -45,6 +45,14 @@ def path_of(library: Library, location: str) -> Path:
     return locations.BUILT_IN_DECK if location == BUILT_IN else library.home / location
 
 
+def row_at(library: Library, tx: Transaction, path: Path) -> DeckRow | None:
+    """A folder on the way to a deck may have become a link since the deck was added."""
+    rows, location = decks.all_decks(tx), location_of(library, path)
+    same = (row for row in rows if row.location == location)
+    linked = (row for row in rows if path_of(library, row.location).resolve() == path.resolve())
+    return next(chain(same, linked), None)
+
+
 def is_current(tx: Transaction, number: int, path: Path) -> bool:
     stamps = {name: stamp_of(file) for name, file in deck_files(path).items()}
     return stamps == {name: row.stamp for name, row in decks.files_of(tx, number).items()}
@@ -62,9 +70,8 @@ def reindex(
 
     If its id has changed, it `takes_statistics` and the plan from the old id.
     """
-    location = location_of(library, path)
-    known = decks.deck_at(tx, location)
-    row = known or decks.add_deck(tx, location)
+    known = row_at(library, tx, path)
+    row = known or decks.add_deck(tx, location_of(library, path))
     files = deck_files(path)
     indexed = decks.files_of(tx, row.number)
     # Taken before reading, so that a save in between is noticed next time.
@@ -75,7 +82,8 @@ def reindex(
     front_matter = row.front_matter if header in files else {}
     if header in changed and (text := texts.peek(header)):
         front_matter = text.front_matter
-    deck = _with_own_id(library, tx, row, describe_deck(path, front_matter))
+    declared = describe_deck(path, front_matter)
+    deck = _with_own_id(library, tx, row, declared)
     upgraded = any(not file.stamp.startswith(f"{__version__} ") for file in indexed.values())
     edit = _Edit(tx, deck, row.number, keeps_unchanged=deck.id == row.id and not upgraded)
     changed = changed if edit.keeps_unchanged else list(files)
@@ -89,7 +97,11 @@ def reindex(
     row = row._replace(id=deck.id, front_matter=front_matter, listed=bool(former and former.listed))
     decks.save_deck(tx, row)
     unplaced = Counter() if former else renames.orphans_by_deck(tx)
-    hand_over(library, tx, deck, row.number, edit.left, edit.came, edit.lost_files)
+    moves = []
+    # A namesake that is given its own id leaves the history under the old id to the other deck.
+    if former and former.id != deck.id and not (known and deck.id != declared.id):
+        moves = moves_by_note_id(former.id, edit.left, edit.came)
+    hand_over(library, tx, deck, row.number, edit.left, edit.came, edit.lost_files, moves)
     _note_repeated_ids(tx, row.number, edit.came)
     former_id = former.id if former else renames.adopted_from(tx, unplaced)
     if former_id and takes_statistics:
@@ -220,23 +232,20 @@ def _tagged(topics: Iterable[Topic]) -> list[tuple[str, tuple[str, ...]]]:
 
 
 def _take_over(library: Library, edit: _Edit) -> DeckRow | None:
-    """If a new deck is a missing one, moved or renamed, take the place of that and return it."""
+    """If a new deck is an indexed one, moved or renamed, take the place of that and return it."""
     for row in decks.all_decks(edit.tx):
-        if not path_of(library, row.location).exists() and _succeeds(edit, row):
+        path = path_of(library, row.location)
+        if row.number == edit.number or row.location == BUILT_IN:
+            continue
+        if not path.exists():
+            has_moved = row.id == edit.deck.id or namesakes.has_moved(edit.tx, row, edit.came)
+        else:
+            has_moved = (
+                not is_current(edit.tx, row.number, path)
+                and namesakes.has_moved(edit.tx, row, edit.came)
+                and namesakes.is_replaced(edit.tx, row, path)
+            )
+        if has_moved:
             edit.lose_deck(row.number)
             return row
     return None
-
-
-def _succeeds(edit: _Edit, missing: DeckRow) -> bool:
-    if missing.id == edit.deck.id:
-        return True
-    sample = list(islice(cards.in_deck(edit.tx, missing.number), namesakes.SAMPLE))
-    now = {new.question: new.answer for new in map(wording_of_card, edit.came)}
-    answers = set(now.values())
-    before = [old for row in sample if (old := wording_of_row(row, edit.deck))]
-    unchanged = sum(now.get(old.question) == old.answer for old in before)
-    same_answer = sum(old.answer in answers for old in before)
-    # One question may have been mended on the way. If all differ, it is another deck, such as
-    # the same words in another language.
-    return 2 * min(same_answer, unchanged + 1) > len(sample)

@@ -3,19 +3,16 @@
 The Xavier and He versions of one question are far more alike than an honest rewording is.
 """
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from difflib import SequenceMatcher
 from functools import lru_cache
 from itertools import pairwise
 
+from initquiz.deck.retouching import is_retouched
 from initquiz.store.orphans import Wording
 
 _COMMON_ANSWERS = frozenset({"true", "false", "yes", "none", "both", "はい", "いいえ", "아니요"})
 _DISTINCTIVE_BYTES = 3
-_RETOUCHED = 0.75
-_COMPARED_CHARACTERS = 300
 _MOST_COMPARED = 100
 
 
@@ -39,8 +36,8 @@ def match_edits(
             found = [
                 (a, b)
                 for a, b in found
-                if _is_distinctive(b.answer)
-                and _is_retouched(a.question, b.question)
+                if is_distinctive(b.answer)
+                and is_retouched(a.question, b.question)
                 and answer_is_unique(b)
             ]
         pairs += found
@@ -63,18 +60,7 @@ def _unique_pairs(
     return [(a[0], b[0]) for a, b in groups.values() if len(a) == len(b) == 1]
 
 
-def _is_retouched(before: str, after: str) -> bool:
-    """Whether it is the same question, mended or spelled out."""
-    shorter, longer = sorted(
-        (set(re.findall(r"\w+", text.casefold())) for text in (before, after)), key=len
-    )
-    if shorter and shorter <= longer:
-        return True
-    old, new = (text[:_COMPARED_CHARACTERS].casefold() for text in (before, after))
-    return SequenceMatcher(None, old, new, autojunk=False).ratio() >= _RETOUCHED
-
-
-def _is_distinctive(answer: str) -> bool:
+def is_distinctive(answer: str) -> bool:
     # In bytes, so that one Chinese character or Korean syllable is enough.
     bare = answer.casefold().strip(".。!")
     return len(bare.encode()) >= _DISTINCTIVE_BYTES and bare not in _COMMON_ANSWERS

@@ -1,6 +1,6 @@
 """Computing every cache afresh, and making a sound database out of a damaged one."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from itertools import count
 from pathlib import Path
@@ -10,7 +10,7 @@ from initquiz.errors import UserError
 from initquiz.language import tr, tr_count
 from initquiz.store import backup, decks, log, refilling, salvage, search, tallies
 from initquiz.store.database import DamagedError, Database
-from initquiz.study import home_decks, indexing, log_sync, recovery, shelf
+from initquiz.study import backups, home_decks, indexing, log_sync, recovery, shelf
 from initquiz.study.indexing import Progress
 from initquiz.study.library import DATABASE_NAME, Library
 
@@ -29,20 +29,28 @@ class Rebuilt(NamedTuple):
 
 
 def rebuild(home: Path, progress: Progress | None = None) -> Rebuilt:
-    mended = None
     try:
         with recovery.open_library(home) as library:
             library.db.check(thoroughly=True)
+            with library.db.read() as tx:
+                refilling.require_sound_values(tx)
+            return Rebuilt(_recompute(library, progress), None)
     except DamagedError:
         mended = repair(home, None)
-    with Library(home) as library, library.db.write() as tx:
+    with Library(home) as library:
+        return Rebuilt(_recompute(library, progress), mended)
+
+
+def _recompute(library: Library, progress: Progress | None) -> int:
+    """Returns how many answers the log has."""
+    with library.db.write() as tx:
         decks.forget_stamps(tx)
         for row in decks.all_decks(tx):
             if (path := indexing.path_of(library, row.location)).exists():
                 indexing.reindex(library, tx, path)
         search.forget(tx)
         log.rebuild(tx, progress)
-        return Rebuilt(sum(day.attempts for day in tallies.day_tallies(tx)), mended)
+        return sum(day.attempts for day in tallies.day_tallies(tx))
 
 
 def repair(home: Path, chosen_backup: Path | None) -> Repair:
@@ -67,8 +75,10 @@ def repair(home: Path, chosen_backup: Path | None) -> Repair:
             log_sync.start_over(tx)
         aside = _places_aside(home)[-1]
         backup.supplant(database, draft, aside)
-    if not used and "decks" in lacking:
-        _list_home_decks(home)
+    if "decks" in lacking:
+        _list_home_decks(
+            home, but=set(map(backups.deck_of, backups.files_in(used) if used else ()))
+        )
     return Repair(aside if aside.exists() else None, is_whole, None if is_whole else used)
 
 
@@ -123,8 +133,10 @@ def _places_aside(home: Path) -> list[Path]:
     return places
 
 
-def _list_home_decks(home: Path) -> None:
+def _list_home_decks(home: Path, but: Collection[str]) -> None:
+    """Those that no list is left of."""
     with Library(home) as library:
         for path in sorted(home_decks.folder_of(home).glob("[!.]*")):
             with suppress(UserError):
-                shelf.add_deck(library, path)
+                if path.name not in but:
+                    shelf.add_deck(library, path)

@@ -1,17 +1,17 @@
 """Going back to a backup: the database and the home's decks together, or neither."""
 
 import shlex
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from initquiz.errors import UserError, did_you_mean
 from initquiz.language import tr, tr_count
-from initquiz.store import backup, backup_files, decks
+from initquiz.store import backup, backup_files
 from initquiz.store.backup_files import BackupStore, Saved
 from initquiz.store.contents import MissingContentError
 from initquiz.store.database import DamagedError
-from initquiz.study import backups, home_decks, indexing, log_sync, rebuilding, shelf, sync
+from initquiz.study import backups, home_decks, log_sync, rebuilding, shelf, sync
 from initquiz.study.journal import FileChange, settle
 from initquiz.study.library import DATABASE_NAME, Library
 from initquiz.study.rebuilding import Repair
@@ -27,23 +27,25 @@ class Restored:
     answers_undone: int = 0
     files_changed: int = 0
     files_lacking: list[str] = field(default_factory=list)
+    unlisted_decks: list[Path] = field(default_factory=list)  # Added since the backup.
     missing_decks: dict[str, Path] = field(default_factory=dict)
 
 
 def restore(home: Path, file: Path, progress: backup.Progress | None = None) -> Restored:
     restored = Restored(_checked(home, file), sync.folder_of(home))
+    before: dict[str, Path] = {}
     try:
         with open_library(home) as library:
+            before = shelf.deck_paths(library)
             _overwrite(library, restored, progress)
     except DamagedError:
         restored.repair = rebuilding.repair(home, restored.backup)
         with Library(home) as library:
             _add_lost_decks(library, restored)
-    with Library(home) as library, library.db.read() as tx:
-        paths = {
-            r.id: indexing.path_of(library, r.location) for r in decks.all_decks(tx) if r.listed
-        }
-    restored.missing_decks = {deck: path for deck, path in paths.items() if not path.exists()}
+    with Library(home) as library:
+        after = shelf.deck_paths(library)
+    restored.missing_decks = {deck: path for deck, path in after.items() if not path.exists()}
+    restored.unlisted_decks = [p for p in before.values() if p.exists() and p not in after.values()]
     return restored
 
 
@@ -56,22 +58,26 @@ def account_of(restored: Restored) -> list[str]:
         lines.append(
             tr_count(
                 restored.files_changed,
-                "{count} file of your decks is as it was then.",
-                "{count} files of your decks are as they were then.",
+                "{count} file of your decks was put back.",
+                "{count} files of your decks were put back.",
             )
         )
     if restored.files_lacking:
         lines.append(
             tr_count(
                 len(restored.files_lacking),
-                "{count} file could not be restored: {name}. An automatic backup needs the "
-                "folder 'media' beside it.",
-                "{count} files could not be restored, such as {name}. An automatic backup needs "
-                "the folder 'media' beside it.",
+                "{count} file could not be restored: {name}. It is damaged, or the folder 'media' "
+                "is not beside the backup.",
+                "{count} files could not be restored, such as {name}. They are damaged, or the "
+                "folder 'media' is not beside the backup.",
                 name=restored.files_lacking[0],
             )
         )
     lines += [shelf.missing_message(*missing) for missing in restored.missing_decks.items()]
+    lines += [
+        tr("{path} was added later, and has left the library. Its files stay.", path=path)
+        for path in restored.unlisted_decks
+    ]
     if restored.answers_undone:
         lines.append(
             tr_count(
@@ -152,7 +158,7 @@ def _stage(
     change: FileChange,
     restored: Restored,
     present: Mapping[str, Saved],
-    but: frozenset[str] | set[str] = frozenset(),
+    but: Collection[str] = (),
 ) -> None:
     """Make each deck of the backup as it was. Any other deck's files stay."""
     with backup.reading(restored.backup) as connection:

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import Any, Literal, NamedTuple
 
 from initquiz.cards.shapes import Verdict
@@ -16,16 +15,16 @@ from initquiz.schedule.intervals import next_intervals
 from initquiz.schedule.memory import LEECH_LAPSES, replay
 from initquiz.schedule.model import MemoryModel, Rating
 from initquiz.schedule.wrong_clocks import is_ahead
-from initquiz.store import log, orphans
+from initquiz.store import log
 from initquiz.store.cards import EVERYTHING, CardRow, Scope
 from initquiz.store.database import Transaction
 from initquiz.study.answers import Answer
+from initquiz.study.following import keep_for_linking, row_now
 from initquiz.study.library import Library
 from initquiz.study.plans import solve_plans
 from initquiz.study.shelf import Shelved
-from initquiz.study.succession import wording_of_card
 from initquiz.study.today import CardRef, todays_cards
-from initquiz.study.turns import Dealer, MissingDeckError, Turn, fresh_seed, row_now
+from initquiz.study.turns import Dealer, MissingDeckError, Turn, fresh_seed
 
 # Enough cards in between that a missed answer has to be recalled, not just repeated.
 CARDS_BEFORE_A_MISS_RETURNS = 5
@@ -154,7 +153,7 @@ class Round:
         """Put a card off until tomorrow. One that is not due before then stays as it is."""
         tomorrow = self.library.today + 1
         with self.library.db.read() as tx:
-            row = row_now(tx, turn)
+            row = row_now(tx, turn.row, turn.question.card.deck)
         is_dated_ahead = row and is_ahead(row.memory.last_day, self.library.today)
         due = max(tomorrow, (row and not is_dated_ahead and row.memory.due) or 0)
         self._set_aside(turn, events.RESCHEDULE, {"due": due})
@@ -233,7 +232,7 @@ class Round:
             attempt["stage"] = stage_of(turn.memory.last_day, today)
         replaced, retries = (replacing.events[:1], replacing.events[1:]) if replacing else ([], [])
         with self.library.db.write() as tx:
-            row = row_now(tx, turn)
+            row = row_now(tx, turn.row, turn.question.card.deck)
             if self.mode == "review" and row:
                 _require_unchanged(tx, row, replaced[0].id if replaced else turn.memory.head)
             change = Change(events.ATTEMPT, _key_for(tx, turn, row), attempt)
@@ -251,7 +250,7 @@ class Round:
 
     def _commit(self, turn: Turn, kind: str, payload: Mapping[str, Any]) -> list[Event]:
         with self.library.db.write() as tx:
-            key = _key_for(tx, turn, row_now(tx, turn))
+            key = _key_for(tx, turn, row_now(tx, turn.row, turn.question.card.deck))
             return self.library.record(tx, [Change(kind, key, payload)])
 
     def _set_aside(self, turn: Turn, kind: str, payload: Mapping[str, Any]) -> None:
@@ -265,7 +264,7 @@ class Round:
 def _key_for(tx: Transaction, turn: Turn, row: CardRow | None) -> str:
     """Where an event goes. If the card is gone, it waits there to be linked to another."""
     if row is None:
-        orphans.keep(tx, [replace(wording_of_card(turn.question.card), key=turn.ref.key)])
+        keep_for_linking(tx, turn.row, turn.question.card.deck)
     return row.key if row else turn.ref.key
 
 

@@ -32,7 +32,7 @@ class Shelved(NamedTuple):
     missing: bool  # Its files are not where they were, and its cards rest until they are back.
     errors: int
     repeated_ids: int = 0
-    left_out: tuple[Problem, ...] = ()  # Its files that give no cards.
+    left_out: tuple[Problem, ...] = ()  # Its files that are not read as they may be meant.
 
     @property
     def id(self) -> str:
@@ -114,7 +114,7 @@ def trouble_with(shelved: Shelved) -> str:
 
 def open_path(library: Library, path: Path, progress: Progress | None = None) -> Shelved:
     with library.db.read() as tx:
-        row = decks.deck_at(tx, indexing.location_of(library, path))
+        row = indexing.row_at(library, tx, path)
         if row and (not path.exists() or indexing.is_current(tx, row.number, path)):
             return shelved_of(library, tx, row)
     with library.db.write() as tx:
@@ -145,7 +145,8 @@ def list_deck(
 
 
 def require_free_id(library: Library, tx: Transaction, deck_id: str, path: Path) -> None:
-    location = indexing.location_of(library, path)
+    own = indexing.row_at(library, tx, path)
+    location = own.location if own else indexing.location_of(library, path)
     taken = {locations.BUILT_IN_DECK.name: BUILT_IN}
     taken |= {o.id: o.location for o in decks.all_decks(tx) if o.listed and o.location != location}
     if taken.get(deck_id, location) != location:
@@ -175,11 +176,11 @@ def remove_deck(library: Library, name: str) -> str:
     """Take a deck out of the library, and return its id. Its files and its history stay."""
     rows = _listed_rows(library)
     row = next((row for row in rows if row.id == name), None)
-    location = row.location if row else indexing.location_of(library, find_path(library, name))
-    if location == BUILT_IN:
+    path = indexing.path_of(library, row.location) if row else find_path(library, name)
+    if path == locations.BUILT_IN_DECK:
         raise UserError(tr("The built-in deck cannot be removed."))
     with library.db.write() as tx:
-        row = decks.deck_at(tx, location)
+        row = indexing.row_at(library, tx, path)
         if row is None or not row.listed:
             raise UserError(tr("'{name}' is not in the library.", name=name))
         indexing.unindex(library, tx, row)

@@ -49,6 +49,14 @@ def wording_of_card(card: Card) -> Wording:
     return Wording(card.key, card.deck.id, card.note.place.file, question, answer)
 
 
+def moves_by_note_id(old_deck_id: str, left: Sequence[CardRow], came: Sequence[Card]) -> list[Move]:
+    """When a deck's id changes, a note with an id is the same note whatever else has changed."""
+    studied = {row.key for row in left if row.memory.head}
+    named = (card for card in came if card.note.id)
+    moves = {(card_key(named_key(old_deck_id, c.note.id), c.part), c.key) for c in named}
+    return sorted(move for move in moves if move[0] in studied)
+
+
 def hand_over(
     library: Library,
     tx: Transaction,
@@ -57,6 +65,7 @@ def hand_over(
     left: Sequence[CardRow],
     came: Sequence[Card],
     lost_files: Collection[str],
+    certain: Sequence[Move] = (),
 ) -> None:
     """Give each card that came its memory, and keep the wording of each studied one that left.
 
@@ -72,7 +81,7 @@ def hand_over(
         old for row in known.values() if row.memory.head and (old := wording_of_row(row, deck))
     ]
     before = {old.key: old for old in (*orphans.all_orphans(tx), *just_left)}
-    moves = _renames(tx, deck, came)
+    moves = [*certain, *_renames(tx, deck, came)]
     present = cards.keys_in(tx, number, before)
     settled = {key for move in moves for key in move} | present
     vanished = [old for key, old in before.items() if key not in settled]

@@ -2,11 +2,10 @@
 
 import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from initquiz.cards.card import Card, Question
-from initquiz.cards.kinds import kind_named
 from initquiz.cards.making import translate_card
 from initquiz.cards.pose import pose
 from initquiz.deck.model import Topic
@@ -14,17 +13,18 @@ from initquiz.deck.topics import parse_topic
 from initquiz.deck.translation import translate_topics
 from initquiz.errors import UserError
 from initquiz.language import current_language
-from initquiz.schedule.events import heirs
+from initquiz.schedule.events import Event
 from initquiz.schedule.memory import Memory, replay
-from initquiz.schedule.wrong_clocks import is_ahead
+from initquiz.schedule.wrong_clocks import is_ahead, with_believable_days
 from initquiz.store import cards, decks, log
 from initquiz.store.cards import CardRow
 from initquiz.store.database import Transaction
 from initquiz.store.disk import stamp_of
 from initquiz.study import shelf
+from initquiz.study.following import row_or_heir
 from initquiz.study.library import Library
 from initquiz.study.shelf import Shelved
-from initquiz.study.succession import card_of, wording_of_card, wording_of_row
+from initquiz.study.succession import card_of
 from initquiz.study.today import CardRef
 
 
@@ -38,7 +38,7 @@ class Turn(NamedTuple):
     memory: Memory  # As it was when the card was shown.
     topic: Topic | None
     opens_topic: bool  # Whether it is its topic's first new card, so that the lesson comes first.
-    number: int  # In the index, where any later card has a higher one.
+    row: CardRow
     has_new_key: bool  # Whether its answer was corrected after the learner last gave it.
 
 
@@ -97,12 +97,12 @@ class Dealer:
         self._stamps.pop(number, None)
         self._topics.clear()
 
-    def _memory_of(self, tx: Transaction, row: CardRow) -> Memory:
-        today = self._library.today
-        if not is_ahead(row.memory.last_day, today):
-            return row.memory
-        memory = replay(log.history_of(tx, row.key), self._library.settings.model, today)
-        return memory._replace(due=today)
+    def _memory_of(self, row: CardRow, history: Sequence[Event]) -> Memory:
+        """As of today, which may show that some of its reviews were dated by a wrong clock."""
+        today, memory = self._library.today, row.memory
+        if with_believable_days(history, today) is not history:
+            memory = replay(history, self._library.settings.model, today)
+        return memory._replace(due=today) if is_ahead(row.memory.last_day, today) else memory
 
     def _turn(self, tx: Transaction, row: CardRow, seed: int) -> Turn | None:
         shelved = self._shelf[row.deck]
@@ -119,15 +119,15 @@ class Dealer:
             opens_topic = not cards.any_answered(
                 tx, row.deck, row.file, range(topic.place.line, end)
             )
-        history = log.history_of(tx, row.key) if kind_named(row.kind).grades_itself else []
+        history = log.history_of(tx, row.key) if row.memory.head else []
         has_new_key = any(e.id == row.memory.head and "new_key" in e.payload for e in history)
         return Turn(
             CardRef(row.deck, row.key),
             pose(card, seed),
-            self._memory_of(tx, row),
+            self._memory_of(row, history),
             topic,
             opens_topic,
-            row.number,
+            row,
             has_new_key,
         )
 
@@ -135,34 +135,6 @@ class Dealer:
 def translated_card(row: CardRow, shelved: Shelved) -> Card | None:
     card = card_of(row, shelved.deck)
     return card and translate_card(card, shelved.deck, current_language())
-
-
-def row_or_heir(tx: Transaction, deck: int, key: str) -> CardRow | None:
-    if row := cards.find(tx, deck, key):
-        return row
-    keys = reversed(heirs(log.history_of(tx, key)))
-    return next(filter(None, (cards.find(tx, deck, each) for each in keys)), None)
-
-
-def row_now(tx: Transaction, turn: Turn) -> CardRow | None:
-    """The card of a turn that is on the screen, which may have been edited since it was dealt."""
-    card = turn.question.card
-    if (row := row_or_heir(tx, *turn.ref)) or turn.memory.head:
-        return row
-    # With no history it left no trail. It is the new card that has its question or its answer.
-    old = wording_of_card(card)
-    rows = cards.in_file(tx, turn.ref.deck, card.note.place.file)
-    alike = [
-        row
-        for row in rows
-        if row.number > turn.number and not row.memory.head
-        if (new := wording_of_row(row, card.deck))
-        and (
-            new.question == old.question
-            or (new.answer, row.line) == (old.answer, card.note.place.line)
-        )
-    ]
-    return alike[0] if len(alike) == 1 else None
 
 
 def _rewritten(tx: Transaction, old: CardRow, last_number: int) -> CardRow | None:

@@ -51,7 +51,7 @@ class App(app.App[None], inherit_bindings=False):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+q,ctrl+c", "quit", priority=True)]
     ENABLE_COMMAND_PALETTE = False  # Textual's own takes keys out of order. See palette.py.
     CSS = """
-    Toast { background: $panel; padding: 0 1; }
+    Toast { background: $panel; padding: 0 1; max-width: 75%; }
     ToastRack { margin-bottom: 2; }
     """
 

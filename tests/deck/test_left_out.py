@@ -49,6 +49,7 @@ def test_a_link_within_the_deck_is_read_and_a_pipe_is_not(deck):
         ("a (conflicted copy).md", "sync tool's copy of a.md"),
         ("a (laptop's conflicted copy 2027-01-02).md", "sync tool's copy of a.md"),
         ("a.sync-conflict-20270102-101500-ABCDEFG.md", "sync tool's copy of a.md"),
+        ("a (In Konflikt stehende Kopie von PC 2027-01-02).md", "sync tool's copy of a.md"),
         ("a (1).md", "has another's id"),
         ("a 2.md", "has another's id"),
         ("a-LAPTOP.md", "has another's id"),
@@ -63,8 +64,17 @@ def test_a_stale_copy_is_told_of_and_never_outranks_its_original(deck, name, tol
     assert "✓" in studied.stdout
     assert told in studied.stderr
     assert run_json("show", deck, "g", "--answer", "9.81")["verdict"]["result"] == "right"
+    assert [card["answer"] for card in run_json("list", "deck")] == ["9.81"]
     (deck / name).unlink()
     assert told not in run("study", "deck", input="").stderr
+
+
+def test_a_likely_copy_whose_notes_have_no_ids_is_told_of(deck):
+    for name, answer in (("b.md", "Berlin"), ("b 2.md", "Bonn")):
+        (deck / name).write_text(f"## Capital of Germany?\n> {answer}\n", encoding="utf-8")
+    (deck / "b 3.md").write_text("## Capital of Peru?\n> Lima\n", encoding="utf-8")
+    told = run("add", deck).stderr
+    assert ("b 2.md looks like a copy of b.md" in told, "b 3.md" in told) == (True, False)
 
 
 def test_a_conflict_copy_counts_once_its_original_is_gone(deck):
@@ -88,6 +98,7 @@ def test_a_true_translation_draws_no_remark(deck):
     ("conflict", "line"),
     [
         ("<<<<<<< HEAD\n## Old?\n> one\n=======\n## New?\n> one\n>>>>>>> other\n", 4),
+        ("## Which?\n> one\n=======\n> two\n>>>>>>> other\n", 8),
         ("## Which?\n<<<<<<< HEAD\n> one\n=======\n> two\n>>>>>>> other\n", 5),
         ("## Which?\n```quiz\n<<<<<<< HEAD\nnumber: 1\n=======\nnumber: 2\n>>>>>>> b\n```\n", 6),
     ],
@@ -109,7 +120,8 @@ def test_an_unfinished_merge_is_an_error_and_spoils_only_its_own_notes(tmp_path,
 def test_a_deck_may_teach_git(tmp_path):
     note = "## What is this?\n```\n<<<<<<< HEAD\na\n=======\nb\n>>>>>>> b\n```\n> A conflict\n"
     (tmp_path / "d.md").write_text(note, encoding="utf-8")
-    assert run_json("check", tmp_path / "d.md") == {"notes": 1, "cards": 1, "problems": []}
+    checked = run_json("check", tmp_path / "d.md")
+    assert (checked["cards"], [p["severity"] for p in checked["problems"]]) == (1, ["warning"])
 
 
 @pytest.mark.parametrize(
@@ -118,6 +130,7 @@ def test_a_deck_may_teach_git(tmp_path):
         ("deck: phys  # my id", "id", "phys"),
         ("deck: phys #my id", "id", "phys"),
         ('deck: "phys"  # my id', "id", "phys"),
+        ("deck: C #1", "id", "C #1"),
         ("deck: c#", "id", "c#"),
         ("tolerance: 2% # lab work", "tolerance", "2%"),
         ("title: Physics  # shown at home", "title", "Physics"),

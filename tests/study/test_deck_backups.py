@@ -217,3 +217,49 @@ def test_rebuild_mends_every_cache(library):
     assert "from your decks and 3 answers" in run("rebuild").stdout
 
     assert seen() == before
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "INSERT INTO events VALUES (99, 1, 'x', 'y', 739000, 'attempt', 'k', '{\"deck\"; 1}')",
+        "INSERT INTO events VALUES (99, 1, 'x', 'y', 739000, 'attempt', 'k', '{\"dock\": 1}')",
+        "UPDATE decks SET front_matter = '{]'",
+        "UPDATE decks SET location = CAST(x'ff' AS TEXT)",
+        "UPDATE cards SET source = CAST(x'ff' AS TEXT)",
+    ],
+)
+def test_a_spoilt_value_on_a_sound_page_is_mended_too(learner, library, statement):
+    before = state_of(learner)
+    with library.db.write() as tx:
+        tx.exec_driver_sql(statement)
+    library.db.close()
+    run("list")
+
+    assert "was damaged" in run("rebuild").stdout
+
+    assert state_of(learner) == before
+
+
+def test_a_lost_database_gets_back_the_decks_that_came_after_its_backup(learner, library):
+    backups.back_up_daily(library)
+    shelf.add_deck(library, learner.write_deck("## Late?\n> Yes\n", "home/decks/late.md"))
+    library.db.close()
+    library.db.path.unlink()
+
+    run("rebuild")
+
+    assert [deck["id"] for deck in run_json("decks")] == ["weight-init", "mine", "late"]
+
+
+def test_a_damaged_copy_of_a_picture_is_not_trusted_when_the_picture_is_to_go(learner, library):
+    picture = learner.deck / "media" / "a.png"
+    picture.unlink()
+    saved = backups.back_up(library, None)
+    picture.write_bytes(png("a"))
+    backups.back_up_before(library, "import")
+    shared_media(library)[0].write_bytes(b"spoilt")
+
+    restoring.restore(library.home, restoring.restore(library.home, saved).kept)
+
+    assert picture.read_bytes() == png("a")

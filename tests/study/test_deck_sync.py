@@ -1,5 +1,6 @@
 """The home's decks go from machine to machine, and no edit is lost on the way."""
 
+import gzip
 import os
 import shutil
 import tempfile
@@ -119,7 +120,7 @@ def test_a_clash_keeps_both_texts_and_is_told_on_both_machines(pair):
 
     assert {"el gato", "la gata"} < set(laptop.answers()) == set(desktop.answers())
     assert notices[0] == notices[1] != notices[2] == []
-    assert "both versions are kept: 'cat'" in notices[0][0]
+    assert "changed 'cat' in 'words'. Both versions are kept. Search for tag:clash" in notices[0][0]
 
 
 def test_two_new_pictures_of_one_name_are_both_kept(pair, shared):
@@ -210,10 +211,12 @@ def test_two_decks_of_one_name_stay_two(machines, shared):
 
     (notice,) = sync_all(shared, laptop, desktop)
 
-    assert "the one here is now 'words-2'" in notice
+    assert "this one is now 'words-2'" in notice
     for machine in (laptop, desktop):
         assert (machine.answers()[0], machine.answers("words-2")[0]) == ("perro", "sierra")
         assert {memory.reviews for memory in machine.memories().values()} == {1}
+        with machine.library.db.read() as tx:
+            assert [(t.deck, t.attempts) for t in tallies.day_tallies(tx)] == [("words-2", 3)]
 
 
 def test_a_copy_that_was_made_on_purpose_stays_a_deck_of_its_own(pair, shared):
@@ -290,11 +293,121 @@ def test_a_deck_of_one_file_goes_with_its_pictures_and_takes_edits_back(machines
     assert set(files_in(desktop.decks)) == {"mine/deck.md", "mine/dog.png"}
 
     edit(desktop.decks / "mine" / "deck.md", "perro", "can")
-    (desktop.decks / "mine" / "more.md").write_text("## Cat?\n> gato\n", encoding="utf-8")
-    (notice,) = sync_all(shared, desktop, laptop)
+    assert sync_all(shared, desktop, laptop) == []
+    assert laptop.answers("mine") == ["can"]
 
-    assert (laptop.answers("mine"), desktop.answers("mine")) == (["can"], ["can", "gato"])
-    assert "has added more.md" in notice
+
+@pytest.mark.parametrize("growth", ["renamed", "another file", "a picture whose name is taken"])
+def test_a_deck_of_one_file_that_has_grown_elsewhere_waits_and_loses_nothing(
+    machines, shared, growth
+):
+    laptop, desktop, _ = machines
+    file = laptop.write_deck("## Dog?\n> perro\n\n## Cat?\n> gato\n", "home/decks/mine.md")
+    file.with_name("a.png").write_bytes(png("laptop"))
+    shelf.add_deck(laptop.library, file)
+    sync_all(shared, laptop, desktop)
+    header = desktop.decks / "mine" / "deck.md"
+    if growth == "renamed":
+        header.rename(header.with_name("notes.md"))
+    elif growth == "another file":
+        header.with_name("more.md").write_text("# More\n", encoding="utf-8")
+    else:
+        edit(header, "Cat?", "Cat? ![](a.png)")
+        header.with_name("a.png").write_bytes(png("desktop"))
+    edit(file, "perro", "can")
+
+    assert "has grown into a folder" in sync_all(shared, desktop, laptop)[0]
+
+    assert laptop.answers("mine") == desktop.answers("mine") == ["can", "gato"]
+    file.unlink()
+    sync.set_up(laptop.library, shared)
+    assert files_in(laptop.open("mine").deck) == files_in(header.parent)
+    assert file.with_name("a.png").read_bytes() == png("laptop")
+
+
+def test_a_deck_within_another_goes_with_that_one(pair, shared):
+    laptop, desktop = pair
+    shelf.add_deck(laptop.library, laptop.notes)
+    sync_all(shared, laptop, desktop)
+    assert desktop.ids() == ["words"]
+
+
+def test_the_folder_of_decks_may_become_a_link(pair, shared, tmp_path):
+    laptop, desktop = pair
+    laptop.decks.symlink_to(laptop.decks.rename(tmp_path / "larger disk"))
+    edit(desktop.notes, "gato", "el gato")
+
+    assert sync_all(shared, laptop, desktop) == []
+
+    assert (laptop.ids(), laptop.answers()[1]) == (["words"], "el gato")
+
+
+def test_a_picture_that_one_machine_deletes_stays_for_the_others_new_note(pair, shared):
+    laptop, desktop = pair
+    (laptop.notes.parent / "dog.png").unlink()
+    edit(laptop.notes, " ![](dog.png)", "")
+    edit(desktop.notes, "gato", "gato, and no ![](dog.png)")
+    sync_all(shared, laptop, desktop)
+    assert "words/dog.png" in files_in(laptop.decks)
+
+
+def test_a_merge_waits_for_what_both_sides_started_from(pair, machines, shared, tmp_path):
+    laptop, desktop, spare = machines
+    early = list(shared.rglob("*.gz"))
+    edit(laptop.notes, "gato", "el gato")
+    edit(desktop.notes, "pez", "el pez")
+    apart = shutil.copytree(shared, tmp_path / "apart")
+    laptop.sync()
+    sync.sync(desktop.library, apart)
+    carry(apart, shared)
+    late = {
+        file: file.read_bytes() for file in early if b"gato" in gzip.decompress(file.read_bytes())
+    }
+    for file in late:
+        file.unlink()
+
+    assert "have not reached" in spare.sync().notices[0]
+
+    for file, content in late.items():
+        file.write_bytes(content)
+    assert spare.sync().notices == []
+    assert spare.answers()[1:] == ["el gato", "el pez", "ave"]
+
+
+@pytest.mark.parametrize("way", ["renamed", "imported again", "restored"])
+def test_a_deck_that_has_lost_its_place_in_the_sync_makes_no_false_clash(machines, shared, way):
+    laptop, desktop, _ = machines
+    laptop.bring(PETS)
+    saved = backups.back_up(laptop.library, None)
+    edit(laptop.notes, "gato", "el gato")
+    edit(laptop.notes, "## fish\n> pez\n\n", "")
+    sync_all(shared, laptop, desktop)
+    if way == "renamed":
+        edit(laptop.notes, "ave", "el ave")
+        shelf.add_deck(laptop.library, laptop.notes.parent.rename(laptop.decks / "pets"))
+    elif way == "restored":
+        restoring.restore(laptop.library.home, saved)
+    else:
+        shelf.remove_deck(laptop.library, "words")
+        shutil.rmtree(laptop.notes.parent)
+        laptop.bring(PETS)
+
+    assert sync_all(shared, laptop, desktop) == []
+
+    expected = ["perro", "el gato", "el ave" if way == "renamed" else "ave"]
+    assert laptop.answers() == desktop.answers() == expected
+
+
+def test_a_deck_that_a_restore_left_out_is_not_fetched_a_second_time(machines, shared):
+    laptop, *_ = machines
+    saved = backups.back_up(laptop.library, None)
+    laptop.bring(PETS)
+    laptop.sync()
+    restoring.restore(laptop.library.home, saved)
+
+    laptop.sync()
+
+    assert ([path.name for path in laptop.decks.iterdir()], laptop.ids()) == (["words"], ["words"])
 
 
 def test_only_notes_and_real_media_inside_the_deck_are_shared(pair, shared):

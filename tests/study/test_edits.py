@@ -102,6 +102,7 @@ def test_a_gap_keeps_its_history_when_another_is_added_before_it(learner):
         ("## Variance of Xavier?\n> 1/n\n", "## Variance of He?\n> 2/n\n"),
         ("## Is 2 prime?\n> Yes\n", "## Is 3 odd?\n> Yes\n"),
         ("## Capital of France?\n> Paris\n", "## Which prince carried off Helen?\n> Paris\n"),
+        ("## Who wrote Hamlet?\n> Shakespeare\n", "## Who wrote Macbeth?\n> Shakespeare\n"),
         ("## Capital of France?\n> Paris\n", "## Largest city of France?\n> Paris\n"),
         (PERU, "## Largest city of Peru?\n> Lima\n## A bean?\n> Lima\n"),
         (
@@ -244,3 +245,9 @@ def test_history_follows_a_deck_with_any_character_in_its_name(learner, name, no
     learner.deck = learner.deck.rename(learner.deck.with_name("csharp.md"))
     shelf.add_deck(learner.library, learner.deck)
     assert learner.memories() == before
+
+
+def test_a_note_with_an_id_may_be_rewritten_while_its_deck_gets_a_new_id(learner):
+    studied(learner, "## One?\n<!-- id: q -->\n> 1\n")
+    learner.write_deck("---\ndeck: new\n---\n## Quite another?\n<!-- id: q -->\n> 2\n")
+    assert reviews(learner) == [3]

@@ -6,7 +6,7 @@ from initquiz.schedule.events import RESET, SUSPEND, Change, setting
 from initquiz.schedule.model import Rating
 from initquiz.store import log
 from initquiz.study.library import Library
-from initquiz.study.links import links_for
+from initquiz.study.links import doubts
 from initquiz.study.phrases import whats_next
 from initquiz.study.rounds import StaleCardError
 from initquiz.study.stats import stats_of
@@ -244,7 +244,19 @@ def test_an_answer_to_a_card_that_is_gone_can_be_linked_to_another(learner):
 
     respond(here, turn, right=True)
 
-    assert [link.reviews for link in links_for(learner.library, card)] == [1]
+    assert [(link.reviews, link.new.key) for link in doubts(learner.library)] == [(1, card.key)]
+
+
+def test_an_answer_follows_a_deck_that_is_renamed_meanwhile(learner):
+    learner.write_deck(HE_STD)
+    here = learner.round()
+    turn = here.next_turn()
+    learner.deck = learner.deck.rename(learner.deck.with_name("he.md"))
+    learner.shelf()
+
+    respond(here, turn, right=True)
+
+    assert learner.memory().reviews == 1
 
 
 def test_a_lesson_comes_before_its_topics_first_card_only(learner):

@@ -30,16 +30,19 @@ def test_an_answer_from_the_future_counts_as_given_when_the_clock_was_set_right(
     assert wrong.due == pytest.approx(right.due, abs=20)
 
 
-def test_it_stays_mended_when_that_day_really_comes(tmp_path):
-    wrong = after(tmp_path / "wrong", 0, 100, 5, 60, 400)
-    right = after(tmp_path / "right", 0, 5, 60, 400)
-    assert wrong.stability == pytest.approx(right.stability, rel=0.05)
+def test_when_that_day_really_comes_the_card_is_no_stronger_for_it(tmp_path):
+    wrong = after(tmp_path / "wrong", 0, 100, 5, 60, 2000)
+    right = after(tmp_path / "right", 0, 5, 60, 2000)
+    assert right.stability / 2 < wrong.stability <= right.stability
 
 
-def test_an_answer_by_a_clock_that_was_behind_costs_no_strength(tmp_path):
-    wrong = after(tmp_path / "wrong", 0, 10, 60, -400, 300)
-    right = after(tmp_path / "right", 0, 10, 60, 300)
+@pytest.mark.parametrize("true_days", [(0,), (0, 10, 60)])
+@pytest.mark.parametrize("behind", [(-9000,), (-9000, -8990, -8900)])
+def test_a_clock_that_was_behind_neither_hides_a_card_nor_weakens_it(tmp_path, true_days, behind):
+    wrong = after(tmp_path / "wrong", *true_days, *behind, 300)
+    right = after(tmp_path / "right", *true_days, 300)
     assert wrong.stability == pytest.approx(right.stability, rel=0.05)
+    assert wrong.due == pytest.approx(right.due, abs=50)
 
 
 def test_a_card_that_was_put_off_in_the_future_is_asked_now(learner):

@@ -28,6 +28,8 @@ def command(file: Path | None) -> None:
     with progress(tr("Restoring")) as report:
         restored = restoring.restore(home, file.expanduser(), report)
     say("\n".join(restoring.account_of(restored)))
+    if restored.files_lacking:
+        raise click.exceptions.Exit(1)
 
 
 def _list_backups(home: Path) -> None:

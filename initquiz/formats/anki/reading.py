@@ -69,7 +69,7 @@ class _Reader:
         self._ids: set[str] = set()
         self._reported: set[tuple[int, str] | str] = set()
         title, self._topics = self._title_and_topics()
-        self.source = Source(self._entries(), title, len(self._cards))
+        self.source = Source(self._entries(), title, len(self._cards), has_guids=True)
 
     def _new_converter(self, key: int) -> Converter:
         note_type = self._collection.note_types[key]

@@ -2,14 +2,22 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from urllib.parse import unquote
 
-from initquiz.deck.files import HEADER_FILE, file_inside, translation_name, translations_of
+from initquiz.deck.files import (
+    HEADER_FILE,
+    file_inside,
+    read_whole,
+    translation_name,
+    translations_of,
+)
 from initquiz.deck.media import is_media_name, media_inside
+from initquiz.errors import ProblemError
 from initquiz.store import local
+from initquiz.store.contents import chunks_of_file, content_id_of
 from initquiz.store.database import Transaction
 from initquiz.study import home_decks
 
@@ -36,6 +44,22 @@ class State:
     copies: dict[str, Copy] = field(default_factory=dict)  # By their paths in the folder of decks.
     given_up: list[str] = field(default_factory=list)  # A version of each deck that must stay away.
 
+    def for_folder(self, folder: str) -> "State":
+        """A copy to change."""
+        copies = {name: replace(copy) for name, copy in self.copies.items()}
+        return State(folder, copies, [*self.given_up])
+
+    def in_use(self) -> dict[str, Copy]:
+        return {name: c for name, c in self.copies.items() if c.is_listed and not c.is_deleted}
+
+    def versions(self) -> list[str]:
+        """One of each deck that this machine has or had."""
+        return [*self.given_up, *(copy.version for copy in self.copies.values())]
+
+    def forget_deleted(self) -> None:
+        """So that they are fetched again, unless they were removed from the library."""
+        self.copies = {n: c for n, c in self.copies.items() if not (c.is_deleted and c.is_listed)}
+
     def give_up(self, name: str) -> None:
         if copy := self.copies.pop(name, None):
             self.given_up.append(copy.version)
@@ -48,7 +72,7 @@ _TRANSLATED_HEADER = re.compile(r"deck\.([\w-]+)\.md")
 
 def name_in(home: Path, path: Path) -> str | None:
     """None for a deck that is not in the home."""
-    root = home_decks.folder_of(home)
+    root, path = home_decks.folder_of(home), path.resolve()
     return path.relative_to(root).as_posix() if root in path.parents else None
 
 
@@ -62,14 +86,16 @@ def note_new_deck(tx: Transaction, home: Path, path: Path) -> None:
 def candidates_in(deck: Path) -> dict[str, Path]:
     """The files that may be shared, going by their names. A deck of one file goes as a folder."""
     if deck.is_dir():
-        return {name: f for name, f in home_decks.files_in(deck).items() if is_shared_name(name)}
+        # macOS may spell a name in another Unicode form.
+        files = {unicodedata.normalize("NFC", n): f for n, f in home_decks.files_in(deck).items()}
+        return {name: file for name, file in files.items() if is_shared_name(name)}
     if not deck.is_file():
         return {}
     from initquiz.prose.inspection import images
 
     names = [translation_name(HEADER_FILE, language) for _, language in translations_of(deck)]
     texts = {name: path for name in (HEADER_FILE, *names) if (path := path_for(deck, name))}
-    shown = (i.path for path in texts.values() for i in images(path.read_text("utf-8", "replace")))
+    shown = (image.path for text in texts_of(texts) for image in images(text))
     pictures = (name for name in shown if home_decks.can_hold(deck.parent, name))
     return texts | {name: file for name in pictures if (file := file_inside(deck.parent, name))}
 
@@ -98,10 +124,12 @@ def is_what_it_claims(name: str, file: Path) -> bool:
     return not is_media_name(name) or media_inside(file.parent, file.name) is not None
 
 
-def still_linked(names: list[str], files: Mapping[str, Path]) -> list[str]:
-    """Those of these pictures and sounds that a note mentions."""
-    if not names:
-        return []
-    texts = (f.read_text("utf-8", "replace") for n, f in files.items() if n.lower().endswith(".md"))
-    text = unicodedata.normalize("NFC", unquote("\n".join(texts)))
-    return [name for name in names if unicodedata.normalize("NFC", name) in text]
+def has_content(file: Path, content_id: str) -> bool:
+    return content_id_of(chunks_of_file(file)) == content_id
+
+
+def texts_of(files: Mapping[str, Path]) -> Iterator[str]:
+    for name, file in files.items():
+        if name.lower().endswith(".md"):
+            with suppress(ProblemError):
+                yield read_whole(file, name)

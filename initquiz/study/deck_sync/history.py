@@ -57,27 +57,30 @@ class History:
 
     def are_one_deck(self, one: str, other: str) -> bool:
         """Whether two machines got the same deck each by itself, as by importing one file."""
-        from initquiz.deck.marks import shared_notes
-
-        if self.versions.were_side_by_side(one, other):
-            return False
-        marks = [self._marks_of(each) for each in (one, other)]
-        shared = shared_notes(*marks)
-        # A short list may well lie within a long one, and be meant as a deck of its own.
-        return shared > 0 and (
-            self.versions[one].deck == self.versions[other].deck
-            or any(mark.is_universal for mark in marks[0])
-            or 2 * shared > max(map(len, marks))
+        first, second = self.versions[one], self.versions[other]
+        return not self.versions.were_side_by_side(one, other) and self.are_alike(
+            first.files, second.files, same_id=first.deck == second.deck
         )
+
+    def are_alike(self, *listings: str, same_id: bool) -> bool:
+        from initquiz.deck.marks import agreeing_notes, shared_notes
+
+        one, other = map(self._marks_of, listings)
+        if same_id and 2 * agreeing_notes(one, other) > min(len(one), len(other)):
+            return True
+        shared = shared_notes(one, other)
+        # A short list may well lie within a long one, and be meant as a deck of its own.
+        has_guids = any(mark.is_universal for mark in one)
+        return shared > 0 and (has_guids or 2 * shared > max(len(one), len(other)))
 
     def clashes_since(self, old: str | None, new: str) -> list[str]:
         unseen = self.versions.ancestry([new]) - self.versions.ancestry([old]) if old else ()
         return sorted({clash for key in unseen for clash in self.versions[key].clashes})
 
-    def _marks_of(self, version_id: str) -> "list[Mark]":
-        if version_id not in self._marks:
-            self._marks[version_id] = self.shared.marks_in(self.files_of(version_id))
-        return self._marks[version_id]
+    def _marks_of(self, listing: str) -> "list[Mark]":
+        if listing not in self._marks:
+            self._marks[listing] = self.shared.marks_in(self.shared.listing(listing))
+        return self._marks[listing]
 
     def _merge_two(self, one: str, other: str) -> str:
         one, other = sorted((one, other))
@@ -102,14 +105,27 @@ class History:
         self, ones: Sequence[str], ours: Mapping[str, str], other: str
     ) -> "tuple[Listing, list[str]]":
         theirs = self.files_of(other)
-        with suppress(MissingContentError):
+        try:
             return self.shared.merge(self._base(ones, other), ours, theirs)
+        except MissingContentError as error:
+            if not self.store.was_requested_in_vain(error.digest):
+                raise
         # Without what both started from, every difference counts as an addition.
         return self.shared.merge({}, ours, theirs)
 
     def _base(self, ones: Sequence[str], other: str) -> "Listing":
         places = self.versions.last_shared(ones, other)
-        files = self.files_of(places[0]) if places else {}
+        if not places:
+            sides = [(self.files_of(key), self._past_of(key)) for key in (ones[0], other)]
+            return self.shared.likely_base(*sides)
+        files = self.files_of(places[0])
         for count, place in enumerate(places[1:], 1):
             files, _ = self._merged(places[:count], files, place)
         return files
+
+    def _past_of(self, version_id: str) -> "list[Listing]":
+        past = []
+        for key in sorted(self.versions.ancestry([version_id])):
+            with suppress(MissingContentError):
+                past.append(self.files_of(key))
+        return past

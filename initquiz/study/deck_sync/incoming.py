@@ -1,44 +1,42 @@
 """Decides which version of each deck this machine should have."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from itertools import count
 
 from initquiz.store.contents import MissingContentError
-from initquiz.study.deck_sync.copies import Copy, State
+from initquiz.study.deck_sync.copies import State
 from initquiz.study.deck_sync.history import History
+from initquiz.study.deck_sync.news import News
 
 
 class Incoming:
-    def __init__(self, history: History, state: State) -> None:
-        self._history, self._state = history, state
+    def __init__(self, history: History, state: State, news: News) -> None:
+        self._history, self._state, self._news = history, state, news
         self._versions = history.versions
-        self.waiting: set[str] = set()  # The ids of decks whose files are still on their way.
 
     def wanted(self, met_before: Collection[str]) -> list[str]:
         """A version of each deck, the eldest first. `met_before` are versions that were here."""
-        versions = self._versions
-        staying_away = [key for key in self._state.given_up if key in versions]
-        staying_away += [c.version for c in self._state.copies.values() if not _is_in_use(c)]
-        in_use = [copy.version for copy in self._state.copies.values() if _is_in_use(copy)]
-        known = {versions.origin_of(key) for key in met_before if key in versions}
-        away = set(map(versions.origin_of, staying_away)) - set(map(versions.origin_of, in_use))
-        newest = versions.newest()
+        known, newest = self._origins(met_before), self._versions.newest()
         has_strangers = not known.issuperset(newest)
-        latest = {
-            origin: merged
-            for origin, heads in newest.items()
-            if (has_strangers or origin not in away) and (merged := self._merged(origin, heads))
-        }
-        decks = self._joined(latest, known) if has_strangers else list(latest.values())
-        away = set(map(versions.origin_of, staying_away)) - set(map(versions.origin_of, in_use))
-        return self._with_own_ids([key for key in decks if versions.origin_of(key) not in away])
+        # A stranger may turn out to be a deck that was given up.
+        skipped = set() if has_strangers else self._staying_away()
+        merged = ((o, self._merged(o, heads)) for o, heads in newest.items() if o not in skipped)
+        decks = self._joined({origin: key for origin, key in merged if key}, known)
+        away = self._staying_away()
+        return self._with_own_ids([k for k in decks if self._versions.origin_of(k) not in away])
+
+    def _origins(self, version_ids: Iterable[str]) -> set[str]:
+        return {self._versions.origin_of(key) for key in version_ids if key in self._versions}
+
+    def _staying_away(self) -> set[str]:
+        in_use = (copy.version for copy in self._state.in_use().values())
+        return self._origins(self._state.versions()) - self._origins(in_use)
 
     def _merged(self, origin: str, heads: list[str]) -> str | None:
         versions = self._versions
-        copies = [c for c in self._state.copies.values() if _is_in_use(c)]
-        copies = [copy for copy in copies if versions.origin_of(copy.version) == origin]
-        own = [copy.version for copy in copies]
+        in_use = (copy.version for copy in self._state.in_use().values())
+        own = [key for key in in_use if versions.origin_of(key) == origin]
         if heads == own:
             return own[0]
         arrived = [head for head in heads if head in own or self._has_arrived(head)]
@@ -62,7 +60,8 @@ class Incoming:
         return not lacking
 
     def _wait_for(self, version_id: str, digest: str) -> None:
-        self.waiting.add(self._versions[version_id].deck)
+        if not self._versions[version_id].removed:
+            self._news.tell_waiting(self._versions[version_id].deck)
         self._history.store.request(digest)
 
     def _joined(self, latest: Mapping[str, str], known: Collection[str]) -> list[str]:
@@ -95,7 +94,3 @@ class Incoming:
             except MissingContentError as error:
                 self._wait_for(key, error.digest)
         return result
-
-
-def _is_in_use(copy: Copy) -> bool:
-    return copy.is_listed and not copy.is_deleted

@@ -1,18 +1,21 @@
 """A version's files, which lie in the shared folder, and what can be made of them."""
 
-from collections.abc import Iterable, Mapping
-from itertools import groupby
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from itertools import groupby, permutations
 from pathlib import PurePosixPath
 
 import msgspec
 
 from initquiz.deck.files import HEADER_FILE, decoded, language_of, sources_among, split_front_matter
 from initquiz.deck.marks import Mark, mark_of_block
+from initquiz.deck.media import mentioned
 from initquiz.deck.merging import merge_texts, surviving
 from initquiz.deck.pieces import pieces_of, with_deck_id
 from initquiz.schedule.validity import ContentId
 from initquiz.store.contents import FolderStore, MissingContentError, chunks_of
 from initquiz.study.home_decks import RECEIPT_NAME
+from initquiz.study.transfer.receipt import receipt_in
 
 Listing = Mapping[str, str]  # The content id of each file, by its name within the deck.
 
@@ -82,7 +85,35 @@ class SharedFiles:
             result = merge_texts(*({n: read[n] for n in together & read.keys()} for read in texts))
             merged |= {name: known.get(t) or self._add(t) for name, t in result.texts.items()}
             clashes += result.clashes
+            # One side may have deleted a picture that the other has just put in a note.
+            lacking = {n: content for n, content in {**ours, **theirs}.items() if n not in merged}
+            merged |= {name: lacking[name] for name in mentioned(lacking, result.texts.values())}
         return merged, clashes
+
+    def likely_base(self, *sides: tuple[Listing, Sequence[Listing]]) -> Listing:
+        """The notes that two copies with no shared past have both had. Each comes with its past.
+
+        A note that one has now is older than the other's if the other has had it, or imported it.
+        """
+        base: dict[str, str] = {}
+        for (listing, _), (_, past) in permutations(sides):
+            had = self._checksums_in(past)
+            for name, text in self._texts(listing, sources_among(listing)).items():
+                notes = (p.block for p in pieces_of(text).pieces if not p.block.is_topic)
+                old = [note.source for note in notes if mark_of_block(note).text in had]
+                known = base.get(name, "")
+                base[name] = "\n\n".join([known, *(note for note in old if note not in known)])
+        return {name: self._add(text) for name, text in base.items() if text}
+
+    def _checksums_in(self, listings: Sequence[Listing]) -> set[int]:
+        found: set[int] = set()
+        for name, content in {item for listing in listings for item in listing.items()}:
+            with suppress(MissingContentError):
+                if name != RECEIPT_NAME:
+                    found.update(mark.text for mark in self.marks_in({name: content}))
+                elif receipt := receipt_in(b"".join(self.store.read(content))):
+                    found.update(mark.text for mark in receipt.all_marks)
+        return found
 
     def _header(self, listing: Listing) -> str:
         return self.text_of(listing.get(HEADER_FILE, "")) or ""

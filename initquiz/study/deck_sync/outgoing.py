@@ -1,10 +1,11 @@
 """Puts what was done to the home's decks into the shared folder, and into the log."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 
-from initquiz.deck.media import is_media_name
-from initquiz.store.contents import chunks_of_file, side_by_side
+from initquiz.deck.media import mentioned
+from initquiz.store.contents import MissingContentError, chunks_of_file, side_by_side
 from initquiz.store.decks import DeckRow
 from initquiz.store.disk import stamp_of
 from initquiz.study.deck_sync import copies
@@ -23,6 +24,7 @@ class Outgoing:
         """With `afresh`, nothing is taken to be in the shared folder already."""
         self._history, self._state, self._root, self._meter = history, state, root, meter
         self._afresh = afresh
+        self._just_gone: dict[str, str] = {}  # The version of each.
 
     def record(self, listed: Mapping[str, DeckRow]) -> None:
         """`listed` has the home's decks that are in the library, by their paths."""
@@ -32,6 +34,8 @@ class Outgoing:
             if copy.version not in self._history.versions or (copy.is_deleted and name in present):
                 self._state.give_up(name)
             elif name not in present:
+                if not (copy.is_deleted or (self._root / name).exists()):
+                    self._just_gone[name] = copy.version
                 self._record_absence(copy, self._root / name, is_listed=name in listed)
         for name in sorted(present, key=lambda name: name not in self._state.copies):
             self._record_files(name, listed[name].id, found[name])
@@ -51,9 +55,7 @@ class Outgoing:
         files = self._stored(paths, before)
         # A picture that a note still shows was lost and not deleted, so it is fetched again.
         absent = [each for each in before if each not in files]
-        lost = copies.still_linked(
-            [n for n in absent if before[n].stamp and is_media_name(n)], paths
-        )
+        lost = mentioned((each for each in absent if before[each].stamp), copies.texts_of(paths))
         unwritten = [each for each in absent if not before[each].stamp]
         files |= {each: SyncedFile(before[each].content, "") for each in (*lost, *unwritten)}
         last = copy and history.versions[copy.version]
@@ -62,12 +64,14 @@ class Outgoing:
             copy.files = files
             return
         listing = history.shared.save(_contents(files))
-        parent = copy.version if copy else self._known_as(listing)
+        parent = self._known_as(listing, copy) or (copy.version if copy else self._moved(listing))
         version = Version(deck_id, listing, [parent] if parent else ())
         if parent is None:
             others = (each for each in self._state.copies.values() if not each.is_deleted)
             parent = history.add(version._replace(beside=[each.version for each in others]))
-        elif history.versions[parent][:2] != version[:2] or (copy and not copy.is_listed):
+        elif history.versions[parent][:2] != version[:2] or (
+            history.versions[parent].removed and not (copy and copy.is_listed)
+        ):
             parent = history.add(version)
         self._state.copies[name] = Copy(parent, files)
 
@@ -89,15 +93,26 @@ class Outgoing:
                 self._meter.advance(1)
         return files
 
-    def _known_as(self, listing: str) -> str | None:
-        """The version that has just these files, if the deck was moved, copied here or restored."""
+    def _known_as(self, listing: str, copy: Copy | None) -> str | None:
+        """A version with just these files that this copy has not been at, as after a restore."""
         versions = self._history.versions
-        here = (copy for copy in self._state.copies.values() if not copy.is_deleted)
-        held = {versions.origin_of(copy.version) for copy in here}
-        fitting = [
-            key for key in versions.with_files(listing) if versions.origin_of(key) not in held
-        ]
+        others = (each for each in self._state.copies.values() if each is not copy)
+        held = {versions.origin_of(each.version) for each in others if not each.is_deleted}
+        fitting = [k for k in versions.with_files(listing) if versions.origin_of(k) not in held]
+        if copy:
+            later = (key for key in fitting if key != copy.version)
+            fitting = [key for key in later if copy.version in versions.ancestry([key])]
         return fitting[-1] if fitting else None
+
+    def _moved(self, listing: str) -> str | None:
+        """The version of the deck that has just gone from another folder, if this is that deck."""
+        history = self._history
+        for name, version_id in self._just_gone.items():
+            with suppress(MissingContentError):
+                if history.are_alike(history.versions[version_id].files, listing, same_id=True):
+                    del self._just_gone[name]
+                    return self._state.copies.pop(name).version
+        return None
 
     def _answer_requests(self, decks: Mapping[str, Mapping[str, Path]]) -> None:
         """Write again what another machine has found missing or damaged."""

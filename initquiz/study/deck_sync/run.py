@@ -1,21 +1,21 @@
 """One sync of the decks: record the edits, merge them with the others', and write the result."""
 
 from collections.abc import Callable
-from copy import copy
-from dataclasses import replace
-from pathlib import Path
+from contextlib import suppress
+from pathlib import Path, PurePosixPath
 
-from initquiz.language import tr
+from initquiz.errors import UserError
 from initquiz.store import decks
 from initquiz.store.database import Transaction
 from initquiz.store.decks import DeckRow
-from initquiz.study import home_decks, indexing
+from initquiz.study import home_decks, indexing, shelf
 from initquiz.study.deck_sync.copies import STATE, State, name_in
 from initquiz.study.deck_sync.history import History
 from initquiz.study.deck_sync.incoming import Incoming
+from initquiz.study.deck_sync.news import News
 from initquiz.study.deck_sync.outgoing import Outgoing
 from initquiz.study.deck_sync.shared_store import SharedStore
-from initquiz.study.deck_sync.writing import News, Writer
+from initquiz.study.deck_sync.writing import Writer
 from initquiz.study.journal import settle
 from initquiz.study.library import Library
 from initquiz.study.meter import Meter
@@ -30,33 +30,42 @@ def sync_decks(
     afresh: bool,
 ) -> News:
     """All or nothing. `before_change` is told whether files are about to be deleted."""
-    store = SharedStore(folder / "initquiz-decks")
+    store, news = SharedStore(folder / "initquiz-decks"), News()
     settle(library)
     try:
         with library.db.write() as tx:
             saved = STATE.get(tx) or State(str(folder))
-            copies = {name: copy(each) for name, each in saved.copies.items()}
-            state = replace(saved, folder=str(folder), copies=copies, given_up=[*saved.given_up])
-            history = History(library, tx, store)
+            state, history = saved.for_folder(str(folder)), History(library, tx, store)
+            _list_forgotten(library, tx, history, state)
             is_new_store = afresh or saved.folder != state.folder or not store.folder.exists()
             root = home_decks.folder_of(library.home)
             Outgoing(history, state, root, meter, afresh=is_new_store).record(_listed(library, tx))
             if afresh:
-                state.copies = {
-                    n: c for n, c in state.copies.items() if not (c.is_deleted and c.is_listed)
-                }
-            incoming, writer = Incoming(history, state), Writer(library, tx, history, state)
-            met_before = [*saved.given_up, *(each.version for each in saved.copies.values())]
-            for version_id in incoming.wanted(met_before):
+                state.forget_deleted()
+            writer = Writer(library, tx, history, state, news)
+            for version_id in Incoming(history, state, news).wanted(saved.versions()):
                 writer.stage(version_id)
             writer.apply(before_change)
             if state != saved:
                 STATE.put(tx, state)
     finally:
         settle(library)
-    writer.news.sent = history.made
-    writer.news.notices += map(_waiting_notice, sorted(incoming.waiting | writer.news.waiting))
-    return writer.news
+    news.sent = history.made
+    return news
+
+
+def _list_forgotten(library: Library, tx: Transaction, history: History, state: State) -> None:
+    """A restore leaves later decks out of the library, and they must not be fetched twice."""
+    versions = history.versions
+    known = {versions.origin_of(key) for key in state.versions() if key in versions}
+    for origin, heads in versions.newest().items():
+        name = home_decks.folder_name(versions[heads[0]].deck)
+        path = home_decks.folder_of(library.home) / name
+        if not (
+            origin in known or name in state.copies or versions[heads[0]].removed
+        ) and not home_decks.is_vacant(path):
+            with suppress(UserError):
+                shelf.list_deck(library, tx, path)
 
 
 def _listed(library: Library, tx: Transaction) -> dict[str, DeckRow]:
@@ -69,11 +78,7 @@ def _listed(library: Library, tx: Transaction) -> dict[str, DeckRow]:
     for path, row in named().values():
         if path.exists() and not indexing.is_current(tx, row.number, path):
             indexing.reindex(library, tx, path)
-    return {name: row for name, (_, row) in named().items()}
-
-
-def _waiting_notice(deck_id: str) -> str:
-    return tr(
-        "Some files of '{deck}' have not reached the shared folder yet. A later sync brings them.",
-        deck=deck_id,
-    )
+    found = named()
+    # The files of a deck within another go with that one.
+    outermost = (n for n in found if not any(str(p) in found for p in PurePosixPath(n).parents))
+    return {name: found[name][1] for name in outermost}

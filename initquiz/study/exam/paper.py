@@ -16,11 +16,12 @@ from initquiz.schedule.memory import Memory
 from initquiz.store.cards import CardRow
 from initquiz.store.database import Transaction
 from initquiz.study.exam.selection import Chosen, choose, self_grading_kinds, variant
+from initquiz.study.following import row_or_heir
 from initquiz.study.library import Library
 from initquiz.study.shelf import Shelved
 from initquiz.study.succession import card_of
 from initquiz.study.today import CardRef
-from initquiz.study.turns import fresh_seed, row_or_heir
+from initquiz.study.turns import fresh_seed
 
 MAX_MINUTES = 24 * 60
 

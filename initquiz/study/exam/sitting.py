@@ -187,7 +187,7 @@ def new_exam(library: Library, shelf: Sequence[Shelved], request: Request) -> Un
 def unfinished_exams(library: Library, shelf: Sequence[Shelved]) -> list[Unfinished]:
     """Those that ask only these decks' cards, the latest first."""
     with library.db.read() as tx:
-        found = [_read(tx, exam_id) for exam_id in reversed(_ids(tx))]
+        found = [exam for exam_id in reversed(_ids(tx)) if (exam := _read(tx, exam_id))]
     return [exam for exam in found if {s.id for s in shelf}.issuperset(exam.paper.deck_ids)]
 
 
@@ -201,10 +201,10 @@ def _seconds_left(paper: Paper, entries: Sequence[Entry]) -> float:
     return max(round(paper.minutes * 60 - sum(entry.seconds for entry in entries), 3), 0)
 
 
-def _read(tx: Transaction, exam_id: str) -> Unfinished:
+def _read(tx: Transaction, exam_id: str) -> Unfinished | None:
     paper, progress = _PAPER.get(tx, exam_id), _PROGRESS.get(tx, exam_id)
-    assert paper is not None
-    assert progress is not None
+    if paper is None or progress is None:
+        return None
     return Unfinished(exam_id, paper, progress.entries, progress.place, progress.save_to)
 
 

@@ -28,6 +28,7 @@ class Arrival(NamedTuple):
     source: str  # As in a receipt, as is the next.
     content: str
     marks: Sequence[Mark]
+    has_guids: bool
 
 
 class Destination(NamedTuple):
@@ -88,7 +89,7 @@ def _shared_with(receipt: Receipt, arrival: Arrival) -> int:
     # The very same file, in another encoding perhaps, or by a release that reads it better.
     if is_read_again and 2 * (paired := len(pair_notes(old, new))) > len(old):
         return paired
-    return shared_notes(old, new)
+    return shared_notes(old, new, has_guids=arrival.has_guids)
 
 
 def _is_alike(deck: Destination, arrival: Arrival) -> bool:
@@ -108,7 +109,7 @@ def _was_anothers(tx: Transaction, row: DeckRow | None, deck_id: str, arrival: A
         return False
     sources = {card.source for card in cards.in_deck(tx, row.number)}
     marks = [mark_of_block(Block(False, 0, source)) for source in sources]
-    return bool(marks) and not shared_notes(marks, arrival.marks)
+    return bool(marks) and not shared_notes(marks, arrival.marks, has_guids=arrival.has_guids)
 
 
 def _ids_for(title: str) -> Iterator[str]:

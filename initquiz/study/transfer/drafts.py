@@ -34,6 +34,11 @@ class Draft(NamedTuple):
     text: str  # Its `##` block.
     mark: Mark
 
+    @property
+    def question(self) -> str:
+        note = parse_note(Block(False, 0, self.text), "", [])
+        return note.question if note else ""
+
 
 class History(NamedTuple):
     card: Card  # Of no deck yet.

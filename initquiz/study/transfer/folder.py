@@ -1,6 +1,6 @@
 """Writes an import's files, and keeps all that the user has edited."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -13,6 +13,7 @@ from initquiz.deck.notes import parse_note
 from initquiz.deck.pieces import Pieces, pieces_of
 from initquiz.deck.reader import describe_deck
 from initquiz.deck.writer import write_front_matter
+from initquiz.errors import UserError
 from initquiz.formats.format import Loss, Source
 from initquiz.formats.media import is_bare_name, linked_media, with_images_as_links
 from initquiz.language import tr
@@ -24,6 +25,7 @@ from initquiz.study.library import Library
 from initquiz.study.transfer.destination import Arrival, Destination
 from initquiz.study.transfer.drafts import Draft, Drafts
 from initquiz.study.transfer.edited_files import Clash, EditedFiles
+from initquiz.study.transfer.lasting_ids import with_lasting_ids
 from initquiz.study.transfer.merging import Merger
 from initquiz.study.transfer.pages import Page, read_page, write_page
 from initquiz.study.transfer.receipt import Receipt
@@ -39,6 +41,10 @@ def write_folder(
     source = drafts.source
     intact = _intact_pages(destination)
     files = deck_files(folder) if folder.is_dir() else {}
+    for name in before.marks.keys() - files.keys():
+        if (folder / name).is_symlink():
+            message = tr("{path} is a link that leads out of the deck.", path=folder / name)
+            raise UserError(f"{message} {tr('Put a copy of the file in its place.')}")
     if files.keys() <= {*intact, HEADER_FILE}:
         # A missing file's notes cannot have moved to another, so they are written anew.
         before = before._replace(marks={name: before.marks[name] for name in intact})
@@ -48,8 +54,10 @@ def write_folder(
     )
     _drop_false_media(source, folder)
     may_go = _deleted_at_source(tx, destination, arrival)
-    merger = Merger(_without_missing_images(drafts, folder), before, edited, may_go)
-    merger.merge(intact, files)
+    notes = _without_missing_images(drafts, folder)
+    notes = with_lasting_ids(notes, before.all_marks, is_same_file=before.source == arrival.source)
+    merger = Merger(notes, before, intact, edited, may_go)
+    merger.merge(files)
     source.losses += map(_as_loss, edited.clashes)
     digests = before.digests | dict.fromkeys(merger.edited_marks, "")
     marks = before.marks | merger.edited_marks
@@ -98,7 +106,7 @@ def _drop_false_media(source: Source, folder: Path) -> None:
         del source.media[bare_name]
 
 
-def _without_missing_images(drafts: Drafts, folder: Path) -> list[Draft]:
+def _without_missing_images(drafts: Drafts, folder: Path) -> Sequence[Draft]:
     """An image that the source lacks may still be there from an earlier import."""
     linked = set(linked_media(*(note.text for note in drafts.notes)))
     lacking = linked - drafts.source.media.keys()

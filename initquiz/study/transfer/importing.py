@@ -18,7 +18,7 @@ from initquiz.store.database import Transaction
 from initquiz.study import shelf
 from initquiz.study.backups import back_up_before
 from initquiz.study.deck_sync.copies import note_new_deck
-from initquiz.study.imported_twice import void_repeated_reviews
+from initquiz.study.deck_sync.refiling import void_repeated_reviews
 from initquiz.study.indexing import Progress
 from initquiz.study.journal import digest_of_file, settle
 from initquiz.study.library import Library
@@ -104,7 +104,9 @@ def _install(
     source = drafts.source
     marks = [note.mark for note in drafts.notes]
     title = source.title or path.resolve().stem.removesuffix(".gift")
-    arrival = Arrival(title, digest(str(path.resolve())), digest_of_file(path), marks)
+    arrival = Arrival(
+        title, digest(str(path.resolve())), digest_of_file(path), marks, source.has_guids
+    )
     destination = (
         target
         if isinstance(target, Destination)

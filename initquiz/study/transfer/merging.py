@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 
 from initquiz.deck.marks import Mark
 from initquiz.deck.pairing import pair_notes
+from initquiz.deck.retouching import is_retouched
 from initquiz.study.transfer import pages
 from initquiz.study.transfer.drafts import Draft
 from initquiz.study.transfer.edited_files import EditedFiles
@@ -21,13 +22,15 @@ class Merger:
         self,
         notes: Sequence[Draft],
         receipt: Receipt,
+        intact: Mapping[str, Page],
         edited: EditedFiles,
         may_go: Callable[[Draft], bool],
     ) -> None:
+        """`intact` has the files that the user has not edited."""
         self._notes = pages.by_topic(notes)
-        self._receipt, self._edited = receipt, edited
-        old = [mark for marks in receipt.marks.values() for mark in marks]
-        self._pairs = pair_notes(old, [note.mark for note in self._notes])
+        self._receipt, self._intact, self._edited = receipt, intact, edited
+        old = receipt.all_marks
+        self._pairs = self._paired(old)
         self._followers = self._new_notes()
         # A file with less than half of the notes is an excerpt, and says nothing about the others.
         is_whole = 2 * len(self._pairs) >= len(old) - len(receipt.strays)
@@ -38,8 +41,8 @@ class Merger:
         self.added = sum(map(len, self._followers.values()))
         self.updated = self.removed = 0
 
-    def merge(self, intact: Mapping[str, Page], names: Collection[str]) -> None:
-        """`intact` has the files that the user has not edited, and `names` all that are in use."""
+    def merge(self, names: Collection[str]) -> None:
+        """`names` are those of all the deck's files."""
         taken = {*names, *self._receipt.marks}
 
         def add_files(new_pages: list[Page], after: str) -> None:
@@ -50,9 +53,9 @@ class Merger:
         start = 0
         for name, marks in self._receipt.marks.items():
             successions = [(mark, self._pairs.get(n)) for n, mark in enumerate(marks, start)]
-            if name in intact:
+            if name in self._intact:
                 page = self._followers.pop(-1, []) if start == 0 else []
-                page += self._rewritten(intact[name], successions)
+                page += self._rewritten(self._intact[name], successions)
                 self.files[name], *overflow = pages.cut(page) if pages.is_overfull(page) else [page]
             else:
                 overflow = pages.cut(self._patch(name, successions))
@@ -62,6 +65,19 @@ class Merger:
         last = "" if self._pairs else max(self._receipt.marks, default="")
         add_files(pages.cut(self._followers.get(-1, [])), last)
         self.updated += self._edited.updated
+
+    def _paired(self, old: Sequence[Mark]) -> dict[int, int]:
+        """An equal answer alone makes no note the correction of another."""
+        pairs = pair_notes(old, [note.mark for note in self._notes])
+        intact = {note.mark: note for page in self._intact.values() for note in page}
+
+        def is_same_note(mark: Mark, new: Draft) -> bool:
+            if mark.question == new.mark.question or (mark.id and mark.id == new.mark.id):
+                return True
+            before = intact.get(mark) or self._edited.untouched(mark)
+            return before is None or is_retouched(before.question, new.question)
+
+        return {o: n for o, n in pairs.items() if is_same_note(old[o], self._notes[n])}
 
     def _new_notes(self) -> dict[int, Page]:
         """By the index of the known note that they follow, or -1."""
@@ -101,7 +117,7 @@ class Merger:
             elif (old := self._edited.untouched(mark)) and self._may_go(old):
                 self._edited.remove(mark)
                 self.removed += 1
-            elif self._edited.has(mark):
-                self.strays.append(mark)
-                marks.append(mark)
+            else:
+                marks.append(mark)  # If the learner has deleted it, it stays deleted.
+                self.strays += [mark] * self._edited.has(mark)
         return unplaced

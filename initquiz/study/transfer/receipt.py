@@ -32,11 +32,18 @@ def empty_receipt(deck_id: str) -> Receipt:
 def read_receipt(folder: Path) -> Receipt | None:
     """None if the folder is no imported deck."""
     try:
-        fields = json.loads((folder / RECEIPT_NAME).read_bytes())
+        return receipt_in((folder / RECEIPT_NAME).read_bytes())
+    except OSError:
+        return None
+
+
+def receipt_in(data: bytes) -> Receipt | None:
+    try:
+        fields = json.loads(data)
         found = Receipt(**{name: fields[name] for name in Receipt._fields if name in fields})
         marks = {name: [Mark(*mark) for mark in each] for name, each in found.marks.items()}
         strays = [Mark(*mark) for mark in found.strays]
-    except (OSError, ValueError, TypeError, AttributeError):
+    except (ValueError, TypeError, AttributeError):
         return None
     # It may have come with a stranger's deck.
     is_sound = isinstance(found.digests, dict) and all(map(is_bare_name, marks))

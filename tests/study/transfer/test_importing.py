@@ -154,10 +154,11 @@ def with_guids(rows):
     return ["front,back,guid", *(f"{row},x#{number}" for number, row in enumerate(rows))]
 
 
-def test_many_guids_find_their_notes_under_any_name_and_wording(bring):
-    bring(with_guids(numbered(range(20))))
-    bring(with_guids(numbered(range(20, 40))), name="other.csv")
-    assert cards_in("words") == numbered(range(20, 40))
+def test_many_guids_of_a_package_find_their_notes_under_any_wording(bring_source):
+    for word in ("old", "new"):
+        notes = [Note(f"{word} {n}", f"{word} answer {n}", id=f"{n:012x}") for n in range(20)]
+        report = bring_source(*(Entry("", [note]) for note in notes), has_guids=True)
+    assert (report.deck, report.updated) == ("source", 20)
 
 
 FRENCH = ["dog,chien", "cat,chat", "fish,poisson", "bird,oiseau"]
@@ -168,9 +169,10 @@ FRENCH = ["dog,chien", "cat,chat", "fish,poisson", "bird,oiseau"]
     [
         (PETS, FRENCH),
         ([*PETS, "house,casa"], ["dog,cão", "cat,gato", "fish,peixe", "bird,ave", "house,casa"]),
-        (with_guids(PETS), with_guids(numbered(range(4)))),
+        (with_guids(numbered(range(20))), with_guids(numbered(range(20, 40)))),
+        (PETS, ["dog,cão", *PETS[1:], *numbered(range(60))]),
     ],
-    ids=["another language", "a like language", "a few equal guids"],
+    ids=["another language", "a like language", "equal ids", "a large list around it"],
 )
 def test_a_path_or_a_few_ids_never_suffice_to_change_a_deck(bring, first, second):
     before = files_in(bring(first)["path"])
@@ -445,3 +447,43 @@ def test_a_newer_file_without_its_media_keeps_the_images(bring_source):
 def test_a_large_topic_is_not_filed_under_a_small_one(bring):
     rows = ["front,back,deck", "a,b,Small", *(f"{row},Large" for row in numbered(range(20)))]
     assert {"0001-small.md", "0002-large.md"} < files_in(bring(rows)["path"]).keys()
+
+
+def test_an_equal_answer_alone_replaces_no_studied_note(bring):
+    bring(["Capital of France?,Paris", *PETS])
+    study_first("words")
+
+    bring(["Which prince carried off Helen?,Paris", *PETS])
+
+    reviews = {card["question"]: card["reviews"] for card in run_json("list", "words")}
+    assert (reviews["Capital of France?"], reviews["Which prince carried off Helen?"]) == (1, 0)
+
+
+def test_history_stays_with_its_question_when_a_bank_is_numbered_anew(bring):
+    def with_ids(rows):
+        return ["id,front,back", *(f"Q{number},{row}" for number, row in enumerate(rows, 1))]
+
+    bring(with_ids(PETS))
+    study_first("words")
+
+    for rows in (["cow,vaca", *PETS], ["cow,vaca", "dog,el perro", *PETS[1:]]):
+        bring(with_ids(rows))
+        assert cards_in("words") == rows
+        assert [card["reviews"] for card in run_json("list", "words")] == [0, 1, 0, 0, 0]
+
+    bring(with_ids(["owl,búho", "dog,el perro", *PETS[1:]]), name="other.csv")
+    assert {"cow,vaca", "owl,búho"} < set(cards_in("words"))
+
+
+def test_a_deleted_note_stays_deleted_after_an_excerpt(bring):
+    rows = numbered(range(10))
+    edit(Path(bring(rows)["path"], "0001-notes.md"), "## question 9\n> answer 9\n", "")
+    bring(rows[:3], name="excerpt.csv")
+    assert bring(rows)["cards"] == 9
+
+
+def test_a_link_in_a_files_place_is_not_replaced(bring, tmp_path):
+    file = Path(bring(PETS)["path"], "0001-notes.md")
+    file.symlink_to(file.rename(tmp_path / "mine.md"))
+    assert "leads out of the deck" in run("import", tmp_path / "words.csv").stderr
+    assert file.is_symlink()
