@@ -83,7 +83,9 @@ def language_of(name: str) -> str:
 
 def _entries_of(folder: Path) -> list[os.DirEntry[str]]:
     try:
-        return [entry for entry in os.scandir(folder) if not entry.name.startswith(".")]
+        # Most of a large folder is media, which is passed over here at the least cost.
+        entries = [e for e in os.scandir(folder) if e.name[-3:].lower() == ".md" or e.is_dir()]
+        return [entry for entry in entries if not entry.name.startswith(".")]
     except OSError:
         return []
 

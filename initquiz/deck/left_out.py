@@ -33,7 +33,9 @@ def left_out(path: Path) -> Iterator[Problem]:
                 name=name,
                 original=original,
             )
-            yield Problem(Place(name, 1), message, tr("Merge the two, and delete it."), "warning")
+            yield Problem(
+                Place(name, 1), message, tr("Merge the two, and delete the copy."), "warning"
+            )
     for name in sorted(set(names) - sources):
         if (original := original_of(name)) != name:
             message = tr(
@@ -41,14 +43,16 @@ def left_out(path: Path) -> Iterator[Problem]:
                 name=name,
                 original=original,
             )
-            yield Problem(Place(name, 1), message, tr("Merge the two, and delete it."), "warning")
+            yield Problem(
+                Place(name, 1), message, tr("Merge the two, and delete the copy."), "warning"
+            )
         elif not _translates(path, name, source := name.replace(f".{language_of(name)}.", ".")):
             message = tr(
                 "By its name, {name} is a translation of {source}, so it gives no cards.",
                 name=name,
                 source=source,
             )
-            yield Problem(Place(name, 1), message, tr("If it is none, rename it."), "warning")
+            yield Problem(Place(name, 1), message, tr("If it is not one, rename it."), "warning")
 
 
 def _repeats(copy: Path, original: Path) -> bool:

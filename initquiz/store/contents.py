@@ -14,7 +14,7 @@ from typing import TypeVar
 from initquiz.schedule.events import new_id
 from initquiz.store.disk import replacing
 
-CHUNK_BYTES = 16_000_000
+CHUNK_BYTES = 2_000_000
 
 _FILES_AT_ONCE = 8
 _SAMPLE_BYTES = 8000

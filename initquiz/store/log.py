@@ -20,6 +20,7 @@ Advance = Callable[[int], object]  # Is told how many more steps are done.
 
 EVENT_COLUMNS = [events.c[name] for name in Event._fields]
 
+_MANY_SUBJECTS = 5000
 _ABOUT = select(*EVENT_COLUMNS).where(events.c.subject.in_(bindparam("subjects", expanding=True)))
 _LATEST = select(func.max(events.c.at_ms)).where(
     events.c.subject.in_(bindparam("subjects", expanding=True))
@@ -48,6 +49,10 @@ def append(tx: Transaction, new_events: Iterable[Event], advance: Advance | None
     settings = read_settings(tx) if kinds.SETTINGS in subjects else before
     if settings.parameters != before.parameters:
         subjects.update(tx.scalars(select(cards.c.key).where(cards.c.head != "")))
+    if len(subjects) > _MANY_SUBJECTS:
+        # A new machine gets the history before the decks, and need not replay it twice.
+        moved = select(events.c.subject).where(events.c.kind == kinds.MOVE)
+        subjects &= {*tx.scalars(select(cards.c.key)), *tx.scalars(moved)}
     refresh_memories(tx, subjects, settings, advance)
     tallies.recount(tx, days)
 

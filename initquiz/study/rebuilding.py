@@ -97,7 +97,8 @@ def account_of(mended: Repair) -> list[str]:
         lines = [
             tr(
                 "The database was damaged, and there is no good backup beside it. Your history "
-                "now holds all that could be read of it. A sync brings back what it has."
+                "now holds all that could be read of it. "
+                "If you use sync, that brings back the rest."
             )
         ]
     if mended.kept:

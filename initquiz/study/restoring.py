@@ -75,7 +75,10 @@ def account_of(restored: Restored) -> list[str]:
         )
     lines += [shelf.missing_message(*missing) for missing in restored.missing_decks.items()]
     lines += [
-        tr("{path} was added later, and has left the library. Its files stay.", path=path)
+        tr(
+            "{path} was added after that backup, and has left the library. Its files stay.",
+            path=path,
+        )
         for path in restored.unlisted_decks
     ]
     if restored.answers_undone:

@@ -118,7 +118,7 @@ def _check_clock(library: Library, tell: Tell) -> None:
         tell(
             tr(
                 "The clock says {today}, but you have answers from {later}. "
-                "If it is wrong, set it right. Otherwise those cards are asked again now.",
+                "If it is wrong, set it right. As it is, their cards are due now.",
                 today=iso_date(library.today),
                 later=iso_date(last_day),
             )

@@ -116,7 +116,7 @@ def test_a_formula_is_asked_for_by_its_value_so_that_any_form_is_right(exported)
     assert [float(key) for key, _ in keys(question)] == pytest.approx(
         [pi * r * r, 2 * pi * r], 1e-3
     )
-    assert stem.endswith("three or more digits. Answer in m².")
+    assert stem.endswith("three or more significant digits. Answer in m².")
     assert r"\pi" in question.findtext("generalfeedback/text")
     assert ["formula's value" in loss for loss in losses] == [True]
 

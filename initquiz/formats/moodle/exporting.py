@@ -206,7 +206,9 @@ class _Writer:
         if sample is None:
             return self._ungraded(base, question)
         self.lose(tr("Moodle cannot compare formulas, so it asks for the formula's value."))
-        task = tr("Give its value for {point}, to three or more digits.", point=sample.point)
+        task = tr(
+            "Give its value for {point}, to three or more significant digits.", point=sample.point
+        )
         base = base._replace(text=self._prose(f"{question.prompt}\n\n{task}"))
         return self._numerical(self._essay(base, shape.answer, question), question, sample.number)
 

@@ -64,7 +64,7 @@ class News:
     def tell_joined(self, spare: Path, kept: Path) -> None:
         self.notices.append(
             tr(
-                "{other} now has all the notes of {path}, which you can delete.",
+                "You can delete {path}, since all its notes are now in {other}.",
                 path=spare,
                 other=kept,
             )
