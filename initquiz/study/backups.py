@@ -104,7 +104,7 @@ def back_up(library: Library, file: Path | None, progress: Progress | None = Non
     if file.is_dir():
         file /= f"initquiz-{date.fromordinal(library.today)}.sqlite"
     _refuse_to_destroy(library, file.resolve())
-    _write(library.home, file.resolve(), None, progress, lambda _: False)
+    _write(library.home, file.resolve(), _MANUAL, library.today, progress)
     return file
 
 
@@ -148,8 +148,7 @@ def _add(home: Path, day: int, reason: str, progress: Progress | None) -> Path:
             raise UserError(
                 tr("The disk is too full for a backup in {path}. Free some space.", path=folder)
             )
-        shared = None if reason == _MANUAL else shared_media(folder)
-        _write(home, path, shared, progress, partial(_is_worth_rereading, reason, day))
+        _write(home, path, reason, day, progress)
     except OSError as error:
         cause = f"{error.strerror} ({error.filename})" if error.filename else error.strerror
         raise UserError(
@@ -163,14 +162,11 @@ def _is_worth_rereading(reason: str, day: int, content_id: str) -> bool:
     return reason == "before-restore" or (reason == "daily" and content_id[:1] == f"{day % 16:x}")
 
 
-def _write(
-    home: Path,
-    target: Path,
-    shared: FolderStore | None,
-    progress: Progress | None,
-    rereads: Callable[[str], bool],
-) -> None:
-    files = home_decks.all_files(home)
+def _write(home: Path, target: Path, reason: str, day: int, progress: Progress | None) -> None:
+    # An upgrade changes no deck, and should not keep the learner waiting for their media.
+    files = {} if reason == "before-upgrade" else home_decks.all_files(home)
+    shared = None if reason == _MANUAL else shared_media(home / FOLDER)
+    rereads = partial(_is_worth_rereading, reason, day)
     pages = saved = 0
 
     def copying(done: int, total: int) -> None:

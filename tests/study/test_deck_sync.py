@@ -173,6 +173,19 @@ def test_a_removed_deck_reaches_a_new_machine_but_not_its_library(pair, machines
     assert laptop.answers()[1:] == ["el gato", "pez", "ave"]
 
 
+@pytest.mark.parametrize("name", ["words.csv", "excerpt.csv"])
+def test_an_excerpt_in_a_deleted_decks_place_deletes_no_note_elsewhere(pair, shared, name):
+    laptop, desktop = pair
+    shelf.remove_deck(laptop.library, "words")
+    shutil.rmtree(laptop.notes.parent)
+    laptop.bring(PETS.replace("dog,perro\n", ""), name)
+
+    sync_all(shared, laptop, desktop)
+
+    (deck_id,) = desktop.ids()
+    assert len(desktop.answers(deck_id)) == 4
+
+
 def test_another_deck_in_a_deleted_decks_folder_is_no_edit_of_it(pair, shared):
     laptop, desktop = pair
     before = desktop.answers()

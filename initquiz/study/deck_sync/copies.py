@@ -77,9 +77,11 @@ def name_in(home: Path, path: Path) -> str | None:
 
 
 def note_new_deck(tx: Transaction, home: Path, path: Path) -> None:
-    """What is at `path` from now on is no edit of the deck that was there."""
+    """An import is about to write a deck, which is no edit or move of one that is gone."""
     if (state := STATE.get(tx)) and (name := name_in(home, path)):
         state.give_up(name)
+        for other, copy in state.copies.items():
+            copy.is_deleted |= not (home_decks.folder_of(home) / other).exists()
         STATE.put(tx, state)
 
 

@@ -5,6 +5,7 @@ from contextlib import suppress
 from functools import cached_property, reduce
 from typing import TYPE_CHECKING
 
+from initquiz.deck.marks import Mark, agreeing_notes, shared_notes
 from initquiz.schedule.events import VERSION, VERSIONS, Event
 from initquiz.store import log
 from initquiz.store.contents import MissingContentError
@@ -14,7 +15,6 @@ from initquiz.study.deck_sync.versions import Version, Versions
 from initquiz.study.library import Library
 
 if TYPE_CHECKING:
-    from initquiz.deck.marks import Mark
     from initquiz.study.deck_sync.listings import Listing, SharedFiles
 
 _CLASHES_NAMED = 20
@@ -57,27 +57,26 @@ class History:
 
     def are_one_deck(self, one: str, other: str) -> bool:
         """Whether two machines got the same deck each by itself, as by importing one file."""
-        first, second = self.versions[one], self.versions[other]
-        return not self.versions.were_side_by_side(one, other) and self.are_alike(
-            first.files, second.files, same_id=first.deck == second.deck
-        )
-
-    def are_alike(self, *listings: str, same_id: bool) -> bool:
-        from initquiz.deck.marks import agreeing_notes, shared_notes
-
-        one, other = map(self._marks_of, listings)
-        if same_id and 2 * agreeing_notes(one, other) > min(len(one), len(other)):
+        if self.versions.were_side_by_side(one, other):
+            return False
+        first, second = (self._marks_of(self.versions[key].files) for key in (one, other))
+        fewer, more = sorted((len(first), len(second)))
+        has_one_id = self.versions[one].deck == self.versions[other].deck
+        if has_one_id and 2 * agreeing_notes(first, second) > fewer:
             return True
-        shared = shared_notes(one, other)
+        shared = shared_notes(first, second)
         # A short list may well lie within a long one, and be meant as a deck of its own.
-        has_guids = any(mark.is_universal for mark in one)
-        return shared > 0 and (has_guids or 2 * shared > max(len(one), len(other)))
+        return shared > 0 and (2 * shared > more or any(mark.is_universal for mark in first))
+
+    def keeps_most(self, old_listing: str, new_listing: str) -> bool:
+        old, new = self._marks_of(old_listing), self._marks_of(new_listing)
+        return 2 * agreeing_notes(old, new) >= len(old) > 0
 
     def clashes_since(self, old: str | None, new: str) -> list[str]:
         unseen = self.versions.ancestry([new]) - self.versions.ancestry([old]) if old else ()
         return sorted({clash for key in unseen for clash in self.versions[key].clashes})
 
-    def _marks_of(self, listing: str) -> "list[Mark]":
+    def _marks_of(self, listing: str) -> list[Mark]:
         if listing not in self._marks:
             self._marks[listing] = self.shared.marks_in(self.shared.listing(listing))
         return self._marks[listing]

@@ -50,30 +50,37 @@ class Outgoing:
         copy.is_deleted |= is_listed or not path.exists()
 
     def _record_files(self, name: str, deck_id: str, paths: Mapping[str, Path]) -> None:
-        history, copy = self._history, self._state.copies.get(name)
+        copy = self._state.copies.get(name)
         before = copy.files if copy else {}
         files = self._stored(paths, before)
-        # A picture that a note still shows was lost and not deleted, so it is fetched again.
         absent = [each for each in before if each not in files]
-        lost = mentioned((each for each in absent if before[each].stamp), copies.texts_of(paths))
         unwritten = [each for each in absent if not before[each].stamp]
-        files |= {each: SyncedFile(before[each].content, "") for each in (*lost, *unwritten)}
-        last = copy and history.versions[copy.version]
-        is_same = _contents(files) == _contents(before) and last and last.deck == deck_id
-        if copy and is_same and copy.is_listed and not self._afresh:
+        # A picture that a note still shows was lost and not deleted, so it is fetched again.
+        lost = mentioned(absent, copies.texts_of(paths))
+        files |= {each: SyncedFile(before[each].content, "") for each in (*unwritten, *lost)}
+        is_unchanged = (
+            copy
+            and copy.is_listed
+            and self._history.versions[copy.version].deck == deck_id
+            and _contents(files) == _contents(before)
+        )
+        if copy and is_unchanged and not self._afresh:
             copy.files = files
-            return
-        listing = history.shared.save(_contents(files))
+        else:
+            listing = self._history.shared.save(_contents(files))
+            self._state.copies[name] = Copy(self._version_for(deck_id, listing, copy), files)
+
+    def _version_for(self, deck_id: str, listing: str, copy: Copy | None) -> str:
+        history = self._history
         parent = self._known_as(listing, copy) or (copy.version if copy else self._moved(listing))
-        version = Version(deck_id, listing, [parent] if parent else ())
         if parent is None:
-            others = (each for each in self._state.copies.values() if not each.is_deleted)
-            parent = history.add(version._replace(beside=[each.version for each in others]))
-        elif history.versions[parent][:2] != version[:2] or (
-            history.versions[parent].removed and not (copy and copy.is_listed)
-        ):
-            parent = history.add(version)
-        self._state.copies[name] = Copy(parent, files)
+            beside = [each.version for each in self._state.copies.values() if not each.is_deleted]
+            return history.add(Version(deck_id, listing, beside=beside))
+        last = history.versions[parent]
+        is_added_again = last.removed and not (copy and copy.is_listed)
+        if (last.deck, last.files) == (deck_id, listing) and not is_added_again:
+            return parent
+        return history.add(Version(deck_id, listing, [parent]))
 
     def _stored(
         self, paths: Mapping[str, Path], before: Mapping[str, SyncedFile]
@@ -109,7 +116,7 @@ class Outgoing:
         history = self._history
         for name, version_id in self._just_gone.items():
             with suppress(MissingContentError):
-                if history.are_alike(history.versions[version_id].files, listing, same_id=True):
+                if history.keeps_most(history.versions[version_id].files, listing):
                     del self._just_gone[name]
                     return self._state.copies.pop(name).version
         return None
