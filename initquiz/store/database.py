@@ -124,8 +124,10 @@ class Database:
                 for statement in (*schema.APPEND_ONLY, schema.SEARCH_INDEX):
                     tx.exec_driver_sql(statement)
             elif version < schema.FORMAT_VERSION and before_upgrade:
+                from initquiz.store.upgrades import upgrade
+
                 before_upgrade()
-                _upgrade(tx, version)
+                upgrade(tx, version)
             tx.exec_driver_sql(f"PRAGMA user_version = {schema.FORMAT_VERSION}")
 
     def _version(self, connection: Connection) -> int:
@@ -158,13 +160,6 @@ def batches(items: Iterable[Item], size: int = 500) -> Iterator[list[Item]]:
     iterator = iter(items)
     while batch := list(islice(iterator, size)):
         yield batch
-
-
-def _upgrade(tx: Transaction, version: int) -> None:
-    from initquiz.store.upgrades import STEPS
-
-    for target in range(version + 1, schema.FORMAT_VERSION + 1):
-        STEPS[target](tx)
 
 
 def _configure(connection: sqlite3.Connection, _record: object) -> None:

@@ -9,10 +9,9 @@ from initquiz.schedule.validity import checked
 from initquiz.store import decks, log, schema
 from initquiz.store.database import Database, SpoiltValueError, Transaction
 from initquiz.store.salvage import Remains, Rows
+from initquiz.store.upgrades import upgraded_local
 
 TABLES = ("decks", "orphans", "local", "later_fields")
-
-_AS_IN_VERSION_1 = ("decks", "orphans")
 
 
 def require_sound_values(tx: Transaction) -> None:
@@ -28,8 +27,10 @@ def require_sound_values(tx: Transaction) -> None:
 
 def refill(tx: Transaction, remains: Remains) -> list[str]:
     """Returns the tables that could not be read."""
-    usable = TABLES if remains.version == schema.FORMAT_VERSION else _AS_IN_VERSION_1
-    found = {table: remains.tables[table] for table in usable if table in remains.tables}
+    found = dict(remains.tables)
+    # Without its version, nothing says what the values mean.
+    if (values := found.pop("local", None)) is not None and remains.version:
+        found["local"] = list(upgraded_local(values, remains.version))
     return [table for table in TABLES if table not in found or not _fill(tx, table, found[table])]
 
 

@@ -5,13 +5,43 @@ the program. All the steps that a database needs run in one transaction.
 """
 
 import json
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from typing import Any, NamedTuple
 
 from sqlalchemy import Connection
 
 
-def _to_version_2(tx: Connection) -> None:
+class Step(NamedTuple):
+    tables: Callable[[Connection], None]
+    # A row of `local`, by its name and its value, as it is to be. None drops it.
+    local_value: Callable[[str, Any], tuple[str, Any] | None]
+
+
+def upgrade(tx: Connection, version: int) -> None:
+    for target in _versions_after(version):
+        STEPS[target].tables(tx)
+    rows = tx.exec_driver_sql("DELETE FROM local RETURNING name, value").all()
+    for row in upgraded_local(rows, version):
+        tx.exec_driver_sql("INSERT INTO local VALUES (?, ?)", row)
+
+
+def upgraded_local(rows: Iterable[Sequence[str]], version: int) -> Iterator[tuple[str, str]]:
+    for name, text in rows:
+        # A value that the disk has spoilt must not keep the history from opening.
+        with suppress(ValueError, LookupError, TypeError):
+            row: tuple[str, Any] | None = (name, json.loads(text))
+            for target in _versions_after(version):
+                row = row and STEPS[target].local_value(*row)
+            if row:
+                yield row[0], json.dumps(row[1])
+
+
+def _versions_after(version: int) -> list[int]:
+    return [target for target in STEPS if target > version]
+
+
+def _tables_of_version_2(tx: Connection) -> None:
     tx.exec_driver_sql("DROP TRIGGER events_no_update")
     tx.exec_driver_sql(
         "CREATE TRIGGER events_no_update BEFORE update ON events "
@@ -21,17 +51,13 @@ def _to_version_2(tx: Connection) -> None:
     tx.exec_driver_sql(
         "CREATE TABLE later_fields (event TEXT NOT NULL, fields TEXT NOT NULL, PRIMARY KEY (event))"
     )
-    rows = tx.exec_driver_sql("DELETE FROM local RETURNING name, value").all()
-    for name, text in rows:
-        if renamed := _with_named_fields(name, json.loads(text)):
-            row = (renamed[0], json.dumps(renamed[1]))
-            tx.exec_driver_sql("INSERT INTO local VALUES (?, ?)", row)
 
 
 def _with_named_fields(name: str, value: Any) -> tuple[str, Any] | None:
     match name.split(" "):
         case ["sync"]:
-            return None  # It said how far each file was read. They are read again.
+            # It said how far each file was read. They are read again.
+            return ("shared without decks", True) if value["read"] else None
         case ["doubts"]:
             fields = "key deck file question answer"
             return "doubtful edits", {old: _named(fields, new) for old, new in value.items()}
@@ -59,4 +85,4 @@ def _named(fields: str, values: Sequence[Any]) -> dict[str, Any]:
 
 
 # By the version that each leads to.
-STEPS: dict[int, Callable[[Connection], None]] = {2: _to_version_2}
+STEPS = {2: Step(_tables_of_version_2, _with_named_fields)}
