@@ -106,6 +106,15 @@ def last_number(tx: Transaction) -> int:
     return tx.scalar(select(func.max(events.c.number))) or 0
 
 
+def numbers_of(tx: Transaction, ids: Iterable[str]) -> dict[str, int]:
+    query = select(events.c.id, events.c.number)
+    return {
+        key: n
+        for batch in batches(ids)
+        for key, n in tx.execute(query.where(events.c.id.in_(batch)))
+    }
+
+
 def count(tx: Transaction) -> int:
     return tx.scalar(select(func.count()).select_from(events)) or 0
 

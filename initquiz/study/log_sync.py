@@ -76,7 +76,8 @@ class LogSync:
         self._has_clone = False  # Whether a copy of this whole disk writes under our name.
         with library.db.read() as tx:
             state = self._state(tx)
-            self.unsent = log.last_number(tx) - state.sent
+            self.known_before = log.last_number(tx)
+        self.unsent = self.known_before - state.sent
         self.others = sum(not state.is_own(name) for name in self._stamps())
 
     def receive(self, before_news: Callable[[bool], object]) -> int:

@@ -80,7 +80,14 @@ def sync(
     received = log_sync.receive(before_change)
     with _explaining(folder):
         try:
-            decks = sync_decks(library, folder, meter, before_change, afresh=afresh)
+            decks = sync_decks(
+                library,
+                folder,
+                meter,
+                before_change,
+                known_before=log_sync.known_before,
+                afresh=afresh,
+            )
         finally:
             log_sync.send()
     notices = [*log_sync.notices, *decks.notices]

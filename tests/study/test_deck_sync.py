@@ -16,6 +16,7 @@ from initquiz.deck.pieces import pieces_of
 from initquiz.deck.reader import read_deck
 from initquiz.store import contents, tallies
 from initquiz.study import backups, links, restoring, shelf, sync
+from initquiz.study.deck_sync.refiling import SHARED_WITHOUT_DECKS
 from initquiz.study.transfer.importing import import_file
 from tests.formats.anki.packages import noon_ms, write_package
 from tests.learner import Learner
@@ -230,6 +231,33 @@ def test_two_decks_of_one_name_stay_two(machines, shared):
         assert {memory.reviews for memory in machine.memories().values()} == {1}
         with machine.library.db.read() as tx:
             assert [(t.deck, t.attempts) for t in tallies.day_tallies(tx)] == [("words-2", 3)]
+
+
+@pytest.mark.parametrize("first", [0, 1])
+@pytest.mark.parametrize("was_shared", [False, True])
+def test_two_decks_with_one_id_and_the_same_note_ids_keep_their_own_answers(
+    machines, shared, tmp_path, first, was_shared
+):
+    laptop, desktop, _ = machines
+    laptop.bring("id,front,back\nq1,dog,perro\nq2,cat,gato\n")
+    desktop.wait(hours=1)
+    desktop.bring("id,front,back\nq1,saw,sierra\nq2,axe,hacha\n")
+    laptop.open("words").study()
+    desktop.open("words").study(miss=lambda turn: True)
+    if was_shared:
+        with desktop.library.db.write() as tx:
+            SHARED_WITHOUT_DECKS.put(tx, True)
+    (tmp_path / "apart").mkdir()
+    sync.sync(machines[first].library, tmp_path / "apart")
+    machines[1 - first].sync()
+    carry(tmp_path / "apart", shared)
+
+    sync_all(shared, machines[first], *machines)
+
+    for machine in machines:
+        reviews = [[m.reviews for m in machine.open(d).memories().values()] for d in machine.ids()]
+        # What may be the other deck's is never taken from it.
+        assert reviews == [[3, 3] if was_shared else [1, 1], [2, 2]]
 
 
 def test_a_copy_that_was_made_on_purpose_stays_a_deck_of_its_own(pair, shared):

@@ -2,11 +2,15 @@
 
 from hashlib import blake2b
 from itertools import groupby
+from typing import NamedTuple
 
-from initquiz.schedule.events import ATTEMPT, Event, voiding
-from initquiz.store import cards, log
+from initquiz.schedule.events import ATTEMPT, MOVE, Event, voiding
+from initquiz.store import cards, local, log
 from initquiz.store.database import Transaction
 from initquiz.study.library import Library
+
+# Whether answers have come from other machines under a release that did not sync decks.
+SHARED_WITHOUT_DECKS = local.Value("shared without decks", bool)
 
 
 def void_repeated_reviews(library: Library, tx: Transaction, deck: int) -> None:
@@ -22,23 +26,48 @@ def void_repeated_reviews(library: Library, tx: Transaction, deck: int) -> None:
     library.record(tx, voiding(repeats.values()))
 
 
-def refile_answers(library: Library, tx: Transaction, deck: int, old_id: str, new_id: str) -> None:
-    """The deck has left its id to another, and its answers must not count as that one's."""
-    keys = {row.key for row in cards.in_deck(tx, deck) if row.memory.head}
-    histories = (history for _, history in log.histories(tx, keys))
-    answers = {
-        event.id: event
-        for history in histories
-        for event in history
-        if event.kind == ATTEMPT and event.payload["deck"] == old_id
-    }
-    others = cards.keys_elsewhere(tx, deck, {event.subject for event in answers.values()})
-    own = [event for event in answers.values() if event.subject not in others]
-    library.record(tx, voiding(own))
-    log.append(tx, (_under(new_id, event) for event in own))
+class Parting(NamedTuple):
+    """A deck has left its id to another."""
+
+    deck: int
+    old_id: str
+    new_id: str
+    other_origin: str  # The first version of the deck that keeps the id.
 
 
-def _under(deck_id: str, answer: Event) -> Event:
+def refile(library: Library, tx: Transaction, parting: Parting, known_before: int) -> None:
+    """Take the deck's history out from under the old id, and leave the other deck's there.
+
+    Where both decks had a note of one id, only the order of arrival tells whose an event is. Those
+    numbered up to `known_before` were here before this sync.
+    """
+    keys = {row.key for row in cards.in_deck(tx, parting.deck) if row.memory.head}
+    histories = dict(log.histories(tx, keys))
+    subjects = {event.subject for history in histories.values() for event in history}
+    contested = cards.keys_elsewhere(tx, parting.deck, subjects)
+    met_at = log.numbers_of(tx, [parting.other_origin])[parting.other_origin]
+    # Had the other deck's answers come earlier, they would be among ours.
+    are_ours_alone = met_at > known_before and not SHARED_WITHOUT_DECKS.get(tx)
+    voided: dict[str, Event] = {}
+    copies: list[Event] = []
+    for key, history in histories.items():
+        if shared := [e for e in history if e.kind == MOVE and e.payload.get("from") in contested]:
+            numbers = log.numbers_of(tx, [event.id for event in history])
+            own = [
+                e for e in history if e.kind != MOVE and numbers[e.id] <= min(known_before, met_at)
+            ]
+            copies += [_under(parting.new_id, event)._replace(subject=key) for event in own]
+            voided |= {event.id: event for event in (*shared, *(own if are_ours_alone else ()))}
+        else:
+            own = [e for e in history if e.kind == ATTEMPT and e.payload["deck"] == parting.old_id]
+            copies += [_under(parting.new_id, event) for event in own]
+            voided |= {event.id: event for event in own}
+    library.record(tx, voiding(voided.values()))
+    log.append(tx, copies)
+
+
+def _under(deck_id: str, event: Event) -> Event:
     """With the same id on every machine that does this."""
-    key = blake2b(f"{deck_id}/{answer.id}".encode(), digest_size=10).hexdigest()
-    return answer._replace(id=key, action=key, payload={**answer.payload, "deck": deck_id})
+    key = blake2b(f"{deck_id}/{event.id}".encode(), digest_size=10).hexdigest()
+    payload = {**event.payload, "deck": deck_id} if event.kind == ATTEMPT else event.payload
+    return event._replace(id=key, action=key, payload=payload)

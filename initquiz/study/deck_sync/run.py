@@ -14,6 +14,7 @@ from initquiz.study.deck_sync.history import History
 from initquiz.study.deck_sync.incoming import Incoming
 from initquiz.study.deck_sync.news import News
 from initquiz.study.deck_sync.outgoing import Outgoing
+from initquiz.study.deck_sync.refiling import refile
 from initquiz.study.deck_sync.shared_store import SharedStore
 from initquiz.study.deck_sync.writing import Writer
 from initquiz.study.journal import settle
@@ -27,9 +28,13 @@ def sync_decks(
     meter: Meter,
     before_change: Callable[[bool], object],
     *,
+    known_before: int,
     afresh: bool,
 ) -> News:
-    """All or nothing. `before_change` is told whether files are about to be deleted."""
+    """All or nothing. `before_change` is told whether files are about to be deleted.
+
+    `known_before` is the number of the last event that was here before this sync.
+    """
     store, news = SharedStore(folder / "initquiz-decks"), News()
     settle(library)
     try:
@@ -46,6 +51,8 @@ def sync_decks(
             for version_id in Incoming(history, state, news).wanted(saved.versions()):
                 writer.stage(version_id)
             writer.apply(before_change)
+            for parting in writer.partings:
+                refile(library, tx, parting, known_before)
             if state != saved:
                 STATE.put(tx, state)
     finally:

@@ -13,7 +13,7 @@ from initquiz.study import home_decks, indexing, shelf
 from initquiz.study.deck_sync.copies import Copy, State
 from initquiz.study.deck_sync.history import History
 from initquiz.study.deck_sync.news import News
-from initquiz.study.deck_sync.refiling import refile_answers, void_repeated_reviews
+from initquiz.study.deck_sync.refiling import Parting, void_repeated_reviews
 from initquiz.study.deck_sync.staging import OutgrownError, Update
 from initquiz.study.journal import FileChange
 from initquiz.study.library import Library
@@ -28,7 +28,7 @@ class Writer:
         self._root = home_decks.folder_of(library.home)
         self._change = FileChange(library, self._root)
         self._updates: list[Update] = []
-        self._renamed: list[tuple[int, str, str]] = []  # A deck's number, its old id and its new.
+        self.partings: list[Parting] = []
 
     def stage(self, version_id: str) -> None:
         versions = self._history.versions
@@ -72,8 +72,6 @@ class Writer:
                 self._state.give_up(name)
             is_listed = bool(update.before) or self._list(update)
             self._state.copies[name] = Copy(update.version, update.files_now(), is_listed)
-        for renamed in self._renamed:
-            refile_answers(self._library, self._tx, *renamed)
 
     def _free_folder(self, deck_id: str) -> Path:
         stem = home_decks.folder_name(deck_id)
@@ -102,13 +100,15 @@ class Writer:
 
     def _reindex(self, update: Update, old: decks.DeckRow | None) -> decks.DeckRow:
         library, tx, versions = self._library, self._tx, self._history.versions
-        ids = {versions[heads[0]].deck for heads in versions.newest().values()}
-        left_id = old.id if old and old.id in ids - {versions[update.version].deck} else None
+        own = versions.origin_of(update.version)
+        others = {versions[heads[0]].deck: o for o, heads in versions.newest().items() if o != own}
+        is_renamed = old and old.id != versions[update.version].deck
+        left_id = old.id if old and is_renamed and old.id in others else None
         new = indexing.reindex(library, tx, update.path, takes_statistics=not left_id)
         decks.save_deck(tx, new._replace(listed=True))
         self._news.changed.append(new.id)
         if left_id:
-            self._renamed.append((new.number, left_id, new.id))
+            self.partings.append(Parting(new.number, left_id, new.id, others[left_id]))
             self._news.tell_renamed(left_id, new.id)
         elif old is None or old.id != new.id:
             void_repeated_reviews(library, tx, new.number)
