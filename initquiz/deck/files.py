@@ -56,7 +56,7 @@ def markdown_files(folder: Path) -> Iterator[tuple[str, bool]]:
             name = prefix + entry.name
             if entry.is_dir(follow_symlinks=False):
                 pending.append(f"{name}/")
-            elif _is_markdown(entry.name):
+            elif _may_hold_notes(entry.name):
                 if (count := count + 1) > MAX_FILES:
                     raise UserError(
                         tr(
@@ -70,7 +70,7 @@ def markdown_files(folder: Path) -> Iterator[tuple[str, bool]]:
 
 def sources_among(names: Collection[str]) -> list[str]:
     """Those that give cards, in order. Translations and conflict copies do not."""
-    markdown = {name for name in names if _is_markdown(name.rpartition("/")[2])}
+    markdown = {name for name in names if _may_hold_notes(name.rpartition("/")[2])}
     originals = {name for name in markdown if (o := original_of(name)) == name or o not in markdown}
     return [name for name in sorted(originals) if not _is_translation(name, originals)]
 
@@ -90,8 +90,12 @@ def _entries_of(folder: Path) -> list[os.DirEntry[str]]:
         return []
 
 
-def _is_markdown(name: str) -> bool:
-    return name.lower().endswith(".md") and not name.lower().startswith("readme.")
+def is_markdown(name: str) -> bool:
+    return name.lower().endswith(".md")
+
+
+def _may_hold_notes(name: str) -> bool:
+    return is_markdown(name) and not name.lower().startswith("readme.")
 
 
 def source_of(path: Path) -> Path:
@@ -134,6 +138,15 @@ def file_inside(folder: Path, path: str | Path) -> Path | None:
         return file if file.is_relative_to(folder.resolve()) and file.is_file() else None
     except (OSError, ValueError, RuntimeError):
         return None
+
+
+def start_of(file: Path, size: int) -> bytes:
+    """Its first bytes, or none if it cannot be read."""
+    try:
+        with file.open("rb") as stream:
+            return stream.read(size)
+    except OSError:
+        return b""
 
 
 def header_name(path: Path) -> str:

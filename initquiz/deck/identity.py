@@ -1,7 +1,9 @@
 """The keys under which history is kept. Stored logs depend on them, so they never change."""
 
 import unicodedata
+from collections.abc import Iterator
 from hashlib import blake2b
+from itertools import count
 
 CLASH_TAG = "clash"  # Of the second text of a note that two machines have both changed.
 
@@ -19,6 +21,12 @@ def digest(*texts: str) -> str:
 def precedence(file: str, line: int) -> tuple[int, str, int]:
     """Of two notes with one id, the lesser has it. The name of a file's copy is the longer."""
     return len(file), file, line
+
+
+def with_numbers(name: str) -> Iterator[str]:
+    """The name, and then what to try if it is taken."""
+    yield name
+    yield from (f"{name}-{number}" for number in count(2))
 
 
 def named_key(deck_id: str, note_id: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from initquiz.deck.conflicts import original_of, possible_original_of
-from initquiz.deck.files import language_of, markdown_files, sources_among
+from initquiz.deck.files import language_of, markdown_files, sources_among, start_of
 from initquiz.errors import Place, Problem
 from initquiz.language import tr
 
@@ -33,9 +33,7 @@ def left_out(path: Path) -> Iterator[Problem]:
                 name=name,
                 original=original,
             )
-            yield Problem(
-                Place(name, 1), message, tr("Merge the two, and delete the copy."), "warning"
-            )
+            yield _about_a_copy(name, message)
     for name in sorted(set(names) - sources):
         if (original := original_of(name)) != name:
             message = tr(
@@ -43,9 +41,7 @@ def left_out(path: Path) -> Iterator[Problem]:
                 name=name,
                 original=original,
             )
-            yield Problem(
-                Place(name, 1), message, tr("Merge the two, and delete the copy."), "warning"
-            )
+            yield _about_a_copy(name, message)
         elif not _translates(path, name, source := name.replace(f".{language_of(name)}.", ".")):
             message = tr(
                 "By its name, {name} is a translation of {source}, so it gives no cards.",
@@ -55,23 +51,19 @@ def left_out(path: Path) -> Iterator[Problem]:
             yield Problem(Place(name, 1), message, tr("If it is not one, rename it."), "warning")
 
 
+def _about_a_copy(name: str, message: str) -> Problem:
+    return Problem(Place(name, 1), message, tr("Merge the two, and delete the copy."), "warning")
+
+
 def _repeats(copy: Path, original: Path) -> bool:
     """Whether most of its first questions are the original's."""
-    own, others = (set(_HEADING.findall(_start_of(file))) for file in (copy, original))
+    own, others = (set(_HEADING.findall(start_of(file, _START_BYTES))) for file in (copy, original))
     return 2 * len(own & others) > len(own)
-
-
-def _start_of(file: Path) -> bytes:
-    try:
-        with file.open("rb") as stream:
-            return stream.read(_START_BYTES)
-    except OSError:
-        return b""  # `check` tells of that.
 
 
 def _translates(folder: Path, name: str, source: str) -> bool:
     """Whether its first note, if it has one, has an id that the source has too."""
-    note = _FIRST_NOTE.search(_start_of(folder / name))
+    note = _FIRST_NOTE.search(start_of(folder / name, _START_BYTES))
     try:
         return not note or bool(note[1] and note[1] in (folder / source).read_bytes())
     except OSError:

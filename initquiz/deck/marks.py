@@ -48,14 +48,7 @@ def shared_notes(old: Sequence[Mark], new: Sequence[Mark], *, has_guids: bool = 
     With `has_guids`, the ids were drawn at random by a program, and many equal ones suffice.
     """
     fewer, more = sorted((len(old), len(new)))
-    by_id = {mark.id: mark for mark in old if mark.is_universal}
-    pairs = [(by_id[mark.id], mark) for mark in new if mark.id in by_id]
-    if not has_guids:
-        shared = _agreeing_unless_contradicted(old, new)
-    elif len(pairs) > _IDS_SHARED_BY_CHANCE:
-        shared = len(pairs)
-    else:
-        shared = sum(a.question == b.question or a.answer == b.answer for a, b in pairs)
+    shared = _sharing_guids(old, new) if has_guids else _agreeing_unless_contradicted(old, new)
     # Unrelated decks may well have a note or two in common, and that may be all of a small one.
     is_telling = shared > _NOTES_SHARED_BY_CHANCE or 2 * shared >= more
     return shared if is_telling and 2 * shared > fewer else 0
@@ -63,6 +56,14 @@ def shared_notes(old: Sequence[Mark], new: Sequence[Mark], *, has_guids: bool = 
 
 def agreeing_notes(old: Sequence[Mark], new: Sequence[Mark]) -> int:
     return len(_contents(old) & _contents(new))
+
+
+def _sharing_guids(old: Sequence[Mark], new: Sequence[Mark]) -> int:
+    by_id = {mark.id: mark for mark in old if mark.is_universal}
+    pairs = [(by_id[mark.id], mark) for mark in new if mark.id in by_id]
+    if len(pairs) > _IDS_SHARED_BY_CHANCE:
+        return len(pairs)
+    return sum(a.question == b.question or a.answer == b.answer for a, b in pairs)
 
 
 def _agreeing_unless_contradicted(old: Sequence[Mark], new: Sequence[Mark]) -> int:

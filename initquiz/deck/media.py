@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path, PurePath
 from urllib.parse import unquote
 
-from initquiz.deck.files import file_inside, normalized
+from initquiz.deck.files import file_inside, normalized, start_of
 
 START_BYTES = 4096
 
@@ -57,12 +57,14 @@ def media_inside(folder: Path, path: str | Path) -> Path | None:
     """The picture or sound at `path` from `folder`, unless it is something else or lies outside."""
     file = file_inside(folder, path)
     # By the name that a link leads to, since that decides which program opens it.
-    return file if file and is_media(file.name, _start_of(file)) else None
+    return file if file and is_media(file.name, start_of(file, START_BYTES)) else None
 
 
 def picture_inside(folder: Path, path: str | Path) -> Path | None:
     file = file_inside(folder, path)
-    is_picture = file and _suffix(file.name) in _PICTURES and picture_type(_start_of(file))
+    is_picture = (
+        file and _suffix(file.name) in _PICTURES and picture_type(start_of(file, START_BYTES))
+    )
     return file if is_picture else None
 
 
@@ -75,14 +77,6 @@ def mentioned(names: Iterable[str], texts: Iterable[str]) -> list[str]:
 
 def _suffix(name: str) -> str:
     return PurePath(name).suffix.lower()
-
-
-def _start_of(file: Path) -> bytes:
-    try:
-        with file.open("rb") as stream:
-            return stream.read(START_BYTES)
-    except OSError:
-        return b""
 
 
 def _formats(content: bytes) -> set[str]:

@@ -21,9 +21,8 @@ def is_retouched(before: str, after: str) -> bool:
 
 def _is_typo(one: str, other: str) -> bool:
     length = max(len(one), len(other))
-    if abs(len(one) - len(other)) > _SLIPS_IN_A_WORD or re.findall(r"\d+", one) != re.findall(
-        r"\d+", other
-    ):
+    has_other_numbers = re.findall(r"\d+", one) != re.findall(r"\d+", other)
+    if has_other_numbers or abs(len(one) - len(other)) > _SLIPS_IN_A_WORD:
         return False
     same = sum(block.size for block in SequenceMatcher(None, one, other).get_matching_blocks())
     return length - same <= min(_SLIPS_IN_A_WORD, length // 3)

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from hashlib import blake2b
 from typing import Any, NamedTuple
 
 # A card's key is the subject of these. Unknown kinds, from a later release, are kept and skipped.
@@ -52,6 +53,11 @@ class Change(NamedTuple):
 
 def new_id() -> str:
     return os.urandom(10).hex()
+
+
+def id_from(text: str) -> str:
+    """For an event that any machine may make, and that must have the same id on each."""
+    return blake2b(text.encode(), digest_size=10).hexdigest()
 
 
 def voiding(events: Iterable[Event]) -> list[Change]:

@@ -71,9 +71,8 @@ class Database:
 
     def check(self, *, thoroughly: bool = False) -> None:
         """Read every page, and raise DamagedError if one is unsound."""
-        pragma = (
-            "integrity_check" if thoroughly else "quick_check"
-        )  # Only one compares the indexes.
+        # Only the slower one compares the indexes with their tables.
+        pragma = "integrity_check" if thoroughly else "quick_check"
         with self._connection() as connection:
             if connection.exec_driver_sql(f"PRAGMA {pragma}(1)").scalar() != "ok":
                 raise damaged(self.path)

@@ -20,9 +20,9 @@ Rows = Sequence[tuple[Any, ...]]
 
 
 class Remains(NamedTuple):
-    version: int = 0
-    events: int | None = None  # How many the log has, if it can be walked to its end.
-    tables: dict[str, Rows] = {}  # noqa: RUF012  Those of the wanted ones that are whole.
+    version: int  # Or 0, if it cannot be read.
+    events: int | None  # How many the log has, if it can be walked to its end.
+    tables: dict[str, Rows]  # Those of the wanted ones that are whole.
 
 
 def copy_of(database: Path, copy: Path, tables: Sequence[str]) -> Remains:

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import count, islice
+from itertools import islice
 from pathlib import Path
 
 from initquiz.cards.card import Card
 from initquiz.cards.making import cards_of
-from initquiz.deck.identity import named_key
+from initquiz.deck.identity import named_key, with_numbers
 from initquiz.deck.model import Deck
 from initquiz.deck.reader import read_deck
 from initquiz.store import cards, decks, log, orphans, tallies
@@ -77,11 +77,12 @@ def _rank(row: DeckRow) -> tuple[bool, bool, int]:
 
 
 def _candidates(home: Path, deck: Deck) -> Iterator[str]:
-    yield deck.id
+    ids = with_numbers(deck.id)
+    yield next(ids)
     # A name rather than a number, since it should come out the same on another machine.
     if deck.path.parent != home_decks.folder_of(home):
         yield f"{home_decks.folder_name(deck.path.parent.name)}-{deck.id}"
-    yield from (f"{deck.id}-{number}" for number in count(2))
+    yield from ids
 
 
 def _sample(tx: Transaction, row: DeckRow) -> list[Wording]:

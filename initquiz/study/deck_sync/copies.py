@@ -10,6 +10,7 @@ from pathlib import Path
 from initquiz.deck.files import (
     HEADER_FILE,
     file_inside,
+    is_markdown,
     read_whole,
     translation_name,
     translations_of,
@@ -118,7 +119,7 @@ def path_for(deck: Path, name: str) -> Path | None:
 
 def is_shared_name(name: str) -> bool:
     is_unicode = not re.search("[\ud800-\udfff]", name)
-    is_text = name.lower().endswith(".md") or name == home_decks.RECEIPT_NAME
+    is_text = is_markdown(name) or name == home_decks.RECEIPT_NAME
     return is_unicode and (is_text or is_media_name(name))
 
 
@@ -132,6 +133,6 @@ def has_content(file: Path, content_id: str) -> bool:
 
 def texts_of(files: Mapping[str, Path]) -> Iterator[str]:
     for name, file in files.items():
-        if name.lower().endswith(".md"):
+        if is_markdown(name):
             with suppress(ProblemError):
                 yield read_whole(file, name)

@@ -72,8 +72,8 @@ class History:
         old, new = self._marks_of(old_listing), self._marks_of(new_listing)
         return 2 * agreeing_notes(old, new) >= len(old) > 0
 
-    def clashes_since(self, old: str | None, new: str) -> list[str]:
-        unseen = self.versions.ancestry([new]) - self.versions.ancestry([old]) if old else ()
+    def clashes_since(self, old: str, new: str) -> list[str]:
+        unseen = self.versions.ancestry([new]) - self.versions.ancestry([old])
         return sorted({clash for key in unseen for clash in self.versions[key].clashes})
 
     def _marks_of(self, listing: str) -> list[Mark]:

@@ -2,8 +2,8 @@
 
 from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
-from itertools import count
 
+from initquiz.deck.identity import with_numbers
 from initquiz.store.contents import MissingContentError
 from initquiz.study.deck_sync.copies import State
 from initquiz.study.deck_sync.history import History
@@ -88,7 +88,7 @@ class Incoming:
                 continue
             # History may lie under an id that a deck once had.
             used = self._versions.deck_ids()
-            ids[place] = next(new for n in count(2) if (new := f"{ids[place]}-{n}") not in used)
+            ids[place] = next(new for new in with_numbers(ids[place]) if new not in used)
             try:
                 result.append(self._history.with_id(key, ids[place]))
             except MissingContentError as error:

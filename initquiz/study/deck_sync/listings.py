@@ -7,7 +7,14 @@ from pathlib import PurePosixPath
 
 import msgspec
 
-from initquiz.deck.files import HEADER_FILE, decoded, language_of, sources_among, split_front_matter
+from initquiz.deck.files import (
+    HEADER_FILE,
+    decoded,
+    is_markdown,
+    language_of,
+    sources_among,
+    split_front_matter,
+)
 from initquiz.deck.marks import Mark, mark_of_block
 from initquiz.deck.media import mentioned
 from initquiz.deck.merging import merge_texts, surviving
@@ -125,10 +132,6 @@ class SharedFiles:
 
     def _add(self, text: str) -> str:
         return self.store.add(chunks_of(text.encode(errors="replace")))
-
-
-def is_markdown(name: str) -> bool:
-    return name.lower().endswith(".md")
 
 
 def _merge_whole_files(names: Iterable[str], *sides: Listing) -> tuple[dict[str, str], list[str]]:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
+from initquiz.deck.files import is_markdown
 from initquiz.deck.media import mentioned
 from initquiz.store.contents import MissingContentError, chunks_of_file, side_by_side
 from initquiz.store.decks import DeckRow
@@ -29,7 +30,7 @@ class Outgoing:
     def record(self, listed: Mapping[str, DeckRow]) -> None:
         """`listed` has the home's decks that are in the library, by their paths."""
         found = {name: copies.candidates_in(self._root / name) for name in listed}
-        present = [name for name in listed if any(n.lower().endswith(".md") for n in found[name])]
+        present = [name for name in listed if any(map(is_markdown, found[name]))]
         for name, copy in list(self._state.copies.items()):
             if copy.version not in self._history.versions or (copy.is_deleted and name in present):
                 self._state.give_up(name)

@@ -1,10 +1,9 @@
 """Mends the log when a sync has shown that two decks are one, or that one id stood for two."""
 
-from hashlib import blake2b
 from itertools import groupby
 from typing import NamedTuple
 
-from initquiz.schedule.events import ATTEMPT, MOVE, Event, voiding
+from initquiz.schedule.events import ATTEMPT, MOVE, Event, id_from, voiding
 from initquiz.store import cards, local, log
 from initquiz.store.database import Transaction
 from initquiz.study.library import Library
@@ -67,7 +66,6 @@ def refile(library: Library, tx: Transaction, parting: Parting, known_before: in
 
 
 def _under(deck_id: str, event: Event) -> Event:
-    """With the same id on every machine that does this."""
-    key = blake2b(f"{deck_id}/{event.id}".encode(), digest_size=10).hexdigest()
+    key = id_from(f"{deck_id}/{event.id}")
     payload = {**event.payload, "deck": deck_id} if event.kind == ATTEMPT else event.payload
     return event._replace(id=key, action=key, payload=payload)

@@ -68,9 +68,8 @@ def _list_forgotten(library: Library, tx: Transaction, history: History, state: 
     for origin, heads in versions.newest().items():
         name = home_decks.folder_name(versions[heads[0]].deck)
         path = home_decks.folder_of(library.home) / name
-        if not (
-            origin in known or name in state.copies or versions[heads[0]].removed
-        ) and not home_decks.is_vacant(path):
+        is_stranger = origin not in known and name not in state.copies
+        if is_stranger and not versions[heads[0]].removed and not home_decks.is_vacant(path):
             with suppress(UserError):
                 shelf.list_deck(library, tx, path)
 

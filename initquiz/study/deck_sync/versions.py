@@ -6,10 +6,9 @@ id is a hash of what it says, so two machines that make the same merge make the 
 """
 
 from collections.abc import Iterable, Sequence
-from hashlib import blake2b
 from typing import Any, NamedTuple
 
-from initquiz.schedule.events import VERSION, Event
+from initquiz.schedule.events import VERSION, Event, id_from
 
 
 class Version(NamedTuple):
@@ -23,7 +22,7 @@ class Version(NamedTuple):
     @property
     def id(self) -> str:
         said = "\0".join([self.deck, self.files, str(self.removed), *sorted(self.parents)])
-        return blake2b(said.encode(), digest_size=10).hexdigest()
+        return id_from(said)
 
     def as_payload(self) -> dict[str, Any]:
         needed = {"deck": self.deck, "files": self.files, "parents": sorted(self.parents)}

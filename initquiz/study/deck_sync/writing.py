@@ -1,10 +1,9 @@
 """Makes the home's decks what their versions say, and indexes them."""
 
 from collections.abc import Callable, Sequence
-from itertools import chain, count
 from pathlib import Path
 
-from initquiz.deck.identity import CLASH_TAG
+from initquiz.deck.identity import CLASH_TAG, with_numbers
 from initquiz.errors import UserError
 from initquiz.store import cards, decks
 from initquiz.store.contents import MissingContentError
@@ -74,8 +73,7 @@ class Writer:
             self._state.copies[name] = Copy(update.version, update.files_now(), is_listed)
 
     def _free_folder(self, deck_id: str) -> Path:
-        stem = home_decks.folder_name(deck_id)
-        names = chain([stem], (f"{stem}-{number}" for number in count(2)))
+        names = with_numbers(home_decks.folder_name(deck_id))
         taken = {update.path for update in self._updates}
         folders = (self._root / name for name in names)
         return next(each for each in folders if each not in taken and home_decks.is_vacant(each))

@@ -1,12 +1,12 @@
 """Which deck an import goes to: the one that came from an earlier version of it, or a new one."""
 
-from collections.abc import Iterator, Sequence
-from itertools import count
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from initquiz import locations
 from initquiz.deck.blocks import Block
+from initquiz.deck.identity import with_numbers
 from initquiz.deck.marks import Mark, mark_of_block, shared_notes
 from initquiz.deck.pairing import pair_notes
 from initquiz.errors import UserError
@@ -64,7 +64,7 @@ def find_destination(
             )
         )
     fills_out = out is not None and is_vacant(out)
-    for deck_id in _ids_for(arrival.title):
+    for deck_id in with_numbers(home_decks.folder_name(arrival.title)):
         folder = parent if fills_out else parent / deck_id
         taken = {row.id.casefold() for path, row in rows.items() if path != folder}
         is_free = deck_id not in taken | {locations.BUILT_IN_DECK.name} and is_vacant(folder)
@@ -110,9 +110,3 @@ def _was_anothers(tx: Transaction, row: DeckRow | None, deck_id: str, arrival: A
     sources = {card.source for card in cards.in_deck(tx, row.number)}
     marks = [mark_of_block(Block(False, 0, source)) for source in sources]
     return bool(marks) and not shared_notes(marks, arrival.marks, has_guids=arrival.has_guids)
-
-
-def _ids_for(title: str) -> Iterator[str]:
-    stem = home_decks.folder_name(title)
-    yield stem
-    yield from (f"{stem}-{number}" for number in count(2))

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
-from hashlib import blake2b
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,7 +11,7 @@ from initquiz.formats import format_to_read
 from initquiz.formats.format import Loss, ReadOptions
 from initquiz.language import tr
 from initquiz.schedule.days import study_day
-from initquiz.schedule.events import ATTEMPT, RESUME, Event
+from initquiz.schedule.events import ATTEMPT, RESUME, Event, id_from
 from initquiz.store import cards, log, tallies
 from initquiz.store.database import Transaction
 from initquiz.study import shelf
@@ -173,7 +172,7 @@ class _Chronicle:
                 if kind == ATTEMPT:
                     payload = {**payload, "deck": self._deck_id}
                     self.reviews += "rating" in payload
-                event_id = blake2b(f"{self._first_id}/{uid}".encode(), digest_size=10).hexdigest()
+                event_id = id_from(f"{self._first_id}/{uid}")
                 yield Event(at_ms, event_id, event_id, day, kind, key, payload)
 
 

@@ -3,9 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
-from itertools import count
 
 from initquiz.deck.blocks import Block
+from initquiz.deck.identity import with_numbers
 from initquiz.deck.marks import Mark, mark_of_block
 from initquiz.study.transfer.drafts import Draft
 
@@ -33,7 +33,7 @@ def with_lasting_ids(
     for index, mark in named.items():
         before = None if index in ids else known.get(mark.id)
         if before and (mark.id in claimed or not (are_names or before.answer == mark.answer)):
-            ids[index] = next(new for n in count(2) if (new := f"{mark.id}-{n}") not in taken)
+            ids[index] = next(new for new in with_numbers(mark.id) if new not in taken)
             taken.add(ids[index])
     return [_with_id(note, ids.get(index, note.mark.id)) for index, note in enumerate(notes)]
 
