@@ -154,8 +154,7 @@ class Round:
         tomorrow = self.library.today + 1
         with self.library.db.read() as tx:
             row = row_now(tx, turn.row, turn.question.card.deck)
-        is_dated_ahead = row and is_ahead(row.memory.last_day, self.library.today)
-        due = max(tomorrow, (row and not is_dated_ahead and row.memory.due) or 0)
+            due = max(tomorrow, _believable_due(tx, row, self.library.today) if row else 0)
         self._set_aside(turn, events.RESCHEDULE, {"due": due})
 
     def undo(self) -> Turn | None:
@@ -259,6 +258,12 @@ class Round:
 
     def _drop(self, refs: set[CardRef]) -> None:
         self._waiting = tuple(ref for ref in self._waiting if ref not in refs)
+
+
+def _believable_due(tx: Transaction, row: CardRow, today: int) -> int:
+    """0 if it has none, or if a clock that was ahead has set it."""
+    days = [event.day for event in log.history_of(tx, row.key) if "due" in event.payload]
+    return 0 if days and is_ahead(days[-1], today) else row.memory.due or 0
 
 
 def _key_for(tx: Transaction, turn: Turn, row: CardRow | None) -> str:

@@ -56,6 +56,16 @@ def test_a_card_that_was_put_off_in_the_future_is_asked_now(learner):
     assert learner.study() == []
 
 
+def test_putting_such_a_card_off_again_hides_it_only_until_tomorrow(learner):
+    learner.write_deck(numbered(1))
+    for days in (3650, -3650):
+        learner.wait(days=days)
+        round_ = learner.round()
+        round_.postpone(round_.next_turn())
+
+    assert learner.memory().due == learner.library.today + 1
+
+
 def test_such_cards_are_asked_under_an_exam_plan_too_and_the_clock_is_told(learner):
     learner.write_deck(numbered(2))
     learner.wait(days=3650)
