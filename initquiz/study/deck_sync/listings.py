@@ -102,15 +102,14 @@ class SharedFiles:
 
         A note that one has now is older than the other's if the other has had it, or imported it.
         """
-        base: dict[str, str] = {}
+        base: dict[str, dict[str, None]] = {}  # Each file's notes, in order and each once.
         for (listing, _), (_, past) in permutations(sides):
             had = self._checksums_in(past)
             for name, text in self._texts(listing, sources_among(listing)).items():
                 notes = (p.block for p in pieces_of(text).pieces if not p.block.is_topic)
-                old = [note.source for note in notes if mark_of_block(note).text in had]
-                known = base.get(name, "")
-                base[name] = "\n\n".join([known, *(note for note in old if note not in known)])
-        return {name: self._add(text) for name, text in base.items() if text}
+                old = (note.source for note in notes if mark_of_block(note).text in had)
+                base.setdefault(name, {}).update(dict.fromkeys(old))
+        return {name: self._add("\n\n".join(notes)) for name, notes in base.items() if notes}
 
     def _checksums_in(self, listings: Sequence[Listing]) -> set[int]:
         found: set[int] = set()
