@@ -195,13 +195,13 @@ def _last_saved(home: Path) -> dict[str, Saved]:
 
 def _thin(home: Path) -> None:
     automatic = [b for b in all_backups(home) if b.reason.startswith(("daily", "before-"))]
-    spare = set(automatic) - set(worth_keeping(automatic))
-    with suppress(OSError, UserError):  # Their turn comes again.
-        freed = set()
-        for each in spare:
-            with suppress(UserError):
-                freed |= _chunks_in(each.path)
-            each.path.unlink()
+    freed: set[str] = set()
+    for spare in set(automatic) - set(worth_keeping(automatic)):
+        with suppress(OSError, UserError):
+            freed |= _chunks_in(spare.path)
+        with suppress(OSError):  # Its turn comes again.
+            spare.path.unlink()
+    with suppress(OSError, UserError):
         _remove_unused_media(home, freed)
 
 
