@@ -123,6 +123,18 @@ def test_thinning_spares_the_newest_and_the_learners_own(learner, library):
     assert stray.exists()
 
 
+def test_a_backup_that_cannot_be_deleted_does_not_stop_the_thinning(library):
+    oldest = backups.back_up_before(library, "import")
+    oldest.unlink()
+    oldest.mkdir()  # No user can unlink this, on any system.
+
+    for _ in range(12):
+        backups.back_up_before(library, "import")
+
+    assert reasons(library) == ["before-import"] * 4
+    assert oldest.exists()
+
+
 def test_a_backup_replaces_only_an_earlier_one_of_the_same_history(learner, library, tmp_path):
     file = backups.back_up(library, tmp_path / "saved")
     learner.wait(days=30)
