@@ -75,11 +75,11 @@ class Comparer:
         if not expected:
             return False
         typical = sorted(abs(value) for _, value in expected)[len(expected) // 2] or 1
+        noise = _MOST_NOISE * typical if closely else min(_NOISE * typical, _MOST_NOISE)
         for point, value in expected:
             got = _at(node, point)
             if got is None and self._on_an_end(point):
                 continue  # x/sqrt(x) is sqrt(x), though it has no value at 0.
-            noise = _MOST_NOISE * typical if closely else min(_NOISE * typical, _MOST_NOISE)
             # Also when close, or the large f in a tiny h*f would let anything pass.
             if got is None or not math.isclose(got, value, rel_tol=AGREEMENT, abs_tol=noise):
                 return False

@@ -3,7 +3,7 @@
 import os
 import re
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,7 +15,7 @@ from initquiz.deck.inline import masked
 from initquiz.deck.model import Note
 from initquiz.errors import UserError
 from initquiz.formats.format import Entry, Format, Loss, ReadOptions, Source
-from initquiz.formats.macros import expanded, read_macros
+from initquiz.formats.macros import Macros, expanded, read_macros
 from initquiz.formats.markdown_files import (
     MarkdownFile,
     as_gap,
@@ -43,7 +43,7 @@ class _File(NamedTuple):
     markdown: MarkdownFile
     topic: str
     root: Path  # Of its collection.
-    macros: Mapping[str, str]
+    macros: Macros
 
     def locate(self, address: str) -> Path:
         is_from_root = address.startswith("@/")
@@ -111,7 +111,7 @@ def _root_of(path: Path, remarks: list[str]) -> Path:
     return collection
 
 
-def _macros_in(root: Path, skipped: list[Loss]) -> Mapping[str, str]:
+def _macros_in(root: Path, skipped: list[Loss]) -> Macros:
     if file := file_inside(root, _MACROS):
         return read_macros(file)
     if os.path.lexists(root / _MACROS):

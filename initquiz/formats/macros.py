@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping
-from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -34,9 +33,9 @@ class Macro(NamedTuple):
 Macros = Mapping[str, Macro]
 
 
-def read_macros(path: Path) -> dict[str, str]:
-    """Each line of the file is a name and what it stands for."""
-    return dict(_LINE.findall(read_text(path))) if path.is_file() else {}
+def read_macros(path: Path) -> Macros:
+    """Each line of the file is a name and what it stands for, which is taken as a group."""
+    return {name: _grouped(body) for name, body in _LINE.findall(read_text(path))}
 
 
 def split_definitions(tex: str) -> tuple[Macros, str]:
@@ -55,11 +54,9 @@ def split_definitions(tex: str) -> tuple[Macros, str]:
     return macros, "".join(rest) + tex[position:]
 
 
-def expanded(markdown: str, bodies: Mapping[str, str]) -> str:
-    """With the macros of `read_macros` spelled out in its math, each as a group."""
-    spans = math_spans(markdown) if bodies else []
-    macros = {name: _grouped(body) for name, body in bodies.items()} if spans else {}
-    for start, end in reversed(spans):
+def expanded(markdown: str, macros: Macros) -> str:
+    """With the macros spelled out in its math."""
+    for start, end in reversed(math_spans(markdown) if macros else []):
         markdown = markdown[:start] + expanded_tex(markdown[start:end], macros) + markdown[end:]
     return markdown
 
@@ -78,7 +75,6 @@ def expanded_tex(original: str, macros: Macros) -> str:
     return original
 
 
-@cache
 def _grouped(body: str) -> Macro:
     return Macro(f"{{{body.strip()}}}", int(max(re.findall(r"#(\d)", body), default=0)))
 

@@ -135,6 +135,8 @@ class NoteMaker:
         raise UserError(tr("This cloze note has no gap, or an empty one."))
 
     def _take_media(self, name: str, where: str) -> None:
+        if name in self._source.media:
+            return
         places = (self._folder / name, self._folder / "media" / name)
         if opener := next(filter(None, (media_file(p, self._folder) for p in places)), None):
             self._source.media[name] = opener
