@@ -4,7 +4,7 @@ import gc
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import click
@@ -65,6 +65,12 @@ def existing_or_temporary_library() -> Iterator[Library]:
         else:
             with TemporaryDirectory() as folder, Library(Path(folder)) as library:
                 yield library
+
+
+def begin_despite_damage() -> None:
+    """For commands that mend the database: takes the learner's language, if it can tell it."""
+    with suppress(UserError), existing_library():
+        pass
 
 
 def deck_path(name: str) -> Path:

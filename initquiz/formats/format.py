@@ -8,6 +8,10 @@ from typing import IO, Any, NamedTuple
 
 from initquiz.cards.card import Card
 from initquiz.deck.model import Deck, Note
+from initquiz.language import tr
+
+MAX_DAYS = 36_500  # Of an interval or a stability that another program hands over.
+USUAL_DIFFICULTY = 5.0  # For a card whose program kept none.
 
 
 class Loss(NamedTuple):
@@ -15,6 +19,10 @@ class Loss(NamedTuple):
 
     where: str
     reason: str
+
+
+def line_name(number: int) -> str:
+    return tr("line {number}", number=number)
 
 
 class Happening(NamedTuple):

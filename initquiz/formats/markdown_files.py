@@ -9,10 +9,11 @@ from urllib.parse import quote, unquote
 
 from initquiz.deck.files import MAX_FILES, file_inside
 from initquiz.deck.inline import masked
+from initquiz.deck.media import is_sound_name
 from initquiz.errors import UserError
-from initquiz.formats.format import Loss, Source
+from initquiz.formats.format import Loss, Source, line_name
 from initquiz.formats.marks import SOUND
-from initquiz.formats.media import is_sound, media_file
+from initquiz.formats.media import media_file
 from initquiz.language import tr
 
 _SUFFIXES = (".md", ".markdown")
@@ -29,7 +30,7 @@ class MarkdownFile(NamedTuple):
         return self.name.rpartition(".")[0].replace("/", " / ")
 
     def place(self, line: int) -> str:
-        return f"{self.name}:{line}" if self.name else tr("line {number}", number=line)
+        return f"{self.name}:{line}" if self.name else line_name(line)
 
 
 def markdown_files(path: Path, skipped: list[Loss]) -> list[MarkdownFile]:
@@ -78,7 +79,7 @@ def with_media(
         if "://" in address or visible[link.start()] != "!":
             return link[0]
         path = locate(address)
-        opening = _as_sound(link) if is_sound(path) else link[1]
+        opening = _as_sound(link) if is_sound_name(path.name) else link[1]
         if (opener := media_file(path, root)) is None:
             reason = tr("The media file {name} was not found.", name=address)
             source.losses.append(Loss(where, reason))

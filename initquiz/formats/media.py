@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import IO
 from urllib.parse import unquote
 
-from initquiz.deck.media import is_sound_name, media_inside
+from initquiz.deck.media import media_inside
 from initquiz.language import tr
 
 _MAX_NAME_BYTES = 250
@@ -23,10 +23,6 @@ _IMAGE = re.compile(rf"!\[([^\[\]]*){_LINK.pattern}")
 def is_bare_name(name: str) -> bool:
     """Whether it names a file, and can lead to no other folder."""
     return bool(_BARE_NAME.fullmatch(name)) and len(name.encode()) < _MAX_NAME_BYTES
-
-
-def is_sound(path: Path) -> bool:
-    return is_sound_name(path.name)
 
 
 def media_file(path: Path, folder: Path) -> Callable[[], IO[bytes]] | None:

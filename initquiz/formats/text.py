@@ -67,10 +67,10 @@ def read_start(path: Path, encoding: str | None = None) -> str:
     return "" if "\0" in text else _tidied(text)
 
 
-def excerpt(text: str) -> str:
+def excerpt(text: str, characters: int = _EXCERPT_CHARACTERS) -> str:
     """Its start, on one line."""
     words = " ".join(text.split())
-    return words if len(words) <= _EXCERPT_CHARACTERS else f"{words[:_EXCERPT_CHARACTERS]}…"
+    return words if len(words) <= characters else f"{words[:characters]}…"
 
 
 def _tidied(text: str) -> str:

@@ -7,6 +7,7 @@ from initquiz.cli import options
 from initquiz.cli.losses import losses_as_json, tell_losses
 from initquiz.cli.output import print_json, progress, say
 from initquiz.cli.session import opened_library
+from initquiz.formats.text import excerpt
 from initquiz.language import tr, tr_count
 from initquiz.prose.terminal import plain
 from initquiz.study.transfer.importing import Report, import_file
@@ -113,8 +114,7 @@ def _summarize(report: Report, file: Path) -> None:
 
 
 def _glimpse(markdown: str) -> str:
-    text = " ".join(plain(markdown).split())
-    return text if len(text) <= _GLIMPSE_CHARACTERS else f"{text[:_GLIMPSE_CHARACTERS]}…"
+    return excerpt(plain(markdown), _GLIMPSE_CHARACTERS)
 
 
 def _headline(report: Report) -> str:

@@ -1,11 +1,8 @@
-from contextlib import suppress
-
 import click
 
 from initquiz import locations
 from initquiz.cli.output import progress, say
-from initquiz.cli.session import existing_library
-from initquiz.errors import UserError
+from initquiz.cli.session import begin_despite_damage
 from initquiz.language import tr
 from initquiz.study import rebuilding
 
@@ -18,9 +15,7 @@ def command() -> None:
     decks. Of a damaged database, all that can be read is kept, and the newest good backup gives
     the rest.
     """
-    # For the learner's language, if the database can still tell it.
-    with suppress(UserError), existing_library():
-        pass
+    begin_despite_damage()
     with progress(tr("Rebuilding")) as report:
         rebuilt = rebuilding.rebuild(locations.home(), report)
     say("\n".join(rebuilding.summary_of(rebuilt)))

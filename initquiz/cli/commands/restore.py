@@ -1,11 +1,10 @@
-from contextlib import suppress
 from pathlib import Path
 
 import click
 
 from initquiz import locations
 from initquiz.cli.output import print_table, progress, say, tell
-from initquiz.cli.session import existing_library
+from initquiz.cli.session import begin_despite_damage
 from initquiz.errors import UserError
 from initquiz.language import tr
 from initquiz.study import backups, restoring
@@ -18,9 +17,7 @@ def command(file: Path | None) -> None:
 
     FILE is a path, or the name of an automatic backup. With no FILE, it lists those.
     """
-    # For the learner's language, if the database can still tell it.
-    with suppress(UserError), existing_library():
-        pass
+    begin_despite_damage()
     home = locations.home()
     if file is None:
         _list_backups(home)

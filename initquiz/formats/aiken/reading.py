@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from initquiz.errors import Place
-from initquiz.formats.format import Loss
+from initquiz.formats.format import Loss, line_name
 from initquiz.formats.moodle.question import (
     FULL,
     Answer,
@@ -36,9 +36,7 @@ def read_questions(text: str, file: str, losses: list[Loss]) -> Iterator[BankQue
         stem = "\n".join(block.stem).strip()
         if number == 1 and block.options and "\n\n" in stem:  # It has the file's title above it.
             stem = stem.partition("\n\n")[2]
-            losses.append(
-                Loss(tr("line {number}", number=block.line), tr("This text is in no card."))
-            )
+            losses.append(Loss(line_name(block.line), tr("This text is in no card.")))
         places = [ord(key) - ord("A") for key in block.keys]
         if len(block.options) < 2:
             yield Loss(where, tr("It has fewer than two options."))

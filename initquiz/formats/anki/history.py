@@ -10,15 +10,13 @@ from typing import Any, NamedTuple
 from fsrs.scheduler import DEFAULT_PARAMETERS
 
 from initquiz.formats.anki.collection import AnkiCard, LogRow
-from initquiz.formats.format import Happening
+from initquiz.formats.format import MAX_DAYS, USUAL_DIFFICULTY, Happening
 from initquiz.schedule import events
 from initquiz.schedule.attempts import MAX_SECONDS, stage_of
 from initquiz.schedule.model import Strength
 
 _LEARNING, _REVIEW, _RELEARNING, _FILTERED, _MANUAL = range(5)
-_MAX_DAYS = 36_500
 _DAY_SECONDS = 86_400
-_USUAL_DIFFICULTY = 5.0
 _USUAL_FACTOR = 2500
 _LARGEST_FSRS_FACTOR = 1100  # Up to here a factor is a difficulty, and above it an ease.
 _USUAL_FORGETTING = 0.1
@@ -109,7 +107,7 @@ def _is_reset(row: LogRow) -> bool:
 
 def _due_after(row: LogRow, day: int, calendar: Calendar) -> int:
     if row.interval >= 0:
-        return day + min(row.interval, _MAX_DAYS)
+        return day + min(row.interval, MAX_DAYS)
     return calendar.day_of(min(row.at_ms - row.interval * 1000, _LATEST_MS))
 
 
@@ -142,7 +140,7 @@ def _estimated_start(
 
 
 def _interval_days(row: LogRow) -> float:
-    return min(row.interval if row.interval >= 0 else -row.interval / _DAY_SECONDS, _MAX_DAYS)
+    return min(row.interval if row.interval >= 0 else -row.interval / _DAY_SECONDS, MAX_DAYS)
 
 
 def _strength_after(row: LogRow) -> Strength:
@@ -159,7 +157,7 @@ def _strength_after(row: LogRow) -> Strength:
 
 def _known(card: AnkiCard, due: int, changed_day: int) -> dict[str, float]:
     """How well a card with no reviews is known, and since when."""
-    day = min(due - min(card.interval, _MAX_DAYS), changed_day)
+    day = min(due - min(card.interval, MAX_DAYS), changed_day)
     return _present_strength(card)._asdict() | {"day": day}
 
 
@@ -167,12 +165,12 @@ def _present_strength(card: AnkiCard) -> Strength:
     """As Anki's FSRS has it, else by the card's interval."""
     with suppress(ValueError, LookupError, TypeError):
         state = json.loads(card.data)
-        if 0.001 <= state["s"] <= _MAX_DAYS and 1 <= state["d"] <= 10:
+        if 0.001 <= state["s"] <= MAX_DAYS and 1 <= state["d"] <= 10:
             return Strength(state["s"], state["d"])
-    return Strength(min(max(card.interval, 1), _MAX_DAYS), _USUAL_DIFFICULTY)
+    return Strength(min(max(card.interval, 1), MAX_DAYS), USUAL_DIFFICULTY)
 
 
 def _due_day(card: AnkiCard, calendar: Calendar) -> int:
     if card.due > _EARLIEST_TIME:
         return calendar.day_of(min(card.due * 1000, _LATEST_MS))
-    return calendar.first_day + min(max(card.due, -_MAX_DAYS), 2 * _MAX_DAYS)
+    return calendar.first_day + min(max(card.due, -MAX_DAYS), 2 * MAX_DAYS)

@@ -4,12 +4,10 @@ from collections.abc import Iterator
 from datetime import date, datetime
 from typing import NamedTuple
 
-from initquiz.formats.format import Happening
+from initquiz.formats.format import MAX_DAYS, USUAL_DIFFICULTY, Happening
 from initquiz.schedule import events
 
 _NEVER_REVIEWED = ("2000-01-01", "-")  # The date of a new card whose sibling has a schedule.
-_USUAL_DIFFICULTY = 5.0
-_MAX_DAYS = 36_500
 _FIRST_DAY, _LAST_DAY = date(1970, 1, 1).toordinal(), date(2200, 1, 1).toordinal()
 _MS_PER_DAY = 86_400_000
 
@@ -46,12 +44,12 @@ def _state(fields: list[str]) -> _State | None:
     due_text, interval_text, *rest = fields[is_fsrs:]
     if due_text in _NEVER_REVIEWED:
         return None
-    due, interval = _day(due_text), _within(interval_text, 0, _MAX_DAYS)
+    due, interval = _day(due_text), _within(interval_text, 0, MAX_DAYS)
     last_day = max(due - round(interval), _FIRST_DAY)
     if not is_fsrs:
-        return _State(due, last_day, max(interval, 1), _USUAL_DIFFICULTY)
+        return _State(due, last_day, max(interval, 1), USUAL_DIFFICULTY)
     stability, difficulty, *_ = rest
-    return _State(due, last_day, _within(stability, 0.001, _MAX_DAYS), _within(difficulty, 1, 10))
+    return _State(due, last_day, _within(stability, 0.001, MAX_DAYS), _within(difficulty, 1, 10))
 
 
 def _day(text: str) -> int:

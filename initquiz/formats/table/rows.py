@@ -9,7 +9,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from initquiz.errors import UserError
-from initquiz.formats.format import Loss
+from initquiz.formats.format import Loss, line_name
 from initquiz.language import tr
 
 DIRECTIVE = re.compile(
@@ -73,10 +73,6 @@ def likeliest_separator(lines: Sequence[str]) -> tuple[str, float]:
     scores = {separator: _steadiness(lines, separator) for separator in SEPARATORS.values()}
     best = max(scores, key=scores.__getitem__)
     return best, scores[best]
-
-
-def line_name(number: int) -> str:
-    return tr("line {number}", number=number)
 
 
 def _steadiness(lines: Sequence[str], separator: str) -> float:

@@ -4,7 +4,7 @@ import re
 
 from initquiz.prose.math.tree import MAX_DEPTH, MalformedError
 
-_MACRO = re.compile(r"\\(?:([A-Za-z]+)|.)")
+MACRO = re.compile(r"\\(?:([A-Za-z]+)|.)")
 _TOKEN = re.compile(r"\\(?:[A-Za-z]+|.)|\S")
 _OPTION = re.compile(r"\s*\[([^\[\]\\]*)\]")
 _GROUP_FOLLOWS = re.compile(r"\s*\{")
@@ -63,7 +63,7 @@ def _rewritten(source: str, depth: int) -> str:
     if depth > MAX_DEPTH:
         raise MalformedError
     pieces, position = [], 0
-    for macro in _MACRO.finditer(source):
+    for macro in MACRO.finditer(source):
         if macro[1] in _NAMES and macro.start() >= position:
             call = _Call(source, macro.end(), depth)
             pieces += [source[position : macro.start()], call.expansion(macro[1])]

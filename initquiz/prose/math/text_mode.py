@@ -3,18 +3,17 @@
 import re
 from collections.abc import Callable
 
-from initquiz.prose.math.packages import argument_at
+from initquiz.prose.math.packages import MACRO, argument_at
 
 TEXT_MACRO = re.compile(r"text(?:rm|bf|it|sf|tt|up|md|normal)?|[hm]box|emph")
 
-_MACRO = re.compile(r"\\(?:([A-Za-z]+)|.)")
 _MATH = re.compile(r"(?<!\\)\$((?:\\.|[^$\\])+)\$|\\\((.+?)\\\)")
 
 
 def with_math_outside_words(source: str, spelled: Callable[[str], str] = str) -> str:
     r"""\text{for $k$} as {\text{for }k}. `spelled` may rewrite each run of words."""
     pieces, position = [], 0
-    for macro in _MACRO.finditer(source):
+    for macro in MACRO.finditer(source):
         if macro.start() < position or not TEXT_MACRO.fullmatch(macro[1] or ""):
             continue
         pieces.append(source[position : macro.start()])
