@@ -12,10 +12,10 @@ _UNSIGNED_VALUE = r"@\{(?![^{}:]*+:[ ]*\+)"
 # Pandoc's rule: no space just inside the dollars, and no digit after the closing one. A
 # placeholder counts as a digit, unless it is sure to start with a sign.
 INLINE_MATH = re.compile(
-    rf"\$(?!\s)((?:{_WORDS}|\\.|{_IN_THE_PARAGRAPH}[^$\\])++)(?<!\s)\$(?!\d|{_UNSIGNED_VALUE})",
+    rf"\$(?!\s)((?>{_WORDS}|\\.|{_IN_THE_PARAGRAPH}[^$\\])++)(?<!\s)\$(?!\d|{_UNSIGNED_VALUE})",
     re.DOTALL,
 )
-DISPLAY_MATH = re.compile(r"\$\$((?:[^$\\]|\\.|\$(?!\$))++)\$\$", re.DOTALL)
+DISPLAY_MATH = re.compile(r"\$\$((?>[^$\\]|\\.|\$(?!\$))++)\$\$", re.DOTALL)
 _PROTECTED = re.compile(
     rf"""(?P<escape>\\(?:\[\[|\]\]|.))
       | (?P<code>^[ ]*(?P<fence>`{{3,12}}+|~{{3,12}}+)[^`\n]*\n.*?^[ ]*(?P=fence)

@@ -12,7 +12,7 @@ from initquiz.deck.model import Deck, FenceLine, Note, Option, Topic, Trap
 _OPENS_A_BLOCK = re.compile(r"\s|[>|#]|```|~~~|\$\$|<!--|[-*+] |[0-9]+[.)] |.*#$")
 # The fields after the question and the quote, as a plain card has them.
 _NOTHING_MORE = Note("")[2:]
-_ENDS_IN_STEPS = re.compile(r"^[0-9]+[.)] .*(?:\n+ .*)*+\Z", re.MULTILINE)
+_ENDS_IN_STEPS = re.compile(r"^[0-9]+[.)] .*(?>\n+ .*)*+\Z", re.MULTILINE)
 _LIKE_A_HINT = re.compile(r"^([-*+] +hint *):", re.IGNORECASE | re.MULTILINE)
 _LIKE_AN_OPTION = re.compile(r"^\s*(?:[-*+]|\d+[.)]) \[[ xX]?\] ", re.MULTILINE)
 _HOLDS_A_BLOCK = re.compile(r"\n(?:[#>]|```)")

@@ -22,7 +22,7 @@ _EDGES = f" \t\r\n\xa0\u3000{BREAK}"
 _WORDLESS = re.compile(rf"(?:{_SHELVED}\d+{_END})*")
 _BLOCK = re.compile(r"```|\||#|>|[-+*] |\d+\. ")
 _TICKET = re.compile(rf"{_SHELVED}(\d+){_END}(?=(.?))", re.DOTALL)
-_BREAKS = re.compile(rf"(?<![ \xa0\n])[ \xa0\n]*+{BREAK}(?:[ \xa0\n]*{BREAK})*+(?:[ \xa0]*\n)*")
+_BREAKS = re.compile(rf"(?<![ \xa0\n])[ \xa0\n]*+{BREAK}(?>[ \xa0\n]*{BREAK})*+(?:[ \xa0]*\n)*")
 _SPACES = re.compile(r"[ \xa0]{2,}|\xa0")
 # Markdown sees no emphasis in `**a:**b`, so there the punctuation goes outside.
 _PUNCTUATION = r"((?:\\?[^\w\s\\\ufdd0-\ufdef]){1,8})"

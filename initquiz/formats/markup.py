@@ -13,7 +13,7 @@ MAX_TAGS = 10_000  # With more, only the words are kept.
 
 _USUAL_NESTING = 3
 # The inside of a tag. A quoted value may hold a ">".
-_ATTRIBUTES = r"""(?:[\s/](?:=\s*"[^"<]*+"|=\s*'[^'<]*+'|[^<>])*+)?"""
+_ATTRIBUTES = r"""(?:[\s/](?>=\s*"[^"<]*+"|=\s*'[^'<]*+'|[^<>])*+)?"""
 _TAG = re.compile(rf"</?[A-Za-z][\w:-]*+{_ATTRIBUTES}>")
 _UNSEEN = re.compile(r"<(script|style|title)\b.*?(?:</\1\s*>|\Z)|<!--.*?(?:-->|\Z)", re.I | re.S)
 _STYLING = re.compile(

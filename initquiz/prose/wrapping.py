@@ -16,7 +16,7 @@ _NEVER_FIRST = frozenset(
     "｡､･｣ｰｧｨｩｪｫｬｭｮｯﾞﾟ)]},.:;?!%"
 )
 _NEVER_LAST = frozenset("（「『【〔〈《〘〖〝［｛｟‘“｢￥＄([{$¥")
-_NUMBER = re.compile(r"\d++(?:[.,．，]\d++)*+(?: × 10\S*| %)?")
+_NUMBER = re.compile(r"\d++(?>[.,．，]\d++)*+(?: × 10\S*| %)?")
 _AFTER_SPACES = re.compile(r"(?<=[^ ]) +")
 
 _Stretch = tuple[int, int]

@@ -8,11 +8,11 @@ from typing import NamedTuple
 from initquiz.formats.markup import plain_text, without_unseen
 
 _TAG = re.compile(r"\{\{+([^{}]*)\}\}+")
-_EMPTY = re.compile(r"(?:\s|</?(?:br|div) ?/?>)*+", re.IGNORECASE)
+_EMPTY = re.compile(r"(?>\s|</?(?:br|div) ?/?>)*+", re.IGNORECASE)
 _READING = re.compile(r" ?(?<![^ >\]])([^ >\[\]]++)\[(?!sound:)([^\[\]]+)\]")
 _READING_FILTERS = {"furigana": r"\1(\2)", "kanji": r"\1", "kana": r"\2"}
 # A link with no field in its text, such as "Show hint" or "Look it up", is of no use here.
-_FIXED_LINK = re.compile(r"<a\s[^<>]*>(?:[^<{]|<(?!/?a[\s>])[^<>]*>)*+</a>", re.IGNORECASE)
+_FIXED_LINK = re.compile(r"<a\s[^<>]*>(?>[^<{]|<(?!/?a[\s>])[^<>]*>)*+</a>", re.IGNORECASE)
 _HIDING = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 
 

@@ -27,7 +27,7 @@ _BLANK = "_____"
 _TITLE = re.compile(r"::(.*?)::\s*", re.DOTALL)
 _MARKUP = re.compile(r"\[(html|markdown|plain|moodle)\]", re.IGNORECASE)
 _WEIGHT = re.compile(r"\s*%(-?[0-9]{1,3}(?:[.,][0-9]*)?)%")
-_LABEL = re.compile(r"\[(id|tag):((?:\\\]|[^\[\]\n])++)\]")
+_LABEL = re.compile(r"\[(id|tag):((?>\\\]|[^\[\]\n])++)\]")
 # A block that starts with a title, or ends in its only pair of braces.
 _OTHER_SIGNS = re.compile(r"\A::|\A[^{}]+\{[^{}\n]*\}\Z")
 _TRUTHS = {"T": True, "TRUE": True, "F": False, "FALSE": False}

@@ -31,7 +31,7 @@ from initquiz.language import tr
 EMBEDDED = re.compile(
     r"\{(?P<weight>[0-9]{0,5}):(?:(?P<words>SHORTANSWER|SA|MW)(?P<case>_?C)?|(?P<number>NUMERICAL|NM)"
     r"|(?:MULTICHOICE|MC|(?P<many>MULTIRESPONSE|MR))(?:_?[VH]?S?)):"
-    r"(?P<alternatives>(?:\\\}|(?!\{[0-9]*:[A-Z])[^}])++)\}"
+    r"(?P<alternatives>(?>\\\}|(?!\{[0-9]*:[A-Z])[^}])++)\}"
 )
 
 _LONGEST_HINT = 100  # A longer offer is listed once, below the text.
@@ -40,7 +40,7 @@ _SLOT = re.compile(r"\[\[([0-9]{1,4})\]\]")
 # A "#" after "&" belongs to an entity.
 _ALTERNATIVE = re.compile(
     r"\s*(?:(?P<full>=)|%(?P<fraction>-?[0-9]+(?:[.,][0-9]*)?)%)?"
-    r"(?P<text>(?:\\#|&(?:amp;)?#|[^#])*+)#?(?P<feedback>.*)",
+    r"(?P<text>(?>\\#|&(?:amp;)?#|[^#])*+)#?(?P<feedback>.*)",
     re.DOTALL,
 )
 # Characters that Unicode reserves for a program's inner use hold a gap's place.

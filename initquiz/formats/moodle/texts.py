@@ -22,10 +22,10 @@ _LOOSE = re.compile(rf"(<pre\b(?:(?!<pre\b).)*?</pre>|\s*+{_TAG}\n?)|(<)|\n", re
 _UNKNOWN_TAG = re.compile(rf"<(?!(?:{_TAGS}|wbr|input)[ >])([A-Z]\w*+)[\w., ]*+>", re.IGNORECASE)
 # Such as the "<" of a<b, which no ">" follows.
 _NEVER_ENDED = re.compile(r"""<(?=[A-Za-z][^<>"']*+(?:<|\Z))""")
-_EMPTY_PARAGRAPH = re.compile(r"<p\b[^<>]*>(?:\s|&nbsp;|<br\s*/?>)++</p>")
+_EMPTY_PARAGRAPH = re.compile(r"<p\b[^<>]*>(?>\s|&nbsp;|<br\s*/?>)++</p>")
 _CODE = r"<(?:pre|code)\b(?:(?!<(?:pre|code)\b).)*?</(?:pre|code)>"
 # These two match code and escapes as well, to step over them. Only math fills the group `tex`.
-_DOLLARS = re.compile(rf"{_CODE}|\$\$(?P<tex>(?:[^$]|\$(?!\$))++)\$\$", re.I | re.DOTALL)
+_DOLLARS = re.compile(rf"{_CODE}|\$\$(?P<tex>(?>[^$]|\$(?!\$))++)\$\$", re.I | re.DOTALL)
 _SINGLE_DOLLARS = re.compile(
     rf"{_CODE}|`[^`]*`|\$\$[^$]*\$\$|\\\$|\$(?![\s$])(?P<tex>[^$\n]++)(?<!\s)\$(?!\w)", re.DOTALL
 )

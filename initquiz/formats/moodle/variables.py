@@ -23,7 +23,7 @@ _MAX_VARIABLES = 70
 _MAX_VARIANTS = 1000  # Moodle's editor stops at 100.
 _TRIAL_DRAWS = 30
 _RESERVED = (ANSWER, "and", "or", "not", "pi")
-_WILDCARD = re.compile(r"\{=(?P<formula>(?:[^{}]|\{[^{}]*\})++)\}|\{(?P<name>[^{}]+)\}")
+_WILDCARD = re.compile(r"\{=(?P<formula>(?>[^{}]|\{[^{}]*\})++)\}|\{(?P<name>[^{}]+)\}")
 # Characters that Unicode reserves for a program's inner use hold a value's place.
 _HELD = re.compile("\ufde8([0-9]+)\ufde9")
 

@@ -9,7 +9,7 @@ from initquiz.prose.math.symbols import character_atom, macro_atom
 from initquiz.prose.math.tree import Kind
 
 _TOKEN = re.compile(
-    r"""\{ (?P<value> -? [0-9] (?:[0-9.]|\{,\})*+ (?P<power>[ ]\\times[ ]10\^\{-?[0-9]+\})?
+    r"""\{ (?P<value> -? [0-9] (?>[0-9.]|\{,\})*+ (?P<power>[ ]\\times[ ]10\^\{-?[0-9]+\})?
                       (?:\\%)? ) \}
       | \\begin\{\w+\*?\} | \\[A-Za-z]+ | \\. | \S""",
     re.VERBOSE,
