@@ -15,8 +15,9 @@ from benchmarks.killing import Killer, saved_events
 from initquiz.schedule.events import ATTEMPT, SUSPEND, Change, setting
 from initquiz.store import backup, cards, log, tallies
 from initquiz.store.database import Transaction
-from initquiz.study import backups, recovery, restoring, shelf, sync
+from initquiz.study.decks import shelf
 from initquiz.study.exam.sitting import unfinished_exams
+from initquiz.study.history import backups, recovery, restoring, sync
 from initquiz.study.library import DATABASE_NAME, Library
 from initquiz.study.transfer.importing import import_file
 

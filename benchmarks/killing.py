@@ -19,7 +19,7 @@ KILLED = 1 if sys.platform == "win32" else -9
 # The entry point itself, with a word first to say that the imports are done.
 COMMAND = """
 import importlib, sys
-import initquiz.study.deck_sync.run, initquiz.study.deck_sync.listings
+import initquiz.study.history.deck_sync.run, initquiz.study.history.deck_sync.listings
 importlib.import_module("initquiz.cli.commands." + sys.argv[1].replace("import", "import_"))
 print("loaded", flush=True)
 from initquiz.cli import main

@@ -15,8 +15,8 @@ from initquiz.schedule import fitting
 from initquiz.schedule.days import study_day
 from initquiz.schedule.events import ATTEMPT, Event
 from initquiz.store import log
-from initquiz.study import optimize
 from initquiz.study.library import Library
+from initquiz.study.progress import optimize
 
 
 def events_in(file: Path, day_starts_at: int) -> Iterator[Event]:

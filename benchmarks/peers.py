@@ -19,11 +19,11 @@ from anki.collection import Collection
 from collection import RARE_WORDS, Twins, build
 from terminal import INITQUIZ, Terminal
 
-from initquiz.study.browse import Browser, catch_up, filter_of
+from initquiz.study.decks.browse import Browser, catch_up, filter_of
+from initquiz.study.decks.shelf import listed_decks
 from initquiz.study.library import Library
-from initquiz.study.shelf import listed_decks
-from initquiz.study.stats import stats_of
-from initquiz.study.today import queue_of
+from initquiz.study.progress.stats import stats_of
+from initquiz.study.review.today import queue_of
 
 STARTS = 9
 RATINGS = 40

@@ -17,7 +17,7 @@ from initquiz.cards.pose import pose
 from initquiz.deck.reader import read_deck
 from initquiz.lab.catalogue import load_experiments
 from initquiz.locations import BUILT_IN_DECK
-from initquiz.study import live
+from initquiz.study import experiments
 
 CARDS = 60
 SEEDS = 5
@@ -75,11 +75,14 @@ def preview_times(folder: Path) -> Iterator[float]:
 def numpy_times() -> dict[str, dict[str, float]]:
     """Each card's median over some seeds. A demo is drawn for the right and a wrong answer."""
     times: dict[str, dict[str, list[float]]] = {"measurement": {}, "demo": {}}
-    live.warm_up()
+    experiments.warm_up()
     for card in cards_of(read_deck(BUILT_IN_DECK)):
         for question in (pose(card, seed) for seed in range(SEEDS)):
             yours = 2 * question.shape.value if isinstance(question.shape, TypedNumber) else None
-            jobs = {"measurement": live.measured, "demo": partial(live.demo_chart, yours=yours)}
+            jobs = {
+                "measurement": experiments.measured,
+                "demo": partial(experiments.demo_chart, yours=yours),
+            }
             for name, job in jobs.items():
                 start = time.perf_counter()
                 if job(question) is not None:

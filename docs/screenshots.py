@@ -5,10 +5,10 @@ import re
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from initquiz.study.decks.rows import CardRef
+from initquiz.study.decks.shelf import listed_decks
 from initquiz.study.library import Library
-from initquiz.study.rounds import Round
-from initquiz.study.shelf import listed_decks
-from initquiz.study.today import CardRef
+from initquiz.study.review.rounds import Round
 from initquiz.tui.screens.lab import LabScreen
 from initquiz.tui.screens.study import StudyScreen
 from tests.tui.driver import Driver, running

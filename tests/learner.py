@@ -10,10 +10,10 @@ from initquiz.cards.shapes import Reveal
 from initquiz.cli.root import initquiz
 from initquiz.deck.reader import read_deck
 from initquiz.schedule.model import Rating
-from initquiz.study import shelf
-from initquiz.study.browse import Browser, filter_of
+from initquiz.study.decks import shelf
+from initquiz.study.decks.browse import Browser, filter_of
 from initquiz.study.library import Library
-from initquiz.study.rounds import review_round
+from initquiz.study.review.rounds import review_round
 
 
 class Learner:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from initquiz.schedule.events import Event, new_id
 from initquiz.store import log, tallies
-from initquiz.study import sync
+from initquiz.study.history import sync
 
 DECK = "".join(f"## Question {n}?\n> Answer {n}\n\n" for n in range(3))
 

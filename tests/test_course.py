@@ -16,7 +16,7 @@ from initquiz.lab.arrays.workspace import names_behind
 from initquiz.lab.catalogue import find_experiment
 from initquiz.prose.inspection import unknown_macros
 from initquiz.prose.terminal import plain, render
-from initquiz.study.live import demo_chart, measured
+from initquiz.study.experiments import demo_chart, measured
 
 COURSE = read_deck(Path(__file__).parents[1] / "content" / "weight-init")
 CARDS = cards_of(COURSE)

@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from initquiz.study.check.deck import check_deck
+from initquiz.study.authoring.check.deck import check_deck
 from tests.learner import read
 
 MECHANICS = Path(__file__).parent.parent / "content" / "mechanics"

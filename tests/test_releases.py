@@ -20,8 +20,11 @@ import pytest
 import initquiz
 from initquiz.store import local, schema, upgrades
 from initquiz.store.database import Database
-from initquiz.study import backups, goals, library, links, recovery, shelf
+from initquiz.study import library
+from initquiz.study.decks import links, shelf
 from initquiz.study.exam.sitting import Sitting, unfinished_exams
+from initquiz.study.history import backups, recovery
+from initquiz.study.planning import goals
 from tests.learner import run, run_json
 from tests.machines import files_in, spoil_table
 

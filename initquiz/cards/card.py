@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from initquiz.cards.logic import Logic
-from initquiz.cards.parameters import random_below
 from initquiz.cards.placeholders import fill
+from initquiz.cards.seeds import random_below
 from initquiz.cards.shapes import Arrange, Pick, Reveal, Shape, UnreadableError, Verdict
 from initquiz.deck.model import Deck, Note, Trap
 from initquiz.errors import ProblemError

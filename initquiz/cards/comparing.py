@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from initquiz.cards.logic import Symbol
-from initquiz.cards.parameters import random_below
+from initquiz.cards.seeds import random_below
 from initquiz.expr.conditions import is_condition, same_set
 from initquiz.expr.evaluate import apply_scalar, evaluate, evaluate_with
 from initquiz.expr.functions import WHOLE_NUMBERS_ONLY

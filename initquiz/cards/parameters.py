@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
-from hashlib import blake2b
 from typing import NamedTuple
 
+from initquiz.cards.seeds import random_below
 from initquiz.expr.evaluate import evaluate
 from initquiz.expr.functions import CONSTANTS
 from initquiz.expr.parser import parse
@@ -21,12 +21,6 @@ _RANGE_WITH_A_DASH = re.compile(r"(-?[0-9.]++) *(?:[-–~〜～]|to) *([0-9.]+(?
 # As in "1,000" and in "0,5, 1,5".
 _COMMA_IN_A_NUMBER = re.compile(r"[0-9],0[0-9]|[0-9],[0-9]+, ")
 _LONGEST_RANGE = 500
-
-
-def random_below(limit: int, *labels: object) -> int:
-    """A number fixed by `labels`. A hash, unlike a generator, is the same in every release."""
-    data = "\0".join(map(str, labels)).encode(errors="surrogatepass")
-    return int.from_bytes(blake2b(data, digest_size=16).digest()) % limit
 
 
 class Listed(NamedTuple):

@@ -17,7 +17,7 @@ def _complete_deck(_ctx: click.Context, _: click.Parameter, start: str) -> list[
     from click.shell_completion import CompletionItem
 
     from initquiz.cli.session import existing_library
-    from initquiz.study.shelf import deck_paths
+    from initquiz.study.decks.shelf import deck_paths
 
     ids = []
     with suppress(UserError), existing_library() as library:

@@ -14,10 +14,11 @@ from initquiz.cli.output import progress, say
 from initquiz.errors import UserError
 from initquiz.language import tr
 from initquiz.store.database import DamagedError
-from initquiz.study import recovery, shelf
+from initquiz.study.decks import shelf
+from initquiz.study.decks.shelf import Shelved
+from initquiz.study.history import recovery
 from initquiz.study.library import Library
 from initquiz.study.preferences import speak
-from initquiz.study.shelf import Shelved
 
 # The collector's default of 700 would have it walk a large deck's cards again and again.
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
@@ -92,7 +93,7 @@ def _recover(home: Path, damage: DamagedError, offer_repair: bool) -> None:
     """Returns only if the database has been mended."""
     if not (offer_repair and has_screen()):
         raise UserError(f"{damage}\n{recovery.remedy()}")
-    from initquiz.study import rebuilding
+    from initquiz.study.history import rebuilding
 
     say(str(damage))  # On stdout, which is known to be the terminal.
     question = tr("Keep every answer that can be read, and take the rest from a backup?")

@@ -9,10 +9,10 @@ import click
 from initquiz.cli.output import progress, tell
 from initquiz.cli.session import chosen_decks, has_screen, opened_library
 from initquiz.language import tr
+from initquiz.study.decks.shelf import Shelved, listed_decks, trouble_with
+from initquiz.study.history.automatic import upkeep
 from initquiz.study.library import Library
-from initquiz.study.rounds import Round, review_round
-from initquiz.study.shelf import Shelved, listed_decks, trouble_with
-from initquiz.study.upkeep import upkeep
+from initquiz.study.review.rounds import Round, review_round
 
 if TYPE_CHECKING:
     from initquiz.tui.app import App
@@ -52,7 +52,7 @@ def open_home() -> None:
 
 def run(round_: Round, *, plain: bool) -> None:
     if plain or not has_screen():
-        from initquiz.cli.plain_round import run_round
+        from initquiz.cli.plain.round import run_round
 
         tell_troubles(round_.dealer.shelf)
         run_round(round_)

@@ -7,8 +7,8 @@ from itertools import takewhile
 from typing import NamedTuple, TypeVar
 
 from initquiz.deck.files import front_matter_key
+from initquiz.deck.fingerprints import Mark, mark_of_block
 from initquiz.deck.identity import CLASH_TAG, digest
-from initquiz.deck.marks import Mark, mark_of_block
 from initquiz.deck.pairing import pair_notes
 from initquiz.deck.pieces import RULE, Piece, Pieces, piece_of, pieces_of
 from initquiz.deck.topics import parse_topic

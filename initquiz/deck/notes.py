@@ -7,9 +7,9 @@ from initquiz.deck import lists
 from initquiz.deck.blocks import Block
 from initquiz.deck.inline import find_gaps
 from initquiz.deck.lines import Line, heading_and_lines, joined
+from initquiz.deck.misplaced import after_fence, option_slips, slips, stray_text
 from initquiz.deck.model import FenceLine, Note, Topic
 from initquiz.deck.settings import NOTE_KEYS, read_settings
-from initquiz.deck.slips import after_fence, option_slips, slips, stray_text
 from initquiz.errors import Place, Problem
 from initquiz.language import tr
 

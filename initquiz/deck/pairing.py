@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Hashable, Sequence
 
-from initquiz.deck.marks import Mark
+from initquiz.deck.fingerprints import Mark
 
 _Sign = Callable[[Mark], Hashable]  # Gives something false for a note that it cannot tell.
 

@@ -8,11 +8,11 @@ from typing import NamedTuple
 from initquiz.deck.blocks import Block, split_blocks
 from initquiz.deck.files import file_inside, header_name, read_text, translation_name
 from initquiz.deck.lines import heading_and_lines, lines_of
+from initquiz.deck.misplaced import runs_into_the_question
 from initquiz.deck.model import Deck, FenceLine, Gap, Note, Topic, Trap
 from initquiz.deck.notes import parse_note
 from initquiz.deck.reader import traps_of
 from initquiz.deck.settings import NOTE_KEYS, read_settings
-from initquiz.deck.slips import runs_into_the_question
 from initquiz.deck.topics import parse_topic
 from initquiz.errors import Problem, ProblemError
 

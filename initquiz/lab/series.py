@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 
-from initquiz.lab.activations import Array
 from initquiz.lab.chart import Series
+from initquiz.lab.neural.activations import Array
 
 _BINS = 41
 _MOST_WHOLE_BINS = 64

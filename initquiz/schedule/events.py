@@ -26,7 +26,7 @@ EXAMS = "exams"
 RENAME = "rename"  # {"old": id, "new": id}, about DECKS.
 DECKS = "decks"
 
-VERSION = "version"  # A state of a deck's files, about VERSIONS. See study/deck_sync/versions.py.
+VERSION = "version"  # A state of a deck's files, about VERSIONS. See deck_sync/versions.py.
 VERSIONS = "versions"
 
 

@@ -10,12 +10,12 @@ from initquiz.expr.spelling import rounded
 from initquiz.language import tr, tr_count, translatable
 from initquiz.schedule.memory import Memory
 from initquiz.schedule.model import Rating
-from initquiz.study.goals import DayPlan
-from initquiz.study.mistakes import Mistake
-from initquiz.study.rounds import Round, Summary
-from initquiz.study.stats import Stats
-from initquiz.study.today import Overview
-from initquiz.study.turns import Turn
+from initquiz.study.planning.goals import DayPlan
+from initquiz.study.progress.mistakes import Mistake
+from initquiz.study.progress.stats import Stats
+from initquiz.study.review.dealer import Turn
+from initquiz.study.review.rounds import Round, Summary
+from initquiz.study.review.today import Overview
 
 _STATES = {
     "new": translatable("new"),

@@ -20,7 +20,7 @@ from initquiz.study.library import Library
 from initquiz.tui.keys import as_latin
 from initquiz.tui.screens.base import BaseScreen, OrderlyScreen
 from initquiz.tui.theme import THEMES
-from initquiz.tui.widgets.field import Field
+from initquiz.tui.widgets.line_input import Field
 
 # A key, pasted text, or the name of an action that was chosen in the palette.
 _Input = events.Key | events.Paste | str

@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 
 from initquiz.cli import session
-from initquiz.study import backups
+from initquiz.study.history import backups
 from tests.learner import run, run_json
 from tests.machines import DECK
 

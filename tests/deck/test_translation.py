@@ -4,7 +4,7 @@ from initquiz.cards.pose import pose
 from initquiz.deck.reader import read_deck
 from initquiz.deck.translation import translate_topics
 from initquiz.language import set_language
-from initquiz.study.viewing import translated_cards
+from initquiz.study.decks.lookup import translated_cards
 
 TRAPS = "# Mistakes\n<!-- traps -->\n- slip: **A slip.** Mind it.\n"
 CHOICE = "## Q\n<!-- id: q; shuffle: no -->\n- [x] a\n- [ ] b\n  - slip\n- [ ] c\n  - No.\n\n> Why."

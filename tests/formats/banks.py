@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from initquiz.cards.pose import pose
-from initquiz.study.check.deck import check_deck
+from initquiz.study.authoring.check.deck import check_deck
 from initquiz.study.transfer.exporting import export_deck
 from initquiz.study.transfer.importing import import_file
 from tests.learner import read

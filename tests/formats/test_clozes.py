@@ -1,7 +1,7 @@
 import pytest
 
 from initquiz.deck.model import Note
-from initquiz.formats.clozes import cloze_notes, has_clozes
+from initquiz.formats.html.clozes import cloze_notes, has_clozes
 
 BASE = Note("", "Extra", id="n")
 

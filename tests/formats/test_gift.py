@@ -225,7 +225,7 @@ def test_a_cut_or_wrong_file_is_refused_with_the_line(gift, text, message):
 
 
 def test_too_many_questions_are_refused(gift, monkeypatch):
-    monkeypatch.setattr("initquiz.formats.moodle.question.MAX_QUESTIONS", 2)
+    monkeypatch.setattr("initquiz.formats.bank.question.MAX_QUESTIONS", 2)
 
     with pytest.raises(UserError, match=r"bank\.gift:5: This file has more than 2 questions"):
         gift("A?{T}\n\nB?{T}\n\nC?{T}")

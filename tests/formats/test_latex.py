@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from initquiz.formats.latex import preamble_macros, with_latex_as_html
-from initquiz.formats.markup import markdown_from_html
+from initquiz.formats.html.latex import preamble_macros, with_latex_as_html
+from initquiz.formats.html.markup import markdown_from_html
 
 PREAMBLE = r"""
 \documentclass{article}

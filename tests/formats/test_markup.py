@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from initquiz.formats.markup import markdown_from_html, plain_text
+from initquiz.formats.html.markup import markdown_from_html, plain_text
 from initquiz.formats.media import lift_images, linked_media
 from initquiz.prose.html import to_html
 

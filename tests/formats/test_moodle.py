@@ -6,8 +6,8 @@ import pytest
 
 from initquiz.errors import UserError
 from initquiz.expr.evaluate import evaluate
-from initquiz.formats.moodle.formulas import translate
-from initquiz.formats.moodle.question import UnsupportedError
+from initquiz.formats.bank.formulas import translate
+from initquiz.formats.bank.question import UnsupportedError
 from initquiz.prose.terminal import plain
 from tests.formats.banks import answer, bring_in, datasets, prose, question, quiz, send_out
 from tests.media import png

@@ -7,7 +7,7 @@ from xml.etree.ElementTree import fromstring
 
 import pytest
 
-from initquiz.formats.markup import plain_text
+from initquiz.formats.html.markup import plain_text
 from initquiz.prose.escaping import escape
 from tests.formats.banks import bring_in, send_out
 from tests.media import MP3, PNG

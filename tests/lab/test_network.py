@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from initquiz.lab.activations import ACTIVATIONS, activation
-from initquiz.lab.network import Layer, backward, convolve, forward, weight_gradients
+from initquiz.lab.neural.activations import ACTIVATIONS, activation
+from initquiz.lab.neural.network import Layer, backward, convolve, forward, weight_gradients
 
 
 def finite_differences(loss, values, step=1e-6):

@@ -10,8 +10,8 @@ from initquiz.errors import UserError
 from initquiz.schedule.events import setting
 from initquiz.store import backup
 from initquiz.store.database import DamagedError
-from initquiz.study import backups, recovery, restoring, sync, upkeep
-from initquiz.study.backups import Backup
+from initquiz.study.history import automatic, backups, recovery, restoring, sync
+from initquiz.study.history.backups import Backup
 from initquiz.study.library import Library
 from tests.learner import Learner
 from tests.machines import DECK, event_ids, spoil_table, state_of
@@ -30,7 +30,7 @@ def reasons(library):
 
 def session(library):
     told = []
-    with upkeep.upkeep(library, told.append):
+    with automatic.upkeep(library, told.append):
         pass
     return told
 
@@ -74,7 +74,7 @@ def test_an_empty_history_is_not_the_days_backup(learner):
 
 @pytest.mark.parametrize("ends_first", [False, True])
 def test_a_large_backup_runs_beside_the_session_and_gives_way(library, monkeypatch, ends_first):
-    monkeypatch.setattr(upkeep, "BACKUP_DELAY_SECONDS", 0)
+    monkeypatch.setattr(automatic, "BACKUP_DELAY_SECONDS", 0)
     monkeypatch.setattr(backups, "is_small", lambda library: False)
     begun, go_on, threads = threading.Event(), threading.Event(), []
     copy = backup.copy
@@ -84,7 +84,7 @@ def test_a_large_backup_runs_beside_the_session_and_gives_way(library, monkeypat
         copy(database, target, add_files, lambda *at: (begun.set(), go_on.wait(), progress(*at)))
 
     monkeypatch.setattr(backup, "copy", slow_copy)
-    with upkeep.upkeep(library, pytest.fail):
+    with automatic.upkeep(library, pytest.fail):
         assert begun.wait(30)
         library.commit([setting("theme", "light")])
         if not ends_first:

@@ -3,7 +3,7 @@ import unicodedata
 import pytest
 
 from initquiz.language import set_language
-from initquiz.study.browse import Browser, catch_up, filter_of
+from initquiz.study.decks.browse import Browser, catch_up, filter_of
 from tests.decks import numbered
 
 DECK = """

@@ -1,10 +1,10 @@
 import pytest
 
 from initquiz.language import set_language
-from initquiz.study import live
-from initquiz.study.check.deck import check_deck, read_outline
-from initquiz.study.check.note import check_experiments, check_note
-from initquiz.study.check.variants import askable, list_variants
+from initquiz.study import experiments
+from initquiz.study.authoring.check.deck import check_deck, read_outline
+from initquiz.study.authoring.check.note import check_experiments, check_note
+from initquiz.study.authoring.check.variants import askable, list_variants
 from tests.author import cards, quiz
 from tests.media import PNG
 
@@ -276,8 +276,8 @@ def test_measurements_that_miss_one_time_in_three_are_nearly_always_caught(check
 
 
 def test_a_clear_agreement_takes_one_measurement_for_each_value(check, monkeypatch):
-    measured, real = [], live.measured
-    monkeypatch.setattr(live, "measured", lambda q: measured.append(q.drawn["n"]) or real(q))
+    measured, real = [], experiments.measured
+    monkeypatch.setattr(experiments, "measured", lambda q: measured.append(q.drawn["n"]) or real(q))
     assert check(noisy("z", 0.1)) == []
     assert sorted(measured) == [1, 2, 3, 4, 5]
 

@@ -9,7 +9,8 @@ import pytest
 
 from initquiz.errors import UserError
 from initquiz.store import log
-from initquiz.study import backups, rebuilding, restoring, shelf
+from initquiz.study.decks import shelf
+from initquiz.study.history import backups, rebuilding, restoring
 from initquiz.study.library import Library
 from tests.learner import run, run_json
 from tests.machines import (

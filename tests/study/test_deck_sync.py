@@ -15,8 +15,9 @@ from hypothesis import strategies as st
 from initquiz.deck.pieces import pieces_of
 from initquiz.deck.reader import read_deck
 from initquiz.store import contents, tallies
-from initquiz.study import backups, links, restoring, shelf, sync
-from initquiz.study.deck_sync.refiling import SHARED_WITHOUT_DECKS
+from initquiz.study.decks import links, shelf
+from initquiz.study.history import backups, restoring, sync
+from initquiz.study.history.deck_sync.refiling import SHARED_WITHOUT_DECKS
 from initquiz.study.transfer.importing import import_file
 from tests.formats.anki.packages import noon_ms, write_package
 from tests.learner import Learner

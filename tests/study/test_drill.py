@@ -1,8 +1,8 @@
 import pytest
 
 from initquiz.errors import UserError
-from initquiz.study.drill import Focus, bring_forward, drill_round
-from initquiz.study.mistakes import FADES_AFTER_CHANCES, mistakes_in, worst_mistake
+from initquiz.study.progress.mistakes import FADES_AFTER_CHANCES, mistakes_in, worst_mistake
+from initquiz.study.review.drill import Focus, bring_forward, drill_round
 from tests.decks import HE_STD, numbered
 from tests.learner import respond
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from initquiz.errors import UserError
-from initquiz.study.editor import batch_line, editor_command, run_editor
+from initquiz.tui.editor import batch_line, editor_command, run_editor
 
 NAME = "a&b (c) ^!.md"
 

@@ -5,8 +5,8 @@ import pytest
 from initquiz.errors import UserError
 from initquiz.schedule.events import setting
 from initquiz.store import cards
-from initquiz.study import links, shelf
-from initquiz.study.browse import Browser, filter_of
+from initquiz.study.decks import links, shelf
+from initquiz.study.decks.browse import Browser, filter_of
 from initquiz.study.exam.history import past_exams
 from tests.decks import BY_KIND, HE_STD
 from tests.learner import run

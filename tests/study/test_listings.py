@@ -1,5 +1,5 @@
 from initquiz.store.contents import FolderStore, chunks_of
-from initquiz.study.deck_sync.listings import SharedFiles
+from initquiz.study.history.deck_sync.listings import SharedFiles
 
 
 def test_the_likely_base_has_a_note_that_is_the_start_of_another(tmp_path):

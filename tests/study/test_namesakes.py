@@ -2,7 +2,7 @@
 
 import pytest
 
-from initquiz.study import shelf
+from initquiz.study.decks import shelf
 from tests.learner import run
 
 BIO = "## Powerhouse of the cell?\n<!-- id: q1 -->\n> Mitochondrion\n"

@@ -9,7 +9,7 @@ from initquiz.schedule import fitting
 from initquiz.schedule.events import history
 from initquiz.schedule.model import MemoryModel
 from initquiz.store import log
-from initquiz.study import optimize
+from initquiz.study.progress import optimize
 from tests.learner import run
 from tests.machines import attempt
 

@@ -5,8 +5,8 @@ import pytest
 from initquiz.cards.making import cards_of
 from initquiz.deck.reader import read_deck
 from initquiz.errors import UserError
-from initquiz.study import outside
-from initquiz.study.outside import picture_path
+from initquiz.study.decks.pictures import picture_path
+from initquiz.tui import outside
 from tests.media import PNG
 
 

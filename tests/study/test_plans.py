@@ -3,11 +3,11 @@ from datetime import date
 import pytest
 
 from initquiz.errors import UserError
-from initquiz.study import plans
-from initquiz.study.dates import AmbiguousDateError, parse_exam_date
-from initquiz.study.drill import bring_forward
-from initquiz.study.goals import Goal
-from initquiz.study.today import CardRef
+from initquiz.study.decks.rows import CardRef
+from initquiz.study.planning import plans
+from initquiz.study.planning.dates import AmbiguousDateError, parse_exam_date
+from initquiz.study.planning.goals import Goal
+from initquiz.study.review.drill import bring_forward
 from tests.decks import HE_STD, numbered
 from tests.learner import respond
 

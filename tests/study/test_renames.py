@@ -2,9 +2,12 @@
 
 import pytest
 
-from initquiz.study import goals, plans, shelf, sync, today
-from initquiz.study.goals import Goal
-from initquiz.study.stats import stats_of
+from initquiz.study.decks import shelf
+from initquiz.study.history import sync
+from initquiz.study.planning import goals, plans
+from initquiz.study.planning.goals import Goal
+from initquiz.study.progress.stats import stats_of
+from initquiz.study.review import today
 from tests.decks import HE_STD
 from tests.learner import Learner
 

@@ -5,12 +5,12 @@ import pytest
 from initquiz.schedule.events import RESET, SUSPEND, Change, setting
 from initquiz.schedule.model import Rating
 from initquiz.store import log
+from initquiz.study.decks.links import doubts
 from initquiz.study.library import Library
-from initquiz.study.links import doubts
 from initquiz.study.phrases import whats_next
-from initquiz.study.rounds import StaleCardError
-from initquiz.study.stats import stats_of
-from initquiz.study.today import overview
+from initquiz.study.progress.stats import stats_of
+from initquiz.study.review.rounds import StaleCardError
+from initquiz.study.review.today import overview
 from tests.decks import BY_KIND, EVERY_KIND, HE_STD, numbered
 from tests.learner import respond
 

@@ -14,10 +14,10 @@ from initquiz.schedule.events import SUSPEND, Change, setting
 from initquiz.schedule.model import MemoryModel, Rating
 from initquiz.store import event_json, log
 from initquiz.store.disk import stamp_of
-from initquiz.study import backups, log_sync, restoring, sync
 from initquiz.study.exam.history import past_exams
+from initquiz.study.history import backups, log_sync, restoring, sync
 from initquiz.study.library import Library
-from initquiz.study.today import overview
+from initquiz.study.review.today import overview
 from tests.learner import Learner, run
 from tests.machines import DECK, attempt, event_ids, state_of, sync_all
 

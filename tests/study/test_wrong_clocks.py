@@ -2,9 +2,9 @@
 
 import pytest
 
-from initquiz.study import plans
-from initquiz.study.goals import Goal
-from initquiz.study.upkeep import upkeep
+from initquiz.study.history.automatic import upkeep
+from initquiz.study.planning import plans
+from initquiz.study.planning.goals import Goal
 from tests.decks import numbered
 from tests.learner import Learner
 

@@ -5,7 +5,7 @@ import random
 import pytest
 from textual.events import Key
 
-from initquiz.study import shelf
+from initquiz.study.decks import shelf
 from tests.decks import BY_KIND, EVERY_KIND
 from tests.tui.driver import running
 

@@ -2,7 +2,7 @@ import asyncio
 
 from initquiz.study.exam.history import past_exams
 from initquiz.study.exam.sitting import unfinished_exams
-from initquiz.tui.screens.exam_start import ExamStartScreen
+from initquiz.tui.screens.exam.start import ExamStartScreen
 from tests.decks import BY_KIND
 from tests.exams import DECK, fall_into_the_trap, sit
 from tests.tui.driver import running

@@ -1,6 +1,6 @@
 import asyncio
 
-from initquiz.study.preview import Draft
+from initquiz.study.authoring.preview import Draft
 from initquiz.tui.screens.preview import PreviewScreen
 from tests.decks import BY_KIND, HE_STD, numbered
 from tests.tui.driver import running

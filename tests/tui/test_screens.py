@@ -3,8 +3,9 @@ from textual.events import AppBlur, AppFocus
 
 from initquiz.errors import UserError
 from initquiz.lab.catalogue import experiment_names
-from initquiz.study import plans, shelf
-from initquiz.study.goals import Goal, goal_of
+from initquiz.study.decks import shelf
+from initquiz.study.planning import plans
+from initquiz.study.planning.goals import Goal, goal_of
 from initquiz.tui.screens.lab import LabScreen
 from tests.decks import BY_KIND, HE_STD, numbered
 from tests.tui.driver import running
@@ -153,9 +154,9 @@ async def test_browse_outlives_the_deck_that_it_is_filtered_by(learner, at_home)
 @pytest.mark.parametrize(
     ("failing", "keys"),
     [
-        ("initquiz.study.plans.solve", "p+5"),
-        ("initquiz.study.browse.Browser.history", "b"),
-        ("initquiz.study.browse.Browser.find", "bq"),
+        ("initquiz.study.planning.plans.solve", "p+5"),
+        ("initquiz.study.decks.browse.Browser.history", "b"),
+        ("initquiz.study.decks.browse.Browser.find", "bq"),
         ("initquiz.tui.screens.browse.listed_decks", "bq"),
     ],
 )

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import pytest
 from textual.events import Key
 
-from initquiz.study import shelf
+from initquiz.study.decks import shelf
 from initquiz.tui.screens.study import StudyScreen
 from tests.decks import BY_KIND, HE_STD, numbered
 from tests.tui.driver import running

@@ -6,8 +6,8 @@ from initquiz.cli.output import progress, say
 from initquiz.cli.session import opened_library
 from initquiz.cli.studying import tell_troubles
 from initquiz.language import tr, tr_count
-from initquiz.study.shelf import add_deck
-from initquiz.study.today import overview
+from initquiz.study.decks.shelf import add_deck
+from initquiz.study.review.today import overview
 
 
 @click.command("add", epilog="Example: initquiz add ~/notes/physics.md")

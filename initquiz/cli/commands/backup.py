@@ -5,7 +5,7 @@ import click
 from initquiz.cli.output import progress, say
 from initquiz.cli.session import opened_library
 from initquiz.language import tr
-from initquiz.study.backups import back_up
+from initquiz.study.history.backups import back_up
 
 
 @click.command("backup", epilog="Example: initquiz backup /media/usb/initquiz-history.sqlite")

@@ -8,7 +8,7 @@ from initquiz.cli.session import deck_path
 from initquiz.deck.files import source_of
 from initquiz.errors import Problem
 from initquiz.language import tr, tr_count
-from initquiz.study.check.deck import Findings, check_deck
+from initquiz.study.authoring.check.deck import Findings, check_deck
 
 
 @click.command("check", epilog="Example: initquiz check ~/notes/physics.md")

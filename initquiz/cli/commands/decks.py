@@ -5,8 +5,8 @@ from initquiz.cli.output import print_json, print_table
 from initquiz.cli.session import chosen_decks, opened_library
 from initquiz.cli.studying import tell_troubles
 from initquiz.language import tr
-from initquiz.study.plans import solve_plans
-from initquiz.study.today import overview
+from initquiz.study.planning.plans import solve_plans
+from initquiz.study.review.today import overview
 
 
 @click.command("decks", epilog="Example: initquiz decks")

@@ -2,8 +2,8 @@ import click
 
 from initquiz.cli import options, studying
 from initquiz.cli.session import chosen_decks
-from initquiz.study.drill import DRILL_CARDS, Focus, drill_round
-from initquiz.study.topics import find_topic
+from initquiz.study.decks.topics import find_topic
+from initquiz.study.review.drill import DRILL_CARDS, Focus, drill_round
 
 
 @click.command("drill", epilog="Example: initquiz drill weight-init --trap variance-for-std")

@@ -10,12 +10,12 @@ from initquiz.cli.studying import run_app, study_session, tell_troubles
 from initquiz.deck.identity import wording
 from initquiz.language import tr
 from initquiz.prose.spans import printable
+from initquiz.study.decks.shelf import Shelved
 from initquiz.study.exam import result_files
 from initquiz.study.exam.paper import MAX_MINUTES, Request
 from initquiz.study.exam.selection import DEFAULT_QUESTIONS, MAX_QUESTIONS
 from initquiz.study.exam.sitting import Unfinished, discard, new_exam, unfinished_exams
 from initquiz.study.library import Library
-from initquiz.study.shelf import Shelved
 
 _LONGEST_NAME = 100
 
@@ -70,13 +70,13 @@ def command(
     with study_session() as library:
         shelf = chosen_decks(library, deck)
         if plain or not has_screen():
-            from initquiz.cli.plain_exam import run_exam
+            from initquiz.cli.plain.exam import run_exam
 
             tell_troubles(shelf)
             run_exam(library, shelf, _exam(library, shelf, request, save, afresh=afresh))
             return
         from initquiz.tui.app import App
-        from initquiz.tui.screens.exam_start import ExamStartScreen
+        from initquiz.tui.screens.exam.start import ExamStartScreen
 
         is_decided = afresh or request != Request()
         exam = _exam(library, shelf, request, save, afresh=afresh) if is_decided else None

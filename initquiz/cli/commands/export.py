@@ -8,7 +8,7 @@ from initquiz.cli.output import print_json, progress, say
 from initquiz.cli.session import opened_library
 from initquiz.formats.format import Loss
 from initquiz.language import tr, tr_count
-from initquiz.study.shelf import find_path
+from initquiz.study.decks.shelf import find_path
 from initquiz.study.transfer.exporting import export_deck, export_reviews
 
 MAX_VARIANTS = 1000

@@ -9,9 +9,9 @@ from initquiz.cli.studying import tell_troubles
 from initquiz.language import tr
 from initquiz.prose.terminal import plain
 from initquiz.schedule.days import iso_date
-from initquiz.study.browse import Browser, catch_up, filter_of
+from initquiz.study.decks.browse import Browser, catch_up, filter_of
+from initquiz.study.decks.lookup import Listed
 from initquiz.study.phrases import state_name
-from initquiz.study.viewing import Listed
 
 
 @click.command("list", epilog="Example: initquiz list weight-init --search variance")

@@ -7,7 +7,7 @@ from initquiz.cli import options
 from initquiz.cli.output import say
 from initquiz.cli.session import existing_library
 from initquiz.language import tr
-from initquiz.study.starter import start_deck
+from initquiz.study.authoring.starter import start_deck
 
 
 @click.command("new", epilog="Example: initquiz new physics.md")

@@ -3,7 +3,7 @@ import click
 from initquiz.cli.output import progress, say
 from initquiz.cli.session import opened_library
 from initquiz.language import tr
-from initquiz.study import optimize
+from initquiz.study.progress import optimize
 
 
 @click.command("optimize", epilog="Example: initquiz optimize")

@@ -11,12 +11,14 @@ from initquiz.cli.session import chosen_decks, opened_library
 from initquiz.errors import UserError
 from initquiz.language import tr, tr_count
 from initquiz.schedule.days import iso_date
-from initquiz.study import phrases, plans
-from initquiz.study.dates import AmbiguousDateError, parse_exam_date
-from initquiz.study.goals import DayPlan, Goal, goal_of
+from initquiz.study import phrases
+from initquiz.study.decks.lookup import require_tag
+from initquiz.study.decks.shelf import Shelved
 from initquiz.study.library import Library
-from initquiz.study.shelf import Shelved
-from initquiz.study.today import overview, require_tag
+from initquiz.study.planning import plans
+from initquiz.study.planning.dates import AmbiguousDateError, parse_exam_date
+from initquiz.study.planning.goals import DayPlan, Goal, goal_of
+from initquiz.study.review.today import overview
 
 
 class _Planned(NamedTuple):

@@ -3,7 +3,7 @@ import click
 from initquiz.cli import options
 from initquiz.cli.session import has_screen, opened_library
 from initquiz.language import tr
-from initquiz.study.shelf import find_path
+from initquiz.study.decks.shelf import find_path
 
 
 @click.command("preview", epilog="Example: initquiz preview ~/notes/physics.md")
@@ -15,7 +15,7 @@ def command(deck: str) -> None:
         path = find_path(library, deck)
         if not has_screen():
             raise click.UsageError(tr("The preview needs a terminal. Use 'check' and 'show' here."))
-        from initquiz.study.preview import Draft
+        from initquiz.study.authoring.preview import Draft
         from initquiz.tui.app import App
         from initquiz.tui.screens.preview import PreviewScreen
 

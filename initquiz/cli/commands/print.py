@@ -2,14 +2,14 @@ from pathlib import Path
 
 import click
 
+from initquiz.cards.seeds import fresh_seed
 from initquiz.cli import options
 from initquiz.cli.output import progress, say, tell
 from initquiz.cli.session import chosen_decks, existing_or_temporary_library
 from initquiz.cli.studying import tell_troubles
 from initquiz.language import tr
-from initquiz.study.exam import wording
+from initquiz.study.exam import exam_phrases
 from initquiz.study.exam.selection import DEFAULT_QUESTIONS, MAX_QUESTIONS
-from initquiz.study.turns import fresh_seed
 
 _MOST_VERSIONS = 1000
 
@@ -46,7 +46,7 @@ def command(
     force: bool,
 ) -> None:
     """Write exam papers and their keys, as HTML to print from a browser."""
-    from initquiz.study.papers import Order, print_papers
+    from initquiz.study.exam.printing import Order, print_papers
 
     seed = fresh_seed() if seed is None else seed
     order = Order(out.expanduser(), seed, versions, questions, tag, force)
@@ -59,4 +59,4 @@ def command(
         tell(notice)
     for path in printed.files:
         say(str(path))
-    tell(f"{wording.questions(printed.questions)} · {tr('seed {seed}', seed=order.seed)}")
+    tell(f"{exam_phrases.questions(printed.questions)} · {tr('seed {seed}', seed=order.seed)}")

@@ -4,7 +4,7 @@ from initquiz import locations
 from initquiz.cli.output import progress, say
 from initquiz.cli.session import begin_despite_damage
 from initquiz.language import tr
-from initquiz.study import rebuilding
+from initquiz.study.history import rebuilding
 
 
 @click.command("rebuild", epilog="Example: initquiz rebuild")

@@ -4,7 +4,7 @@ from initquiz.cli import options
 from initquiz.cli.output import say
 from initquiz.cli.session import opened_library
 from initquiz.language import tr
-from initquiz.study.shelf import remove_deck
+from initquiz.study.decks.shelf import remove_deck
 
 
 @click.command("remove", epilog="Example: initquiz remove physics")

@@ -12,8 +12,8 @@ from initquiz.formats.printed.reports import Document, shown
 from initquiz.language import tr
 from initquiz.prose.spans import Span, as_text, cells
 from initquiz.prose.wrapping import wrap
-from initquiz.study.report.gathering import gather
-from initquiz.study.report.tables import document_of, write_report
+from initquiz.study.exam.report.gathering import gather
+from initquiz.study.exam.report.tables import document_of, write_report
 
 _EXTENSIONS = (".html", ".htm", ".csv")
 _LONGEST_QUESTION = 70

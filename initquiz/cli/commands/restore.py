@@ -7,7 +7,7 @@ from initquiz.cli.output import print_table, progress, say, tell
 from initquiz.cli.session import begin_despite_damage
 from initquiz.errors import UserError
 from initquiz.language import tr
-from initquiz.study import backups, restoring
+from initquiz.study.history import backups, restoring
 
 
 @click.command("restore", epilog="Example: initquiz restore 00012-2027-01-04-daily.sqlite")

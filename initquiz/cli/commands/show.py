@@ -5,10 +5,11 @@ import click
 from initquiz.cards.card import Question
 from initquiz.cards.kinds.number import TypedNumber
 from initquiz.cards.pose import pose
+from initquiz.cards.seeds import fresh_seed
 from initquiz.cards.shapes import Arrange, Reveal, Typed, Verdict
 from initquiz.cli import options
 from initquiz.cli.output import json_number, print_json, say
-from initquiz.cli.questions import (
+from initquiz.cli.plain.questions import (
     measured_or_told,
     options_of,
     print_question,
@@ -20,8 +21,7 @@ from initquiz.expr.evaluate import evaluate
 from initquiz.expr.tree import ExpressionError
 from initquiz.expr.typed import read_typed
 from initquiz.prose.terminal import plain
-from initquiz.study.turns import fresh_seed
-from initquiz.study.viewing import find_card
+from initquiz.study.decks.lookup import find_card
 
 
 def _assignments(

@@ -9,7 +9,7 @@ from initquiz.language import tr
 from initquiz.prose.terminal import plain
 from initquiz.schedule.days import iso_date
 from initquiz.study import phrases
-from initquiz.study.stats import Stats, stats_of
+from initquiz.study.progress.stats import Stats, stats_of
 
 _WEEK_DAYS = 7
 

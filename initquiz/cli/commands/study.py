@@ -3,8 +3,8 @@ import click
 from initquiz.cli import options, studying
 from initquiz.cli.session import chosen_decks
 from initquiz.store.cards import Scope
-from initquiz.study.rounds import review_round
-from initquiz.study.topics import find_topic
+from initquiz.study.decks.topics import find_topic
+from initquiz.study.review.rounds import review_round
 
 
 @click.command("study", epilog="Example: initquiz study weight-init --tag he")

@@ -7,7 +7,7 @@ from initquiz.cli.output import progress, say, tell
 from initquiz.cli.session import opened_library
 from initquiz.errors import UserError
 from initquiz.language import tr
-from initquiz.study import sync
+from initquiz.study.history import sync
 
 
 @click.command("sync", epilog="Example: initquiz sync ~/Dropbox/initquiz")

@@ -23,7 +23,7 @@ def _recognize(path: Path, options: ReadOptions) -> float:
 @contextmanager
 def _read(path: Path, options: ReadOptions) -> Iterator[Source]:
     from initquiz.formats.aiken.reading import read_questions
-    from initquiz.formats.moodle.importing import source_of
+    from initquiz.formats.bank.importing import source_of
 
     losses: list[Loss] = []
     source = source_of(list(read_questions(read_text(path, options.encoding), path.name, losses)))

@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from initquiz.errors import Place
-from initquiz.formats.format import Loss, line_name
-from initquiz.formats.moodle.question import (
+from initquiz.formats.bank.question import (
     FULL,
     Answer,
     BankQuestion,
@@ -14,6 +13,7 @@ from initquiz.formats.moodle.question import (
     place_of,
     refuse_a_larger_bank,
 )
+from initquiz.formats.format import Loss, line_name
 from initquiz.language import tr
 
 OPTION = re.compile(r"([A-Za-z])[.)]\s+(.*)")

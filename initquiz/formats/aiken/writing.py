@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from string import ascii_uppercase
 
 from initquiz.formats.aiken.reading import KEY, OPTION
+from initquiz.formats.bank.exporting import bank_of
+from initquiz.formats.bank.filters import has_emoticon
+from initquiz.formats.bank.question import BankQuestion
 from initquiz.formats.format import Export, Loss
-from initquiz.formats.markup import plain_text
-from initquiz.formats.moodle.exporting import bank_of
-from initquiz.formats.moodle.filters import has_emoticon
-from initquiz.formats.moodle.question import BankQuestion
+from initquiz.formats.html.markup import plain_text
 from initquiz.language import tr
 
 # Without any other tag, such as a paragraph's, a picture or a subscript, words would be lost.

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from initquiz.formats.anki.collection import Template
 from initquiz.formats.anki.templates import Side, Slot, without_hidden
-from initquiz.formats.clozes import ToMarkdown, has_clozes, without_clozes
-from initquiz.formats.markup import trimmed
+from initquiz.formats.html.clozes import ToMarkdown, has_clozes, without_clozes
+from initquiz.formats.html.markup import trimmed
 
 _ANSWER_RULE = re.compile(r"""<hr\s[^<>]*?\bid=["']?answer\b[^<>]*>""", re.IGNORECASE)
 _DIVIDE = "\x1f"  # It separates fields, so it is in none.

@@ -10,7 +10,7 @@ from initquiz.cards.kinds.cloze import with_gaps
 from initquiz.cards.kinds.formula import TypedFormula
 from initquiz.cards.shapes import Arrange, Pick, Reveal, Typed
 from initquiz.deck.model import Gap
-from initquiz.formats.markup import unwrapped
+from initquiz.formats.html.markup import unwrapped
 from initquiz.language import tr
 from initquiz.prose.escaping import escape
 

@@ -10,7 +10,7 @@ from initquiz.formats.anki.faces import Face, Layout, joined, without
 from initquiz.formats.anki.note_types import PLAIN_ID
 from initquiz.formats.anki.templates import is_filled
 from initquiz.formats.anki.typed import spellings
-from initquiz.formats.clozes import ToMarkdown, cloze_notes, cloze_numbers
+from initquiz.formats.html.clozes import ToMarkdown, cloze_notes, cloze_numbers
 
 NO_ANSWER = "—"  # In Anki a back may add nothing, while a note here must have a quote.
 

@@ -16,10 +16,10 @@ from initquiz.formats.anki.notes import Converter
 from initquiz.formats.anki.opening import Container, opened
 from initquiz.formats.anki.package import refusing_damage
 from initquiz.formats.anki.templates import is_filled
-from initquiz.formats.clozes import without_clozes
 from initquiz.formats.format import Entry, Happening, Loss, Past, ReadOptions, Source
-from initquiz.formats.latex import preamble_macros, with_latex_as_html
-from initquiz.formats.markup import markdown_from_html, plain_text
+from initquiz.formats.html.clozes import without_clozes
+from initquiz.formats.html.latex import preamble_macros, with_latex_as_html
+from initquiz.formats.html.markup import markdown_from_html, plain_text
 from initquiz.formats.media import lift_images, linked_media
 from initquiz.formats.media_names import portable_names
 from initquiz.language import tr, tr_count

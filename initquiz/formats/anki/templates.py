@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from html import escape
 from typing import NamedTuple
 
-from initquiz.formats.markup import plain_text, without_unseen
+from initquiz.formats.html.markup import plain_text, without_unseen
 
 _TAG = re.compile(r"\{\{+([^{}]*)\}\}+")
 _EMPTY = re.compile(r"(?>\s|</?(?:br|div) ?/?>)*+", re.IGNORECASE)

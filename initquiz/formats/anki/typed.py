@@ -4,7 +4,7 @@ import re
 import unicodedata
 from itertools import product
 
-from initquiz.formats.markup import plain_text
+from initquiz.formats.html.markup import plain_text
 
 MAX_CHARACTERS = 120
 MAX_MIXED_ACCENTS = 3  # With more accented letters, a spelling has all their accents or none.

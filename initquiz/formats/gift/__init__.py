@@ -21,15 +21,15 @@ def _recognize(path: Path, options: ReadOptions) -> float:
 
 @contextmanager
 def _read(path: Path, options: ReadOptions) -> Iterator[Source]:
+    from initquiz.formats.bank.importing import source_of
     from initquiz.formats.gift.reading import read_questions
-    from initquiz.formats.moodle.importing import source_of
 
     yield source_of(list(read_questions(read_text(path, options.encoding), path.name)))
 
 
 def _write(export: Export, path: Path) -> list[Loss]:
+    from initquiz.formats.bank.exporting import bank_of
     from initquiz.formats.gift.writing import blocks_of
-    from initquiz.formats.moodle.exporting import bank_of
 
     losses: list[Loss] = []
     with path.open("w", encoding="utf-8", newline="\n") as file:

@@ -4,10 +4,8 @@ import re
 from collections.abc import Iterator
 
 from initquiz.errors import Place, ProblemError
-from initquiz.formats.format import Loss
-from initquiz.formats.gift.syntax import CATEGORY, Block, blocks, has_answers, unescape
-from initquiz.formats.moodle.gaps import EMBEDDED
-from initquiz.formats.moodle.question import (
+from initquiz.formats.bank.gaps import EMBEDDED
+from initquiz.formats.bank.question import (
     ANYTHING,
     FULL,
     Answer,
@@ -20,7 +18,9 @@ from initquiz.formats.moodle.question import (
     read_number,
     refuse_a_larger_bank,
 )
-from initquiz.formats.moodle.texts import one_line
+from initquiz.formats.bank.texts import one_line
+from initquiz.formats.format import Loss
+from initquiz.formats.gift.syntax import CATEGORY, Block, blocks, has_answers, unescape
 from initquiz.language import tr
 
 _BLANK = "_____"

@@ -7,10 +7,10 @@ from urllib.parse import quote
 
 from initquiz.deck.media import is_sound_name, picture_type
 from initquiz.expr.spelling import exact
+from initquiz.formats.bank.question import Answer, BankQuestion, Prose, write_category
+from initquiz.formats.bank.texts import one_line
 from initquiz.formats.format import Loss
 from initquiz.formats.gift.syntax import CATEGORY, escape
-from initquiz.formats.moodle.question import Answer, BankQuestion, Prose, write_category
-from initquiz.formats.moodle.texts import one_line
 from initquiz.language import tr
 
 

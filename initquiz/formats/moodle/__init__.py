@@ -16,14 +16,14 @@ def _recognize(path: Path, options: ReadOptions) -> float:
 
 @contextmanager
 def _read(path: Path, options: ReadOptions) -> Iterator[Source]:
-    from initquiz.formats.moodle.importing import source_of
+    from initquiz.formats.bank.importing import source_of
     from initquiz.formats.moodle.xml_reading import read_questions
 
     yield source_of(list(read_questions(path, options.encoding)))
 
 
 def _write(export: Export, path: Path) -> list[Loss]:
-    from initquiz.formats.moodle.exporting import bank_of
+    from initquiz.formats.bank.exporting import bank_of
     from initquiz.formats.moodle.xml_writing import lines_of
 
     losses: list[Loss] = []

@@ -8,8 +8,7 @@ from pathlib import Path
 from xml.etree.ElementTree import Element, tostring
 
 from initquiz.errors import Place
-from initquiz.formats.format import Loss
-from initquiz.formats.moodle.question import (
+from initquiz.formats.bank.question import (
     FULL,
     Answer,
     BankQuestion,
@@ -23,7 +22,8 @@ from initquiz.formats.moodle.question import (
     read_number,
     refuse_a_larger_bank,
 )
-from initquiz.formats.moodle.texts import as_html, one_line
+from initquiz.formats.bank.texts import as_html, one_line
+from initquiz.formats.format import Loss
 from initquiz.formats.moodle.xml_parsing import question_elements
 
 # Other names of a type, and plug-ins that store their questions as it does.

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Mapping
 
 from initquiz.deck.inline import math_spans
-from initquiz.formats.markup import markdown_from_html
+from initquiz.formats.html.markup import markdown_from_html
 from initquiz.prose.escaping import escape
 
 # A lone tag, as in "What does <b> do?", is more likely what the card is about.

@@ -8,9 +8,9 @@ from initquiz.deck.identity import digest
 from initquiz.deck.model import FenceLine, Note
 from initquiz.errors import UserError
 from initquiz.formats.cells import from_cell
-from initquiz.formats.clozes import cloze_notes, has_clozes
 from initquiz.formats.format import Entry, Loss, Source
-from initquiz.formats.markup import plain_text
+from initquiz.formats.html.clozes import cloze_notes, has_clozes
+from initquiz.formats.html.markup import plain_text
 from initquiz.formats.media import linked_media, media_file
 from initquiz.formats.table import markup
 from initquiz.formats.table.columns import Column

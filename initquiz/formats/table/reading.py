@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from initquiz.errors import UserError
-from initquiz.formats.clozes import has_clozes
 from initquiz.formats.format import Loss, ReadOptions, Source
+from initquiz.formats.html.clozes import has_clozes
 from initquiz.formats.table.columns import Column, find_columns
 from initquiz.formats.table.header import find_header
 from initquiz.formats.table.notes import NoteMaker

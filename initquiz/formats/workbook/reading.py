@@ -7,8 +7,8 @@ from itertools import chain
 from pathlib import Path
 
 from initquiz.errors import UserError
-from initquiz.formats.clozes import has_clozes
 from initquiz.formats.format import Loss, ReadOptions, Source
+from initquiz.formats.html.clozes import has_clozes
 from initquiz.formats.table.notes import NoteMaker
 from initquiz.formats.table.reading import Layout, find_layout
 from initquiz.formats.table.rows import Row, Table, table_of_cells

@@ -9,11 +9,11 @@ from initquiz.errors import did_you_mean
 from initquiz.expr.evaluate import apply_scalar, unknown_function
 from initquiz.expr.functions import SCALAR_FUNCTIONS
 from initquiz.expr.tree import ExpressionError
-from initquiz.lab.activations import ACTIVATION_ALIASES, ACTIVATIONS, Array
 from initquiz.lab.arrays import draws, layers, matrices, summaries
-from initquiz.lab.arrays.bench import Bench
+from initquiz.lab.arrays.arguments import Bench
 from initquiz.lab.arrays.elementwise import elementwise
 from initquiz.lab.limits import PER_CALL, NegativeSpreadError, spell_shape
+from initquiz.lab.neural.activations import ACTIVATION_ALIASES, ACTIVATIONS, Array
 from initquiz.language import tr
 
 # A string is a bare word, such as the relu of act=relu.

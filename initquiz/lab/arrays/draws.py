@@ -3,9 +3,9 @@
 import numpy as np
 
 from initquiz.expr.tree import ExpressionError
-from initquiz.lab.activations import Array
-from initquiz.lab.arrays.bench import Bench, Function, number, require_fit, sizes, spread, whole
+from initquiz.lab.arrays.arguments import Bench, Function, number, require_fit, sizes, spread, whole
 from initquiz.lab.limits import PER_CALL, PER_VALUE, NegativeSpreadError
+from initquiz.lab.neural.activations import Array
 from initquiz.language import tr
 
 _TWO = np.array(2.0)

@@ -7,9 +7,9 @@ import numpy as np
 from initquiz.expr.evaluate import apply_scalar
 from initquiz.expr.functions import RARER_FUNCTIONS
 from initquiz.expr.tree import NEGATE
-from initquiz.lab.activations import ACTIVATIONS, Array
-from initquiz.lab.arrays.bench import ZERO, Bench, Function
+from initquiz.lab.arrays.arguments import ZERO, Bench, Function
 from initquiz.lab.limits import PER_VALUE
+from initquiz.lab.neural.activations import ACTIVATIONS, Array
 
 
 def _equal(a: Array, b: Array) -> Array:

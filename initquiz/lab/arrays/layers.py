@@ -6,10 +6,19 @@ from itertools import pairwise
 import numpy as np
 
 from initquiz.expr.tree import ExpressionError
-from initquiz.lab import network
-from initquiz.lab.activations import DEFAULT_SLOPE, Array, activation
-from initquiz.lab.arrays.bench import ONE, ZERO, Bench, Function, number, require_fit, spread, whole
+from initquiz.lab.arrays.arguments import (
+    ONE,
+    ZERO,
+    Bench,
+    Function,
+    number,
+    require_fit,
+    spread,
+    whole,
+)
 from initquiz.lab.limits import PER_CALL, PER_MULTIPLICATION, PER_VALUE
+from initquiz.lab.neural import network
+from initquiz.lab.neural.activations import DEFAULT_SLOPE, Array, activation
 from initquiz.language import tr
 
 _SLOPE = np.array(DEFAULT_SLOPE)

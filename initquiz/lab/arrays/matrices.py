@@ -5,9 +5,18 @@ import math
 import numpy as np
 
 from initquiz.expr.tree import ExpressionError
-from initquiz.lab.activations import Array
-from initquiz.lab.arrays.bench import ONE, ZERO, Bench, Function, number, require_fit, sizes, whole
+from initquiz.lab.arrays.arguments import (
+    ONE,
+    ZERO,
+    Bench,
+    Function,
+    number,
+    require_fit,
+    sizes,
+    whole,
+)
 from initquiz.lab.limits import PER_CALL, PER_MULTIPLICATION, PER_VALUE
+from initquiz.lab.neural.activations import Array
 from initquiz.language import tr
 
 

@@ -3,9 +3,9 @@
 import numpy as np
 
 from initquiz.expr.tree import ExpressionError
-from initquiz.lab.activations import Array
-from initquiz.lab.arrays.bench import Bench, Function, axis_of, number, require_fit
+from initquiz.lab.arrays.arguments import Bench, Function, axis_of, number, require_fit
 from initquiz.lab.limits import PER_VALUE
+from initquiz.lab.neural.activations import Array
 from initquiz.language import tr
 
 _SORTING = 4 * PER_VALUE

@@ -8,7 +8,7 @@ import numpy as np
 
 from initquiz.expr.evaluate import evaluate_with
 from initquiz.expr.tree import ExpressionError, Node, names_in
-from initquiz.lab.arrays.bench import Bench
+from initquiz.lab.arrays.arguments import Bench
 from initquiz.lab.arrays.calls import WORDS, Value, apply
 from initquiz.lab.limits import Budget, NegativeSpreadError
 from initquiz.language import tr

@@ -6,14 +6,14 @@ import numpy as np
 
 from initquiz.expr.spelling import rounded
 from initquiz.expr.tree import ExpressionError
-from initquiz.lab import knobs
 from initquiz.lab.arguments import Whole
 from initquiz.lab.chart import Chart
 from initquiz.lab.experiment import Experiment, Result, Settings
 from initquiz.lab.limits import PER_VALUE
-from initquiz.lab.network import convolve
+from initquiz.lab.neural import knobs
+from initquiz.lab.neural.network import convolve
+from initquiz.lab.neural.weights import Weights
 from initquiz.lab.series import curve
-from initquiz.lab.weights import Weights
 from initquiz.language import tr, translatable
 
 _IMAGES = 8

@@ -5,13 +5,13 @@ from typing import Any
 import numpy as np
 
 from initquiz.expr.spelling import rounded
-from initquiz.lab import knobs, theory
-from initquiz.lab.activations import Activation, activation
 from initquiz.lab.chart import Chart
 from initquiz.lab.experiment import Experiment, Result
-from initquiz.lab.network import backward, forward, pass_work, rms
+from initquiz.lab.neural import knobs, theory
+from initquiz.lab.neural.activations import Activation, activation
+from initquiz.lab.neural.network import backward, forward, pass_work, rms
+from initquiz.lab.neural.weights import Weights, as_run, draw_network, width_caption
 from initquiz.lab.series import curve
-from initquiz.lab.weights import Weights, as_run, draw_network, width_caption
 from initquiz.language import tr, translatable
 
 _BATCH = 128

@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 
 from initquiz.expr.spelling import rounded
-from initquiz.lab import knobs
-from initquiz.lab.activations import IDENTITY, Array
 from initquiz.lab.arguments import Choice
 from initquiz.lab.chart import Chart
 from initquiz.lab.experiment import Experiment, Result
-from initquiz.lab.network import NORM_EPSILON, Layer, forward, normalize, rms
+from initquiz.lab.neural import knobs
+from initquiz.lab.neural.activations import IDENTITY, Array
+from initquiz.lab.neural.network import NORM_EPSILON, Layer, forward, normalize, rms
+from initquiz.lab.neural.weights import Weights, draw_network, width_caption
 from initquiz.lab.series import curve
-from initquiz.lab.weights import Weights, draw_network, width_caption
 from initquiz.language import tr, translatable
 
 _BATCH = 128

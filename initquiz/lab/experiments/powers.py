@@ -3,12 +3,12 @@
 import numpy as np
 
 from initquiz.expr.spelling import rounded
-from initquiz.lab import knobs
-from initquiz.lab.activations import IDENTITY
 from initquiz.lab.arguments import Real
 from initquiz.lab.chart import Chart
 from initquiz.lab.experiment import Experiment, Result
-from initquiz.lab.network import Layer, forward
+from initquiz.lab.neural import knobs
+from initquiz.lab.neural.activations import IDENTITY
+from initquiz.lab.neural.network import Layer, forward
 from initquiz.lab.series import curve, floats
 from initquiz.language import tr, translatable
 

@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 
-from initquiz.lab import knobs
 from initquiz.lab.arguments import Real
 from initquiz.lab.chart import Chart
 from initquiz.lab.experiment import Experiment, Result
+from initquiz.lab.neural import knobs
 from initquiz.lab.series import curve
 from initquiz.language import tr, translatable
 

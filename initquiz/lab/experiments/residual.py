@@ -3,14 +3,14 @@
 import numpy as np
 
 from initquiz.expr.spelling import rounded
-from initquiz.lab import knobs
-from initquiz.lab.activations import IDENTITY
 from initquiz.lab.arguments import Real, Whole
 from initquiz.lab.chart import Chart
 from initquiz.lab.experiment import Experiment, Result
-from initquiz.lab.network import forward
+from initquiz.lab.neural import knobs
+from initquiz.lab.neural.activations import IDENTITY
+from initquiz.lab.neural.network import forward
+from initquiz.lab.neural.weights import Weights, draw_network, width_caption
 from initquiz.lab.series import curve, floats
-from initquiz.lab.weights import Weights, draw_network, width_caption
 from initquiz.language import tr, translatable
 
 _BATCH = 128

@@ -6,13 +6,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from initquiz.expr.spelling import rounded
-from initquiz.lab import knobs
-from initquiz.lab.activations import DEFAULT_SLOPE
 from initquiz.lab.arguments import Choice, Real, Sizes
 from initquiz.lab.chart import Chart
 from initquiz.lab.experiment import Experiment, Result
-from initquiz.lab.weight_chart import MOST_DRAWN, spread_marks, weight_histogram
-from initquiz.lab.weights import draw
+from initquiz.lab.neural import knobs
+from initquiz.lab.neural.activations import DEFAULT_SLOPE
+from initquiz.lab.neural.weight_chart import MOST_DRAWN, spread_marks, weight_histogram
+from initquiz.lab.neural.weights import draw
 from initquiz.language import tr, translatable
 
 _GAINS = {"linear": 1.0, "sigmoid": 1.0, "tanh": 5 / 3, "relu": math.sqrt(2), "selu": 3 / 4}

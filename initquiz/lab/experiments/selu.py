@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 
 from initquiz.expr.spelling import rounded
-from initquiz.lab import knobs, theory
-from initquiz.lab.activations import activation
 from initquiz.lab.chart import Chart
 from initquiz.lab.experiment import Experiment, Result
-from initquiz.lab.network import forward
+from initquiz.lab.neural import knobs, theory
+from initquiz.lab.neural.activations import activation
+from initquiz.lab.neural.network import forward
+from initquiz.lab.neural.weights import Weights, draw_network, width_caption
 from initquiz.lab.series import curve
-from initquiz.lab.weights import Weights, draw_network, width_caption
 from initquiz.language import tr, translatable
 
 _BATCH = 128

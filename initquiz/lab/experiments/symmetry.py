@@ -6,13 +6,13 @@ from itertools import islice
 import numpy as np
 
 from initquiz.expr.spelling import rounded
-from initquiz.lab import knobs
-from initquiz.lab.activations import IDENTITY, Activation, Array, activation
 from initquiz.lab.arguments import Choice, Real
 from initquiz.lab.chart import Chart
 from initquiz.lab.experiment import Experiment, Result
-from initquiz.lab.fitting import CONSTANT_LOSS, descend, product_task
-from initquiz.lab.network import Layer
+from initquiz.lab.neural import knobs
+from initquiz.lab.neural.activations import IDENTITY, Activation, Array, activation
+from initquiz.lab.neural.fitting import CONSTANT_LOSS, descend, product_task
+from initquiz.lab.neural.network import Layer
 from initquiz.lab.series import curve
 from initquiz.language import tr, translatable
 

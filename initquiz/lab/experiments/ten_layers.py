@@ -5,11 +5,11 @@ import math
 import numpy as np
 
 from initquiz.expr.spelling import rounded
-from initquiz.lab.activations import RELU
 from initquiz.lab.chart import Chart
 from initquiz.lab.experiment import Experiment, Result
 from initquiz.lab.limits import MAX_WORK
-from initquiz.lab.network import Layer, forward
+from initquiz.lab.neural.activations import RELU
+from initquiz.lab.neural.network import Layer, forward
 from initquiz.lab.series import curve
 from initquiz.language import tr, translatable
 

@@ -7,15 +7,15 @@ from typing import Any
 import numpy as np
 
 from initquiz.expr.spelling import rounded
-from initquiz.lab import knobs
-from initquiz.lab.activations import IDENTITY, RELU
 from initquiz.lab.arguments import Real
 from initquiz.lab.chart import Chart
 from initquiz.lab.experiment import Experiment, Result
-from initquiz.lab.fitting import CONSTANT_LOSS, descend, product_task
-from initquiz.lab.network import Layer
+from initquiz.lab.neural import knobs
+from initquiz.lab.neural.activations import IDENTITY, RELU
+from initquiz.lab.neural.fitting import CONSTANT_LOSS, descend, product_task
+from initquiz.lab.neural.network import Layer
+from initquiz.lab.neural.weights import Weights, draw
 from initquiz.lab.series import curve
-from initquiz.lab.weights import Weights, draw
 from initquiz.language import tr, translatable
 
 _WIDTHS = (2, 32, 32, 32, 32, 32, 32, 1)

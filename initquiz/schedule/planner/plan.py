@@ -4,8 +4,8 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from functools import cache
 
+from initquiz.schedule.planner.allocation import Market
 from initquiz.schedule.planner.cards import gather_cards
-from initquiz.schedule.planner.market import Market
 from initquiz.schedule.planner.request import Plan, PlanRequest
 from initquiz.schedule.planner.routine import recall_with_routine
 from initquiz.schedule.planner.today import choose_today

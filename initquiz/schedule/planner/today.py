@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from initquiz.schedule.planner.allocation import Solution
 from initquiz.schedule.planner.cards import Cards
 from initquiz.schedule.planner.families import open_for_review, openings_today
-from initquiz.schedule.planner.market import Solution
 from initquiz.schedule.planner.prices import LOWEST_PRICE
 from initquiz.schedule.planner.request import PlanRequest
 

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from initquiz.schedule.events import ATTEMPT, EXAM, EXAMS, Change
 from initquiz.store import log, tallies
-from initquiz.study.answers import Answer
 from initquiz.study.exam.marks import Mark, Result, Score, total
 from initquiz.study.library import Library
+from initquiz.study.review.answers import Answer
 
 
 class PastExam(NamedTuple):

@@ -9,8 +9,8 @@ from initquiz.cards.shapes import Arrange, Verdict
 from initquiz.deck.model import Trap
 from initquiz.language import tr
 from initquiz.prose.escaping import escape
+from initquiz.study.decks.rows import CardRef
 from initquiz.study.exam.paper import Item, Paper
-from initquiz.study.today import CardRef
 
 BLANK = "?"  # In a response, a row that is not matched.
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from initquiz.cards.card import Question
 from initquiz.cards.making import translate_card
 from initquiz.cards.pose import pose
+from initquiz.cards.seeds import fresh_seed
 from initquiz.deck.files import deck_files, read_text
 from initquiz.deck.identity import digest
 from initquiz.errors import ProblemError, UserError
@@ -15,13 +16,11 @@ from initquiz.language import current_language, tr
 from initquiz.schedule.memory import Memory
 from initquiz.store.cards import CardRow
 from initquiz.store.database import Transaction
+from initquiz.study.decks.following import row_or_heir
+from initquiz.study.decks.rows import CardRef, card_of
+from initquiz.study.decks.shelf import Shelved
 from initquiz.study.exam.selection import Chosen, choose, self_grading_kinds, variant
-from initquiz.study.following import row_or_heir
 from initquiz.study.library import Library
-from initquiz.study.shelf import Shelved
-from initquiz.study.succession import card_of
-from initquiz.study.today import CardRef
-from initquiz.study.turns import fresh_seed
 
 MAX_MINUTES = 24 * 60
 

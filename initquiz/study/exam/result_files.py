@@ -13,7 +13,7 @@ from initquiz.language import current_language, tr
 from initquiz.prose.spans import Span, as_text, fit, printable
 from initquiz.prose.terminal import plain
 from initquiz.study.exam.marks import Mark, Result, Score, total
-from initquiz.study.writing import is_taken, require_writable, write_whole
+from initquiz.study.output_files import is_taken, require_writable, write_whole
 
 FORMAT = "initquiz exam result"
 VERSION = 1

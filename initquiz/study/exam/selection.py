@@ -7,18 +7,18 @@ from typing import NamedTuple
 
 from initquiz.cards.card import Card, Question
 from initquiz.cards.kinds import kind_named, kind_names
-from initquiz.cards.parameters import random_below
 from initquiz.cards.pose import pose
+from initquiz.cards.seeds import random_below
 from initquiz.deck.identity import named_key
 from initquiz.errors import ProblemError, UserError
 from initquiz.language import tr, tr_count
 from initquiz.store import cards, exams
 from initquiz.store.cards import CardRow
 from initquiz.store.database import Transaction
+from initquiz.study.decks.lookup import require_tag
+from initquiz.study.decks.rows import card_of
+from initquiz.study.decks.shelf import Shelved
 from initquiz.study.library import Library
-from initquiz.study.shelf import Shelved
-from initquiz.study.succession import card_of
-from initquiz.study.today import require_tag
 
 DEFAULT_QUESTIONS = 20
 MAX_QUESTIONS = 500

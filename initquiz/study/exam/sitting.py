@@ -12,13 +12,13 @@ from initquiz.prose.escaping import escape
 from initquiz.schedule.events import new_id
 from initquiz.store import local
 from initquiz.store.database import Transaction
+from initquiz.study.decks.shelf import Shelved
+from initquiz.study.decks.topics import topics_of
 from initquiz.study.exam import history, result_files
 from initquiz.study.exam.marks import Mark, Result, judge
 from initquiz.study.exam.paper import Item, Paper, Request, items_of, set_paper
 from initquiz.study.exam.selection import shortfall
 from initquiz.study.library import Library
-from initquiz.study.shelf import Shelved
-from initquiz.study.topics import topics_of
 
 _LONGEST_RESPONSE = 500
 

@@ -6,19 +6,19 @@ from typing import NamedTuple
 
 from initquiz import locations
 from initquiz.deck.blocks import Block
+from initquiz.deck.fingerprints import Mark, mark_of_block, shared_notes
 from initquiz.deck.identity import with_numbers
-from initquiz.deck.marks import Mark, mark_of_block, shared_notes
 from initquiz.deck.pairing import pair_notes
 from initquiz.errors import UserError
 from initquiz.language import tr
 from initquiz.store import cards, decks
 from initquiz.store.database import Transaction
 from initquiz.store.decks import DeckRow
-from initquiz.study import home_decks
-from initquiz.study.home_decks import RECEIPT_NAME, is_vacant
-from initquiz.study.indexing import path_of
+from initquiz.study.decks import home_decks
+from initquiz.study.decks.home_decks import RECEIPT_NAME, is_vacant
+from initquiz.study.decks.indexing import path_of
+from initquiz.study.decks.receipt import Receipt, empty_receipt, read_receipt
 from initquiz.study.library import Library
-from initquiz.study.transfer.receipt import Receipt, empty_receipt, read_receipt
 
 
 class Arrival(NamedTuple):

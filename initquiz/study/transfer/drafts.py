@@ -11,14 +11,14 @@ from initquiz.cards.card import Card
 from initquiz.cards.making import make_cards
 from initquiz.cards.pose import pose
 from initquiz.deck.blocks import Block, split_blocks
-from initquiz.deck.marks import Mark, mark_of
+from initquiz.deck.fingerprints import Mark, mark_of
 from initquiz.deck.model import NOWHERE, Deck, Note
 from initquiz.deck.notes import parse_note
 from initquiz.deck.writer import write_note
 from initquiz.errors import Problem, ProblemError
 from initquiz.formats.format import Entry, Loss, Past, Source
 from initquiz.language import tr
-from initquiz.study.indexing import Progress
+from initquiz.study.progress_bar import Progress
 
 _ANY_DECK = Deck("", Path())
 _ENTRIES_BETWEEN_REPORTS = 500

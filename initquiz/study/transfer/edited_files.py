@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from initquiz.deck.marks import Mark, mark_of_block
+from initquiz.deck.fingerprints import Mark, mark_of_block
 from initquiz.deck.pairing import pair_notes
 from initquiz.deck.pieces import Piece, Pieces, piece_of
 from initquiz.deck.topics import parse_topic

@@ -16,12 +16,13 @@ from initquiz.formats.format import Export, Loss
 from initquiz.formats.review_log import write_review_log
 from initquiz.language import tr
 from initquiz.store import local, log
-from initquiz.study.indexing import Progress, location_of
-from initquiz.study.journal import digest_of_file
+from initquiz.study.decks.indexing import location_of
+from initquiz.study.decks.journal import digest_of_file
+from initquiz.study.decks.lookup import translated_cards
+from initquiz.study.decks.shelf import open_path
 from initquiz.study.library import Library
-from initquiz.study.shelf import open_path
-from initquiz.study.viewing import translated_cards
-from initquiz.study.writing import drafting, require_replaceable
+from initquiz.study.output_files import drafting, require_replaceable
+from initquiz.study.progress_bar import Progress
 
 
 @dataclass(frozen=True)

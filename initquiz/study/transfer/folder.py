@@ -19,8 +19,9 @@ from initquiz.formats.media import is_bare_name, linked_media, with_images_as_li
 from initquiz.language import tr
 from initquiz.store import log
 from initquiz.store.database import Transaction
-from initquiz.study.home_decks import RECEIPT_NAME, can_hold
-from initquiz.study.journal import FileChange, digest_of, digest_of_file
+from initquiz.study.decks.home_decks import RECEIPT_NAME, can_hold
+from initquiz.study.decks.journal import FileChange, digest_of, digest_of_file
+from initquiz.study.decks.receipt import Receipt
 from initquiz.study.library import Library
 from initquiz.study.transfer.destination import Arrival, Destination
 from initquiz.study.transfer.drafts import Draft, Drafts
@@ -28,7 +29,6 @@ from initquiz.study.transfer.edited_files import Clash, EditedFiles
 from initquiz.study.transfer.lasting_ids import with_lasting_ids
 from initquiz.study.transfer.merging import Merger
 from initquiz.study.transfer.pages import Page, read_page, write_page
-from initquiz.study.transfer.receipt import Receipt
 
 _CHUNK_BYTES = 1 << 20
 

@@ -14,13 +14,13 @@ from initquiz.schedule.days import study_day
 from initquiz.schedule.events import ATTEMPT, RESUME, Event, id_from
 from initquiz.store import cards, log, tallies
 from initquiz.store.database import Transaction
-from initquiz.study import shelf
-from initquiz.study.backups import back_up_before
-from initquiz.study.deck_sync.copies import note_new_deck
-from initquiz.study.deck_sync.refiling import void_repeated_reviews
-from initquiz.study.indexing import Progress
-from initquiz.study.journal import digest_of_file, settle
+from initquiz.study.decks import shelf
+from initquiz.study.decks.journal import digest_of_file, settle
+from initquiz.study.history.backups import back_up_before
+from initquiz.study.history.deck_sync.copies import note_new_deck
+from initquiz.study.history.deck_sync.refiling import void_repeated_reviews
 from initquiz.study.library import Library
+from initquiz.study.progress_bar import Progress
 from initquiz.study.transfer.destination import (
     Arrival,
     Destination,

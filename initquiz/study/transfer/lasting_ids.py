@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 
 from initquiz.deck.blocks import Block
+from initquiz.deck.fingerprints import Mark, mark_of_block
 from initquiz.deck.identity import with_numbers
-from initquiz.deck.marks import Mark, mark_of_block
 from initquiz.study.transfer.drafts import Draft
 
 _SIGNS: tuple[Callable[[Mark], Hashable], ...] = (

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 
-from initquiz.deck.marks import Mark
+from initquiz.deck.fingerprints import Mark
 from initquiz.deck.pairing import pair_notes
 from initquiz.deck.retouching import is_retouched
+from initquiz.study.decks.receipt import Receipt
 from initquiz.study.transfer import pages
 from initquiz.study.transfer.drafts import Draft
 from initquiz.study.transfer.edited_files import EditedFiles
 from initquiz.study.transfer.pages import Page
-from initquiz.study.transfer.receipt import Receipt
 
 # An earlier note's mark, and the index of the source's note that it has become, if any.
 _Successions = Sequence[tuple[Mark, int | None]]

@@ -5,11 +5,11 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import count
 
 from initquiz.deck.blocks import split_blocks
-from initquiz.deck.marks import Mark
+from initquiz.deck.fingerprints import Mark
 from initquiz.deck.model import Topic
 from initquiz.deck.topics import parse_topic
 from initquiz.deck.writer import write_topic
-from initquiz.study.home_decks import slug
+from initquiz.study.decks.home_decks import slug
 from initquiz.study.transfer.drafts import Draft
 
 NOTES_PER_FILE = 500

@@ -12,7 +12,7 @@ from initquiz.language import tr, translatable
 from initquiz.prose.spans import Line, Span, width_of
 from initquiz.study.library import Library
 from initquiz.tui.layout import clickable, joined, spread
-from initquiz.tui.widgets.field import Field
+from initquiz.tui.widgets.line_input import Field
 from initquiz.tui.widgets.page import Page
 
 if TYPE_CHECKING:

@@ -10,11 +10,12 @@ from initquiz.language import tr, tr_count, translatable
 from initquiz.prose.spans import Line, Span
 from initquiz.schedule.events import Event
 from initquiz.store.search import State
-from initquiz.study import browse, links, outside
-from initquiz.study.browse import Browser
-from initquiz.study.drill import tag_names
-from initquiz.study.shelf import Shelved, listed_decks
-from initquiz.study.viewing import Listed
+from initquiz.study.decks import browse, links
+from initquiz.study.decks.browse import Browser
+from initquiz.study.decks.lookup import Listed
+from initquiz.study.decks.shelf import Shelved, listed_decks
+from initquiz.study.review.drill import tag_names
+from initquiz.tui import outside
 from initquiz.tui.latest import Latest
 from initquiz.tui.layout import beside, clickable, joined, paragraph, text
 from initquiz.tui.screens.base import breadcrumb
@@ -22,7 +23,7 @@ from initquiz.tui.screens.link import LinkScreen
 from initquiz.tui.screens.menu import MenuScreen
 from initquiz.tui.screens.reading import ReadingScreen
 from initquiz.tui.widgets.card_details import card_preview, card_row
-from initquiz.tui.widgets.field import Field
+from initquiz.tui.widgets.line_input import Field
 from initquiz.tui.widgets.page import Page
 
 Value = TypeVar("Value")

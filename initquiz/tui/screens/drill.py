@@ -6,11 +6,12 @@ from textual.binding import Binding, BindingType
 
 from initquiz.language import tr, tr_count, translatable
 from initquiz.prose.spans import Line, Span
-from initquiz.study import drill, phrases
-from initquiz.study.drill import Focus
-from initquiz.study.mistakes import mistakes_in
-from initquiz.study.shelf import Shelved, open_path
-from initquiz.study.topics import topics_of
+from initquiz.study import phrases
+from initquiz.study.decks.shelf import Shelved, open_path
+from initquiz.study.decks.topics import topics_of
+from initquiz.study.progress.mistakes import mistakes_in
+from initquiz.study.review import drill
+from initquiz.study.review.drill import Focus
 from initquiz.tui.layout import one_line, paragraph, spread, text
 from initquiz.tui.screens.base import breadcrumb
 from initquiz.tui.screens.menu import MenuScreen

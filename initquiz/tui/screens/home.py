@@ -9,14 +9,14 @@ from initquiz.language import tr, tr_count, translatable
 from initquiz.prose.spans import Line, Span
 from initquiz.prose.terminal import render
 from initquiz.study import phrases
-from initquiz.study.drill import Focus, drill_round
-from initquiz.study.links import Link, doubts
-from initquiz.study.mistakes import Mistake, worst_mistake
-from initquiz.study.plans import solve_plans
-from initquiz.study.rounds import review_round
-from initquiz.study.shelf import Shelved, listed_decks, open_path, trouble_with
-from initquiz.study.today import DeckOverview, Overview, overview
-from initquiz.study.topics import TopicProgress, topics_of
+from initquiz.study.decks.links import Link, doubts
+from initquiz.study.decks.shelf import Shelved, listed_decks, open_path, trouble_with
+from initquiz.study.decks.topics import TopicProgress, topics_of
+from initquiz.study.planning.plans import solve_plans
+from initquiz.study.progress.mistakes import Mistake, worst_mistake
+from initquiz.study.review.drill import Focus, drill_round
+from initquiz.study.review.rounds import review_round
+from initquiz.study.review.today import DeckOverview, Overview, overview
 from initquiz.tui.latest import Latest
 from initquiz.tui.layout import clickable, hanging, joined, paragraph, stack
 from initquiz.tui.screens.menu import MenuScreen
@@ -106,7 +106,7 @@ class HomeScreen(MenuScreen):
         self.app.push_screen(DrillScreen(self._chosen()))
 
     def action_exam(self) -> None:
-        from initquiz.tui.screens.exam_start import ExamStartScreen
+        from initquiz.tui.screens.exam.start import ExamStartScreen
 
         self.app.push_screen(ExamStartScreen(self._chosen()))
 

@@ -6,19 +6,19 @@ from typing import Any, ClassVar, NamedTuple, Self
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
+from initquiz.cards.seeds import fresh_seed
 from initquiz.errors import UserError
 from initquiz.lab.arguments import Argument
 from initquiz.lab.catalogue import find_experiment, load_experiments, spelled_plainly
 from initquiz.lab.experiment import Experiment, Result
 from initquiz.language import current_language, tr, translatable
 from initquiz.prose.spans import Line, Span
-from initquiz.study.turns import fresh_seed
 from initquiz.tui.latest import Latest
 from initquiz.tui.layout import beside, text
 from initquiz.tui.screens.base import BaseScreen, breadcrumb
 from initquiz.tui.screens.prompt import PromptScreen
 from initquiz.tui.screens.reading import ReadingScreen
-from initquiz.tui.widgets.bench import Bench, result_lines, source_lines
+from initquiz.tui.widgets.lab_layout import Bench, result_lines, source_lines
 from initquiz.tui.widgets.page import Page
 
 

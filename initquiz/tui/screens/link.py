@@ -9,8 +9,8 @@ from initquiz.language import tr, tr_count, translatable
 from initquiz.prose.spans import Line, Span
 from initquiz.prose.terminal import render
 from initquiz.store.orphans import Wording
-from initquiz.study import links
-from initquiz.study.links import Link
+from initquiz.study.decks import links
+from initquiz.study.decks.links import Link
 from initquiz.tui.layout import hanging, paragraph, stack, styled, text
 from initquiz.tui.screens.base import SCROLLING, BaseScreen, breadcrumb
 

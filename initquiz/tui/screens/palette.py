@@ -10,7 +10,7 @@ from initquiz.prose.spans import Line, Span
 from initquiz.tui.layout import paragraph, spread
 from initquiz.tui.screens.base import BaseScreen, Key, breadcrumb
 from initquiz.tui.screens.menu import MenuScreen
-from initquiz.tui.widgets.field import Field
+from initquiz.tui.widgets.line_input import Field
 from initquiz.tui.widgets.page import Page
 
 

@@ -12,16 +12,17 @@ from initquiz.lab.chart import Chart, Series
 from initquiz.language import tr, tr_count, translatable
 from initquiz.prose.spans import Line, Span, cells, fit
 from initquiz.schedule.days import iso_date
-from initquiz.study import phrases, plans
-from initquiz.study.dates import parse_exam_date
-from initquiz.study.goals import DayPlan, Goal, goal_of
-from initquiz.study.shelf import Shelved, open_path
-from initquiz.study.today import require_tag
+from initquiz.study import phrases
+from initquiz.study.decks.lookup import require_tag
+from initquiz.study.decks.shelf import Shelved, open_path
+from initquiz.study.planning import plans
+from initquiz.study.planning.dates import parse_exam_date
+from initquiz.study.planning.goals import DayPlan, Goal, goal_of
 from initquiz.tui.charts.drawing import draw
 from initquiz.tui.latest import Latest
 from initquiz.tui.layout import joined, meter, paragraph, stack, text
 from initquiz.tui.screens.base import BaseScreen, breadcrumb
-from initquiz.tui.widgets.field import Field
+from initquiz.tui.widgets.line_input import Field
 from initquiz.tui.widgets.page import Page
 
 _FIELD_WIDTH = 24

@@ -14,9 +14,9 @@ from initquiz.cards.pose import pose
 from initquiz.errors import Problem, ProblemError
 from initquiz.language import tr, translatable
 from initquiz.prose.spans import Line, Span
-from initquiz.study import outside
-from initquiz.study.check.note import CheckedNote, check_experiments
-from initquiz.study.preview import Draft
+from initquiz.study.authoring.check.note import CheckedNote, check_experiments
+from initquiz.study.authoring.preview import Draft
+from initquiz.tui import outside
 from initquiz.tui.latest import Latest
 from initquiz.tui.layout import paragraph, stack, text
 from initquiz.tui.screens.base import BaseScreen, breadcrumb

@@ -10,7 +10,7 @@ from textual.containers import Vertical
 from initquiz.errors import UserError
 from initquiz.tui.layout import paragraph
 from initquiz.tui.screens.base import OrderlyScreen
-from initquiz.tui.widgets.field import Field
+from initquiz.tui.widgets.line_input import Field
 from initquiz.tui.widgets.page import Page
 
 

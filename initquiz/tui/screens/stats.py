@@ -9,9 +9,9 @@ from initquiz.language import tr, translatable
 from initquiz.prose.spans import Line, Span, cells, fit
 from initquiz.store.statistics import MASTERED_DAYS
 from initquiz.study import phrases
+from initquiz.study.decks.shelf import Shelved, open_path
 from initquiz.study.exam.history import PastExam, past_exams
-from initquiz.study.shelf import Shelved, open_path
-from initquiz.study.stats import Stats, stats_of
+from initquiz.study.progress.stats import Stats, stats_of
 from initquiz.tui.charts.drawing import draw
 from initquiz.tui.layout import beside, meter, one_line, paragraph, spread, stack, text
 from initquiz.tui.screens.base import SCROLLING, BaseScreen, breadcrumb

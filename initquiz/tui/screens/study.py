@@ -6,15 +6,17 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
+from initquiz.cards.seeds import fresh_seed
 from initquiz.cards.shapes import Pick, Reveal, Verdict
 from initquiz.deck.model import Topic
 from initquiz.language import tr, translatable
 from initquiz.prose.spans import Line, Span
 from initquiz.schedule.model import Rating
-from initquiz.study import live, outside, phrases
-from initquiz.study.rounds import Round, StaleCardError
-from initquiz.study.shelf import trouble_with
-from initquiz.study.turns import Turn, fresh_seed
+from initquiz.study import experiments, phrases
+from initquiz.study.decks.shelf import trouble_with
+from initquiz.study.review.dealer import Turn
+from initquiz.study.review.rounds import Round, StaleCardError
+from initquiz.tui import outside
 from initquiz.tui.layout import joined, meter, one_line, text
 from initquiz.tui.screens.base import BaseScreen, Key, breadcrumb
 from initquiz.tui.widgets.page import Page
@@ -202,7 +204,7 @@ class StudyScreen(BaseScreen):
         from initquiz.tui.screens.lab import LabScreen
 
         assert self._shown is not None
-        self.app.push_screen(LabScreen(*(live.lab_settings(self._shown.question) or ())))
+        self.app.push_screen(LabScreen(*(experiments.lab_settings(self._shown.question) or ())))
 
     def action_edit(self) -> None:
         assert self._shown is not None

@@ -9,10 +9,10 @@ from initquiz.language import tr, translatable
 from initquiz.prose.spans import Line, Span
 from initquiz.prose.terminal import render
 from initquiz.study import phrases
-from initquiz.study.drill import Focus, bring_forward, drill_round
-from initquiz.study.mistakes import Mistake, worst_mistake
-from initquiz.study.rounds import Round, Summary
-from initquiz.study.today import overview
+from initquiz.study.progress.mistakes import Mistake, worst_mistake
+from initquiz.study.review.drill import Focus, bring_forward, drill_round
+from initquiz.study.review.rounds import Round, Summary
+from initquiz.study.review.today import overview
 from initquiz.tui.layout import hanging, meter, paragraph, stack
 from initquiz.tui.screens.base import SCROLLING, BaseScreen, breadcrumb
 from initquiz.tui.screens.study import StudyScreen

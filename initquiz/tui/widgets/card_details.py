@@ -13,7 +13,7 @@ from initquiz.schedule.days import iso_date
 from initquiz.schedule.events import Event
 from initquiz.schedule.model import Rating
 from initquiz.study import phrases
-from initquiz.study.viewing import Listed
+from initquiz.study.decks.lookup import Listed
 from initquiz.tui.layout import joined, one_line, spread, stack, styled, text
 
 _STATE_ROLES = {"new": "accent", "learning": "warning", "review": "good", "suspended": "muted"}

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from initquiz.language import tr
 from initquiz.prose.spans import Line, Span, fit
 from initquiz.study import phrases
-from initquiz.study.shelf import trouble_with
-from initquiz.study.today import DeckOverview
-from initquiz.study.topics import TopicProgress
+from initquiz.study.decks.shelf import trouble_with
+from initquiz.study.decks.topics import TopicProgress
+from initquiz.study.review.today import DeckOverview
 from initquiz.tui.layout import beside, joined, meter, one_line, paragraph, spread, text
 
 

@@ -12,10 +12,10 @@ from initquiz.cards.shapes import Arrange, Pick, Typed, Verdict
 from initquiz.errors import UserError
 from initquiz.prose.spans import Line, Span, width_of
 from initquiz.prose.terminal import render
-from initquiz.study import live
+from initquiz.study import experiments
 from initquiz.tui.layout import hanging, paragraph, spread, stack, styled, text
 from initquiz.tui.widgets.feedback import OUTCOME, Evidence, feedback_lines
-from initquiz.tui.widgets.field import Field
+from initquiz.tui.widgets.line_input import Field
 from initquiz.tui.widgets.page import Page
 from initquiz.tui.widgets.pickers import Picker, picker_for
 
@@ -94,7 +94,7 @@ class QuestionView(Vertical, can_focus=True):
         self._page.repaint(from_top=True, follow="")
         if question.card.logic.demo or question.card.logic.measure:
             # While the learner thinks, so that the chart need not wait for numpy to load.
-            self.call_after_refresh(self.run_worker, live.warm_up, thread=True)
+            self.call_after_refresh(self.run_worker, experiments.warm_up, thread=True)
 
     def reword(self, question: Question) -> None:
         """Ask the same in other words, keeping the hints and whatever is typed."""
@@ -234,8 +234,8 @@ class QuestionView(Vertical, can_focus=True):
             yours = verdict.value if verdict and not verdict.right else None
             evidence = Evidence()
             try:
-                evidence = Evidence(live.measured(question))
-                evidence = evidence._replace(chart=live.demo_chart(question, yours))
+                evidence = Evidence(experiments.measured(question))
+                evidence = evidence._replace(chart=experiments.demo_chart(question, yours))
             except UserError as error:
                 evidence = evidence._replace(failure=str(error))
             self.call_later(self._show_evidence, question, evidence)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from initquiz.language import tr
 from initquiz.prose.spans import Line, Span, cells, fit, width_of
 from initquiz.schedule.days import iso_date
-from initquiz.study.exam import wording
+from initquiz.study.exam import exam_phrases
 from initquiz.study.exam.history import PastExam
 from initquiz.study.exam.marks import Mark, Score
 from initquiz.tui.layout import clickable, meter, spread, styled
@@ -52,12 +52,12 @@ def score_meter(score: Score, width: int) -> Line:
 def score_rows(heading: str, scores: Sequence[tuple[Line, Score]], width: int) -> list[Line]:
     if not scores:
         return []
-    fraction_width = max(cells(wording.fraction(score)) for _, score in scores)
+    fraction_width = max(cells(exam_phrases.fraction(score)) for _, score in scores)
     label_width = max(width_of(label) for label, _ in scores)
     bar = min(max(width - label_width - fraction_width - 9, width // 4), 24)
     lines = [[Span(heading, "bold")]]
     for label, score in scores:
-        fraction = Span(f"  {wording.fraction(score):>{fraction_width}}", "muted")
+        fraction = Span(f"  {exam_phrases.fraction(score):>{fraction_width}}", "muted")
         figures = [*score_meter(score, bar), Span(f" {score.share:>4.0%}"), fraction]
         lines.append(fit(spread(label, figures, width), width))
     return lines

@@ -3,11 +3,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from initquiz.errors import UserError
-from initquiz.study.drill import bring_forward
-from initquiz.study.exam import wording
+from initquiz.study.exam import exam_phrases
 from initquiz.study.exam.history import past_exams
 from initquiz.study.exam.sitting import Sitting, TakenOverError, unfinished_exams
-from initquiz.study.mistakes import worst_mistake
+from initquiz.study.progress.mistakes import worst_mistake
+from initquiz.study.review.drill import bring_forward
 from tests.exams import DECK, answer, fall_into_the_trap, shape, sit
 
 
@@ -143,7 +143,7 @@ def test_too_few_digits_are_not_pointed_out_but_nonsense_is(learner):
 )
 def test_the_digits_that_are_asked_for_are_always_enough(learner, tolerance, asked, spec):
     question = number_question(learner, f"1 +- {tolerance}")
-    assert wording.guidance(question) == asked
+    assert exam_phrases.guidance(question) == asked
 
     @given(st.floats(1e-3, 1e4))
     def rounding_is_accepted(key):

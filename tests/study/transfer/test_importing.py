@@ -386,7 +386,7 @@ def test_a_failure_in_the_history_leaves_no_trace(bring_source, tmp_path):
 DIE_AT = """
 import os, sys
 from initquiz.cli import main
-from initquiz.study import journal
+from initquiz.study.decks import journal
 from initquiz.study.transfer import importing
 moves = [journal._move] * 3
 def die(*_, **__):

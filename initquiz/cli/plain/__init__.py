@@ -1,0 +1,1 @@
+"""Questions as plain lines, for pipes, screen readers and small terminals."""

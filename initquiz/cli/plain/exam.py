@@ -1,0 +1,133 @@
+"""A mock exam, line by line."""
+
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from threading import Event, Thread
+
+from initquiz.cli.output import print_table, say, tell
+from initquiz.cli.plain.questions import (
+    measured_or_told,
+    print_question,
+    print_solution,
+    print_verdict,
+    read_line,
+    request_for,
+)
+from initquiz.errors import UserError
+from initquiz.language import tr
+from initquiz.prose.terminal import plain
+from initquiz.study.decks.shelf import Shelved
+from initquiz.study.exam import exam_phrases
+from initquiz.study.exam.history import past_exams
+from initquiz.study.exam.marks import Mark, Result
+from initquiz.study.exam.sitting import Sitting, Unfinished
+from initquiz.study.library import Library
+
+
+def run_exam(library: Library, shelf: Sequence[Shelved], exam: Unfinished) -> None:
+    _introduce(exam)
+    sitting = Sitting(library, shelf, exam)
+    had_terminal = _has_terminal()
+    try:
+        with _ticking(sitting), suppress(EOFError):
+            _ask_all(sitting)
+    except KeyboardInterrupt:
+        sitting.tick()
+        tell("\n" + tr("The exam is paused. Run the same command to resume it."))
+        return
+    if had_terminal and not _has_terminal():
+        return  # The input ended because the window was closed, and not to submit.
+    result = sitting.submit()
+    for number, mark in enumerate(result.marks, 1):
+        _print_mark(mark, f"{number}/{len(result.marks)}")
+    _print_summary(library, result)
+    if sitting.save_to:
+        tell(tr("Your result is in {path}.", path=sitting.save_to))
+
+
+def _has_terminal() -> bool:
+    return sys.stdin.isatty()
+
+
+def _introduce(exam: Unfinished) -> None:
+    paper = exam.paper
+    if exam.notice:
+        tell(exam.notice)
+    tell(tr("Type one line for each question. An empty line skips it, and Ctrl+C pauses."))
+    say(f"{exam_phrases.questions(len(paper.slots))} · {tr('seed {seed}', seed=paper.seed)}")
+
+
+def _ask_all(sitting: Sitting) -> None:
+    for place, (item, entry) in enumerate(zip(sitting.items, sitting.entries, strict=True)):
+        if entry.response or not sitting.seconds_left:
+            continue
+        sitting.go_to(place)
+        question = item.question
+        about = [
+            exam_phrases.worth(question.card.note.points),
+            exam_phrases.time_left(sitting.seconds_left),
+        ]
+        say(f"\n[{place + 1}/{len(sitting.items)}] {' · '.join(about)}")
+        print_question(question)
+        _take_answer(sitting, request_for(question, exam_phrases.guidance(question)))
+
+
+def _take_answer(sitting: Sitting, request: str) -> None:
+    """Someone at a terminal may correct an unreadable answer. A pipe has one line a question."""
+    sitting.respond(read_line(request))
+    while fault := sitting.faults[sitting.place]:
+        say(f"? {fault}")
+        if not (_has_terminal() and sitting.seconds_left):
+            return
+        if not (corrected := read_line(tr("Type it again, or press Enter to leave it:"))):
+            return
+        sitting.respond(corrected)
+
+
+@contextmanager
+def _ticking(sitting: Sitting) -> Iterator[None]:
+    """Keep the clock saved while the main thread waits for a line."""
+    done = Event()
+
+    def tick() -> None:
+        # The next answer meets the same trouble, and tells it.
+        with suppress(UserError):
+            while sitting.seconds_left and not done.wait(1):
+                sitting.tick()
+            if not done.is_set() and _has_terminal():
+                tell("\n" + tr("Time is up. Press Enter for your results."))
+
+    thread = Thread(target=tick)
+    thread.start()
+    try:
+        yield
+    finally:
+        done.set()
+        thread.join()
+
+
+def _print_mark(mark: Mark, number: str) -> None:
+    say(f"\n[{number}] {plain(mark.topic)} · {exam_phrases.fraction(mark.score)}")
+    print_question(mark.question)
+    if mark.response:
+        print_verdict(mark.question, mark.verdict)
+    else:
+        say(f"✗ {tr('No answer')}")
+    print_solution(mark.question, measured_or_told(mark.question))
+
+
+def _print_summary(library: Library, result: Result) -> None:
+    say()
+    if result.timed_out:
+        say(tr("Time is up."))
+    say(exam_phrases.outcome(result))
+    say()
+    topics = ((plain(t), exam_phrases.fraction(s), f"{s.share:.0%}") for t, s in result.by_topic)
+    print_table([(tr("Topic"), tr("Points"), ""), *topics])
+    if result.mistakes:
+        say()
+        made = ((trap.name, f"{count}×", plain(trap.title)) for trap, count in result.mistakes)
+        print_table([(tr("Mistake"), tr("Made"), ""), *made])
+    if trend := exam_phrases.trend(past_exams(library, *result.paper.deck_ids)):
+        say(f"\n{trend}")

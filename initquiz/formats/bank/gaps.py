@@ -1,0 +1,230 @@
+"""Questions with gaps in their text: embedded answers, and words to select or drag into place."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from functools import partial
+from html import escape, unescape
+
+from initquiz.cards.kinds.cloze import MAX_GAPS
+from initquiz.deck.inline import find_gaps
+from initquiz.deck.model import Note
+from initquiz.formats.bank.draft import Draft
+from initquiz.formats.bank.numbers import numerical
+from initquiz.formats.bank.options import multiple_choice
+from initquiz.formats.bank.question import (
+    ANYTHING,
+    FULL,
+    Answer,
+    BankQuestion,
+    Prose,
+    UnsupportedError,
+    read_number,
+    refuse_too_many,
+)
+from initquiz.formats.bank.texts import is_blank, one_line
+from initquiz.formats.bank.words import accepted_words, patterns, short_answer
+from initquiz.formats.html.clozes import cloze_notes
+from initquiz.formats.html.markup import plain_text
+from initquiz.language import tr
+
+EMBEDDED = re.compile(
+    r"\{(?P<weight>[0-9]{0,5}):(?:(?P<words>SHORTANSWER|SA|MW)(?P<case>_?C)?|(?P<number>NUMERICAL|NM)"
+    r"|(?:MULTICHOICE|MC|(?P<many>MULTIRESPONSE|MR))(?:_?[VH]?S?)):"
+    r"(?P<alternatives>(?>\\\}|(?!\{[0-9]*:[A-Z])[^}])++)\}"
+)
+
+_LONGEST_HINT = 100  # A longer offer is listed once, below the text.
+_OPENING = re.compile(r"\{\{(?=c)")
+_SLOT = re.compile(r"\[\[([0-9]{1,4})\]\]")
+# A "#" after "&" belongs to an entity.
+_ALTERNATIVE = re.compile(
+    r"\s*(?:(?P<full>=)|%(?P<fraction>-?[0-9]+(?:[.,][0-9]*)?)%)?"
+    r"(?P<text>(?>\\#|&(?:amp;)?#|[^#])*+)#?(?P<feedback>.*)",
+    re.DOTALL,
+)
+# Characters that Unicode reserves for a program's inner use hold a gap's place.
+_HELD = re.compile("\ufdea([0-9]+)\ufdeb")
+
+_ASKED, _BLANK = "<mark>[?]</mark>", "[…]"
+_GRADED = {"numerical": numerical, "shortanswer": short_answer, "multichoice": multiple_choice}
+
+_Gap = tuple[str, str]  # Its answer and its hint, as HTML.
+
+
+def embedded_answers(draft: Draft) -> list[Note]:
+    gaps = list(EMBEDDED.finditer(draft.question.text.text))
+    if any(gap["number"] for gap in gaps):
+        return _graded_apart(draft, gaps)
+    weights = [int(gap["weight"] or 1) for gap in gaps]
+    read = partial(_embedded_gap, draft, is_alone=len(weights) == 1)
+    return _notes(draft, EMBEDDED, read, sum(weights))
+
+
+def missing_words(draft: Draft) -> list[Note]:
+    choices = draft.question.answers
+    groups: defaultdict[str, list[str]] = defaultdict(list)
+    for choice in choices:
+        groups[choice.group].append(draft.html(choice.text))
+    offers = {group: _offer(options) for group, options in groups.items()}
+    listed = [group for group, offer in offers.items() if len(offer) > _LONGEST_HINT]
+
+    def gap(slot: re.Match[str]) -> _Gap:
+        if not 0 < int(slot[1]) <= len(choices):
+            raise UnsupportedError(tr("The gap {gap} has no answer.", gap=slot[0]))
+        key = choices[int(slot[1]) - 1]
+        return draft.html(key.text), "" if key.group in listed else offers[key.group]
+
+    items = "".join(f"<li>{option}</li>" for group in listed for option in _sorted(groups[group]))
+    return _notes(draft, _SLOT, gap, draft.question.points, items and f"<ul>{items}</ul>")
+
+
+def write_gap(words: str, weight: int) -> str:
+    """A gap that takes just these words."""
+    return f"{{{weight}:SHORTANSWER:={'~='.join(map(_written, patterns([words])))}}}"
+
+
+def _written(pattern: str) -> str:
+    text = escape(pattern, quote=False)
+    text = re.sub(r"[~{]|\\(?!\*)", lambda match: f"&#{ord(match[0])};", text)
+    text = re.sub(r"\}|(?<!&)#", r"\\\g<0>", text)
+    # Moodle reads on past a brace that follows "&amp;".
+    return re.sub(r"&amp;\Z", "&#38;", text)
+
+
+def _graded_apart(draft: Draft, gaps: Sequence[re.Match[str]]) -> list[Note]:
+    """A note for each gap, with the others blank: one result often gives away the next."""
+    if len(gaps) > MAX_GAPS:
+        raise UnsupportedError(tr("This note has more than {limit} gaps.", limit=MAX_GAPS))
+    stem = draft.question.text
+    held = EMBEDDED.sub("\ufdea", stem.text.replace("\ufdea", ""))
+    texts = draft.html(stem._replace(text=held)).split("\ufdea")
+    notes = []
+    for number, gap in enumerate(gaps, 1):
+        html = f"{_BLANK.join(texts[:number])}{_ASKED}{_BLANK.join(texts[number:])}"
+        question = _as_a_question(gap, draft.question._replace(text=Prose(html)), stem)
+        try:
+            notes += _GRADED[question.type](draft.part(question, number if len(gaps) > 1 else None))
+        except UnsupportedError as error:
+            if number == len(gaps) and not notes:
+                raise
+            draft.lose(tr("Gap {number} is left out. {reason}", number=number, reason=error))
+    return notes
+
+
+def _as_a_question(gap: re.Match[str], whole: BankQuestion, stem: Prose) -> BankQuestion:
+    answers = _alternatives(gap)
+    if gap["number"]:
+        kind, answers = "numerical", list(map(_with_tolerance, answers))
+    elif gap["words"]:
+        kind, answers = "shortanswer", list(map(_as_words, answers))
+    else:
+        kind = "multichoice"
+        answers = [a._replace(text=a.text._replace(files=stem.files)) for a in answers]
+    return whole._replace(
+        type=kind,
+        answers=tuple(answers),
+        points=int(gap["weight"] or 1),
+        single=not gap["many"],
+        case_matters=bool(gap["case"]),
+    )
+
+
+def _notes(
+    draft: Draft,
+    pattern: re.Pattern[str],
+    read: Callable[[re.Match[str]], _Gap],
+    points: float,
+    footer: str = "",
+) -> list[Note]:
+    gaps: list[str] = []
+
+    def held(match: re.Match[str]) -> str:
+        if len(gaps) == MAX_GAPS:
+            raise UnsupportedError(tr("This note has more than {limit} gaps.", limit=MAX_GAPS))
+        answer, hint = map(_inert, read(match))
+        gaps.append(f"{{{{c{len(gaps) + 1}::{answer}{'::' if hint else ''}{hint}}}}}")
+        return f"\ufdea{len(gaps) - 1}\ufdeb"
+
+    stem = draft.question.text
+    html = draft.html(stem._replace(text=pattern.sub(held, stem.text.replace("\ufdea", ""))))
+    html = _HELD.sub(lambda match: gaps[int(match[1])], _OPENING.sub("{&#123;", html + footer))
+    if not gaps:
+        raise UnsupportedError(tr("It has no gap."))
+    share = round(min(points / len(gaps), 1000), 2)  # Each gap is a card here.
+    notes = cloze_notes(html, draft.base()._replace(points=share if share > 0 else 1.0)).notes
+    return [_without_missing_images(draft, note) for note in notes]
+
+
+def _without_missing_images(draft: Draft, note: Note) -> Note:
+    question, quote = map(draft.without_missing_images, (note.question, note.quote))
+    gaps = tuple(find_gaps(question)) if note.gaps else ()
+    return note._replace(question=question, quote=quote, gaps=gaps)
+
+
+def _embedded_gap(draft: Draft, gap: re.Match[str], *, is_alone: bool) -> _Gap:
+    answers = _alternatives(gap)
+    _keep_feedback(draft, answers, is_alone=is_alone)
+    if gap["words"]:
+        typed = list(map(_as_words, answers))
+        accepted = accepted_words(draft, typed, case_matters=bool(gap["case"]))
+        return escape(" / ".join(accepted) or "…", quote=False), ""
+    files = draft.question.text.files
+    options = [draft.html(answer.text._replace(files=files)) for answer in answers]
+    keys = [
+        option
+        for option, answer in zip(options, answers, strict=True)
+        if (answer.fraction > 0 if gap["many"] else answer.is_right)
+    ]
+    if not keys:
+        raise UnsupportedError(tr("No answer is marked as right."))
+    return (", " if gap["many"] else " / ").join(keys), _offer(options)
+
+
+def _keep_feedback(draft: Draft, answers: Sequence[Answer], *, is_alone: bool) -> None:
+    """The gaps of a note share one explanation, in which each would give the others away."""
+    for answer in (answer for answer in answers if not is_blank(answer.feedback)):
+        if not is_alone:
+            draft.lose(tr("You rate a gap yourself, so the feedback on its answers is left out."))
+        elif answer.text.text == ANYTHING:
+            draft.remark(tr("Any other answer"), answer.feedback)
+        else:
+            draft.remark(one_line(draft.markdown(answer.text)), answer.feedback)
+
+
+def _alternatives(gap: re.Match[str]) -> list[Answer]:
+    texts = re.split(r"(?<!\\)~", gap["alternatives"])
+    refuse_too_many(texts)
+    return [answer for text in texts if not is_blank((answer := _alternative(text)).text)]
+
+
+def _alternative(text: str) -> Answer:
+    parts = _ALTERNATIVE.fullmatch(re.sub(r"\\([}~])", r"\1", text))
+    assert parts is not None
+    fraction = FULL if parts["full"] else float(read_number(parts["fraction"] or "0"))
+    words = parts["text"].replace("\\#", "#").strip()
+    return Answer(Prose(words, "moodle"), fraction, Prose(parts["feedback"].replace("\\#", "#")))
+
+
+def _as_words(answer: Answer) -> Answer:
+    return answer._replace(text=Prose(unescape(answer.text.text), "plain"))
+
+
+def _with_tolerance(answer: Answer) -> Answer:
+    value, _, tolerance = plain_text(answer.text.text).partition(":")
+    return answer._replace(text=Prose(value), tolerance=tolerance)
+
+
+def _offer(options: Sequence[str]) -> str:
+    distinct = _sorted(options)
+    return " / ".join(distinct) if len(distinct) > 1 else ""
+
+
+def _sorted(options: Sequence[str]) -> list[str]:
+    """Authors tend to put the key first, which must not show."""
+    return sorted(set(options), key=lambda option: (plain_text(option).casefold(), option))
+
+
+def _inert(html: str) -> str:
+    """With nothing that would end a gap or start its hint."""
+    return re.sub(r"\}|:(?=:|$)", lambda match: f"&#{ord(match[0])};", html)

@@ -1,0 +1,57 @@
+"""Deck Markdown as Moodle's HTML, with the pictures and sounds that it has."""
+
+import re
+from collections.abc import Callable
+from html import escape, unescape
+from pathlib import Path
+from urllib.parse import quote, unquote
+
+from initquiz.deck.media import is_sound_name, media_inside, picture_inside
+from initquiz.formats.bank.filters import unfiltered, unfiltered_name, with_backslashes_marked
+from initquiz.formats.bank.question import Prose
+from initquiz.formats.html.markup import unwrapped
+from initquiz.language import tr
+from initquiz.prose.html import to_html
+from initquiz.prose.spans import printable
+from initquiz.prose.syntax import has_markup
+
+_LOCAL_LINK = re.compile(r'(?<=<a href=")[^":]+(?=")')
+
+
+def prose_of(markdown: str, folder: Path, lose: Callable[[str], None]) -> Prose:
+    """`folder` is the deck's."""
+    if "\n" not in markdown and not has_markup(markdown):
+        return Prose(unfiltered(escape(printable(markdown), quote=False)))
+    files: dict[str, bytes] = {}
+
+    def stored(file: Path) -> str:
+        name, content = unfiltered_name(file.name), file.read_bytes()
+        if files.get(name, content) != content:
+            name = f"{len(files)}_{name}"
+        files[name] = content
+        return f"@@PLUGINFILE@@/{quote(name)}"
+
+    def source(path: str) -> str | None:
+        if re.match("https?://", path):
+            return path
+        if image := picture_inside(folder, path):
+            return stored(image)
+        lose(tr("'{path}' is not a picture in the deck's folder.", path=path))
+        return None
+
+    def target(link: re.Match[str]) -> str:
+        path = unquote(unescape(link[0]))
+        if is_sound_name(path) and (sound := media_inside(folder, path)):
+            return stored(sound)
+        lose(tr("The file '{name}' is not included.", name=path))
+        return link[0]
+
+    html = to_html(with_backslashes_marked(markdown), image_source=source, math="tex")
+    return Prose(unfiltered(unwrapped(_LOCAL_LINK.sub(target, html))), "html", files)
+
+
+def is_plain(markdown: str) -> bool:
+    """Whether it is nothing but words, which can be typed or shown in a menu."""
+    if not has_markup(markdown):
+        return True
+    return "![" not in markdown and bool(re.fullmatch("<p>[^<]*</p>", to_html(markdown)))

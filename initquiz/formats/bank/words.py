@@ -1,0 +1,98 @@
+"""The questions that are answered in words: short answers and essays."""
+
+import re
+from collections.abc import Iterable, Sequence
+from fnmatch import fnmatchcase
+
+from initquiz.cards.kinds.text import TypedText
+from initquiz.deck.model import FenceLine, Note
+from initquiz.formats.bank.draft import Draft
+from initquiz.formats.bank.question import ANYTHING, Answer, UnsupportedError
+from initquiz.formats.bank.texts import one_line
+from initquiz.language import tr
+from initquiz.prose.escaping import escape
+
+_WILDCARD = re.compile(r"(?<!\\)\*")
+# Between two whole words, as in `fuel*oxygen`, a star is meant as a wildcard.
+_PRODUCT = re.compile(r"(?:\d|\)|\b\w) ?\* ?[\w(]|[\w)] ?\* ?(?:\d|\(|\w\b)")
+_ON_A_KEYBOARD = str.maketrans("‘’“”‐–−\xa0", "''\"\"--- ")
+
+
+def essay(draft: Draft) -> list[Note]:
+    note = draft.note("basic")
+    if not note.quote:
+        raise UnsupportedError(tr("This essay has no model answer or feedback to show."))
+    return [note]
+
+
+def short_answer(draft: Draft) -> list[Note]:
+    answers = [answer for answer in draft.question.answers if answer.text.text.strip()]
+    accepted = accepted_words(draft, answers, case_matters=draft.question.case_matters)
+    for answer in answers:
+        words = _words(answer)
+        draft.remark(escape(words) if words else tr("Any other answer"), answer.feedback)
+    if not accepted:
+        draft.lose(tr("Moodle takes any answer, so you rate this card yourself."))
+        return essay(draft)
+    listed = " | ".join(words.replace("|", r"\|").replace("@{", r"\@{") for words in accepted)
+    fence = (FenceLine("text", "", listed),)
+    return [draft.note("text")._replace(fence=fence, case_matters=draft.question.case_matters)]
+
+
+def accepted_words(draft: Draft, answers: Sequence[Answer], *, case_matters: bool) -> list[str]:
+    """What earns full marks, given that the first answer to match wins. Empty if anything does."""
+    if not any(answer.is_right for answer in answers):
+        raise UnsupportedError(tr("No answer is marked as right."))
+    accepted: list[str] = []
+    refused: list[Answer] = []
+    for answer in answers:
+        words = _words(answer)
+        if not answer.is_right:
+            refused.append(answer)
+        elif not any(_matches(other, words, case_matters) for other in refused):
+            accepted += _spellings(answer)
+            if _WILDCARD.search(answer.text.text):
+                draft.lose(tr("The wildcard in '{text}' is left out.", text=answer.text.text[:40]))
+    if not accepted:
+        raise UnsupportedError(tr("No answer is marked as right."))
+    # Here a straight quote is as good as a curly one anyway.
+    twins = {typed for words in accepted if (typed := words.translate(_ON_A_KEYBOARD)) != words}
+    accepted = [words for words in dict.fromkeys(accepted) if words and words not in twins]
+    _note_differences(draft, refused, TypedText(tuple(accepted), case_matters))
+    return accepted
+
+
+def patterns(accepted: Iterable[str]) -> list[str]:
+    """What matches just these words, as they are printed and as a keyboard has them."""
+    spellings = (each for words in accepted for each in (words, words.translate(_ON_A_KEYBOARD)))
+    return [words.replace(ANYTHING, r"\*") for words in dict.fromkeys(spellings)]
+
+
+def _note_differences(draft: Draft, refused: Sequence[Answer], ours: TypedText) -> None:
+    for answer in refused:
+        words = _words(answer)
+        if answer.fraction > 0:
+            draft.lose(tr("An answer that earns part of the marks counts as wrong."))
+        is_exact = words and not _WILDCARD.search(answer.text.text)
+        if is_exact and ours.grade(words, exam=False).right:
+            draft.lose(tr("'{text}' is wrong in Moodle, but right here.", text=words[:40]))
+
+
+def _words(answer: Answer) -> str:
+    return one_line(_WILDCARD.sub(" ", answer.text.text).replace(r"\*", "*"))
+
+
+def _spellings(answer: Answer) -> list[str]:
+    """A wildcard matches a star too, so the author of `2*x` never learns that it is one."""
+    as_written = one_line(answer.text.text.replace(r"\*", "*"))
+    if _PRODUCT.search(answer.text.text):
+        return [as_written, _words(answer)]
+    return [_words(answer)]
+
+
+def _matches(answer: Answer, words: str, case_matters: bool) -> bool:
+    pieces = (piece.replace(r"\*", "*") for piece in _WILDCARD.split(one_line(answer.text.text)))
+    pattern = "*".join(re.sub(r"[*?\[]", r"[\g<0>]", piece) for piece in pieces)
+    if case_matters:
+        return fnmatchcase(words, pattern)
+    return fnmatchcase(words.lower(), pattern.lower())

@@ -1,0 +1,1 @@
+"""Other programs' HTML as deck Markdown."""

@@ -1,0 +1,153 @@
+"""The HTML of other programs as deck Markdown. For Anki's {{c1::gaps}}, see clozes.py."""
+
+import re
+from functools import lru_cache
+from html import unescape
+
+from initquiz.formats.html import marks
+from initquiz.formats.html.latex import with_latex_as_html
+from initquiz.formats.html.marks import BREAK
+from initquiz.prose.escaping import escape
+
+MAX_TAGS = 10_000  # With more, only the words are kept.
+
+_USUAL_NESTING = 3
+# The inside of a tag. A quoted value may hold a ">".
+_ATTRIBUTES = r"""(?:[\s/](?>=\s*"[^"<]*+"|=\s*'[^'<]*+'|[^<>])*+)?"""
+_TAG = re.compile(rf"</?[A-Za-z][\w:-]*+{_ATTRIBUTES}>")
+_UNSEEN = re.compile(r"<(script|style|title)\b.*?(?:</\1\s*>|\Z)|<!--.*?(?:-->|\Z)", re.I | re.S)
+_STYLING = re.compile(
+    rf"</?(?:span|font|small|big|nobr){_ATTRIBUTES}>|</(b|i|u|strong|em)><\1>", re.I
+)
+_LINE_END = re.compile(rf"</?br{_ATTRIBUTES}>", re.I)
+_PARAGRAPH = re.compile(rf"</?(?:div|p|center){_ATTRIBUTES}>", re.I)
+_RULE = re.compile(rf"<hr{_ATTRIBUTES}>")
+_IMAGE = re.compile(rf"<img{_ATTRIBUTES}>")
+_ATTRIBUTE = re.compile(r"""\s([\w-]++)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]*))""")
+_PHRASE = re.compile(rf"<(b|i|u|strong|em|sub|sup|mark){_ATTRIBUTES}>([^<]*)</\1>")
+_SPACE = re.compile(r"[ \t\r\n]{2,}|[\t\r\n]")
+_MARKUP = re.compile(r"[<&\t\r\n\xa0]|  |\\[(\[]|\$\$|\[(?:\$|latex|sound:|tex)", re.I)
+
+_MATH = {  # What opens it, what closes it, and whether it is displayed.
+    r"\(": (r"\)", False),
+    r"\[": (r"\]", True),
+    "[$]": ("[/$]", False),
+    "[$$]": ("[/$$]", True),
+    "[tex]": ("[/tex]", False),
+    "[latex]": ("[/latex]", True),
+    "<anki-mathjax>": ("</anki-mathjax>", False),
+    '<anki-mathjax block="true">': ("</anki-mathjax>", True),
+    "$$": ("$$", True),
+}
+_OPENING = re.compile(
+    "|".join([*map(re.escape, _MATH), r"\[sound:", r"<(?:pre|code)\b", _TAG.pattern]), re.I
+)
+_ENDS = {"[sound:": "]", "<pre": "</pre", "<code": "</code"} | {
+    opening: closing for opening, (closing, _) in _MATH.items()
+}
+_CLOSING = {opening: re.compile(re.escape(end), re.I) for opening, end in _ENDS.items()}
+_MAY_OPEN = re.compile(r"\\[(\[]|\$\$|\[(?:\$|latex|sound:|tex)|<anki-", re.I)
+
+
+@lru_cache(maxsize=8)  # The sides of one note's cards are much alike.
+def markdown_from_html(html: str, *, dollars: bool = False) -> str:
+    """With `dollars`, $$...$$ is math too, as in Moodle. Media is linked to as media/NAME."""
+    if not _MARKUP.search(html):
+        return escape(html.strip())
+    shelf = marks.Shelf()
+    html = marks.cleared(with_latex_as_html(without_unseen(html), {}))
+    if _MAY_OPEN.search(html):
+        html = _shelve_math_and_sound(html, shelf, dollars=dollars)
+    html = _STYLING.sub("", html)
+    simple = _without_parsing(html, shelf)
+    return trimmed(marks.settled(_parsed(html, shelf) if simple is None else simple, shelf))
+
+
+def trimmed(markdown: str) -> str:
+    """Without the rules that once set it off from something else."""
+    if "---" not in markdown:
+        return markdown
+    paragraphs = markdown.split("\n\n")
+    kept = [index for index, paragraph in enumerate(paragraphs) if paragraph != "---"]
+    return "\n\n".join(paragraphs[kept[0] : kept[-1] + 1]) if kept else ""
+
+
+def without_unseen(html: str) -> str:
+    """Without scripts, styles and comments."""
+    return _UNSEEN.sub("", html)
+
+
+def plain_text(html: str) -> str:
+    """The words alone, on one line."""
+    spaced = _PARAGRAPH.sub(" ", _LINE_END.sub(" ", without_unseen(html)))
+    return " ".join(unescape(_TAG.sub("", spaced)).split())
+
+
+def unwrapped(html: str) -> str:
+    """A lone paragraph needs no tags, and is easier to edit without them."""
+    is_lone = html.startswith("<p>") and html.find("</p>") == len(html) - len("</p>")
+    return html[len("<p>") : -len("</p>")] if is_lone else html
+
+
+def _without_parsing(html: str, shelf: marks.Shelf) -> str | None:
+    """Most cards have only lines, emphasis and images. A parser would take ten times as long."""
+
+    def image(tag: re.Match[str]) -> str:
+        found = _ATTRIBUTE.findall(tag[0])
+        return shelf.put(
+            marks.image({key.lower(): unescape("".join(rest)) for key, *rest in found})
+        )
+
+    text = _PARAGRAPH.sub(BREAK * 2, _LINE_END.sub(BREAK, html.replace("\n", " ")))
+    if "<" in text:
+        text = _RULE.sub(lambda _: BREAK * 2 + shelf.put("---") + BREAK * 2, text)
+        text = _IMAGE.sub(image, text)
+        for _ in range(_USUAL_NESTING):
+            text = _PHRASE.sub(lambda match: marks.phrase(match[1], match[2]), text)
+    return None if "<" in text else _escaped_lines(text)
+
+
+def _parsed(html: str, shelf: marks.Shelf) -> str:
+    from initquiz.formats.html.elements import convert
+
+    if html.count("<") <= MAX_TAGS:
+        try:
+            return convert(html, shelf)
+        except RecursionError:
+            pass
+    return escape(plain_text(html))
+
+
+def _escaped_lines(text: str) -> str:
+    lines = _SPACE.sub(" ", unescape(text)).split(BREAK)
+    return BREAK.join([marks.escaped(marks.plain_spaces(line).strip(" ")) for line in lines])
+
+
+def _shelve_math_and_sound(html: str, shelf: marks.Shelf, *, dollars: bool) -> str:
+    pieces = []
+    copied_to = position = 0
+    # An opening that found no end is remembered, so that many of them take no quadratic time.
+    endless = set() if dollars else {"$$"}
+    while match := _OPENING.search(html, position):
+        opening, position = match[0].lower(), match.end()
+        if opening not in _CLOSING or opening in endless:
+            continue
+        end = _CLOSING[opening].search(html, position)
+        if end is None:
+            endless.add(opening)
+            continue
+        inside, position = html[position : end.start()], end.end()
+        if opening not in ("<pre", "<code"):
+            pieces += [html[copied_to : match.start()], shelf.put(_enclosed(opening, inside))]
+            copied_to = position
+    return "".join([*pieces, html[copied_to:]])
+
+
+def _enclosed(opening: str, html: str) -> str:
+    text = plain_text(html)
+    if opening == "[sound:":
+        return marks.link(marks.SOUND, marks.address(text, quoted=False))
+    # A lone backslash at the end was a space, and would now escape the dollar sign.
+    text = re.sub(r"(\\.)|(\$)|\\$", lambda match: match[1] or (r"\$" if match[2] else ""), text)
+    fence = "$$" if _MATH[opening][1] else "$"
+    return f"{fence}{text.strip()}{fence}" if text.strip() else ""

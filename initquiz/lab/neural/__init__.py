@@ -1,0 +1,1 @@
+"""Neural networks, as the experiments and the array functions share them."""

@@ -1,0 +1,35 @@
+"""A small task, and gradient descent on it."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from initquiz.lab.neural.activations import Array
+from initquiz.lab.neural.network import Layer, backward, forward, weight_gradients
+
+POINTS = 128
+# The targets have variance 1, so this is the least loss that a constant prediction can have.
+CONSTANT_LOSS = 0.5
+
+
+def product_task(rng: np.random.Generator) -> tuple[Array, Array]:
+    """Points, and the product of their coordinates, which no single unit can learn."""
+    x = rng.standard_normal((POINTS, 2))
+    product = x[:, :1] * x[:, 1:]
+    return x, (product - product.mean()) / product.std() + 0.5
+
+
+def descend(
+    x: Array, target: Array, layers: Sequence[Layer], rate: float
+) -> Iterator[tuple[float, Sequence[Layer]]]:
+    """The loss and the layers before each step of gradient descent, without end."""
+    while True:
+        trace = forward(x, layers)
+        error = trace.a[-1] - target
+        yield float(np.mean(error**2) / 2), layers
+        gradients = backward(error / len(x), layers, trace)
+        changes = zip(layers, weight_gradients(trace, gradients), gradients.z, strict=True)
+        layers = [
+            Layer(layer.weights - rate * at_weights, layer.act, layer.bias - rate * at_z.sum(0))
+            for layer, at_weights, at_z in changes
+        ]

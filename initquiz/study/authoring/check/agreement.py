@@ -1,0 +1,133 @@
+"""Whether numpy's measurement agrees with the answer in 19 variants of 20.
+
+Most cards agree by a wide margin, so a few well-spread variants settle it. More are measured only
+while the evidence is unclear.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from initquiz.cards.card import Question
+from initquiz.cards.logic import ANSWER, Rule
+from initquiz.cards.seeds import random_below
+from initquiz.cards.tolerance import FOR_MEASUREMENTS, Tolerance
+from initquiz.errors import Problem, ProblemError
+from initquiz.expr.functions import binary_noise
+from initquiz.expr.spelling import rounded
+from initquiz.language import tr
+from initquiz.study import experiments
+from initquiz.study.authoring.check.variants import with_values
+
+_ALLOWED_MISSES = 1 / 20
+# How often a card that only just meets the promise may be failed by chance, at each look.
+_BAD_LUCK = 0.001
+_FEWEST_RUNS = 4
+_MOST_SPREAD_RUNS = 12
+_ENOUGH_RUNS = 20
+_MOST_RUNS = 100
+_REPEATS = 5
+
+
+class Run(NamedTuple):
+    question: Question
+    measured: float
+    error: float  # In tolerances, so that above 1 is a miss.
+
+
+def agreement_problem(rule: Rule, questions: Sequence[Question]) -> Problem | None:
+    tolerance = rule.tolerance or FOR_MEASUREMENTS
+    spread = spread_over(questions)
+    runs: list[Run] = []
+    for question in _in_turn(spread, questions):
+        run = _run(question, tolerance)
+        runs.append(run)
+        misses = [each for each in runs if each.error > 1]
+        if run.error > 1 and _always_misses(question, tolerance):
+            return _contradiction(rule, run, tolerance)
+        if _chance_of(len(misses), len(runs)) < _BAD_LUCK:
+            return _scatter(rule, misses, len(runs), tolerance)
+        if len(runs) >= max(len(spread), _FEWEST_RUNS) and _is_convincing(runs):
+            break
+    return None
+
+
+def spread_over(questions: Sequence[Question]) -> list[Question]:
+    """A few variants, with the extreme answers and as many values of each parameter as fit."""
+    by_answer = sorted(questions, key=lambda question: question.values.get(ANSWER, 0))
+    chosen = [by_answer[0], by_answer[-1]][: len(questions)]
+    unseen = {pair for question in questions for pair in question.drawn.items()}
+    candidates = _mixed(questions)
+    while len(chosen) < _MOST_SPREAD_RUNS:
+        unseen -= {pair for question in chosen for pair in question.drawn.items()}
+        if not unseen:
+            break
+        chosen.append(max(candidates, key=lambda q: len(unseen.intersection(q.drawn.items()))))
+    return chosen
+
+
+def _mixed(questions: Sequence[Question]) -> list[Question]:
+    return sorted(questions, key=lambda question: random_below(1 << 32, question.seed))
+
+
+def _in_turn(spread: Sequence[Question], questions: Sequence[Question]) -> Iterator[Question]:
+    """The spread first, then all variants round and round, each time with fresh samples."""
+    mixed = _mixed(questions)
+    for seed in range(_MOST_RUNS):
+        question = spread[seed] if seed < len(spread) else mixed[seed % len(mixed)]
+        yield question._replace(seed=seed)
+
+
+def _run(question: Question, tolerance: Tolerance) -> Run:
+    try:
+        measured = experiments.measured(question)
+    except ProblemError as error:
+        problem = with_values(error.problem, question.drawn)
+        raise ProblemError(problem.place, problem.message, problem.remedy) from None
+    assert measured is not None
+    answer = question.values.get(ANSWER, measured)
+    room = tolerance.margin(answer) + binary_noise(answer, measured)
+    return Run(question, measured, abs(measured - answer) / room)
+
+
+def _always_misses(question: Question, tolerance: Tolerance) -> bool:
+    """Tells a card that is wrong for these values from one that was unlucky."""
+    seeds = range(_MOST_RUNS, _MOST_RUNS + _REPEATS)
+    return all(_run(question._replace(seed=seed), tolerance).error > 1 for seed in seeds)
+
+
+def _chance_of(misses: int, runs: int) -> float:
+    """The chance that a card which just meets the promise misses this often or more."""
+    p = _ALLOWED_MISSES
+    return 1 - sum(math.comb(runs, k) * p**k * (1 - p) ** (runs - k) for k in range(misses))
+
+
+def _is_convincing(runs: Sequence[Run]) -> bool:
+    errors = [run.error for run in runs]
+    if len(runs) >= _ENOUGH_RUNS:
+        return sum(error > 1 for error in errors) <= _ALLOWED_MISSES * len(runs)
+    # Errors that scatter by half a tolerance just meet the promise. The fewer the runs, the further
+    # below that they must lie.
+    scatter = math.hypot(*errors) / math.sqrt(len(runs))
+    return max(errors) <= 1 and scatter < 0.5 * (1 - 1 / len(runs))
+
+
+def _contradiction(rule: Rule, run: Run, tolerance: Tolerance) -> Problem:
+    answer = run.question.values[ANSWER]
+    message = tr(
+        "The answer is {answer}, but the measurement gives {measured}, more than {tolerance} away.",
+        answer=rounded(answer),
+        measured=rounded(run.measured),
+        tolerance=tolerance,
+    )
+    remedy = tr("Correct the answer or the measurement.")
+    if answer == 0 and tolerance.relative:
+        remedy = tr("Give the measurement an absolute tolerance, such as '+- 0.01'.")
+    return with_values(Problem(rule.place, message, remedy), run.question.drawn)
+
+
+def _scatter(rule: Rule, misses: Sequence[Run], runs: int, tolerance: Tolerance) -> Problem:
+    worst = _contradiction(rule, max(misses, key=lambda run: run.error), tolerance)
+    tally = tr("The measurement misses in {misses} of {runs} runs.", misses=len(misses), runs=runs)
+    remedy = tr("Draw larger samples, or widen its tolerance with '+-'.")
+    return Problem(rule.place, f"{tally} {worst.message}", remedy)

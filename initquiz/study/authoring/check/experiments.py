@@ -1,0 +1,107 @@
+"""Runs what needs numpy: a card's samples, measurement and demo, and a lesson's experiment."""
+
+from collections.abc import Iterator, Sequence
+
+from initquiz.cards.card import Question
+from initquiz.cards.logic import Logic, Rule
+from initquiz.deck.blocks import Block
+from initquiz.deck.model import Topic
+from initquiz.errors import Problem, ProblemError, UserError
+from initquiz.expr.evaluate import undefined_name
+from initquiz.expr.functions import CONSTANTS
+from initquiz.expr.tree import Call, ExpressionError, Name, names_in
+from initquiz.lab.catalogue import find_experiment
+from initquiz.study import experiments
+from initquiz.study.authoring.check.agreement import agreement_problem, spread_over
+from initquiz.study.authoring.check.variants import with_values
+
+
+def needs_numpy(logic: Logic) -> bool:
+    return bool(logic.samples or logic.measure or logic.demo)
+
+
+def experiment_problems(questions: Sequence[Question]) -> list[Problem]:
+    """What is wrong with the samples, the measurement and the demo of these variants of a card."""
+    from initquiz.lab.arrays.workspace import in_the_sample
+
+    logic = questions[0].card.logic
+    if undefined := list(_undefined_names(logic)):
+        return undefined
+    spread = spread_over(questions)
+    problems = list(_demo_problems(logic.demo, spread)) if logic.demo else []
+    try:
+        if logic.measure and (problem := agreement_problem(logic.measure, questions)):
+            problems.append(problem)
+    except ProblemError as error:
+        problems.append(error.problem)
+    rules = filter(None, [logic.measure, logic.demo, *logic.samples])
+    unused = logic.array_names.difference(*(names_in(rule.node) for rule in rules))
+    if (problems or unused) and (broken := _broken_sample(spread)):
+        # The lines that fail only through this sample are not to blame.
+        name, problem = broken
+        blamed = in_the_sample(name, "").strip()
+        return [problem, *(other for other in problems if blamed not in other.message)]
+    return problems
+
+
+def lab_problems(topic: Topic, block: Block) -> list[Problem]:
+    if not topic.lab:
+        return []
+    name, *assignments = topic.lab.split()
+    try:
+        experiment = find_experiment(name)
+        experiment.settle(experiment.parse(assignments))
+    except UserError as error:
+        return [Problem(topic.place._replace(line=block.line_of("<!--")), str(error))]
+    return []
+
+
+def _undefined_names(logic: Logic) -> Iterator[Problem]:
+    """In the samples and the measurement. A demo has words of its own, such as `scheme=he`."""
+    from initquiz.lab.arrays.calls import WORDS
+
+    known = logic.value_names | CONSTANTS.keys() | WORDS.keys()
+    for rule in filter(None, [*logic.samples, logic.measure]):
+        for name in sorted(names_in(rule.node) - known):
+            yield Problem(rule.place, undefined_name(name, known))
+        known.add(rule.name)
+
+
+def _broken_sample(questions: Sequence[Question]) -> tuple[str, Problem] | None:
+    from initquiz.lab.sampling import measure
+
+    rules = questions[0].card.logic.samples
+    samples = [(rule.name, rule.node) for rule in rules]
+    for rule in rules:
+        for question in questions[:2]:
+            try:
+                measure(samples, Call("size", (Name(rule.name),)), question.values, question.seed)
+            except ExpressionError as error:
+                return rule.name, with_values(Problem(rule.place, str(error)), question.drawn)
+    return None
+
+
+def _demo_problems(rule: Rule, questions: Sequence[Question]) -> Iterator[Problem]:
+    """Draw one chart, and any other whose arguments give cause for doubt."""
+    for index, question in enumerate(questions):
+        try:
+            if index > 0 and _is_surely_drawable(rule, question, is_extreme=index == 1):
+                continue
+            chart = experiments.demo_chart(question)
+            if chart and not chart.series:
+                raise ProblemError(rule.place, chart.caption)
+        except ProblemError as error:
+            yield with_values(error.problem, question.drawn)
+            return
+
+
+def _is_surely_drawable(rule: Rule, question: Question, *, is_extreme: bool) -> bool:
+    settings = experiments.lab_settings(question)
+    if settings is None:
+        return not is_extreme  # A plain chart has no arguments to vet, so both extremes are drawn.
+    name, given = settings
+    try:
+        find_experiment(name).settle(given)
+    except UserError:
+        return False
+    return isinstance(rule.node, Call) and len(given) == len(rule.node.keywords)

@@ -1,0 +1,1 @@
+"""The decks in the library: their index, and how history follows their edits."""

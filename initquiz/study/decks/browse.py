@@ -1,0 +1,119 @@
+"""Searching the library, and changing cards by hand."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from initquiz.deck.identity import named_key
+from initquiz.deck.translation import overlay_of
+from initquiz.language import current_language
+from initquiz.schedule import events
+from initquiz.schedule.events import Change, Event
+from initquiz.store import cards, decks, log, search
+from initquiz.store.search import Filter, State
+from initquiz.study.decks.lookup import Listed, listed_of
+from initquiz.study.decks.shelf import Shelved
+from initquiz.study.library import Library
+from initquiz.study.progress_bar import Progress
+
+_PAGE = 2000
+_TERM = re.compile(r'"([^"]+)"|(\S+)')
+
+
+def catch_up(library: Library, progress: Progress | None = None) -> None:
+    """Make the cards that came since the last search findable."""
+    with library.db.read() as tx:
+        left = total = search.backlog(tx)
+    while left > 0:
+        with library.db.write() as tx:
+            search.index_some(tx)
+            left = search.backlog(tx)
+        if progress:
+            progress(total - left, total)
+
+
+def filter_of(query: str, tag: str | None = None, state: State = "all") -> Filter:
+    """Words, "phrases in quotes" and tag:NAME."""
+    terms = [phrase or word for phrase, word in _TERM.findall(unicodedata.normalize("NFC", query))]
+    tags = [term[4:] for term in terms if term.lower().startswith("tag:")]
+    words = [term.strip('"') for term in terms if not term.lower().startswith("tag:")]
+    return Filter([word for word in words if word.strip()], tags[-1] if tags else tag, state)
+
+
+class Browser:
+    """Finds and changes the cards of some decks. Call `catch_up` before a search for words."""
+
+    def __init__(self, library: Library, shelf: Sequence[Shelved]) -> None:
+        self._library = library
+        self._shelf = {shelved.number: shelved for shelved in shelf if not shelved.missing}
+
+    def find(self, wanted: Filter, deck: Shelved | None = None) -> list[int]:
+        """The numbers of the cards, in deck order."""
+        numbers = [deck.number] if deck else list(self._shelf)
+        terms = [_folded(term) for term in wanted.terms]
+        translations = self._translations if terms else ()
+        translated = [key for key, text in translations if all(term in text for term in terms)]
+        with self._library.db.read() as tx:
+            return search.matching(tx, numbers, wanted, self._library.today, translated)
+
+    def cards(self, numbers: Sequence[int]) -> dict[int, Listed]:
+        with self._library.db.read() as tx:
+            rows = {row.number: row for row in cards.numbered(tx, numbers)}
+        found = ((n, listed_of(rows[n], self._shelf[rows[n].deck])) for n in numbers if n in rows)
+        return {number: listed for number, listed in found if listed}
+
+    def listing(self, wanted: Filter, progress: Progress | None = None) -> Iterator[Listed]:
+        """Every card that matches. Identical notes in a deck are one card."""
+        numbers = self.find(wanted)
+        seen: set[tuple[str, str]] = set()
+        for start in range(0, len(numbers), _PAGE):
+            for listed in self.cards(numbers[start : start + _PAGE]).values():
+                if (name := (listed.card.deck.id, listed.card.key)) not in seen:
+                    seen.add(name)
+                    yield self._as_studied(listed)
+            if progress:
+                progress(start, len(numbers))
+
+    def history(self, key: str) -> list[Event]:
+        with self._library.db.read() as tx:
+            return log.history_of(tx, key)
+
+    def toggle_suspension(self, listed: Listed) -> list[Event]:
+        kind = events.RESUME if listed.memory.suspended else events.SUSPEND
+        return self._library.commit([Change(kind, listed.card.key)])
+
+    def reset(self, listed: Listed) -> list[Event]:
+        """Make a card new again. Its history stays in the log."""
+        return self._library.commit([Change(events.RESET, listed.card.key)])
+
+    def undo(self, done: Sequence[Event]) -> None:
+        self._library.commit(events.voiding(done))
+
+    def _as_studied(self, listed: Listed) -> Listed:
+        """Of two notes with one id, the one that counts."""
+        for shelved in self._shelf.values():
+            if shelved.repeated_ids and shelved.id == listed.card.deck.id:
+                with self._library.db.read() as tx:
+                    row = cards.find(tx, shelved.number, listed.card.key)
+                return (row and listed_of(row, shelved)) or listed
+        return listed
+
+    @cached_property
+    def _translations(self) -> list[tuple[str, str]]:
+        """Each translated note's key and text. The index has only the source's words."""
+        with self._library.db.read() as tx:
+            files = [
+                (s, name) for s in self._shelf.values() for name in decks.files_of(tx, s.number)
+            ]
+        overlays = ((s.id, overlay_of(s.deck, name, current_language())) for s, name in files)
+        return [
+            (named_key(deck_id, note_id), _folded(block.source))
+            for deck_id, overlay in overlays
+            if overlay
+            for note_id, block in overlay.by_id.items()
+        ]
+
+
+def _folded(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).casefold()

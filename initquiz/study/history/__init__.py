@@ -1,0 +1,1 @@
+"""Keeps the learner's data safe: backups, repair and sync."""

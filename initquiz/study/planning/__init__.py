@@ -1,0 +1,1 @@
+"""Studying for an exam date."""

@@ -1,0 +1,1 @@
+"""Reviews and drills: which cards come, and what becomes of each answer."""

@@ -1,0 +1,141 @@
+"""Fetches a card from the index and poses it, as its file is now."""
+
+import sys
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from initquiz.cards.card import Question
+from initquiz.cards.pose import pose
+from initquiz.deck.model import Topic
+from initquiz.deck.topics import parse_topic
+from initquiz.deck.translation import translate_topics
+from initquiz.errors import UserError
+from initquiz.language import current_language
+from initquiz.schedule.events import Event
+from initquiz.schedule.memory import Memory, replay
+from initquiz.schedule.wrong_clocks import is_ahead, with_believable_days
+from initquiz.store import cards, decks, log
+from initquiz.store.cards import CardRow
+from initquiz.store.database import Transaction
+from initquiz.store.disk import stamp_of
+from initquiz.study.decks import shelf
+from initquiz.study.decks.following import row_or_heir
+from initquiz.study.decks.lookup import translated_card
+from initquiz.study.decks.rows import CardRef
+from initquiz.study.decks.shelf import Shelved
+from initquiz.study.library import Library
+
+
+class MissingDeckError(UserError):
+    """A deck's files went away while it was being studied."""
+
+
+class Turn(NamedTuple):
+    ref: CardRef
+    question: Question
+    memory: Memory  # As it was when the card was shown.
+    topic: Topic | None
+    opens_topic: bool  # Whether it is its topic's first new card, so that the lesson comes first.
+    row: CardRow
+    has_new_key: bool  # Whether its answer was corrected after the learner last gave it.
+
+
+class Dealer:
+    """Deals the cards of some decks, and follows edits and changes of language as it goes."""
+
+    def __init__(self, library: Library, opened: Iterable[Shelved]) -> None:
+        self._library = library
+        self._shelf = {shelved.number: shelved for shelved in opened}
+        self._language = current_language()
+        self._stamps: dict[int, dict[str, decks.FileRow]] = {}
+        self._topics: dict[tuple[int, str], list[Topic]] = {}
+
+    @property
+    def shelf(self) -> list[Shelved]:
+        return list(self._shelf.values())
+
+    def deal(self, ref: CardRef, seed: int) -> Turn | None:
+        """The card's turn, or None if it is no longer in its deck."""
+        if self._language != current_language():
+            self._language = current_language()
+            for number in self._shelf:
+                self._reopen(number)
+        with self._library.db.read() as tx:
+            row = cards.find(tx, *ref)
+            if row and self._is_current(tx, row):
+                return self._turn(tx, row, seed)
+            last_number = cards.last_number(tx)
+        self._reopen(ref.deck)
+        if (shelved := self._shelf[ref.deck]).missing:
+            raise MissingDeckError(shelf.missing_message(shelved.id, shelved.deck.path))
+        with self._library.db.read() as tx:
+            found = row_or_heir(tx, shelved.number, ref.key)
+            if row and not found:
+                found = _rewritten(tx, row, last_number)
+            return found and self._turn(tx, found, seed)
+
+    def _is_current(self, tx: Transaction, row: CardRow) -> bool:
+        if row.deck not in self._stamps:
+            self._stamps[row.deck] = decks.files_of(tx, row.deck)
+        indexed = self._stamps[row.deck].get(row.file)
+        path = self._shelf[row.deck].deck.folder / row.file
+        return indexed is not None and indexed.stamp == stamp_of(path)
+
+    def _reopen(self, number: int) -> None:
+        before = self._shelf[number]
+        if before.deck.path.exists():
+            self._shelf[number] = shelf.open_path(self._library, before.deck.path)
+        else:
+            self._shelf[number] = before._replace(missing=True)
+        self._shelf.setdefault(self._shelf[number].number, self._shelf[number])
+        self._stamps.pop(number, None)
+        self._topics.clear()
+
+    def _memory_of(self, row: CardRow, history: Sequence[Event]) -> Memory:
+        """As of today, which may show that some of its reviews were dated by a wrong clock."""
+        today, memory = self._library.today, row.memory
+        if with_believable_days(history, today) is not history:
+            memory = replay(history, self._library.settings.model, today)
+        return memory._replace(due=today) if is_ahead(row.memory.last_day, today) else memory
+
+    def _turn(self, tx: Transaction, row: CardRow, seed: int) -> Turn | None:
+        shelved = self._shelf[row.deck]
+        card = translated_card(row, shelved)
+        if card is None:
+            return None
+        if (row.deck, row.file) not in self._topics:
+            self._topics[row.deck, row.file] = _topics_in(tx, shelved, row.file)
+        topics = self._topics[row.deck, row.file]
+        topic = next((t for t in reversed(topics) if t.place.line < row.line), None)
+        opens_topic = False
+        if topic and topic.lesson and row.memory.reviews == 0:
+            end = next((t.place.line for t in topics if t.place.line > row.line), sys.maxsize)
+            opens_topic = not cards.any_answered(
+                tx, row.deck, row.file, range(topic.place.line, end)
+            )
+        history = log.history_of(tx, row.key) if row.memory.head else []
+        has_new_key = any(e.id == row.memory.head and "new_key" in e.payload for e in history)
+        return Turn(
+            CardRef(row.deck, row.key),
+            pose(card, seed),
+            self._memory_of(row, history),
+            topic,
+            opens_topic,
+            row,
+            has_new_key,
+        )
+
+
+def _rewritten(tx: Transaction, old: CardRow, last_number: int) -> CardRow | None:
+    """A card with no history leaves no trail when it is edited, so it is known by its line."""
+    if old.memory.head:
+        return None
+    rows = cards.in_file(tx, old.deck, old.file, old.line)
+    return next((row for row in rows if row.number > last_number and not row.memory.head), None)
+
+
+def _topics_in(tx: Transaction, shelved: Shelved, file: str) -> list[Topic]:
+    topics = [
+        parse_topic(block, file, []) for block in decks.topic_blocks(tx, shelved.number, file)
+    ]
+    return translate_topics(shelved.deck, topics, current_language())

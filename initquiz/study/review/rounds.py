@@ -1,0 +1,301 @@
+"""A round of cards, as both the app and plain mode run it."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal, NamedTuple
+
+from initquiz.cards.seeds import fresh_seed
+from initquiz.cards.shapes import Verdict
+from initquiz.deck.model import Trap
+from initquiz.errors import ProblemError, UserError
+from initquiz.language import tr
+from initquiz.schedule import events
+from initquiz.schedule.attempts import stage_of, suggest_rating
+from initquiz.schedule.events import Change, Event
+from initquiz.schedule.intervals import next_intervals
+from initquiz.schedule.memory import LEECH_LAPSES, replay
+from initquiz.schedule.model import MemoryModel, Rating
+from initquiz.schedule.wrong_clocks import is_ahead
+from initquiz.store import log
+from initquiz.store.cards import EVERYTHING, CardRow, Scope
+from initquiz.store.database import Transaction
+from initquiz.study.decks.following import keep_for_linking, row_now
+from initquiz.study.decks.rows import CardRef
+from initquiz.study.decks.shelf import Shelved
+from initquiz.study.library import Library
+from initquiz.study.planning.plans import solve_plans
+from initquiz.study.review.answers import Answer
+from initquiz.study.review.dealer import Dealer, MissingDeckError, Turn
+from initquiz.study.review.today import todays_cards
+
+# Enough cards in between that a missed answer has to be recalled, not just repeated.
+CARDS_BEFORE_A_MISS_RETURNS = 5
+
+
+class StaleCardError(UserError):
+    """Another window got to the card first."""
+
+
+class Summary(NamedTuple):
+    cards: int
+    right_at_once: int
+    seconds: float
+    mistakes: list[tuple[Trap, int]]  # The most frequent first.
+    missed: list[CardRef]
+
+
+class _Step(NamedTuple):
+    """Something that the learner did to a card, with what it takes to undo it."""
+
+    turn: Turn
+    waiting_before: tuple[CardRef, ...]
+    events: list[Event]
+    answer: Answer | None = None
+    rating: Rating | None = None
+
+
+class Round:
+    """Call `next_turn`, then `answer` or `rate`, and again. Each call saves before it returns."""
+
+    def __init__(
+        self,
+        library: Library,
+        shelf: Sequence[Shelved],
+        refs: Sequence[CardRef],
+        mode: Literal["review", "drill"] = "review",
+    ) -> None:
+        self.library = library
+        self.mode = mode
+        self.dealer = Dealer(library, shelf)
+        self._waiting = tuple(refs)
+        self._steps: list[_Step] = []
+        self._notices: list[str] = []
+        self._lessons_shown: set[tuple[int, object]] = set()
+
+    @property
+    def progress(self) -> tuple[int, int]:
+        """The turns that are done, and all of them. A miss adds one, since its card returns."""
+        return len(self._steps), len(self._steps) + len(self._waiting)
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._steps)
+
+    def take_notices(self) -> list[str]:
+        """What the learner should know and has not been told, such as why a card was skipped."""
+        notices, self._notices = self._notices, []
+        return notices
+
+    def next_turn(self) -> Turn | None:
+        while self._waiting:
+            ref = self._waiting[0]
+            if (turn := self.deal(ref, fresh_seed())) and self._is_wanted(turn):
+                if turn.has_new_key:
+                    self._notices.append(tr("This card's answer has changed since you learned it."))
+                return self._with_lesson_once(turn)
+            self._drop({turn.ref if turn else ref})
+        return None
+
+    def deal(self, ref: CardRef, seed: int) -> Turn | None:
+        try:
+            turn = self.dealer.deal(ref, seed)
+        except MissingDeckError as error:
+            self._notices.append(str(error))
+            self._drop({other for other in self._waiting if other.deck == ref.deck})
+        except ProblemError as error:
+            self._notices.append(tr("A card was skipped. {problem}", problem=error))
+        else:
+            if turn and turn.ref != ref:
+                self._follow(ref, turn.ref)
+            return turn
+        return None
+
+    def intervals(self, turn: Turn) -> dict[Rating, int]:
+        """The days that each rating would give."""
+        return next_intervals(turn.ref.key, turn.memory, self.library.today, self.library.settings)
+
+    def rating_of(self, turn: Turn) -> Rating | None:
+        step = self._step_of(turn)
+        return step and step.rating
+
+    def answer(
+        self, turn: Turn, response: str | None, seconds: float, *, hinted: bool = False
+    ) -> Verdict:
+        """Grade a response, and save it with the rating that it suggests. None gives up."""
+        if (step := self._step_of(turn)) and step.answer and step.answer.verdict:
+            return step.answer.verdict  # The same submission, sent twice.
+        answer = _graded(turn, response, seconds, hinted)
+        assert answer.verdict is not None
+        if answer.verdict.result != "again":
+            self._save(turn, answer, suggest_rating(right=answer.right, hinted=hinted))
+        return answer.verdict
+
+    def rate(self, turn: Turn, rating: Rating, seconds: float = 0) -> None:
+        """Rate a revealed card, or change the rating of the one that was just answered."""
+        step = self._step_of(turn)
+        if step is None or step.answer is None:
+            self._save(turn, Answer(turn.question, seconds, rating != Rating.AGAIN), rating)
+        elif step.rating != rating:
+            self._save(turn, step.answer, rating, replacing=step)
+
+    def retry(self, turn: Turn, response: str | None, seconds: float) -> Verdict:
+        """Grade one more try with new numbers. It counts for the mistakes, and is not rated."""
+        answer = _graded(turn, response, seconds, hinted=False)
+        assert answer.verdict is not None
+        if answer.verdict.result != "again":
+            saved = self._commit(turn, events.ATTEMPT, answer.as_attempt("retry"))
+            if self._steps:
+                self._steps[-1].events.extend(saved)
+        return answer.verdict
+
+    def suspend(self, turn: Turn) -> None:
+        self._set_aside(turn, events.SUSPEND, {})
+
+    def postpone(self, turn: Turn) -> None:
+        """Put a card off until tomorrow. One that is not due before then stays as it is."""
+        tomorrow = self.library.today + 1
+        with self.library.db.read() as tx:
+            row = row_now(tx, turn.row, turn.question.card.deck)
+            due = max(tomorrow, _believable_due(tx, row, self.library.today) if row else 0)
+        self._set_aside(turn, events.RESCHEDULE, {"due": due})
+
+    def undo(self) -> Turn | None:
+        """Take back the last answer, suspension or postponement, and return to its card."""
+        if not self._steps:
+            return None
+        step = self._steps[-1]
+        self.library.commit(events.voiding(step.events))
+        self._steps.pop()
+        self._waiting = (step.turn.ref, *(r for r in step.waiting_before if r != step.turn.ref))
+        turn = self.deal(step.turn.ref, step.turn.question.seed)
+        if turn and self._is_wanted(turn):
+            return turn._replace(opens_topic=False)
+        self._waiting = step.waiting_before
+        return self.next_turn()
+
+    def summary(self) -> Summary:
+        answers = [(step.turn.ref, step.answer) for step in self._steps if step.answer]
+        first = dict(reversed(answers))
+        made = [
+            answer.question.traps[answer.verdict.trap]
+            for _, answer in answers
+            if answer.verdict and answer.verdict.trap
+        ]
+        by_name = {trap.name: trap for trap in made}
+        counts = Counter(trap.name for trap in made).most_common()
+        return Summary(
+            len(first),
+            sum(answer.right for answer in first.values()),
+            sum(answer.as_attempt(self.mode)["ms"] for _, answer in answers) / 1000,
+            [(by_name[name], count) for name, count in counts],
+            [ref for ref, answer in reversed(first.items()) if not answer.right],
+        )
+
+    def _follow(self, old: CardRef, new: CardRef) -> None:
+        """An edit has given a card another key."""
+
+        def renamed(refs: Sequence[CardRef]) -> tuple[CardRef, ...]:
+            return tuple(new if ref == old else ref for ref in refs)
+
+        self._waiting = renamed(self._waiting)
+        if self._steps and (step := self._steps[-1]).turn.ref == old:
+            turn, before = step.turn._replace(ref=new), renamed(step.waiting_before)
+            self._steps[-1] = step._replace(turn=turn, waiting_before=before)
+
+    def _is_wanted(self, turn: Turn) -> bool:
+        """Whether the card is still to be asked, whatever another window has done to it."""
+        memory, today = turn.memory, self.library.today
+        # Not being due is no reason to skip it, since an exam plan asks for cards early.
+        is_done_today = (memory.last_day or 0) >= today and (memory.due or 0) > today
+        return not memory.suspended and (self.mode == "drill" or not is_done_today)
+
+    def _with_lesson_once(self, turn: Turn) -> Turn:
+        lesson = (turn.ref.deck, turn.topic and turn.topic.place)
+        first = turn.opens_topic and self.mode == "review" and lesson not in self._lessons_shown
+        self._lessons_shown.add(lesson)
+        return turn._replace(opens_topic=first)
+
+    def _step_of(self, turn: Turn) -> _Step | None:
+        if not self._steps:
+            return None
+        step = self._steps[-1]
+        same = (step.turn.ref, step.turn.question.seed) == (turn.ref, turn.question.seed)
+        return step if same else None
+
+    def _save(
+        self, turn: Turn, answer: Answer, rating: Rating, replacing: _Step | None = None
+    ) -> None:
+        attempt = answer.as_attempt(self.mode)
+        today = self.library.today
+        if self.mode == "review":
+            attempt["rating"] = int(rating)
+            attempt["due"] = today + self.intervals(turn)[rating]
+            attempt["stage"] = stage_of(turn.memory.last_day, today)
+        replaced, retries = (replacing.events[:1], replacing.events[1:]) if replacing else ([], [])
+        with self.library.db.write() as tx:
+            row = row_now(tx, turn.row, turn.question.card.deck)
+            if self.mode == "review" and row:
+                _require_unchanged(tx, row, replaced[0].id if replaced else turn.memory.head)
+            change = Change(events.ATTEMPT, _key_for(tx, turn, row), attempt)
+            saved = self.library.record(tx, [change, *events.voiding(replaced)])[0]
+        before = self._steps.pop().waiting_before if replacing else self._waiting
+        self._steps.append(_Step(turn, before, [saved, *retries], answer, rating))
+        rest = [ref for ref in before if ref != turn.ref]
+        if rating == Rating.AGAIN:
+            rest.insert(CARDS_BEFORE_A_MISS_RETURNS, turn.ref)
+            if attempt.get("stage") == "review" and turn.memory.lapses + 1 >= LEECH_LAPSES:
+                self._notices.append(
+                    tr("This card is a leech: you keep forgetting it. Reword it, or suspend it.")
+                )
+        self._waiting = tuple(rest)
+
+    def _commit(self, turn: Turn, kind: str, payload: Mapping[str, Any]) -> list[Event]:
+        with self.library.db.write() as tx:
+            key = _key_for(tx, turn, row_now(tx, turn.row, turn.question.card.deck))
+            return self.library.record(tx, [Change(kind, key, payload)])
+
+    def _set_aside(self, turn: Turn, kind: str, payload: Mapping[str, Any]) -> None:
+        self._steps.append(_Step(turn, self._waiting, self._commit(turn, kind, payload)))
+        self._drop({turn.ref})
+
+    def _drop(self, refs: set[CardRef]) -> None:
+        self._waiting = tuple(ref for ref in self._waiting if ref not in refs)
+
+
+def _believable_due(tx: Transaction, row: CardRow, today: int) -> int:
+    """0 if it has none, or if a clock that was ahead has set it."""
+    days = [event.day for event in log.history_of(tx, row.key) if "due" in event.payload]
+    return 0 if days and is_ahead(days[-1], today) else row.memory.due or 0
+
+
+def _key_for(tx: Transaction, turn: Turn, row: CardRow | None) -> str:
+    """Where an event goes. If the card is gone, it waits there to be linked to another."""
+    if row is None:
+        keep_for_linking(tx, turn.row, turn.question.card.deck)
+    return row.key if row else turn.ref.key
+
+
+def _require_unchanged(tx: Transaction, row: CardRow, head: str) -> None:
+    """`head` is the last event of the card that this window knows of."""
+    if row.memory.head == head:
+        return
+    # A corrected key is an edit, and an answer follows an edit.
+    history = [e for e in log.history_of(tx, row.key) if "new_key" not in e.payload or e.id == head]
+    unedited = replay(history, MemoryModel())
+    if unedited.head != head:
+        is_answered = any(e.id == unedited.head and e.kind == events.ATTEMPT for e in history)
+        raise StaleCardError(
+            tr("This card was just answered in another window.")
+            if is_answered
+            else tr("This card was just changed in another window, so this answer was not saved.")
+        )
+
+
+def _graded(turn: Turn, response: str | None, seconds: float, hinted: bool) -> Answer:
+    verdict = Verdict("wrong") if response is None else turn.question.grade(response)
+    return Answer(turn.question, seconds, verdict.right, response or "", verdict, hinted)
+
+
+def review_round(library: Library, shelf: Sequence[Shelved], scope: Scope = EVERYTHING) -> Round:
+    solve_plans(library, shelf)
+    return Round(library, shelf, todays_cards(library, shelf, scope))

@@ -1,0 +1,182 @@
+"""How a mock exam went, and its solutions."""
+
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+
+from initquiz.language import current_language, tr, translatable
+from initquiz.prose.spans import Line, Span
+from initquiz.prose.terminal import render
+from initquiz.study import experiments, phrases
+from initquiz.study.exam import exam_phrases
+from initquiz.study.exam.history import PastExam, past_exams
+from initquiz.study.exam.marks import Mark, Result
+from initquiz.study.exam.sitting import Sitting
+from initquiz.study.review.drill import bring_forward
+from initquiz.study.review.rounds import Round
+from initquiz.tui import outside
+from initquiz.tui.layout import beside, hanging, joined, one_line, paragraph, stack
+from initquiz.tui.screens.base import SCROLLING, BaseScreen, breadcrumb
+from initquiz.tui.screens.exam.status import shelf_title
+from initquiz.tui.screens.study import StudyScreen
+from initquiz.tui.widgets.page import Page
+from initquiz.tui.widgets.question import QuestionView
+from initquiz.tui.widgets.scores import score_meter, score_rows, sign_of, strip, trend_rows
+
+_TWO_COLUMNS_FROM = 100
+_EXAMS_SHOWN = 6
+
+
+class _MarkedScreen(BaseScreen):
+    """Follows the language, by marking the exam again."""
+
+    def __init__(self, sitting: Sitting, result: Result) -> None:
+        super().__init__()
+        self._sitting = sitting
+        self._result = result
+        self._language = current_language()
+
+    def load(self) -> None:
+        if self._language != current_language():
+            self._language = current_language()
+            self._sitting.translate()
+            self._result = self._sitting.result()
+
+    def _strip(self, place: int | None, width: int, rows: int) -> list[Line]:
+        return strip([sign_of(mark) for mark in self._result.marks], place, width, rows)
+
+
+class ExamResultsScreen(_MarkedScreen):
+    # Enter does not leave: time may run out just as the learner presses it.
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter,space", "go_to(0)", translatable("Solutions")),
+        Binding("d", "drill", translatable("Drill my misses")),
+        Binding("f", "bring_forward", translatable("Review the misses today")),
+        *SCROLLING,
+    ]
+
+    def __init__(self, sitting: Sitting, result: Result) -> None:
+        super().__init__(sitting, result)
+        self._past: list[PastExam] = past_exams(sitting.library, *result.paper.deck_ids)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action not in ("drill", "bring_forward") or bool(self._result.missed)
+
+    def title_bar(self) -> tuple[Line, Line]:
+        seed = Span(tr("seed {seed}", seed=self._result.paper.seed), "muted")
+        return breadcrumb(shelf_title(self._sitting.shelf), [Span(tr("Results"))]), [seed]
+
+    def paint(self, width: int, height: int) -> list[Line]:
+        result = self._result
+        heading = tr("Time is up.") if result.timed_out else f"✓ {tr('Exam submitted')}"
+        score = [
+            [Span(heading, "warning bold" if result.timed_out else "good bold")],
+            score_meter(result.score, min(width, 50)),
+            *paragraph(exam_phrases.outcome(result), width, "bold"),
+        ]
+        if width < _TWO_COLUMNS_FROM and (shares := exam_phrases.trend(self._past)):
+            score += paragraph(shares, width, "muted")
+        if self._sitting.save_to:
+            saved = tr("Your result is in {path}.", path=self._sitting.save_to)
+            score += paragraph(saved, width, "accent")
+        top = stack(score, self._strip(None, width, len(result.marks)))
+        column = (width - 4) // 2 if width >= _TWO_COLUMNS_FROM else width
+        topics = [(one_line(topic), score) for topic, score in result.by_topic]
+        by_topic = score_rows(tr("By topic"), topics, column)
+        trend = trend_rows(self._past[-_EXAMS_SHOWN:], column) if len(self._past) > 1 else []
+        if column < width:
+            return stack(top, beside(by_topic, stack(self._mistakes(column), trend), column, gap=4))
+        return stack(top, self._mistakes(width), by_topic)
+
+    def action_go_to(self, place: int) -> None:
+        self.app.push_screen(SolutionsScreen(self._sitting, self._result, place))
+
+    def action_drill(self) -> None:
+        round_ = Round(self.library, self._sitting.shelf, self._result.missed, "drill")
+        self.app.push_screen(StudyScreen(round_))
+
+    def action_bring_forward(self) -> None:
+        self.app.tell(phrases.brought_forward(bring_forward(self.library, self._result.missed)))
+
+    def _mistakes(self, width: int) -> list[Line]:
+        lines: list[Line] = []
+        for trap, count in self._result.mistakes:
+            lines += hanging([Span(f"{count}× ", "bad bold")], render(trap.markdown, width - 4))
+        return [[Span(tr("Mistakes by name"), "bold")], *lines] if lines else []
+
+
+class SolutionsScreen(_MarkedScreen):
+    DEFAULT_CSS = "SolutionsScreen #strip { height: 1; }"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter,space", "proceed", translatable("Next")),
+        Binding("right,tab", "step(1)", translatable("Move"), key_display="←→"),
+        Binding("left,shift+tab", "step(-1)"),
+        Binding("n", "next_miss", translatable("Next miss")),
+        Binding("l", "lab", translatable("Lab")),
+        Binding("ctrl+g,i", "picture", translatable("Picture")),
+    ]
+
+    def __init__(self, sitting: Sitting, result: Result, place: int) -> None:
+        super().__init__(sitting, result)
+        self._place = place
+        self._view = QuestionView()
+
+    def compose_body(self) -> ComposeResult:
+        yield self._view
+        yield Page(lambda width, _: self._strip(self._place, width, 1), margin=2, id="strip")
+
+    def load(self) -> None:
+        super().load()
+        self._view.show_feedback(self._mark.question, self._mark.verdict)
+
+    def title_bar(self) -> tuple[Line, Line]:
+        mark = self._mark
+        place = tr("{place} of {total}", place=self._place + 1, total=len(self._result.marks))
+        points = tr("{score} points", score=exam_phrases.fraction(mark.score))
+        left = breadcrumb([Span(tr("Solutions"), "heading")], one_line(mark.topic))
+        return left, joined([[*sign_of(mark), Span(f" {points}")], [Span(place)]])
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        match action:
+            case "next_miss":
+                return bool(self._result.missed)
+            case "lab":
+                return self._mark.question.card.logic.demo is not None
+            case "picture":
+                return "![" in self._markdown
+        return True
+
+    def action_proceed(self) -> None:
+        if self._place + 1 < len(self._result.marks):
+            self.action_step(1)
+        else:
+            self.action_back()
+
+    def action_step(self, step: int) -> None:
+        self.action_go_to((self._place + step) % len(self._result.marks))
+
+    def action_next_miss(self) -> None:
+        misses = [i for i, mark in enumerate(self._result.marks) if not mark.verdict.right]
+        self.action_go_to(next((place for place in misses if place > self._place), misses[0]))
+
+    def action_go_to(self, place: int) -> None:
+        self._place = place
+        self.reload()
+
+    def action_lab(self) -> None:
+        from initquiz.tui.screens.lab import LabScreen
+
+        self.app.push_screen(LabScreen(*(experiments.lab_settings(self._mark.question) or ())))
+
+    def action_picture(self) -> None:
+        outside.open_pictures(self._mark.question.card, self._markdown)
+
+    @property
+    def _mark(self) -> Mark:
+        return self._result.marks[self._place]
+
+    @property
+    def _markdown(self) -> str:
+        question = self._mark.question
+        return f"{question.asked_markdown}\n\n{question.explanation}"

@@ -1,0 +1,204 @@
+"""A mock exam while the clock runs."""
+
+from collections.abc import Callable
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+
+from initquiz.cards.card import Question
+from initquiz.cards.shapes import Arrange, Typed
+from initquiz.errors import UserError
+from initquiz.language import current_language, tr, translatable
+from initquiz.prose.spans import Line, Span
+from initquiz.study.exam import exam_phrases
+from initquiz.study.exam.marks import judge
+from initquiz.study.exam.sitting import Sitting
+from initquiz.tui import outside
+from initquiz.tui.layout import joined
+from initquiz.tui.screens.base import BaseScreen
+from initquiz.tui.screens.exam.hand_in import HandInScreen
+from initquiz.tui.screens.exam.status import (
+    ANSWERED,
+    FAULTY,
+    FLAGGED,
+    OPEN,
+    clock,
+    exam_title,
+    signs,
+)
+from initquiz.tui.widgets.page import Page
+from initquiz.tui.widgets.question import QuestionView
+from initquiz.tui.widgets.scores import strip
+
+_SCREEN_ROWS_FOR_A_STRIP_ROW = 10
+
+
+class ExamScreen(BaseScreen):
+    DEFAULT_CSS = "ExamScreen #strip { height: 2; }"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "proceed", translatable("Next")),
+        Binding("tab", "step(1)", translatable("Skip"), show=False),
+        Binding("shift+tab", "step(-1)", translatable("Previous")),
+        Binding("ctrl+f", "flag", translatable("Flag"), priority=True),
+        Binding("ctrl+s", "hand_in", translatable("Submit")),
+        Binding("ctrl+g", "picture", translatable("Picture")),
+        Binding("escape", "back", translatable("Pause")),
+    ]
+
+    def __init__(self, sitting: Sitting) -> None:
+        super().__init__()
+        self._sitting = sitting
+        self._language = current_language()
+        self._is_over = False
+        self._is_warned = False  # That the response cannot be read. A second Enter moves on.
+        self._view = QuestionView(on_change=self._keep_response)
+        self._strip = Page(self._paint_strip, margin=2, id="strip")
+
+    def compose_body(self) -> ComposeResult:
+        yield self._view
+        yield self._strip
+
+    def on_mount(self) -> None:
+        self._ask()
+        self.set_interval(1, self._tick)
+
+    def on_resize(self) -> None:
+        self._strip.styles.height = len(self._paint_strip(self._strip.text_width, 0))
+
+    def load(self) -> None:
+        if self._language != current_language():
+            self._language = current_language()
+            self._sitting.translate()
+            self._ask()
+
+    def title_bar(self) -> tuple[Line, Line]:
+        sitting = self._sitting
+        points = self._question.card.note.points
+        place = tr("{place} of {total}", place=sitting.place + 1, total=len(sitting.items))
+        worth = [Span(exam_phrases.worth(points), "muted")] if points != 1 else []
+        return exam_title(sitting), joined([worth, [Span(place)], clock(sitting)])
+
+    def label_of(self, binding: Binding) -> str:
+        if binding.action == "proceed" and self._is_at_the_end:
+            return tr("Done")
+        return super().label_of(binding)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return not self._is_over and (action != "picture" or "![" in self._question.asked_markdown)
+
+    def action_proceed(self) -> None:
+        self._keep_response()
+        if self._fault and not self._is_warned:
+            self._point_out_fault()
+        elif self._is_at_the_end:
+            self._confirm()
+        else:
+            self.action_step(1)
+
+    def action_step(self, step: int) -> None:
+        self.action_go_to((self._sitting.place + step) % len(self._sitting.items))
+
+    def action_go_to(self, place: int) -> None:
+        self._keep_response()
+        self._saving(lambda: self._sitting.go_to(place))
+        self._ask()
+
+    def action_flag(self) -> None:
+        self._saving(self._sitting.toggle_flag)
+        self._strip.repaint()
+
+    def action_hand_in(self) -> None:
+        self._keep_response()
+        if self._sitting.loose_ends:
+            self._confirm()
+        else:
+            self._submit()
+
+    def action_picture(self) -> None:
+        outside.open_pictures(self._question.card, self._question.asked_markdown)
+
+    def action_back(self) -> None:
+        self._keep_response()
+        self._saving(self._sitting.tick)
+        self._leave()
+
+    @property
+    def _is_at_the_end(self) -> bool:
+        return self._sitting.place == len(self._sitting.items) - 1
+
+    @property
+    def _fault(self) -> str:
+        return self._sitting.faults[self._sitting.place]
+
+    @property
+    def _question(self) -> Question:
+        return self._sitting.items[self._sitting.place].question
+
+    def _ask(self) -> None:
+        question, draft = self._question, self._sitting.entries[self._sitting.place].response
+        shape = question.shape
+        if not (isinstance(shape, Typed) or (isinstance(shape, Arrange) and shape.prompts)):
+            draft = judge(question, draft)[0].read_as  # Plain mode may have left anything there.
+        self._view.ask(question, draft, exam_phrases.guidance(question))
+        self._is_warned = False
+        if self._fault:
+            self._point_out_fault()
+        self.repaint_bars()
+        self._strip.repaint()
+
+    def _point_out_fault(self) -> None:
+        self._is_warned = True
+        self._view.remark(self._fault)
+
+    def _keep_response(self) -> None:
+        sitting = self._sitting
+        if self._view.draft != sitting.entries[sitting.place].response:
+            self._is_warned = False
+            self._saving(lambda: sitting.respond(self._view.draft))
+            self._strip.repaint()
+
+    def _tick(self) -> None:
+        self._saving(self._sitting.tick)
+        if not self._sitting.seconds_left:
+            self._submit()
+        elif isinstance(self.app.screen, ExamScreen | HandInScreen):
+            self.app.screen.repaint_bars()
+
+    def _saving(self, change: Callable[[], None]) -> None:
+        """An exam that cannot be saved stops, rather than take answers that would be lost."""
+        try:
+            if not self._is_over:
+                change()
+        except UserError as error:
+            self.app.tell(str(error), trouble=True)
+            self._leave()
+
+    def _confirm(self) -> None:
+        self.app.push_screen(HandInScreen(self._sitting, self.action_go_to, self._submit))
+
+    def _submit(self) -> None:
+        from initquiz.tui.screens.exam.results import ExamResultsScreen
+
+        def submit() -> None:
+            result = self._sitting.submit()
+            self._leave()
+            self.app.push_screen(ExamResultsScreen(self._sitting, result))
+
+        self._saving(submit)
+
+    def _leave(self) -> None:
+        """Close this screen, and any that are open above it."""
+        if not self._is_over:
+            self._is_over = True
+            self.app.go_back(len(self.app.screen_stack) - self.app.screen_stack.index(self))
+
+    def _paint_strip(self, width: int, _height: int) -> list[Line]:
+        sitting = self._sitting
+        most_rows = max(self.size.height // _SCREEN_ROWS_FOR_A_STRIP_ROW, 1)
+        rows = strip(signs(sitting), sitting.place, width, most_rows)
+        legend = [(ANSWERED, tr("answered")), (OPEN, tr("open")), (FLAGGED, tr("flagged"))]
+        if any(sitting.faults):
+            legend.append((FAULTY, tr("to be fixed")))
+        meanings = joined(([sign, Span(f" {words}", "muted")] for sign, words in legend), "   ")
+        return [[Span(" "), *meanings], *rows]

@@ -1,0 +1,39 @@
+"""What the screens of an exam share: its title, its clock and a sign for each question."""
+
+from collections.abc import Sequence
+
+from initquiz.language import tr
+from initquiz.prose.spans import Line, Span
+from initquiz.study.decks.shelf import Shelved
+from initquiz.study.exam import exam_phrases
+from initquiz.study.exam.sitting import Sitting
+from initquiz.tui.layout import text
+from initquiz.tui.screens.base import breadcrumb
+
+ANSWERED, OPEN = Span("●", "accent"), Span("○", "muted")
+FAULTY, FLAGGED = Span("!", "warning bold"), Span("⚑", "warning")
+_HURRY_SECONDS = 60
+
+
+def shelf_title(shelf: Sequence[Shelved]) -> Line:
+    return [text(shelf[0].deck.title if len(shelf) == 1 else tr("All decks"), "heading")]
+
+
+def exam_title(sitting: Sitting) -> Line:
+    # No topic is named, since it might give an answer away.
+    return breadcrumb(shelf_title(sitting.shelf), [Span(tr("Mock exam"))])
+
+
+def clock(sitting: Sitting) -> Line:
+    role = "bad bold" if sitting.seconds_left <= _HURRY_SECONDS else "bold"
+    return [Span(exam_phrases.time_left(sitting.seconds_left), role)]
+
+
+def signs(sitting: Sitting) -> list[Line]:
+    return [
+        [
+            FAULTY if fault else ANSWERED if entry.response else OPEN,
+            FLAGGED if entry.flagged else Span(" "),
+        ]
+        for entry, fault in zip(sitting.entries, sitting.faults, strict=True)
+    ]
