@@ -144,7 +144,7 @@ def test_a_lesson_fits_a_small_terminal_and_names_its_experiment(topic):
     given = experiment.parse(assignments)
 
     assert 0 < len(render(topic.lesson, 74)) <= 16
-    assert given.items() <= experiment.settle(given).items()
+    assert given.items() <= experiment.complete(given).items()
 
 
 def test_questions_and_explanations_fit_a_small_terminal(questions):

@@ -34,12 +34,12 @@ EXPERIMENT = Experiment("Squares", (), report, shown=(report,))
 PAIRS = """
 from contextlib import nullcontext
 from initquiz.deck.model import Note
-from initquiz.formats.format import Entry, Format, Source
+from initquiz.formats.format import SourceEntry, Format, Source
 from initquiz.formats.variants import variants
 
 def read(path, options):
     lines = path.read_text(encoding="utf-8").splitlines()
-    return nullcontext(Source([Entry(line, [Note(*line.split(" :: "))]) for line in lines]))
+    return nullcontext(Source([SourceEntry(line, [Note(*line.split(" :: "))]) for line in lines]))
 
 def write(export, path):
     asked = [variants(card, 1)[0] for cards in export.notes for card in cards]

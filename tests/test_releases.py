@@ -73,8 +73,8 @@ def assert_goes_on_where_it_was(home, expected):
         assert len(links.doubts(opened)) == 2
         (exam,) = unfinished_exams(opened, decks)
         assert (exam.place, exam.paper.minutes, exam.entries[0].flagged) == (1, 30, True)
-        marks = Sitting(opened, decks, exam).submit().marks
-        assert [mark.response for mark in marks] == ["12", "", ""]
+        items = Sitting(opened, decks, exam).submit().items
+        assert [scored.response for scored in items] == ["12", "", ""]
 
 
 def layout_of(database):

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from initquiz.cards.parameters import Listed, Parameter
+from initquiz.cards.parameters import Parameter, ValueList
 from initquiz.cards.tolerance import Tolerance
 from initquiz.errors import Place
 from initquiz.expr.spelling import spell
@@ -74,7 +74,9 @@ class Logic:
 
     def expressions_for(self, values: Mapping[str, float]) -> dict[str, Node]:
         """The parameters among `values` that are shown as they were listed, such as √2."""
-        lists = (each for each in self.parameters if isinstance(each, Listed) and each.expressions)
+        lists = (
+            each for each in self.parameters if isinstance(each, ValueList) and each.expressions
+        )
         return {
             name: listed.expressions[name, values[name]]
             for listed in lists

@@ -23,7 +23,7 @@ _COMMA_IN_A_NUMBER = re.compile(r"[0-9],0[0-9]|[0-9],[0-9]+, ")
 _LONGEST_RANGE = 500
 
 
-class Listed(NamedTuple):
+class ValueList(NamedTuple):
     """Values given one by one. Several names are drawn together, a row at a time."""
 
     names: tuple[str, ...]
@@ -39,7 +39,7 @@ class Listed(NamedTuple):
         return dict(zip(self.names, self.rows[index], strict=True))
 
 
-class Stepped(NamedTuple):
+class ValueRange(NamedTuple):
     """A range. It counts in decimals, so that 0.1 + 0.2 is drawn as 0.3."""
 
     names: tuple[str, ...]
@@ -51,7 +51,7 @@ class Stepped(NamedTuple):
         return {self.names[0]: float(self.first + index * self.step)}
 
 
-Parameter = Listed | Stepped
+Parameter = ValueList | ValueRange
 
 
 def draw(parameters: Sequence[Parameter], seed: int, attempt: int) -> dict[str, float]:
@@ -87,7 +87,7 @@ def parse_parameter(names: tuple[str, ...], text: str) -> Parameter:
     values = tuple(tuple(map(_constant, row)) for row in rows)
     columns = zip(names, zip(*rows, strict=True), strict=True)
     shown = {(name, value): node for name, texts in columns for value, node in _expressions(texts)}
-    return Listed(names, values, shown)
+    return ValueList(names, values, shown)
 
 
 def _expressions(texts: Sequence[str]) -> list[tuple[float, Node]]:
@@ -108,7 +108,7 @@ def parse_range(text: str) -> tuple[float, float, float | None]:
     return low, high, _constant(match[3]) if match[3] else None
 
 
-def _stepped(names: tuple[str, ...], text: str) -> Stepped:
+def _stepped(names: tuple[str, ...], text: str) -> ValueRange:
     low, high, step = parse_range(text)
     if step is None and low.is_integer() and high.is_integer():
         step = 1.0
@@ -117,7 +117,7 @@ def _stepped(names: tuple[str, ...], text: str) -> Stepped:
     first, last, stride = (Decimal(repr(number)) for number in (low, high, step))
     if (last - first) / stride >= MAX_CHOICES:
         raise ExpressionError(tr("This range has too many values. Use a larger step."))
-    return Stepped(names, first, stride, int((last - first) / stride + Decimal("1e-9")) + 1)
+    return ValueRange(names, first, stride, int((last - first) / stride + Decimal("1e-9")) + 1)
 
 
 def _constant(text: str) -> float:

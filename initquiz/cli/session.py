@@ -18,7 +18,7 @@ from initquiz.study.decks import shelf
 from initquiz.study.decks.shelf import Shelved
 from initquiz.study.history import recovery
 from initquiz.study.library import Library
-from initquiz.study.preferences import speak
+from initquiz.study.preferences import use_language
 
 # The collector's default of 700 would have it walk a large deck's cards again and again.
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
@@ -108,6 +108,6 @@ def _recover(home: Path, damage: DamagedError, offer_repair: bool) -> None:
 
 def _begin(library: Library | None) -> None:
     context = click.get_current_context(silent=True)
-    speak(library, context.meta.get("lang") if context else None)
+    use_language(library, context.meta.get("lang") if context else None)
     gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
     gc.enable()

@@ -18,7 +18,7 @@ _AGREEMENTS_FOR_A_CORRECTION = 3
 _AGREEMENTS_IN_AN_EXCERPT = 10  # For a correction, where one file is much the larger.
 
 
-class Mark(NamedTuple):
+class Fingerprint(NamedTuple):
     """What a note is known by: its id, and checksums of its parts."""
 
     id: str
@@ -32,17 +32,21 @@ class Mark(NamedTuple):
         return bool(self.id and _UNIVERSAL_ID.match(self.id))
 
 
-def mark_of(note: Note, text: str) -> Mark:
+def fingerprint_of(note: Note, text: str) -> Fingerprint:
     parts = (note.question, _answer_of(note), text)
-    return Mark(note.id, *(crc32(part.encode(errors="replace")) for part in parts))
+    return Fingerprint(note.id, *(crc32(part.encode(errors="replace")) for part in parts))
 
 
-def mark_of_block(block: Block) -> Mark:
+def fingerprint_of_block(block: Block) -> Fingerprint:
     """A note has one even if it is broken."""
-    return mark_of(draft_note(block, "", []) or Note(block.source, block.source), block.source)
+    return fingerprint_of(
+        draft_note(block, "", []) or Note(block.source, block.source), block.source
+    )
 
 
-def shared_notes(old: Sequence[Mark], new: Sequence[Mark], *, has_guids: bool = False) -> int:
+def shared_notes(
+    old: Sequence[Fingerprint], new: Sequence[Fingerprint], *, has_guids: bool = False
+) -> int:
     """How many notes two versions of one deck have in common. It is 0 if they may be two decks.
 
     With `has_guids`, the ids were drawn at random by a program, and many equal ones suffice.
@@ -54,19 +58,19 @@ def shared_notes(old: Sequence[Mark], new: Sequence[Mark], *, has_guids: bool = 
     return shared if is_telling and 2 * shared > fewer else 0
 
 
-def agreeing_notes(old: Sequence[Mark], new: Sequence[Mark]) -> int:
+def agreeing_notes(old: Sequence[Fingerprint], new: Sequence[Fingerprint]) -> int:
     return len(_contents(old) & _contents(new))
 
 
-def _sharing_guids(old: Sequence[Mark], new: Sequence[Mark]) -> int:
-    by_id = {mark.id: mark for mark in old if mark.is_universal}
-    pairs = [(by_id[mark.id], mark) for mark in new if mark.id in by_id]
+def _sharing_guids(old: Sequence[Fingerprint], new: Sequence[Fingerprint]) -> int:
+    by_id = {note.id: note for note in old if note.is_universal}
+    pairs = [(by_id[note.id], note) for note in new if note.id in by_id]
     if len(pairs) > _IDS_SHARED_BY_CHANCE:
         return len(pairs)
     return sum(a.question == b.question or a.answer == b.answer for a, b in pairs)
 
 
-def _agreeing_unless_contradicted(old: Sequence[Mark], new: Sequence[Mark]) -> int:
+def _agreeing_unless_contradicted(old: Sequence[Fingerprint], new: Sequence[Fingerprint]) -> int:
     """Word lists for two languages ask the same questions, so it takes the answers to tell."""
     before, now = _contents(old), _contents(new)
     asked_before, asked_now = (
@@ -82,8 +86,8 @@ def _agreeing_unless_contradicted(old: Sequence[Mark], new: Sequence[Mark]) -> i
     return agreeing if corrected <= allowed else 0
 
 
-def _contents(marks: Sequence[Mark]) -> set[tuple[str, int, int]]:
-    return {(mark.id if mark.is_universal else "", mark.question, mark.answer) for mark in marks}
+def _contents(notes: Sequence[Fingerprint]) -> set[tuple[str, int, int]]:
+    return {(note.id if note.is_universal else "", note.question, note.answer) for note in notes}
 
 
 def _answer_of(note: Note) -> str:

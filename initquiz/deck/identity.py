@@ -8,13 +8,13 @@ from itertools import count
 CLASH_TAG = "clash"  # Of the second text of a note that two machines have both changed.
 
 
-def wording(text: str) -> str:
+def visible_text(text: str) -> str:
     """`text` without the differences that nobody can see."""
     return " ".join(unicodedata.normalize("NFC", text).split())
 
 
 def digest(*texts: str) -> str:
-    data = "\0".join(map(wording, texts)).encode(errors="surrogatepass")
+    data = "\0".join(map(visible_text, texts)).encode(errors="surrogatepass")
     return blake2b(data, digest_size=8).hexdigest()
 
 

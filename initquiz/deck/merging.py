@@ -7,7 +7,7 @@ from itertools import takewhile
 from typing import NamedTuple, TypeVar
 
 from initquiz.deck.files import front_matter_key
-from initquiz.deck.fingerprints import Mark, mark_of_block
+from initquiz.deck.fingerprints import Fingerprint, fingerprint_of_block
 from initquiz.deck.identity import CLASH_TAG, digest
 from initquiz.deck.pairing import pair_notes
 from initquiz.deck.pieces import RULE, Piece, Pieces, piece_of, pieces_of
@@ -73,17 +73,25 @@ def _with_shared_names(files: Sequence[Mapping[str, Pieces]]) -> list[_Side]:
     placed = [
         [_Placed(n, piece) for n, file in side.items() for piece in file.pieces] for side in files
     ]
-    marks = [[mark_of_block(p.block) for _, p in side if not p.block.is_topic] for side in placed]
-    in_base = [{new: old for old, new in pair_notes(marks[0], side).items()} for side in marks]
-    asked = [Counter(mark.question for mark in side) for side in marks]
+    fingerprints = [
+        [fingerprint_of_block(p.block) for _, p in side if not p.block.is_topic] for side in placed
+    ]
+    in_base = [
+        {new: old for old, new in pair_notes(fingerprints[0], side).items()}
+        for side in fingerprints
+    ]
+    asked = [Counter(fingerprint.question for fingerprint in side) for side in fingerprints]
 
-    def name_of_new(mark: Mark) -> Hashable:
-        is_asked_once = all(side[mark.question] < 2 for side in asked)
-        return mark.id or (mark.question, is_asked_once or mark.answer)
+    def name_of_new(fingerprint: Fingerprint) -> Hashable:
+        is_asked_once = all(side[fingerprint.question] < 2 for side in asked)
+        return fingerprint.id or (fingerprint.question, is_asked_once or fingerprint.answer)
 
     sides = []
-    for side, its_marks, its_pairs in zip(placed, marks, in_base, strict=True):
-        notes = (its_pairs.get(n, name_of_new(mark)) for n, mark in enumerate(its_marks))
+    for side, its_fingerprints, its_pairs in zip(placed, fingerprints, in_base, strict=True):
+        notes = (
+            its_pairs.get(n, name_of_new(fingerprint))
+            for n, fingerprint in enumerate(its_fingerprints)
+        )
         names = [_name_of_topic(p) if p.piece.block.is_topic else next(notes) for p in side]
         sides.append(dict(zip(_numbered(names), side, strict=True)))
     return sides

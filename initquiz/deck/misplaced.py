@@ -1,4 +1,4 @@
-"""The slips of the pen that would show an answer as part of the question."""
+"""The misplaced lines that would show an answer as part of the question."""
 
 from initquiz.deck.lines import Line
 from initquiz.deck.lists import NUMBERED, TASK, last_list
@@ -8,7 +8,9 @@ from initquiz.language import tr
 _NO_TEXT = ("blank", "rule", "quiz")
 
 
-def slips(body: list[Line], file: str, kind: str | None, *, has_quote: bool) -> list[Problem]:
+def misplaced_lines(
+    body: list[Line], file: str, kind: str | None, *, has_quote: bool
+) -> list[Problem]:
     """The errors in `body`, which is a note without its closing quote."""
     problems = []
     quote: Line | None = None
@@ -42,7 +44,7 @@ def _holds_answers(line: Line, kind: str | None) -> bool:
     return line.kind == "quiz" or (line.kind == "item" and bool(marker.match(line.text)))
 
 
-def option_slips(before: list[Line], among: list[Line], file: str) -> list[Problem]:
+def option_problems(before: list[Line], among: list[Line], file: str) -> list[Problem]:
     """The faults of a list of options, given its lines and those before it."""
     problems = []
     if earlier := last_list(before, TASK).items:

@@ -7,7 +7,7 @@ from initquiz.deck import lists
 from initquiz.deck.blocks import Block
 from initquiz.deck.inline import find_gaps
 from initquiz.deck.lines import Line, heading_and_lines, joined
-from initquiz.deck.misplaced import after_fence, option_slips, slips, stray_text
+from initquiz.deck.misplaced import after_fence, misplaced_lines, option_problems, stray_text
 from initquiz.deck.model import FenceLine, Note, Topic
 from initquiz.deck.settings import NOTE_KEYS, read_settings
 from initquiz.errors import Place, Problem
@@ -72,13 +72,13 @@ def _parse(
         fields["kind"] = original.kind
     fence = _fence(lines, place.file, problems)
     body, quote = _split_off_quote([line for line in lines if line.kind != "comment"])
-    if slipped := slips(body, place.file, fields.get("kind"), has_quote=bool(quote)):
-        problems += slipped
+    if misplaced := misplaced_lines(body, place.file, fields.get("kind"), has_quote=bool(quote)):
+        problems += misplaced
         if any(line.kind == "unclosed" for line in body):
             return None
     prose = [line for line in body if line.kind != "quiz"]
     before, after = _take_answers(prose, fields, place, problems)
-    if not slipped:
+    if not misplaced:
         problems += stray_text(after, place.file)
         if len(before) == len(prose) and fields.get("kind") != "cloze":
             problems += stray_text(after_fence(heading, body, has_quote=bool(quote)), place.file)
@@ -155,7 +155,7 @@ def _take_answers(
         fields["options"] = options = tuple(map(lists.option_of, items))
         fields.setdefault("kind", "multi" if sum(o.right for o in options) > 1 else "choice")
         among = body[len(before) : len(body) - len(after)]
-        problems += option_slips(before, among, place.file)
+        problems += option_problems(before, among, place.file)
     else:
         return body, []
     return before, after

@@ -57,7 +57,7 @@ def _with_true_zeros(wave: Callable[[float], float]) -> Callable[[float], float]
     return lambda x: 0.0 if abs(y := wave(x)) < min(binary_noise(x), 1e-12) else y
 
 
-def _settled(value: float) -> float:
+def _snapped_to_whole(value: float) -> float:
     """So that floor(0.3/0.1) is 3."""
     return round(value) if _equal(value, round(value)) else value
 
@@ -104,8 +104,8 @@ SCALAR_FUNCTIONS: Mapping[str, Callable[..., float]] = {
     "sign": lambda x: (x > 0) - (x < 0),
     "min": lambda *values: min(values),
     "max": lambda *values: max(values),
-    "floor": lambda x: math.floor(_settled(x)),
-    "ceil": lambda x: math.ceil(_settled(x)),
+    "floor": lambda x: math.floor(_snapped_to_whole(x)),
+    "ceil": lambda x: math.ceil(_snapped_to_whole(x)),
     "round": _round,
     "mod": operator.mod,
     "gcd": lambda *values: math.gcd(*map(_whole, values)),

@@ -41,7 +41,7 @@ class Past(NamedTuple):
     happenings: Callable[[], Iterable[Happening]]  # Late, so that a long log is never all held.
 
 
-class Entry(NamedTuple):
+class SourceEntry(NamedTuple):
     """One note, row or question of the source. It may take several notes to say it.
 
     A note's id that starts with twelve hexadecimal digits is taken to be unique in the world.
@@ -57,7 +57,7 @@ class Entry(NamedTuple):
 class Source:
     """An opened file. Its other fields may fill up while `entries` is read."""
 
-    entries: Iterable[Entry]
+    entries: Iterable[SourceEntry]
     title: str = ""
     size: int = 0  # About how many entries there are.
     skipped: list[Loss] = field(default_factory=list)  # Whole entries, which are not in `entries`.

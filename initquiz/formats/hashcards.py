@@ -14,7 +14,7 @@ from initquiz.deck.files import file_inside
 from initquiz.deck.inline import masked
 from initquiz.deck.model import Note
 from initquiz.errors import UserError
-from initquiz.formats.format import Entry, Format, Loss, ReadOptions, Source
+from initquiz.formats.format import Format, Loss, ReadOptions, Source, SourceEntry
 from initquiz.formats.macros import Macros, expanded, read_macros
 from initquiz.formats.markdown_files import (
     MarkdownFile,
@@ -169,13 +169,13 @@ def _lines(text: str) -> Iterator[tuple[str, bool]]:
     return ((line, index in in_code) for index, line in enumerate(text.split("\n")))
 
 
-def _entries(cards: list[_Card], file: _File, source: Source) -> Iterator[Entry]:
+def _entries(cards: list[_Card], file: _File, source: Source) -> Iterator[SourceEntry]:
     for card in cards:
         where = file.markdown.place(card.line)
         sides = (expanded("\n".join(s).strip(), file.macros) for s in (card.front, card.back or []))
         front, back = (with_media(side, file.locate, file.root, source, where) for side in sides)
         try:
-            yield Entry(where, [_note(card.marker, front, back)._replace(topic=file.topic)])
+            yield SourceEntry(where, [_note(card.marker, front, back)._replace(topic=file.topic)])
         except UserError as error:
             source.skipped.append(Loss(where, str(error)))
 

@@ -20,7 +20,7 @@ class Series(NamedTuple):
     bin_width: float = 0.0
 
 
-class Mark(NamedTuple):
+class Marker(NamedTuple):
     """A named place on a histogram's axis."""
 
     label: str
@@ -35,7 +35,7 @@ class Chart(NamedTuple):
     log: bool = False
     # One name for each bar, where bars are not numbered.
     names: tuple[str, ...] = ()
-    marks: tuple[Mark, ...] = ()
+    marks: tuple[Marker, ...] = ()
     # What the picture cannot show, such as an overflow.
     caption: str = ""
     # The index of the one series that is drawn when two answers are compared.

@@ -78,7 +78,7 @@ class Experiment:
             given[argument.name] = argument.parse(text)
         return given
 
-    def settle(self, given: Settings) -> dict[str, Setting]:
+    def complete(self, given: Settings) -> dict[str, Setting]:
         """Every argument's value, checked alone and in combination."""
         settings = self._with_defaults({k: self.argument(k).check(v) for k, v in given.items()})
         for argument, other in permutations(self._in_force(settings), 2):
@@ -93,7 +93,7 @@ class Experiment:
         return settings
 
     def run(self, given: Settings | None = None, seed: int = 0) -> Result:
-        settings = self.settle(given or {})
+        settings = self.complete(given or {})
         with calm_numpy():
             result = self.report(seed % 2**32, **settings)
         # numpy's own numbers become plain ones, which json can write.

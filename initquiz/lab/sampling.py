@@ -91,7 +91,7 @@ def _chart(samples: Samples, call: Node, values: Mapping[str, float], seed: int)
             return PLOTS[call.function](call, workspace)
         experiment = _experiment(call)
         given = {name: _setting(experiment, name, node, workspace) for name, node in call.keywords}
-    workspace.budget.spend(experiment.work(experiment.settle(given)))
+    workspace.budget.spend(experiment.work(experiment.complete(given)))
     return experiment.run(given, seed_for(seed, "")).chart
 
 

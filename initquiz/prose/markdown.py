@@ -33,7 +33,7 @@ def parse(markdown: str) -> list[Token]:
         # Past its limit, markdown-it drops text without a word.
         if all(token.level < MAX_NESTING - 1 for token in tokens):
             for token in tokens:
-                _settle(token.children or [])
+                _tidy(token.children or [])
             return tokens
     return [Token("code_block", "code", 0, content=source, block=True)]
 
@@ -152,7 +152,7 @@ def _beside_cjk(rule: _InlineRule) -> _InlineRule:
     return relaxed
 
 
-def _settle(tokens: list[Token]) -> None:
+def _tidy(tokens: list[Token]) -> None:
     _pair_tags(tokens)
     for index, token in enumerate(tokens):
         if token.type == "softbreak":

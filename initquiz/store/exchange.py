@@ -36,7 +36,7 @@ class Bookmark:
     version: str = __version__  # A later release may understand lines that this one skipped.
 
 
-class Reading:
+class EventReader:
     """Reads a file from `bookmark` on, and moves that once it has come to the end."""
 
     def __init__(self, file: Path, bookmark: Bookmark) -> None:

@@ -24,7 +24,7 @@ def measured(question: Question) -> float | None:
         return None
     from initquiz.lab.sampling import measure
 
-    with _blaming(rule):
+    with _errors_at(rule):
         return measure(_samples(question), rule.node, question.values, question.seed)
 
 
@@ -34,7 +34,7 @@ def demo_chart(question: Question, yours: float | None = None) -> Chart | None:
         return None
     from initquiz.lab.sampling import demo
 
-    with _blaming(rule):
+    with _errors_at(rule):
         chart = demo(_samples(question), rule.node, question.values, question.seed, yours=yours)
     return _with_translated_names(chart, question.card)
 
@@ -45,7 +45,7 @@ def lab_settings(question: Question) -> tuple[str, dict[str, Any]] | None:
         return None
     from initquiz.lab.sampling import demo_settings
 
-    with _blaming(rule):
+    with _errors_at(rule):
         return demo_settings(rule.node, question.values, _samples(question), question.seed)
 
 
@@ -63,7 +63,7 @@ def _samples(question: Question) -> list[tuple[str, Node]]:
 
 
 @contextmanager
-def _blaming(rule: Rule) -> Iterator[None]:
+def _errors_at(rule: Rule) -> Iterator[None]:
     try:
         yield
     except ExpressionError as error:

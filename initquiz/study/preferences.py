@@ -97,10 +97,10 @@ def change(library: Library, preference: Preference, value: Value) -> None:
     if value != preference.value(library):
         library.commit([setting(preference.field, value)])
     if preference.field == "language":
-        speak(library)
+        use_language(library)
 
 
-def speak(library: Library | None, chosen: str | None = None) -> None:
+def use_language(library: Library | None, chosen: str | None = None) -> None:
     """Use the chosen language, else the saved one, else the system's."""
     saved = library.settings.language if library else None
     set_language(chosen or (saved if saved and saved in LANGUAGES else system_language()))

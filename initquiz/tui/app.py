@@ -20,7 +20,7 @@ from initquiz.study.library import Library
 from initquiz.tui.keys import as_latin
 from initquiz.tui.screens.base import BaseScreen, OrderlyScreen
 from initquiz.tui.theme import THEMES
-from initquiz.tui.widgets.line_input import Field
+from initquiz.tui.widgets.line_input import LineInput
 
 # A key, pasted text, or the name of an action that was chosen in the palette.
 _Input = events.Key | events.Paste | str
@@ -186,7 +186,7 @@ class App(app.App[None], inherit_bindings=False):
         if isinstance(event, str):
             await self.run_action(event, self.screen)
             return
-        if isinstance(self.focused, Field) and self.focused.takes(event):
+        if isinstance(self.focused, LineInput) and self.focused.takes(event):
             return
         if isinstance(event, events.Key):
             active = self.screen.active_bindings.get(as_latin(event).key)

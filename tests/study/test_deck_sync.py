@@ -543,7 +543,7 @@ def test_whether_a_card_is_the_same_is_asked_on_one_machine_only(pair, shared):
     sync_all(shared, laptop, desktop)
     assert len(links.doubts(desktop.library)) == 1
 
-    links.settle(laptop.library, links.doubts(laptop.library)[0], same=True)
+    links.decide(laptop.library, links.doubts(laptop.library)[0], same=True)
     sync_all(shared, laptop, desktop)
 
     assert links.doubts(desktop.library) == []

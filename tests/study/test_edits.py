@@ -117,7 +117,7 @@ def test_a_doubtful_edit_is_asked_about_and_never_guessed(learner, before, after
     assert not any(reviews(learner))
 
     (doubt,) = links.doubts(learner.library)
-    links.settle(learner.library, doubt, same=True)
+    links.decide(learner.library, doubt, same=True)
 
     assert sum(reviews(learner)) == doubt.reviews == 3
     assert links.doubts(learner.library) == []
@@ -127,11 +127,11 @@ def test_history_that_was_declined_can_still_be_linked_later(learner):
     studied(learner, PERU)
     learner.write_deck("## Where does Peru's president live?\n> In Lima\n")
     (listed,) = Browser(learner.library, learner.shelf()).listing(filter_of(""))
-    links.settle(learner.library, links.doubts(learner.library)[0], same=False)
+    links.decide(learner.library, links.doubts(learner.library)[0], same=False)
     assert links.doubts(learner.library) == []
 
     (offer,) = links.links_for(learner.library, listed.card)
-    links.settle(learner.library, offer, same=True)
+    links.decide(learner.library, offer, same=True)
 
     assert reviews(learner) == [3]
 
@@ -195,7 +195,7 @@ def test_a_doubt_follows_its_new_card_through_a_second_edit(learner):
         learner.shelf()
 
     (link,) = links.doubts(learner.library)
-    links.settle(learner.library, link, same=True)
+    links.decide(learner.library, link, same=True)
 
     assert reviews(learner) == [3]
 

@@ -1,6 +1,6 @@
 import asyncio
 
-from initquiz.study.authoring.preview import Draft
+from initquiz.study.authoring.preview import WatchedDeck
 from initquiz.tui.screens.preview import PreviewScreen
 from tests.decks import BY_KIND, HE_STD, numbered
 from tests.tui.driver import running
@@ -8,7 +8,7 @@ from tests.tui.driver import running
 
 def previewing(learner, text):
     deck = learner.write_deck(text)
-    return running(learner.library, lambda: PreviewScreen(Draft(deck)))
+    return running(learner.library, lambda: PreviewScreen(WatchedDeck(deck)))
 
 
 async def saved(app, learner, text, *, shows):

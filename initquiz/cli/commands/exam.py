@@ -7,7 +7,7 @@ from initquiz.cli import options
 from initquiz.cli.output import tell
 from initquiz.cli.session import chosen_decks, has_screen
 from initquiz.cli.studying import run_app, study_session, tell_troubles
-from initquiz.deck.identity import wording
+from initquiz.deck.identity import visible_text
 from initquiz.language import tr
 from initquiz.prose.spans import printable
 from initquiz.study.decks.shelf import Shelved
@@ -27,7 +27,7 @@ def _minutes(_ctx: click.Context, _: click.Parameter, minutes: float | None) -> 
 
 
 def _name(_ctx: click.Context, _: click.Parameter, name: str | None) -> str | None:
-    if name is not None and not 0 < len(name := wording(printable(name))) <= _LONGEST_NAME:
+    if name is not None and not 0 < len(name := visible_text(printable(name))) <= _LONGEST_NAME:
         raise click.BadParameter(f"a name has from 1 to {_LONGEST_NAME} characters.")
     return name
 

@@ -15,9 +15,9 @@ def command(deck: str) -> None:
         path = find_path(library, deck)
         if not has_screen():
             raise click.UsageError(tr("The preview needs a terminal. Use 'check' and 'show' here."))
-        from initquiz.study.authoring.preview import Draft
+        from initquiz.study.authoring.preview import WatchedDeck
         from initquiz.tui.app import App
         from initquiz.tui.screens.preview import PreviewScreen
 
-        draft = Draft(path)
+        draft = WatchedDeck(path)
         App(library, lambda: PreviewScreen(draft)).run_to_end()

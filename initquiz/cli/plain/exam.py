@@ -20,7 +20,7 @@ from initquiz.prose.terminal import plain
 from initquiz.study.decks.shelf import Shelved
 from initquiz.study.exam import exam_phrases
 from initquiz.study.exam.history import past_exams
-from initquiz.study.exam.marks import Mark, Result
+from initquiz.study.exam.scoring import ExamResult, ScoredItem
 from initquiz.study.exam.sitting import Sitting, Unfinished
 from initquiz.study.library import Library
 
@@ -39,8 +39,8 @@ def run_exam(library: Library, shelf: Sequence[Shelved], exam: Unfinished) -> No
     if had_terminal and not _has_terminal():
         return  # The input ended because the window was closed, and not to submit.
     result = sitting.submit()
-    for number, mark in enumerate(result.marks, 1):
-        _print_mark(mark, f"{number}/{len(result.marks)}")
+    for number, scored in enumerate(result.items, 1):
+        _print_scored(scored, f"{number}/{len(result.items)}")
     _print_summary(library, result)
     if sitting.save_to:
         tell(tr("Your result is in {path}.", path=sitting.save_to))
@@ -107,17 +107,17 @@ def _ticking(sitting: Sitting) -> Iterator[None]:
         thread.join()
 
 
-def _print_mark(mark: Mark, number: str) -> None:
-    say(f"\n[{number}] {plain(mark.topic)} · {exam_phrases.fraction(mark.score)}")
-    print_question(mark.question)
-    if mark.response:
-        print_verdict(mark.question, mark.verdict)
+def _print_scored(scored: ScoredItem, number: str) -> None:
+    say(f"\n[{number}] {plain(scored.topic)} · {exam_phrases.fraction(scored.score)}")
+    print_question(scored.question)
+    if scored.response:
+        print_verdict(scored.question, scored.verdict)
     else:
         say(f"✗ {tr('No answer')}")
-    print_solution(mark.question, measured_or_told(mark.question))
+    print_solution(scored.question, measured_or_told(scored.question))
 
 
-def _print_summary(library: Library, result: Result) -> None:
+def _print_summary(library: Library, result: ExamResult) -> None:
     say()
     if result.timed_out:
         say(tr("Time is up."))

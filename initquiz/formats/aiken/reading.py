@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from initquiz.errors import Place
 from initquiz.formats.bank.question import (
     FULL,
-    Answer,
+    BankAnswer,
     BankQuestion,
     Prose,
     place_of,
@@ -52,7 +52,7 @@ def read_questions(text: str, file: str, losses: list[Loss]) -> Iterator[BankQue
 def _question(stem: str, options: list[str], keys: set[int]) -> BankQuestion:
     share = FULL / len(keys)
     answers = (
-        Answer(Prose(option, "plain"), share if place in keys else -share)
+        BankAnswer(Prose(option, "plain"), share if place in keys else -share)
         for place, option in enumerate(options)
     )
     return BankQuestion("multichoice", Prose(stem, "plain"), tuple(answers), single=len(keys) == 1)

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from initquiz.formats.anki.collection import Template
-from initquiz.formats.anki.templates import Side, Slot, without_hidden
+from initquiz.formats.anki.templates import FieldTag, Side, without_hidden
 from initquiz.formats.html.clozes import ToMarkdown, has_clozes, without_clozes
 from initquiz.formats.html.markup import trimmed
 
@@ -23,7 +23,7 @@ class Face(NamedTuple):
     accents_count: bool  # In what is typed.
 
 
-class Layout:
+class PreparedTemplate:
     """A template, ready to be filled many times."""
 
     def __init__(self, template: Template, to_markdown: ToMarkdown) -> None:
@@ -42,7 +42,7 @@ class Layout:
     def face(self, fields: Mapping[str, str]) -> Face:
         hints, typed = [], []
 
-        def on_front(slot: Slot, html: str) -> str:
+        def on_front(slot: FieldTag, html: str) -> str:
             if "type" in slot.filters:
                 typed.append(slot)
             elif "hint" in slot.filters:
@@ -62,12 +62,12 @@ class Layout:
         )
 
     def _answer(self, fields: Mapping[str, str]) -> str:
-        def beside_the_question(slot: Slot, html: str) -> str:
+        def beside_the_question(slot: FieldTag, html: str) -> str:
             if "type" in slot.filters or (slot.field in self.clozed and has_clozes(html)):
                 return _GAP_IN_THE_FLOW
             return without_clozes(html) if _is_cloze(slot) else html
 
-        def repeatable(slot: Slot, html: str) -> str:
+        def repeatable(slot: FieldTag, html: str) -> str:
             return beside_the_question(slot, html) if slot.field in self._shown_again else ""
 
         above, _, below = self._back.render(fields, beside_the_question).rpartition(_DIVIDE)
@@ -98,5 +98,5 @@ def without(markdown: str, seen: str) -> str:
     return trimmed("\n\n".join(paragraphs))
 
 
-def _is_cloze(slot: Slot) -> bool:
+def _is_cloze(slot: FieldTag) -> bool:
     return "cloze" in slot.filters

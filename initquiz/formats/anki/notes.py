@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from initquiz.deck.model import FenceLine, Note
 from initquiz.formats.anki.collection import NoteType
-from initquiz.formats.anki.faces import Face, Layout, joined, without
+from initquiz.formats.anki.faces import Face, PreparedTemplate, joined, without
 from initquiz.formats.anki.note_types import PLAIN_ID
 from initquiz.formats.anki.templates import is_filled
 from initquiz.formats.anki.typed import spellings
@@ -29,7 +29,9 @@ class Converter:
     def __init__(self, note_type: NoteType, to_markdown: ToMarkdown) -> None:
         self.note_type = note_type
         self._markdown = to_markdown
-        self._layouts = [Layout(template, to_markdown) for template in note_type.templates]
+        self._layouts = [
+            PreparedTemplate(template, to_markdown) for template in note_type.templates
+        ]
         used = {name for layout in self._layouts for name in layout.used}
         self.most_uses = max((layout.most_uses for layout in self._layouts), default=1)
         self.unused = [name for name in note_type.fields if name not in used]
@@ -55,7 +57,7 @@ class Converter:
             {ordinal: (index, "") for index, ordinal in enumerate(notes)},
         )
 
-    def _plain(self, layout: Layout, fields: Mapping[str, str], base: Note) -> Note:
+    def _plain(self, layout: PreparedTemplate, fields: Mapping[str, str], base: Note) -> Note:
         if not any(slot.field in fields for slot in layout.front.slots):
             return _from_fields_alone(map(self._markdown, fields.values()), base)
         face = layout.face(fields)

@@ -16,7 +16,7 @@ from initquiz.formats.anki.notes import Converter
 from initquiz.formats.anki.opening import Container, opened
 from initquiz.formats.anki.package import refusing_damage
 from initquiz.formats.anki.templates import is_filled
-from initquiz.formats.format import Entry, Happening, Loss, Past, ReadOptions, Source
+from initquiz.formats.format import Happening, Loss, Past, ReadOptions, Source, SourceEntry
 from initquiz.formats.html.clozes import without_clozes
 from initquiz.formats.html.latex import preamble_macros, with_latex_as_html
 from initquiz.formats.html.markup import markdown_from_html, plain_text
@@ -94,7 +94,7 @@ class _Reader:
         cards = self._cards[note_id]
         return self._topics[cards[0].deck] if cards else ""
 
-    def _entries(self) -> Iterator[Entry]:
+    def _entries(self) -> Iterator[SourceEntry]:
         def order(note_id: int) -> tuple[str, int, int]:
             # Anki brings new cards up by their position, and we by their place in the deck.
             positions = [card.due if card.is_new else 0 for card in self._cards[note_id]]
@@ -106,7 +106,7 @@ class _Reader:
                     yield entry
         self._report_leftovers()
 
-    def _entry(self, note_id: int, note: AnkiNote) -> Entry | None:
+    def _entry(self, note_id: int, note: AnkiNote) -> SourceEntry | None:
         cards = {card.ordinal: card for card in self._cards[note_id]}
         values = lift_images(note.fields, self.source.media).split("\x1f")
         start = plain_text(without_clozes(values[0][:1000]))[:40]
@@ -132,7 +132,7 @@ class _Reader:
             for ordinal, (index, part) in places.items()
             if cards[ordinal].id in self._logged or not history.is_untouched(cards[ordinal])
         ]
-        return Entry(where, notes, pasts)
+        return SourceEntry(where, notes, pasts)
 
     def _obstacle(self, note: AnkiNote, length: int, *, has_cards: bool) -> str:
         if "::image-occlusion:" in note.fields:

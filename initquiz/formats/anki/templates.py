@@ -16,7 +16,7 @@ _FIXED_LINK = re.compile(r"<a\s[^<>]*>(?>[^<{]|<(?!/?a[\s>])[^<>]*>)*+</a>", re.
 _HIDING = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 
 
-class Slot(NamedTuple):
+class FieldTag(NamedTuple):
     """Where a field goes."""
 
     field: str
@@ -25,7 +25,7 @@ class Slot(NamedTuple):
 
 class _Step(NamedTuple):
     conditions: tuple[tuple[str, bool], ...]  # Fields, and whether each must be filled.
-    content: str | Slot
+    content: str | FieldTag
 
 
 class Side:
@@ -48,16 +48,16 @@ class Side:
                 conditions = conditions[:-1]
             else:
                 *filters, field = map(str.strip, tag.split(":"))
-                self._steps.append(_Step(conditions, Slot(field, tuple(reversed(filters)))))
-        self.slots = [step.content for step in self._steps if isinstance(step.content, Slot)]
+                self._steps.append(_Step(conditions, FieldTag(field, tuple(reversed(filters)))))
+        self.slots = [step.content for step in self._steps if isinstance(step.content, FieldTag)]
 
-    def render(self, fields: Mapping[str, str], fill: Callable[[Slot, str], str]) -> str:
+    def render(self, fields: Mapping[str, str], fill: Callable[[FieldTag, str], str]) -> str:
         """`fill` is given each slot with its field's HTML, and says what stands there."""
         pieces = []
         for conditions, content in self._steps:
             if conditions and any(is_filled(fields.get(n, "")) != must for n, must in conditions):
                 continue
-            if isinstance(content, Slot):
+            if isinstance(content, FieldTag):
                 content = fill(content, _filtered(fields.get(content.field, ""), content.filters))
             pieces.append(content)
         return "".join(pieces)

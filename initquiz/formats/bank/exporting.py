@@ -15,7 +15,7 @@ from initquiz.deck.model import Gap
 from initquiz.errors import ProblemError
 from initquiz.formats.bank.gaps import write_gap
 from initquiz.formats.bank.keys import key_and_margin, sample_of, written_numbers
-from initquiz.formats.bank.question import FULL, Answer, BankQuestion, Prose, Subquestion
+from initquiz.formats.bank.question import FULL, BankAnswer, BankQuestion, Prose, Subquestion
 from initquiz.formats.bank.rendering import is_plain, prose_of
 from initquiz.formats.bank.texts import one_line
 from initquiz.formats.bank.units import with_unit
@@ -146,7 +146,7 @@ class _Writer:
         shares = _shares(keys)
         penalty = -shares[0] if shape.many else 0.0
         answers = tuple(
-            Answer(
+            BankAnswer(
                 self._prose(option.text),
                 shares.pop() if option.right else penalty,
                 self._prose(_feedback(question, option)),
@@ -168,7 +168,7 @@ class _Writer:
             spare = [item for item in shape.items if item not in in_order]
             pairs = [*zip(shape.prompts, in_order, strict=True), *(("", item) for item in spare)]
         elif "ordering" in self._types:
-            steps = (Answer(self._prose(step), place) for place, step in enumerate(in_order, 1))
+            steps = (BankAnswer(self._prose(step), place) for place, step in enumerate(in_order, 1))
             return base._replace(type="ordering", answers=tuple(steps))
         else:
             self.lose(tr("Its steps are matched to their numbers, not put in order."))
@@ -190,9 +190,9 @@ class _Writer:
     ) -> BankQuestion:
         written = written_numbers(question.card.logic)
 
-        def answer(value: float, fraction: float, feedback: str) -> Answer:
+        def answer(value: float, fraction: float, feedback: str) -> BankAnswer:
             key, margin = key_and_margin(value, shape.tolerance, written)
-            return Answer(Prose(key), fraction, self._prose(feedback), margin)
+            return BankAnswer(Prose(key), fraction, self._prose(feedback), margin)
 
         traps = (answer(value, 0, _trap_feedback(question, name)) for name, value in shape.traps)
         answers = (answer(shape.value, FULL, ""), *traps)
@@ -245,7 +245,7 @@ def _as_variant(question: BankQuestion, number: int) -> BankQuestion:
 
 
 def _short_answer(base: BankQuestion, accepted: Iterable[str]) -> BankQuestion:
-    keys = (Answer(Prose(pattern, "plain"), FULL) for pattern in patterns(accepted))
+    keys = (BankAnswer(Prose(pattern, "plain"), FULL) for pattern in patterns(accepted))
     return base._replace(type="shortanswer", answers=tuple(keys))
 
 

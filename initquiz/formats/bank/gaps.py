@@ -9,13 +9,13 @@ from html import escape, unescape
 from initquiz.cards.kinds.cloze import MAX_GAPS
 from initquiz.deck.inline import find_gaps
 from initquiz.deck.model import Note
-from initquiz.formats.bank.draft import Draft
+from initquiz.formats.bank.note_builder import NoteBuilder
 from initquiz.formats.bank.numbers import numerical
 from initquiz.formats.bank.options import multiple_choice
 from initquiz.formats.bank.question import (
     ANYTHING,
     FULL,
-    Answer,
+    BankAnswer,
     BankQuestion,
     Prose,
     UnsupportedError,
@@ -52,20 +52,20 @@ _GRADED = {"numerical": numerical, "shortanswer": short_answer, "multichoice": m
 _Gap = tuple[str, str]  # Its answer and its hint, as HTML.
 
 
-def embedded_answers(draft: Draft) -> list[Note]:
-    gaps = list(EMBEDDED.finditer(draft.question.text.text))
+def embedded_answers(builder: NoteBuilder) -> list[Note]:
+    gaps = list(EMBEDDED.finditer(builder.question.text.text))
     if any(gap["number"] for gap in gaps):
-        return _graded_apart(draft, gaps)
+        return _graded_apart(builder, gaps)
     weights = [int(gap["weight"] or 1) for gap in gaps]
-    read = partial(_embedded_gap, draft, is_alone=len(weights) == 1)
-    return _notes(draft, EMBEDDED, read, sum(weights))
+    read = partial(_embedded_gap, builder, is_alone=len(weights) == 1)
+    return _notes(builder, EMBEDDED, read, sum(weights))
 
 
-def missing_words(draft: Draft) -> list[Note]:
-    choices = draft.question.answers
+def missing_words(builder: NoteBuilder) -> list[Note]:
+    choices = builder.question.answers
     groups: defaultdict[str, list[str]] = defaultdict(list)
     for choice in choices:
-        groups[choice.group].append(draft.html(choice.text))
+        groups[choice.group].append(builder.html(choice.text))
     offers = {group: _offer(options) for group, options in groups.items()}
     listed = [group for group, offer in offers.items() if len(offer) > _LONGEST_HINT]
 
@@ -73,10 +73,10 @@ def missing_words(draft: Draft) -> list[Note]:
         if not 0 < int(slot[1]) <= len(choices):
             raise UnsupportedError(tr("The gap {gap} has no answer.", gap=slot[0]))
         key = choices[int(slot[1]) - 1]
-        return draft.html(key.text), "" if key.group in listed else offers[key.group]
+        return builder.html(key.text), "" if key.group in listed else offers[key.group]
 
     items = "".join(f"<li>{option}</li>" for group in listed for option in _sorted(groups[group]))
-    return _notes(draft, _SLOT, gap, draft.question.points, items and f"<ul>{items}</ul>")
+    return _notes(builder, _SLOT, gap, builder.question.points, items and f"<ul>{items}</ul>")
 
 
 def write_gap(words: str, weight: int) -> str:
@@ -92,23 +92,25 @@ def _written(pattern: str) -> str:
     return re.sub(r"&amp;\Z", "&#38;", text)
 
 
-def _graded_apart(draft: Draft, gaps: Sequence[re.Match[str]]) -> list[Note]:
+def _graded_apart(builder: NoteBuilder, gaps: Sequence[re.Match[str]]) -> list[Note]:
     """A note for each gap, with the others blank: one result often gives away the next."""
     if len(gaps) > MAX_GAPS:
         raise UnsupportedError(tr("This note has more than {limit} gaps.", limit=MAX_GAPS))
-    stem = draft.question.text
+    stem = builder.question.text
     held = EMBEDDED.sub("\ufdea", stem.text.replace("\ufdea", ""))
-    texts = draft.html(stem._replace(text=held)).split("\ufdea")
+    texts = builder.html(stem._replace(text=held)).split("\ufdea")
     notes = []
     for number, gap in enumerate(gaps, 1):
         html = f"{_BLANK.join(texts[:number])}{_ASKED}{_BLANK.join(texts[number:])}"
-        question = _as_a_question(gap, draft.question._replace(text=Prose(html)), stem)
+        question = _as_a_question(gap, builder.question._replace(text=Prose(html)), stem)
         try:
-            notes += _GRADED[question.type](draft.part(question, number if len(gaps) > 1 else None))
+            notes += _GRADED[question.type](
+                builder.part(question, number if len(gaps) > 1 else None)
+            )
         except UnsupportedError as error:
             if number == len(gaps) and not notes:
                 raise
-            draft.lose(tr("Gap {number} is left out. {reason}", number=number, reason=error))
+            builder.lose(tr("Gap {number} is left out. {reason}", number=number, reason=error))
     return notes
 
 
@@ -131,7 +133,7 @@ def _as_a_question(gap: re.Match[str], whole: BankQuestion, stem: Prose) -> Bank
 
 
 def _notes(
-    draft: Draft,
+    builder: NoteBuilder,
     pattern: re.Pattern[str],
     read: Callable[[re.Match[str]], _Gap],
     points: float,
@@ -146,31 +148,31 @@ def _notes(
         gaps.append(f"{{{{c{len(gaps) + 1}::{answer}{'::' if hint else ''}{hint}}}}}")
         return f"\ufdea{len(gaps) - 1}\ufdeb"
 
-    stem = draft.question.text
-    html = draft.html(stem._replace(text=pattern.sub(held, stem.text.replace("\ufdea", ""))))
+    stem = builder.question.text
+    html = builder.html(stem._replace(text=pattern.sub(held, stem.text.replace("\ufdea", ""))))
     html = _HELD.sub(lambda match: gaps[int(match[1])], _OPENING.sub("{&#123;", html + footer))
     if not gaps:
         raise UnsupportedError(tr("It has no gap."))
     share = round(min(points / len(gaps), 1000), 2)  # Each gap is a card here.
-    notes = cloze_notes(html, draft.base()._replace(points=share if share > 0 else 1.0)).notes
-    return [_without_missing_images(draft, note) for note in notes]
+    notes = cloze_notes(html, builder.base()._replace(points=share if share > 0 else 1.0)).notes
+    return [_without_missing_images(builder, note) for note in notes]
 
 
-def _without_missing_images(draft: Draft, note: Note) -> Note:
-    question, quote = map(draft.without_missing_images, (note.question, note.quote))
+def _without_missing_images(builder: NoteBuilder, note: Note) -> Note:
+    question, quote = map(builder.without_missing_images, (note.question, note.quote))
     gaps = tuple(find_gaps(question)) if note.gaps else ()
     return note._replace(question=question, quote=quote, gaps=gaps)
 
 
-def _embedded_gap(draft: Draft, gap: re.Match[str], *, is_alone: bool) -> _Gap:
+def _embedded_gap(builder: NoteBuilder, gap: re.Match[str], *, is_alone: bool) -> _Gap:
     answers = _alternatives(gap)
-    _keep_feedback(draft, answers, is_alone=is_alone)
+    _keep_feedback(builder, answers, is_alone=is_alone)
     if gap["words"]:
         typed = list(map(_as_words, answers))
-        accepted = accepted_words(draft, typed, case_matters=bool(gap["case"]))
+        accepted = accepted_words(builder, typed, case_matters=bool(gap["case"]))
         return escape(" / ".join(accepted) or "…", quote=False), ""
-    files = draft.question.text.files
-    options = [draft.html(answer.text._replace(files=files)) for answer in answers]
+    files = builder.question.text.files
+    options = [builder.html(answer.text._replace(files=files)) for answer in answers]
     keys = [
         option
         for option, answer in zip(options, answers, strict=True)
@@ -181,36 +183,38 @@ def _embedded_gap(draft: Draft, gap: re.Match[str], *, is_alone: bool) -> _Gap:
     return (", " if gap["many"] else " / ").join(keys), _offer(options)
 
 
-def _keep_feedback(draft: Draft, answers: Sequence[Answer], *, is_alone: bool) -> None:
+def _keep_feedback(builder: NoteBuilder, answers: Sequence[BankAnswer], *, is_alone: bool) -> None:
     """The gaps of a note share one explanation, in which each would give the others away."""
     for answer in (answer for answer in answers if not is_blank(answer.feedback)):
         if not is_alone:
-            draft.lose(tr("You rate a gap yourself, so the feedback on its answers is left out."))
+            builder.lose(tr("You rate a gap yourself, so the feedback on its answers is left out."))
         elif answer.text.text == ANYTHING:
-            draft.remark(tr("Any other answer"), answer.feedback)
+            builder.remark(tr("Any other answer"), answer.feedback)
         else:
-            draft.remark(one_line(draft.markdown(answer.text)), answer.feedback)
+            builder.remark(one_line(builder.markdown(answer.text)), answer.feedback)
 
 
-def _alternatives(gap: re.Match[str]) -> list[Answer]:
+def _alternatives(gap: re.Match[str]) -> list[BankAnswer]:
     texts = re.split(r"(?<!\\)~", gap["alternatives"])
     refuse_too_many(texts)
     return [answer for text in texts if not is_blank((answer := _alternative(text)).text)]
 
 
-def _alternative(text: str) -> Answer:
+def _alternative(text: str) -> BankAnswer:
     parts = _ALTERNATIVE.fullmatch(re.sub(r"\\([}~])", r"\1", text))
     assert parts is not None
     fraction = FULL if parts["full"] else float(read_number(parts["fraction"] or "0"))
     words = parts["text"].replace("\\#", "#").strip()
-    return Answer(Prose(words, "moodle"), fraction, Prose(parts["feedback"].replace("\\#", "#")))
+    return BankAnswer(
+        Prose(words, "moodle"), fraction, Prose(parts["feedback"].replace("\\#", "#"))
+    )
 
 
-def _as_words(answer: Answer) -> Answer:
+def _as_words(answer: BankAnswer) -> BankAnswer:
     return answer._replace(text=Prose(unescape(answer.text.text), "plain"))
 
 
-def _with_tolerance(answer: Answer) -> Answer:
+def _with_tolerance(answer: BankAnswer) -> BankAnswer:
     value, _, tolerance = plain_text(answer.text.text).partition(":")
     return answer._replace(text=Prose(value), tolerance=tolerance)
 

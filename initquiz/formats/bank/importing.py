@@ -6,14 +6,14 @@ from itertools import takewhile
 from initquiz.deck.model import Note
 from initquiz.errors import UserError
 from initquiz.formats.bank import gaps, numbers, options, words
-from initquiz.formats.bank.draft import Draft
 from initquiz.formats.bank.ids import note_ids
+from initquiz.formats.bank.note_builder import NoteBuilder
 from initquiz.formats.bank.question import BankQuestion, UnsupportedError, refuse_too_many
 from initquiz.formats.bank.units import without_unit_line
-from initquiz.formats.format import Entry, Loss, Source
+from initquiz.formats.format import Loss, Source, SourceEntry
 from initquiz.language import tr
 
-_CONVERTERS: dict[str, Callable[[Draft], list[Note]]] = {
+_CONVERTERS: dict[str, Callable[[NoteBuilder], list[Note]]] = {
     "multichoice": options.multiple_choice,
     "calculatedmulti": options.multiple_choice,
     "truefalse": options.true_or_false,
@@ -36,7 +36,7 @@ def source_of(found: Sequence[BankQuestion | Loss]) -> Source:
     shared = _shared_category(questions)
     source = Source((), size=len(found))
 
-    def entries() -> Iterator[Entry]:
+    def entries() -> Iterator[SourceEntry]:
         ids = iter(note_ids(questions))
         for question in found:
             if isinstance(question, Loss):
@@ -44,27 +44,27 @@ def source_of(found: Sequence[BankQuestion | Loss]) -> Source:
                 continue
             try:
                 topic = " / ".join(question.category[shared:])
-                draft = Draft(without_unit_line(question), next(ids), topic)
-                notes = _notes(draft)
+                builder = NoteBuilder(without_unit_line(question), next(ids), topic)
+                notes = _notes(builder)
             except UserError as error:
                 source.skipped.append(Loss(question.where, str(error)))
                 continue
-            source.losses += [Loss(question.where, reason) for reason in draft.losses]
-            source.media |= draft.media
-            yield Entry(question.where, notes)
+            source.losses += [Loss(question.where, reason) for reason in builder.losses]
+            source.media |= builder.media
+            yield SourceEntry(question.where, notes)
 
     source.entries = entries()
     return source
 
 
-def _notes(draft: Draft) -> list[Note]:
-    question = draft.question
+def _notes(builder: NoteBuilder) -> list[Note]:
+    question = builder.question
     if question.type == "description":
         raise UnsupportedError(tr("A description asks nothing."))
     if question.type not in _CONVERTERS:
         raise UnsupportedError(tr("The type '{type}' is not supported.", type=question.type))
     refuse_too_many(question.answers or question.subquestions)
-    return _CONVERTERS[question.type](draft)
+    return _CONVERTERS[question.type](builder)
 
 
 def _shared_category(questions: Sequence[BankQuestion]) -> int:

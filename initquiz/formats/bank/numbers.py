@@ -11,9 +11,15 @@ from initquiz.deck.model import FenceLine, Note, Trap
 from initquiz.expr.evaluate import evaluate
 from initquiz.expr.spelling import exact, rounded, spell
 from initquiz.expr.tree import Node, Number
-from initquiz.formats.bank.draft import Draft
 from initquiz.formats.bank.ids import slug
-from initquiz.formats.bank.question import ANYTHING, Answer, Prose, UnsupportedError, read_number
+from initquiz.formats.bank.note_builder import NoteBuilder
+from initquiz.formats.bank.question import (
+    ANYTHING,
+    BankAnswer,
+    Prose,
+    UnsupportedError,
+    read_number,
+)
 from initquiz.formats.bank.texts import is_blank, one_line
 from initquiz.formats.bank.variables import Row, value_at
 from initquiz.language import tr
@@ -25,7 +31,7 @@ _MAX_TRAPS = 20
 class Target(NamedTuple):
     """An answer, with the numbers that match it."""
 
-    answer: Answer
+    answer: BankAnswer
     node: Node
     tolerance: Tolerance
 
@@ -60,31 +66,31 @@ class Target(NamedTuple):
         return exact(self.tolerance.amount)
 
 
-def numerical(draft: Draft) -> list[Note]:
-    answers = [answer for answer in draft.question.answers if answer.text.text.strip()]
-    targets = _targets(draft, answers)
+def numerical(builder: NoteBuilder) -> list[Note]:
+    answers = [answer for answer in builder.question.answers if answer.text.text.strip()]
+    targets = _targets(builder, answers)
     if len(roots := _exact_whole_keys(targets)) > 1:
-        return _any_of(draft, roots, targets)
-    key = _key(draft, targets)
-    key = _with_a_tolerance_that_works_at_zero(draft, key)
-    trapped = _trapped(draft, key, targets)
+        return _any_of(builder, roots, targets)
+    key = _key(builder, targets)
+    key = _with_a_tolerance_that_works_at_zero(builder, key)
+    trapped = _trapped(builder, key, targets)
     for target in targets:
         if target.answer is key.answer:
-            draft.remark(tr("If right"), target.answer.feedback)
+            builder.remark(tr("If right"), target.answer.feedback)
         elif target not in trapped:
-            draft.remark(target.shown, target.answer.feedback)
+            builder.remark(target.shown, target.answer.feedback)
     for answer in answers:
         if answer.text.text.strip() == ANYTHING:
-            draft.remark(tr("Any other answer"), answer.feedback)
-    traps = _traps(draft, trapped)
-    lines = [_key_line(key), *_unit_lines(draft)]
+            builder.remark(tr("Any other answer"), answer.feedback)
+    traps = _traps(builder, trapped)
+    lines = [_key_line(key), *_unit_lines(builder)]
     lines += [
         FenceLine("trap", t.name, spell(at.node)) for t, at in zip(traps, trapped, strict=True)
     ]
-    if key.tolerance.relative and not draft.variables.are_stored:
+    if key.tolerance.relative and not builder.variables.are_stored:
         lines.append(FenceLine("require", "", f"{ANSWER} != 0"))
-    note = draft.note("number")
-    _refuse_hidden_values(note.question, key, draft.variables.rows)
+    note = builder.note("number")
+    _refuse_hidden_values(note.question, key, builder.variables.rows)
     return [note._replace(fence=(*note.fence, *lines), traps=traps)]
 
 
@@ -96,13 +102,13 @@ def _exact_whole_keys(targets: Sequence[Target]) -> list[str]:
     return list(dict.fromkeys(spell(target.node) for target in right))
 
 
-def _any_of(draft: Draft, keys: Sequence[str], targets: Sequence[Target]) -> list[Note]:
+def _any_of(builder: NoteBuilder, keys: Sequence[str], targets: Sequence[Target]) -> list[Note]:
     """A number has one key, but a text may have several."""
-    draft.lose(tr("It has several right numbers, so what you type is compared as text."))
+    builder.lose(tr("It has several right numbers, so what you type is compared as text."))
     for target in targets:
-        draft.remark(target.shown, target.answer.feedback)
-    units = [unit.value for unit in _unit_lines(draft)]
-    note = draft.note("text")
+        builder.remark(target.shown, target.answer.feedback)
+    units = [unit.value for unit in _unit_lines(builder)]
+    note = builder.note("text")
     asked = [note.question, *(tr("Answer in {unit}.", unit=escape(unit)) for unit in units)]
     accepted = [f"{key}{decimals}" for decimals in ("", ".0") for key in keys]
     said = tr("Any of these is right: {values}.", values=", ".join(keys))
@@ -115,16 +121,16 @@ def _any_of(draft: Draft, keys: Sequence[str], targets: Sequence[Target]) -> lis
     ]
 
 
-def _targets(draft: Draft, answers: Sequence[Answer]) -> list[Target]:
+def _targets(builder: NoteBuilder, answers: Sequence[BankAnswer]) -> list[Target]:
     """The answers that can match. The first to match wins, so none does after a `*`."""
     targets = []
     for answer in answers:
         if answer.text.text.strip() == ANYTHING:
             if answer.fraction > 0:
-                draft.lose(tr("Moodle gives marks for any other number. Here it is wrong."))
+                builder.lose(tr("Moodle gives marks for any other number. Here it is wrong."))
             break
-        if draft.question.type.startswith("calculated"):
-            node = draft.variables.formula(answer.text.text)
+        if builder.question.type.startswith("calculated"):
+            node = builder.variables.formula(answer.text.text)
         else:
             node = Number(float(read_number(answer.text.text)))
         amount = abs(float(read_number(answer.tolerance or "0")))
@@ -133,9 +139,9 @@ def _targets(draft: Draft, answers: Sequence[Answer]) -> list[Target]:
     return targets
 
 
-def _key(draft: Draft, targets: Sequence[Target]) -> Target:
+def _key(builder: NoteBuilder, targets: Sequence[Target]) -> Target:
     """The right answer that takes in the others, if one does, else the first."""
-    rows = draft.variables.rows
+    rows = builder.variables.rows
     right = [target for target in targets if target.answer.is_right]
     if not right:
         raise UnsupportedError(tr("No answer is marked as right."))
@@ -144,28 +150,30 @@ def _key(draft: Draft, targets: Sequence[Target]) -> Target:
         key = target if target.covers(key, rows) else key
     for target in right:
         if target is not key and not key.covers(target, rows):
-            draft.lose(tr("{value} is right in Moodle, but wrong here.", value=spell(target.node)))
-            draft.remark(target.shown, Prose(tr("This is right too."), "plain"))
+            builder.lose(
+                tr("{value} is right in Moodle, but wrong here.", value=spell(target.node))
+            )
+            builder.remark(target.shown, Prose(tr("This is right too."), "plain"))
     for target in targets[: targets.index(key)]:
         if not target.answer.is_right and target.overlaps(key, rows):
-            draft.lose(
+            builder.lose(
                 tr("{value} is wrong in Moodle, but can be right here.", value=spell(target.node))
             )
     if any(target.answer.fraction > 0 and not target.answer.is_right for target in targets):
-        draft.lose(tr("An answer that earns part of the marks counts as wrong."))
+        builder.lose(tr("An answer that earns part of the marks counts as wrong."))
     if key.answer.tolerance_type == "geometric" and key.tolerance.amount:
-        draft.lose(tr("Its geometric tolerance is now relative, and takes slightly more."))
+        builder.lose(tr("Its geometric tolerance is now relative, and takes slightly more."))
     return key
 
 
-def _with_a_tolerance_that_works_at_zero(draft: Draft, key: Target) -> Target:
+def _with_a_tolerance_that_works_at_zero(builder: NoteBuilder, key: Target) -> Target:
     """A relative tolerance takes nothing but zero itself for zero."""
     if not key.tolerance.relative:
         return key
-    rows = [row for row in draft.variables.rows if value_at(key.node, row)]
+    rows = [row for row in builder.variables.rows if value_at(key.node, row)]
     if not rows:
         return key._replace(tolerance=Tolerance(0.0, relative=False))
-    draft.variables.keep(rows, tr("The variants whose answer is zero are left out."))
+    builder.variables.keep(rows, tr("The variants whose answer is zero are left out."))
     return key
 
 
@@ -177,15 +185,15 @@ def _refuse_hidden_values(question: str, key: Target, rows: Sequence[Row]) -> No
             raise UnsupportedError(tr("Its answer depends on a value that its text does not show."))
 
 
-def _trapped(draft: Draft, key: Target, targets: Sequence[Target]) -> list[Target]:
+def _trapped(builder: NoteBuilder, key: Target, targets: Sequence[Target]) -> list[Target]:
     """The wrong answers that make traps: those that leave at least half of the variants fair."""
     trapped: list[Target] = []
-    fair = draft.variables.rows
+    fair = builder.variables.rows
     for target in targets:
         if target.answer.is_right or is_blank(target.answer.feedback):
             continue
         rows = [row for row in fair if _stands_apart(target, [key, *trapped], row)]
-        if 2 * len(rows) >= len(draft.variables.rows) and len(trapped) < _MAX_TRAPS:
+        if 2 * len(rows) >= len(builder.variables.rows) and len(trapped) < _MAX_TRAPS:
             trapped.append(target)
             fair = rows
     return trapped
@@ -196,10 +204,10 @@ def _stands_apart(target: Target, others: Sequence[Target], row: Row) -> bool:
     return all(tolerance.tells_apart(value, evaluate(other.node, row)) for other in others)
 
 
-def _traps(draft: Draft, targets: Sequence[Target]) -> tuple[Trap, ...]:
+def _traps(builder: NoteBuilder, targets: Sequence[Target]) -> tuple[Trap, ...]:
     traps: dict[str, Trap] = {}
     for target in targets:
-        title, feedback = _titled(target, draft.markdown(target.answer.feedback))
+        title, feedback = _titled(target, builder.markdown(target.answer.feedback))
         name = slug(title if isinstance(target.node, Number) else f"not {spell(target.node)}")
         if not name or name == "hint" or name in traps:
             name = f"{name or 'mistake'}_{len(traps) + 1}"
@@ -228,12 +236,12 @@ def _key_line(key: Target) -> FenceLine:
     return FenceLine("number", "", f"{spell(key.node)} +- {key.margin}")
 
 
-def _unit_lines(draft: Draft) -> list[FenceLine]:
+def _unit_lines(builder: NoteBuilder) -> list[FenceLine]:
     """The unit in which the answer is given. Moodle divides a typed value by its multiplier."""
-    units = [unit for unit in draft.question.units if unit.name.strip()]
+    units = [unit for unit in builder.question.units if unit.name.strip()]
     own = next((unit for unit in units if unit.multiplier == 1), None)
     if others := ", ".join(one_line(unit.name) for unit in units if unit is not own):
-        draft.lose(tr("Answers in other units are not accepted: {names}.", names=others))
-    if own and draft.question.unit_is_graded:
-        draft.lose(tr("Moodle asks for the unit. Here it is shown, and optional."))
+        builder.lose(tr("Answers in other units are not accepted: {names}.", names=others))
+    if own and builder.question.unit_is_graded:
+        builder.lose(tr("Moodle asks for the unit. Here it is shown, and optional."))
     return [FenceLine("unit", "", one_line(own.name))] if own else []

@@ -27,7 +27,7 @@ class Prose(NamedTuple):
     files: Mapping[str, bytes] = {}  # By the path that follows @@PLUGINFILE@@/.
 
 
-class Answer(NamedTuple):
+class BankAnswer(NamedTuple):
     text: Prose
     fraction: float = 0.0
     feedback: Prose = Prose()
@@ -64,7 +64,7 @@ class Dataset(NamedTuple):
 class BankQuestion(NamedTuple):
     type: str  # As Moodle XML names it.
     text: Prose
-    answers: tuple[Answer, ...] = ()
+    answers: tuple[BankAnswer, ...] = ()
     where: str = ""
     name: str = ""
     id: str = ""

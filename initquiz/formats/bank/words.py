@@ -6,8 +6,8 @@ from fnmatch import fnmatchcase
 
 from initquiz.cards.kinds.text import TypedText
 from initquiz.deck.model import FenceLine, Note
-from initquiz.formats.bank.draft import Draft
-from initquiz.formats.bank.question import ANYTHING, Answer, UnsupportedError
+from initquiz.formats.bank.note_builder import NoteBuilder
+from initquiz.formats.bank.question import ANYTHING, BankAnswer, UnsupportedError
 from initquiz.formats.bank.texts import one_line
 from initquiz.language import tr
 from initquiz.prose.escaping import escape
@@ -18,33 +18,35 @@ _PRODUCT = re.compile(r"(?:\d|\)|\b\w) ?\* ?[\w(]|[\w)] ?\* ?(?:\d|\(|\w\b)")
 _ON_A_KEYBOARD = str.maketrans("‘’“”‐–−\xa0", "''\"\"--- ")
 
 
-def essay(draft: Draft) -> list[Note]:
-    note = draft.note("basic")
+def essay(builder: NoteBuilder) -> list[Note]:
+    note = builder.note("basic")
     if not note.quote:
         raise UnsupportedError(tr("This essay has no model answer or feedback to show."))
     return [note]
 
 
-def short_answer(draft: Draft) -> list[Note]:
-    answers = [answer for answer in draft.question.answers if answer.text.text.strip()]
-    accepted = accepted_words(draft, answers, case_matters=draft.question.case_matters)
+def short_answer(builder: NoteBuilder) -> list[Note]:
+    answers = [answer for answer in builder.question.answers if answer.text.text.strip()]
+    accepted = accepted_words(builder, answers, case_matters=builder.question.case_matters)
     for answer in answers:
         words = _words(answer)
-        draft.remark(escape(words) if words else tr("Any other answer"), answer.feedback)
+        builder.remark(escape(words) if words else tr("Any other answer"), answer.feedback)
     if not accepted:
-        draft.lose(tr("Moodle takes any answer, so you rate this card yourself."))
-        return essay(draft)
+        builder.lose(tr("Moodle takes any answer, so you rate this card yourself."))
+        return essay(builder)
     listed = " | ".join(words.replace("|", r"\|").replace("@{", r"\@{") for words in accepted)
     fence = (FenceLine("text", "", listed),)
-    return [draft.note("text")._replace(fence=fence, case_matters=draft.question.case_matters)]
+    return [builder.note("text")._replace(fence=fence, case_matters=builder.question.case_matters)]
 
 
-def accepted_words(draft: Draft, answers: Sequence[Answer], *, case_matters: bool) -> list[str]:
+def accepted_words(
+    builder: NoteBuilder, answers: Sequence[BankAnswer], *, case_matters: bool
+) -> list[str]:
     """What earns full marks, given that the first answer to match wins. Empty if anything does."""
     if not any(answer.is_right for answer in answers):
         raise UnsupportedError(tr("No answer is marked as right."))
     accepted: list[str] = []
-    refused: list[Answer] = []
+    refused: list[BankAnswer] = []
     for answer in answers:
         words = _words(answer)
         if not answer.is_right:
@@ -52,13 +54,15 @@ def accepted_words(draft: Draft, answers: Sequence[Answer], *, case_matters: boo
         elif not any(_matches(other, words, case_matters) for other in refused):
             accepted += _spellings(answer)
             if _WILDCARD.search(answer.text.text):
-                draft.lose(tr("The wildcard in '{text}' is left out.", text=answer.text.text[:40]))
+                builder.lose(
+                    tr("The wildcard in '{text}' is left out.", text=answer.text.text[:40])
+                )
     if not accepted:
         raise UnsupportedError(tr("No answer is marked as right."))
     # Here a straight quote is as good as a curly one anyway.
     twins = {typed for words in accepted if (typed := words.translate(_ON_A_KEYBOARD)) != words}
     accepted = [words for words in dict.fromkeys(accepted) if words and words not in twins]
-    _note_differences(draft, refused, TypedText(tuple(accepted), case_matters))
+    _note_differences(builder, refused, TypedText(tuple(accepted), case_matters))
     return accepted
 
 
@@ -68,21 +72,21 @@ def patterns(accepted: Iterable[str]) -> list[str]:
     return [words.replace(ANYTHING, r"\*") for words in dict.fromkeys(spellings)]
 
 
-def _note_differences(draft: Draft, refused: Sequence[Answer], ours: TypedText) -> None:
+def _note_differences(builder: NoteBuilder, refused: Sequence[BankAnswer], ours: TypedText) -> None:
     for answer in refused:
         words = _words(answer)
         if answer.fraction > 0:
-            draft.lose(tr("An answer that earns part of the marks counts as wrong."))
+            builder.lose(tr("An answer that earns part of the marks counts as wrong."))
         is_exact = words and not _WILDCARD.search(answer.text.text)
         if is_exact and ours.grade(words, exam=False).right:
-            draft.lose(tr("'{text}' is wrong in Moodle, but right here.", text=words[:40]))
+            builder.lose(tr("'{text}' is wrong in Moodle, but right here.", text=words[:40]))
 
 
-def _words(answer: Answer) -> str:
+def _words(answer: BankAnswer) -> str:
     return one_line(_WILDCARD.sub(" ", answer.text.text).replace(r"\*", "*"))
 
 
-def _spellings(answer: Answer) -> list[str]:
+def _spellings(answer: BankAnswer) -> list[str]:
     """A wildcard matches a star too, so the author of `2*x` never learns that it is one."""
     as_written = one_line(answer.text.text.replace(r"\*", "*"))
     if _PRODUCT.search(answer.text.text):
@@ -90,7 +94,7 @@ def _spellings(answer: Answer) -> list[str]:
     return [_words(answer)]
 
 
-def _matches(answer: Answer, words: str, case_matters: bool) -> bool:
+def _matches(answer: BankAnswer, words: str, case_matters: bool) -> bool:
     pieces = (piece.replace(r"\*", "*") for piece in _WILDCARD.split(one_line(answer.text.text)))
     pattern = "*".join(re.sub(r"[*?\[]", r"[\g<0>]", piece) for piece in pieces)
     if case_matters:

@@ -8,7 +8,7 @@ from initquiz.formats.bank.gaps import EMBEDDED
 from initquiz.formats.bank.question import (
     ANYTHING,
     FULL,
-    Answer,
+    BankAnswer,
     BankQuestion,
     Prose,
     Subquestion,
@@ -20,7 +20,7 @@ from initquiz.formats.bank.question import (
 )
 from initquiz.formats.bank.texts import one_line
 from initquiz.formats.format import Loss
-from initquiz.formats.gift.syntax import CATEGORY, Block, blocks, has_answers, unescape
+from initquiz.formats.gift.syntax import CATEGORY, Paragraph, blocks, has_answers, unescape
 from initquiz.language import tr
 
 _BLANK = "_____"
@@ -36,7 +36,7 @@ _ORDERING = re.compile(r">\s*[0-9]+[^\n]*\n")
 
 
 def read_questions(text: str, file: str) -> Iterator[BankQuestion | Loss]:
-    found: list[Block] = []
+    found: list[Paragraph] = []
     for block in blocks(text):
         found.append(block)
         refuse_a_larger_bank(len(found), Place(file, block.line))
@@ -54,7 +54,7 @@ def read_questions(text: str, file: str) -> Iterator[BankQuestion | Loss]:
             yield Loss(place_of(number, block.line), str(error))
 
 
-def _refuse_damage(found: list[Block], file: str) -> None:
+def _refuse_damage(found: list[Paragraph], file: str) -> None:
     if found and "{" in (last := found[-1].text) and "}" not in last:
         raise ProblemError(
             Place(file, found[-1].line),
@@ -69,7 +69,7 @@ def _refuse_damage(found: list[Block], file: str) -> None:
         )
 
 
-def _question(block: Block) -> BankQuestion:
+def _question(block: Paragraph) -> BankQuestion:
     title = _TITLE.match(block.text)
     question = _without_title(block.text[title.end() :] if title else block.text)
     labels = [
@@ -110,7 +110,9 @@ def _with_answers(stem: Prose, text: str) -> BankQuestion:
     if not text:
         return BankQuestion("essay", stem)
     if settings := _ORDERING.match(text):
-        steps = (Answer(_prose(line, stem.markup)) for line in text[settings.end() :].split("\n"))
+        steps = (
+            BankAnswer(_prose(line, stem.markup)) for line in text[settings.end() :].split("\n")
+        )
         return BankQuestion("ordering", stem, tuple(steps))
     if text.startswith("#"):
         return BankQuestion("numerical", stem, _numbers(text[1:], stem.markup))
@@ -143,23 +145,25 @@ def _pair(text: str, markup: str) -> Subquestion:
     return Subquestion(_prose(prompt, markup), Prose(unescape(answer).strip(), "moodle"))
 
 
-def _truths(truth: bool, feedback: list[str], markup: str) -> tuple[Answer, ...]:
+def _truths(truth: bool, feedback: list[str], markup: str) -> tuple[BankAnswer, ...]:
     if_wrong, if_right = (_prose(text, markup) for text in [*feedback, "", ""][:2])
     return tuple(
-        Answer(Prose(word), FULL, if_right) if value == truth else Answer(Prose(word), 0, if_wrong)
+        BankAnswer(Prose(word), FULL, if_right)
+        if value == truth
+        else BankAnswer(Prose(word), 0, if_wrong)
         for word, value in (("true", True), ("false", False))
     )
 
 
-def _numbers(text: str, markup: str) -> tuple[Answer, ...]:
+def _numbers(text: str, markup: str) -> tuple[BankAnswer, ...]:
     listed, tilde, otherwise = text.partition("~")
     answers = [_with_tolerance(_answer(piece, FULL, markup)) for piece in _pieces(listed)]
     if tilde:
-        answers.append(Answer(Prose(ANYTHING), 0, _prose(otherwise.partition("#")[2], markup)))
+        answers.append(BankAnswer(Prose(ANYTHING), 0, _prose(otherwise.partition("#")[2], markup)))
     return tuple(answers)
 
 
-def _with_tolerance(answer: Answer) -> Answer:
+def _with_tolerance(answer: BankAnswer) -> BankAnswer:
     """Part `3.14:0.01` or `1..5` into a value and its tolerance."""
     low, dots, high = answer.text.text.partition("..")
     if dots:
@@ -174,11 +178,11 @@ def _pieces(text: str) -> list[str]:
     return [piece.strip() for piece in text.split("=") if piece.strip()]
 
 
-def _answer(text: str, fraction: float, markup: str) -> Answer:
+def _answer(text: str, fraction: float, markup: str) -> BankAnswer:
     if weight := _WEIGHT.match(text):
         text, fraction = text[weight.end() :], float(read_number(weight[1]))
     words, _, feedback = text.partition("#")
-    return Answer(_prose(words, markup), fraction, _prose(feedback, markup))
+    return BankAnswer(_prose(words, markup), fraction, _prose(feedback, markup))
 
 
 def _prose(text: str, markup: str) -> Prose:

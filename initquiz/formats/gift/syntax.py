@@ -19,13 +19,13 @@ _ANSWERS = re.compile(
 )
 
 
-class Block(NamedTuple):
+class Paragraph(NamedTuple):
     line: int
     text: str  # With its escapes hidden, and without its comments.
     comments: str = ""
 
 
-def blocks(text: str) -> Iterator[Block]:
+def blocks(text: str) -> Iterator[Paragraph]:
     """A blank line ends a block, even inside braces. A category is always a block of its own."""
     first, lines, comments = 0, [], []
     for number, written in enumerate([*text.split("\n"), ""], 1):
@@ -38,9 +38,9 @@ def blocks(text: str) -> Iterator[Block]:
             lines.append(line)
         else:
             if lines:
-                yield Block(first, _hide_escapes("\n".join(lines)), "\n".join(comments))
+                yield Paragraph(first, _hide_escapes("\n".join(lines)), "\n".join(comments))
             if is_category:
-                yield Block(number, CATEGORY + _hide_escapes(line[len(CATEGORY) :]))
+                yield Paragraph(number, CATEGORY + _hide_escapes(line[len(CATEGORY) :]))
             first, lines, comments = 0, [], []
 
 

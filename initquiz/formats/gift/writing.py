@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from initquiz.deck.media import is_sound_name, picture_type
 from initquiz.expr.spelling import exact
-from initquiz.formats.bank.question import Answer, BankQuestion, Prose, write_category
+from initquiz.formats.bank.question import BankAnswer, BankQuestion, Prose, write_category
 from initquiz.formats.bank.texts import one_line
 from initquiz.formats.format import Loss
 from initquiz.formats.gift.syntax import CATEGORY, escape
@@ -86,11 +86,11 @@ def _answers(question: BankQuestion) -> Iterator[str]:
         yield f"={_prose(prompt)} -> {escape(match.text)}"
 
 
-def _weight(answer: Answer, usual: float) -> str:
+def _weight(answer: BankAnswer, usual: float) -> str:
     return "" if answer.fraction == usual else f"%{exact(answer.fraction)}%"
 
 
-def _feedback(answer: Answer) -> str:
+def _feedback(answer: BankAnswer) -> str:
     return f"#{_prose(answer.feedback)}" if answer.feedback.text else ""
 
 

@@ -10,7 +10,7 @@ from xml.etree.ElementTree import Element, tostring
 from initquiz.errors import Place
 from initquiz.formats.bank.question import (
     FULL,
-    Answer,
+    BankAnswer,
     BankQuestion,
     Dataset,
     Prose,
@@ -101,11 +101,11 @@ def _stem(question: Element) -> Prose:
     return Prose(as_html(stem) + image, "html", {**stem.files, name: content})
 
 
-def _answer(element: Element, kind: str, markup: str) -> Answer:
+def _answer(element: Element, kind: str, markup: str) -> BankAnswer:
     length = _text(element.find("correctanswerlength"))
     style = "g" if _text(element.find("correctanswerformat")) == "2" else "f"
     tolerance_type = _text(element.find("tolerancetype")) or "1"
-    return Answer(
+    return BankAnswer(
         _prose(element, markup if element.tag == "answer" else "moodle"),
         float(read_number(element.get("fraction", "").strip("% ") or "0")),
         _prose(element.find("feedback"), markup),
@@ -116,7 +116,7 @@ def _answer(element: Element, kind: str, markup: str) -> Answer:
     )
 
 
-def _all_or_nothing(answers: list[Answer]) -> list[Answer]:
+def _all_or_nothing(answers: list[BankAnswer]) -> list[BankAnswer]:
     """These types mark each key with the full fraction, and take no wrong option."""
     share = FULL / max(sum(answer.fraction > 0 for answer in answers), 1)
     return [a._replace(fraction=share if a.fraction > 0 else -share) for a in answers]

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from html import escape
 
 from initquiz.expr.spelling import exact
-from initquiz.formats.bank.question import Answer, BankQuestion, Prose, write_category
+from initquiz.formats.bank.question import BankAnswer, BankQuestion, Prose, write_category
 
 _FORMATS = {"html": "html", "plain": "plain_text", "moodle": "moodle_auto_format"}
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -80,7 +80,7 @@ def _settings(question: BankQuestion) -> dict[str, str]:
 
 
 def _answers(question: BankQuestion) -> Iterator[str]:
-    answers: Iterable[Answer] = question.answers
+    answers: Iterable[BankAnswer] = question.answers
     if question.type == "truefalse":
         words = (Prose("true", "moodle"), Prose("false", "moodle"))
         answers = (answer._replace(text=word) for answer, word in zip(answers, words, strict=True))

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from initquiz.formats.format import Format, ReadOptions, Source
 from initquiz.formats.markdown_files import markdown_files
-from initquiz.formats.obsidian.cards import Page, read_page
-from initquiz.formats.obsidian.vault import Settings, settings_file, vault_of
+from initquiz.formats.obsidian.cards import ScannedNote, read_page
+from initquiz.formats.obsidian.vault import PluginSettings, settings_file, vault_of
 from initquiz.formats.text import read_start
 
 _FILES_SAMPLED = 20
@@ -22,13 +22,15 @@ def _recognize(path: Path, options: ReadOptions) -> float:
         start = read_start(file.path, options.encoding)
         # In a vault, the few notes with cards may lie anywhere.
         if "flashcards" in start or "<!--SR:" in start or (is_markdown and number < _FILES_SAMPLED):
-            best = max(best, _likelihood(read_page(start, Settings()), is_markdown=is_markdown))
+            best = max(
+                best, _likelihood(read_page(start, PluginSettings()), is_markdown=is_markdown)
+            )
         if best >= 0.9:
             break
     return best
 
 
-def _likelihood(page: Page, *, is_markdown: bool) -> float:
+def _likelihood(page: ScannedNote, *, is_markdown: bool) -> float:
     if any(card.deck is not None or card.schedule for card in page.cards):
         return 0.9
     # repeater has question::answer too.

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from initquiz.deck.inline import masked
-from initquiz.formats.obsidian.vault import Settings, gap_patterns
+from initquiz.formats.obsidian.vault import PluginSettings, gap_patterns
 
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n((?:.*\n)*?)---[ \t]*(?:\n|\Z)")
 _LISTED_TAGS = re.compile(r"^tags?:(.*(?:\n[ \t]*- .*)*)", re.MULTILINE | re.IGNORECASE)
@@ -17,7 +17,7 @@ _BLOCK_ID = re.compile(r"(?:^| )\^[A-Za-z0-9-]+$")
 _HEADING = re.compile(r"(#{1,6})[ \t]+")
 
 
-class Card(NamedTuple):
+class FoundCard(NamedTuple):
     line: int
     kind: str  # basic, reversed or cloze.
     front: str
@@ -28,8 +28,8 @@ class Card(NamedTuple):
     schedule: str = ""
 
 
-class Page(NamedTuple):
-    cards: list[Card]
+class ScannedNote(NamedTuple):
+    cards: list[FoundCard]
     tags: list[str]
 
 
@@ -51,7 +51,7 @@ class _Line(NamedTuple):
         return self.cut(len(self.text.rstrip()), len(self.text))
 
 
-def read_page(text: str, settings: Settings) -> Page:
+def read_page(text: str, settings: PluginSettings) -> ScannedNote:
     tags: list[str] = []
     if matter := _FRONT_MATTER.match(text):
         listed = " ".join(_LISTED_TAGS.findall(matter[1]))
@@ -64,14 +64,14 @@ def read_page(text: str, settings: Settings) -> Page:
     for line in lines:
         scanner.take(line)
     scanner.finish()
-    return Page(scanner.cards, tags)
+    return ScannedNote(scanner.cards, tags)
 
 
 def is_under(tag: str, parent: str) -> bool:
     return f"{tag}/".casefold().startswith(f"{parent}/".casefold())
 
 
-def _deck_named(tag: str, settings: Settings) -> str | None:
+def _deck_named(tag: str, settings: PluginSettings) -> str | None:
     """Its name below the tag that marks cards or, where several do, with that tag."""
     parent = next((each for each in settings.flashcard_tags if is_under(tag, each)), None)
     if parent is None:
@@ -104,8 +104,8 @@ def _lines(text: str) -> Iterator[_Line]:
 
 
 class _Scanner:
-    def __init__(self, settings: Settings, deck: str | None) -> None:
-        self.cards: list[Card] = []
+    def __init__(self, settings: PluginSettings, deck: str | None) -> None:
+        self.cards: list[FoundCard] = []
         self._settings = settings
         self._deck = deck
         self._headings: dict[int, str] = {}
@@ -167,7 +167,7 @@ class _Scanner:
     def _found(
         self, lines: list[_Line], kind: str, front: str, back: str, *, is_multiline: bool = False
     ) -> None:
-        card = Card(lines[0].number, kind, front.strip(), back.strip(), is_multiline)
+        card = FoundCard(lines[0].number, kind, front.strip(), back.strip(), is_multiline)
         level = len(own[1]) if (own := _HEADING.match(lines[0].visible)) else 7
         self.cards.append(
             card._replace(

@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from initquiz.deck.inline import masked
 from initquiz.formats.markdown_files import as_gap
-from initquiz.formats.obsidian.vault import Settings, gap_patterns
+from initquiz.formats.obsidian.vault import PluginSettings, gap_patterns
 from initquiz.language import tr
 
 _WIKILINK = re.compile(r"(!?)\[\[([^\[\]|\n]+)(?:\|([^\[\]\n]*))?\]\]")
@@ -33,7 +33,9 @@ def without_wikilinks(text: str, lose: Callable[[str], None]) -> str:
     return _replaced(_WIKILINK, plain, text)
 
 
-def with_gaps(text: str, settings: Settings, lose: Callable[[str], None]) -> tuple[str, list[int]]:
+def with_gaps(
+    text: str, settings: PluginSettings, lose: Callable[[str], None]
+) -> tuple[str, list[int]]:
     """The text, and its gaps' numbers. Where some have a number of their own, no other is a gap."""
     visible = masked(text)
     found = [gap for pattern in gap_patterns(settings) for gap in pattern.finditer(visible)]

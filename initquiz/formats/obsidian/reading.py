@@ -8,7 +8,7 @@ from initquiz.cards.kinds.reversed import REVERSE
 from initquiz.deck.files import file_inside
 from initquiz.deck.identity import digest
 from initquiz.deck.model import Note
-from initquiz.formats.format import Entry, Loss, Past, ReadOptions, Source
+from initquiz.formats.format import Loss, Past, ReadOptions, Source, SourceEntry
 from initquiz.formats.markdown_files import (
     MarkdownFile,
     markdown_files,
@@ -16,10 +16,10 @@ from initquiz.formats.markdown_files import (
     visible_entries,
     with_media,
 )
-from initquiz.formats.obsidian.cards import Card, Page, is_under, read_page
+from initquiz.formats.obsidian.cards import FoundCard, ScannedNote, is_under, read_page
 from initquiz.formats.obsidian.markup import as_shown, with_gaps, without_wikilinks
 from initquiz.formats.obsidian.schedule import happenings, sibling_schedules
-from initquiz.formats.obsidian.vault import Settings, read_settings, settings_file, vault_of
+from initquiz.formats.obsidian.vault import PluginSettings, read_settings, settings_file, vault_of
 from initquiz.formats.text import read_text
 from initquiz.language import tr
 
@@ -30,7 +30,7 @@ def source_of(path: Path, options: ReadOptions) -> Source:
     if file := settings_file(vault):
         settings = read_settings(file)
     else:
-        settings = Settings()
+        settings = PluginSettings()
         source.remarks.append(
             tr("It was read with Obsidian's usual marks. Import the whole vault to use your own.")
         )
@@ -47,8 +47,8 @@ def source_of(path: Path, options: ReadOptions) -> Source:
 
 
 def _wanted(
-    pages: dict[MarkdownFile, Page], settings: Settings, losses: list[Loss]
-) -> Iterator[tuple[MarkdownFile, Card]]:
+    pages: dict[MarkdownFile, ScannedNote], settings: PluginSettings, losses: list[Loss]
+) -> Iterator[tuple[MarkdownFile, FoundCard]]:
     """Where tags mark the notes with cards, a highlight in any other note is just a highlight."""
     needs_tag = not settings.convert_folders_to_decks and any(map(_is_tagged, pages.values()))
     ignored = settings.flashcard_tags_to_ignore
@@ -60,17 +60,17 @@ def _wanted(
             yield from ((file, card) for card in page.cards)
 
 
-def _is_tagged(page: Page) -> bool:
+def _is_tagged(page: ScannedNote) -> bool:
     return any(card.deck is not None for card in page.cards)
 
 
 class _Reader:
-    def __init__(self, vault: Path, settings: Settings, source: Source) -> None:
+    def __init__(self, vault: Path, settings: PluginSettings, source: Source) -> None:
         self._vault = vault
         self._settings = settings
         self._source = source
 
-    def entry(self, file: MarkdownFile, card: Card) -> Entry:
+    def entry(self, file: MarkdownFile, card: FoundCard) -> SourceEntry:
         where = file.place(card.line)
 
         def lose(reason: str) -> None:
@@ -90,7 +90,7 @@ class _Reader:
             front = f"{without_wikilinks(' › '.join(card.headings), lose)}\n\n{front}"
         deck = None if self._settings.convert_folders_to_decks else card.deck
         note = Note(finished(front), finished(back), card.kind, topic=deck or file.topic)
-        return Entry(where, [note], list(_pasts(card.schedule, parts, name, lose)))
+        return SourceEntry(where, [note], list(_pasts(card.schedule, parts, name, lose)))
 
     def _locate(self, folder: Path, address: str) -> Path:
         """Obsidian looks beside the note, then from the vault's top, then by the name alone."""

@@ -25,7 +25,7 @@ _PATTERN_WORDS = {
 }
 
 
-class Settings(msgspec.Struct, frozen=True, rename="camel"):
+class PluginSettings(msgspec.Struct, frozen=True, rename="camel"):
     """By the plug-in's names, with its defaults."""
 
     flashcard_tags: tuple[str, ...] = ("#flashcards",)
@@ -44,7 +44,7 @@ class Settings(msgspec.Struct, frozen=True, rename="camel"):
 
 
 class _Data(msgspec.Struct):
-    settings: Settings = Settings()
+    settings: PluginSettings = PluginSettings()
 
 
 def vault_of(path: Path) -> Path:
@@ -59,7 +59,7 @@ def settings_file(vault: Path) -> Path | None:
     return file_inside(vault, _SETTINGS_FILE)
 
 
-def read_settings(file: Path) -> Settings:
+def read_settings(file: Path) -> PluginSettings:
     try:
         settings = msgspec.json.decode(read_text(file, "utf-8"), type=_Data).settings
         gap_patterns(settings)
@@ -70,7 +70,7 @@ def read_settings(file: Path) -> Settings:
 
 
 @lru_cache(maxsize=2)
-def gap_patterns(settings: Settings) -> list[re.Pattern[str]]:
+def gap_patterns(settings: PluginSettings) -> list[re.Pattern[str]]:
     """Each has the group `answer`, and may have `number` and `hint`."""
     marks = (
         ("==", "==", settings.convert_highlights_to_clozes),

@@ -28,7 +28,7 @@ class Task(NamedTuple):
     data_url: Callable[[str], str | None]  # Of the picture at a path, unless it is left out.
 
 
-class Version(NamedTuple):
+class PaperVersion(NamedTuple):
     title: str
     number: int
     seed: int
@@ -48,15 +48,15 @@ class _WrongAnswer(NamedTuple):
     remark: Markup
 
 
-def paper_page(version: Version) -> str:
+def paper_page(version: PaperVersion) -> str:
     return _page("paper.html", version, tr("Exam"))
 
 
-def key_page(version: Version) -> str:
+def key_page(version: PaperVersion) -> str:
     return _page("key.html", version, tr("Answer key"))
 
 
-def _page(template: str, version: Version, heading: str) -> str:
+def _page(template: str, version: PaperVersion, heading: str) -> str:
     label = tr("Version {number}", number=version.number)
     words = {
         "name": tr("Name"),

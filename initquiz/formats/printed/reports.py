@@ -16,7 +16,7 @@ class Share(float):
 Cell = str | float
 
 
-class Table(NamedTuple):
+class ReportTable(NamedTuple):
     title: str
     header: Sequence[str]
     rows: Sequence[Sequence[Cell]]
@@ -26,7 +26,7 @@ class Document(NamedTuple):
     title: str
     about: str
     figures: Sequence[tuple[str, Cell]]
-    tables: Sequence[Table]
+    tables: Sequence[ReportTable]
 
 
 def shown(cell: Cell) -> str:

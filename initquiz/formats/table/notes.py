@@ -8,7 +8,7 @@ from initquiz.deck.identity import digest
 from initquiz.deck.model import FenceLine, Note
 from initquiz.errors import UserError
 from initquiz.formats.cells import from_cell
-from initquiz.formats.format import Entry, Loss, Source
+from initquiz.formats.format import Loss, Source, SourceEntry
 from initquiz.formats.html.clozes import cloze_notes, has_clozes
 from initquiz.formats.html.markup import plain_text
 from initquiz.formats.media import linked_media, media_file
@@ -40,7 +40,7 @@ class NoteMaker:
             self._base.tags or "notetype" in directives
         )
 
-    def entries(self, rows: Sequence[Row]) -> Iterator[Entry]:
+    def entries(self, rows: Sequence[Row]) -> Iterator[SourceEntry]:
         for number, cells in rows:
             where = self._place(number)
             texts = list(map(from_cell, map(str.strip, cells)))
@@ -52,7 +52,7 @@ class NoteMaker:
             for note in notes:
                 for name in linked_media(note.question, note.quote, *note.hints):
                     self._take_media(name, where)
-            yield Entry(where, notes)
+            yield SourceEntry(where, notes)
 
     def _notes(self, texts: list[str]) -> list[Note]:
         if self._has_only_sides and len(texts) == 2 and all(texts):

@@ -18,7 +18,7 @@ from initquiz.language import tr
 MAX_COLUMNS = 500
 
 
-class Layout(NamedTuple):
+class ReadTable(NamedTuple):
     columns: list[Column]
     rows: list[Row]  # Those that are to become notes.
     remarks: list[str]
@@ -35,7 +35,7 @@ def read(path: Path, options: ReadOptions) -> Iterator[Source]:
     yield source
 
 
-def find_layout(table: Table, name: str, options: ReadOptions, losses: list[Loss]) -> Layout:
+def find_layout(table: Table, name: str, options: ReadOptions, losses: list[Loss]) -> ReadTable:
     """Raises UserError, which calls the table by `name`, if it can hold no cards."""
     rows = table.rows
     if max((len(cells) for _, cells in rows), default=0) > MAX_COLUMNS:
@@ -59,7 +59,7 @@ def find_layout(table: Table, name: str, options: ReadOptions, losses: list[Loss
         # Files that were joined together repeat their header.
         rows = [row for row in rows[index + 1 :] if row[1] != header]
     columns = find_columns(header, rows, table.directives, options.columns)
-    return Layout(columns, rows, [remark, *_about_sides(columns)])
+    return ReadTable(columns, rows, [remark, *_about_sides(columns)])
 
 
 def _about_header(row: Row) -> str:

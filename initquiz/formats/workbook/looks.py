@@ -10,7 +10,7 @@ Cell = tuple[int, int]  # Its row and its column, from 0.
 
 
 @dataclass
-class Look:
+class Formatting:
     texts: dict[Cell, str] = field(default_factory=dict)  # Such as "25%" for 0.25.
     merges: list[tuple[Cell, Cell]] = field(default_factory=list)  # Opposite corners.
     uncomputed: set[Cell] = field(default_factory=set)  # Formulas that were saved with no result.

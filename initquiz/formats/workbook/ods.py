@@ -7,7 +7,7 @@ from zipfile import ZipFile
 
 from defusedxml.ElementTree import iterparse
 
-from initquiz.formats.workbook.looks import MAX_CELLS, Look, with_scripts
+from initquiz.formats.workbook.looks import MAX_CELLS, Formatting, with_scripts
 
 CONTENT = "content.xml"
 
@@ -22,11 +22,11 @@ def has_password(archive: ZipFile) -> bool:
     return b"encryption-data" in archive.read("META-INF/manifest.xml")
 
 
-def read_looks(archive: ZipFile) -> dict[str, Look]:
+def read_looks(archive: ZipFile) -> dict[str, Formatting]:
     """By the sheet's name."""
-    looks: dict[str, Look] = {}
+    looks: dict[str, Formatting] = {}
     scripts: dict[str, str] = {}  # "sub", "sup" or nothing, by the name of a style.
-    look, row = Look(), 0
+    look, row = Formatting(), 0
     with archive.open(CONTENT) as file:
         for _, element in iterparse(file):
             if element.tag == f"{_TABLE}table-row":
@@ -36,7 +36,7 @@ def read_looks(archive: ZipFile) -> dict[str, Look]:
                 element.clear()
             elif element.tag == f"{_TABLE}table":
                 looks[element.get(f"{_TABLE}name", "")] = look
-                look, row = Look(), 0
+                look, row = Formatting(), 0
                 if sum(each.cells for each in looks.values()) > MAX_CELLS:
                     break
             elif element.tag == f"{_STYLE}style":
@@ -44,7 +44,7 @@ def read_looks(archive: ZipFile) -> dict[str, Look]:
     return looks
 
 
-def _take_row(row: Element, rows: range, scripts: Mapping[str, str], look: Look) -> None:
+def _take_row(row: Element, rows: range, scripts: Mapping[str, str], look: Formatting) -> None:
     columns = range(0)
     for cell in row:
         columns = range(columns.stop, columns.stop + _count(cell, "columns-repeated"))

@@ -10,7 +10,7 @@ from initquiz.errors import UserError
 from initquiz.formats.format import Loss, ReadOptions, Source
 from initquiz.formats.html.clozes import has_clozes
 from initquiz.formats.table.notes import NoteMaker
-from initquiz.formats.table.reading import Layout, find_layout
+from initquiz.formats.table.reading import ReadTable, find_layout
 from initquiz.formats.table.rows import Row, Table, table_of_cells
 from initquiz.formats.workbook.sheets import Sheet, read_sheets, row_name
 from initquiz.language import tr
@@ -19,7 +19,7 @@ from initquiz.language import tr
 @contextmanager
 def read(path: Path, options: ReadOptions) -> Iterator[Source]:
     source = Source(())
-    found: dict[str, tuple[Table, Layout]] = {}
+    found: dict[str, tuple[Table, ReadTable]] = {}
     for sheet in read_sheets(path, source.losses):
         try:
             found[sheet.name] = _laid_out(sheet, options, source.losses)
@@ -43,7 +43,7 @@ def read(path: Path, options: ReadOptions) -> Iterator[Source]:
     yield source
 
 
-def _laid_out(sheet: Sheet, options: ReadOptions, losses: list[Loss]) -> tuple[Table, Layout]:
+def _laid_out(sheet: Sheet, options: ReadOptions, losses: list[Loss]) -> tuple[Table, ReadTable]:
     if sheet.is_hidden:
         raise UserError(tr("This sheet is hidden."))
     table = table_of_cells(sheet.rows, partial(row_name, sheet.name))

@@ -26,7 +26,7 @@ from initquiz.formats.table.rows import Row
 from initquiz.formats.text import refuse_if_too_large
 from initquiz.formats.workbook import ods, xlsx
 from initquiz.formats.workbook.dates import shown_date
-from initquiz.formats.workbook.looks import MAX_CELLS, Look
+from initquiz.formats.workbook.looks import MAX_CELLS, Formatting
 from initquiz.formats.workbook.numbers import general
 from initquiz.language import tr
 
@@ -94,7 +94,7 @@ def _opened(file: IO[bytes], path: Path) -> CalamineWorkbook:
         return CalamineWorkbook.from_path(path)
 
 
-def _read_looks(path: Path, losses: list[Loss]) -> dict[str, Look]:
+def _read_looks(path: Path, losses: list[Loss]) -> dict[str, Formatting]:
     """Comes first, so that a workbook that is too large is refused before it is loaded."""
     if not is_zipfile(path):
         return {}
@@ -118,14 +118,14 @@ def _read_looks(path: Path, losses: list[Loss]) -> dict[str, Look]:
     return looks
 
 
-def _look_in_xls(sheet: CalamineSheet, losses: list[Loss]) -> Look:
+def _look_in_xls(sheet: CalamineSheet, losses: list[Loss]) -> Formatting:
     if any(not isinstance(value, str) for row in sheet.to_python() for value in row):
         reason = tr("An .xls file's numbers lose their format: 25% reads 0.25. Save it as .xlsx.")
         losses.append(Loss(sheet.name, reason))
-    return Look(merges=sheet.merged_cell_ranges or [])
+    return Formatting(merges=sheet.merged_cell_ranges or [])
 
 
-def _refuse_too_many_cells(looks: dict[str, Look]) -> None:
+def _refuse_too_many_cells(looks: dict[str, Formatting]) -> None:
     cells = 0
     for name, look in looks.items():
         if (cells := cells + look.cells) > MAX_CELLS:
@@ -140,7 +140,7 @@ def _refuse_too_many_cells(looks: dict[str, Look]) -> None:
             raise UserError(message)
 
 
-def _rows(sheet: CalamineSheet, look: Look, losses: list[Loss]) -> list[Row]:
+def _rows(sheet: CalamineSheet, look: Formatting, losses: list[Loss]) -> list[Row]:
     rows = {}
     grid: Sequence[Sequence[object]] = sheet.to_python(skip_empty_area=False, preserve_errors=True)
     for row, values in enumerate(grid):
@@ -158,7 +158,7 @@ def _rows(sheet: CalamineSheet, look: Look, losses: list[Loss]) -> list[Row]:
     return [(row + 1, cells) for row, cells in rows.items()]
 
 
-def _fill_merged_cells(rows: dict[int, list[str]], look: Look, last_row: int) -> None:
+def _fill_merged_cells(rows: dict[int, list[str]], look: Formatting, last_row: int) -> None:
     """A cell that spans several rows, such as a chapter's name, belongs to each."""
     for (top, column), (bottom, _) in look.merges:
         if top in rows and column < len(rows[top]):

@@ -9,7 +9,7 @@ from zipfile import ZipFile
 from defusedxml.ElementTree import fromstring, iterparse
 
 from initquiz.formats.workbook.dates import is_date_format, shown_date
-from initquiz.formats.workbook.looks import Cell, Look, with_scripts
+from initquiz.formats.workbook.looks import Cell, Formatting, with_scripts
 from initquiz.formats.workbook.numbers import shown_number
 
 WORKBOOK = "xl/workbook.xml"
@@ -28,7 +28,7 @@ _REFERENCE = re.compile(r"([A-Z]{1,3})(\d+)")
 _DAYS_FROM_1900_TO_1904 = 1462
 
 
-def read_looks(archive: ZipFile) -> dict[str, Look]:
+def read_looks(archive: ZipFile) -> dict[str, Formatting]:
     """By the sheet's name."""
     workbook = fromstring(archive.read(WORKBOOK))
     relations = fromstring(archive.read("xl/_rels/workbook.xml.rels"))
@@ -51,8 +51,8 @@ class _SheetReader:
         systems = {each.get("date1904") for each in workbook.iterfind("{*}workbookPr")}
         self._first_day = _DAYS_FROM_1900_TO_1904 if systems & {"1", "true"} else 0
 
-    def look(self, member: str) -> Look:
-        look, row = Look(), -1
+    def look(self, member: str) -> Formatting:
+        look, row = Formatting(), -1
         for element in _elements(self._archive, member, "row", "mergeCell"):
             if reference := element.get("ref"):
                 first, _, last = reference.partition(":")
@@ -65,7 +65,7 @@ class _SheetReader:
                     self._take(cell, (row, column), look)
         return look
 
-    def _take(self, element: Element, cell: Cell, look: Look) -> None:
+    def _take(self, element: Element, cell: Cell, look: Formatting) -> None:
         look.extend_to(cell)
         parts = {_name(part.tag): part for part in element}
         kind, value = element.get("t", "n"), parts["v"].text if "v" in parts else None

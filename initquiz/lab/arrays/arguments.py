@@ -12,14 +12,14 @@ from initquiz.lab.limits import Budget, NegativeSpreadError, spell_shape
 from initquiz.lab.neural.activations import Array
 from initquiz.language import tr
 
-# It takes a Bench, then arrays; a single number is an array with no axes.
+# It takes a Context, then arrays; a single number is an array with no axes.
 Function = Callable[..., Any]
 
 ZERO = np.array(0.0)
 ONE = np.array(1.0)
 
 
-class Bench(NamedTuple):
+class Context(NamedTuple):
     rng: np.random.Generator
     budget: Budget
 

@@ -10,7 +10,7 @@ from initquiz.expr.evaluate import apply_scalar, unknown_function
 from initquiz.expr.functions import SCALAR_FUNCTIONS
 from initquiz.expr.tree import ExpressionError
 from initquiz.lab.arrays import draws, layers, matrices, summaries
-from initquiz.lab.arrays.arguments import Bench
+from initquiz.lab.arrays.arguments import Context
 from initquiz.lab.arrays.elementwise import elementwise
 from initquiz.lab.limits import PER_CALL, NegativeSpreadError, spell_shape
 from initquiz.lab.neural.activations import ACTIVATION_ALIASES, ACTIVATIONS, Array
@@ -24,15 +24,15 @@ WORDS = {name: name for name in (*ACTIVATIONS, *ACTIVATION_ALIASES)}
 
 
 def apply(
-    bench: Bench, name: str, arguments: Sequence[Value], keywords: Mapping[str, Value]
+    context: Context, name: str, arguments: Sequence[Value], keywords: Mapping[str, Value]
 ) -> Value:
     if name not in FUNCTIONS and name not in SCALAR_FUNCTIONS:
         raise ExpressionError(unknown_function(name, {*FUNCTIONS, *SCALAR_FUNCTIONS}))
-    bench.budget.spend(PER_CALL)
+    context.budget.spend(PER_CALL)
     arrays = [as_array(argument) for argument in arguments]
     options = {key: _option(key, value) for key, value in keywords.items()}
     try:
-        result = np.asarray(_call(bench, name, arrays, options), dtype=float)
+        result = np.asarray(_call(context, name, arrays, options), dtype=float)
     except TypeError:
         raise ExpressionError(_wrong_arguments(name, keywords)) from None
     except (ValueError, IndexError, OverflowError):
@@ -57,12 +57,12 @@ def _option(key: str, value: Value) -> Array | str:
 
 
 def _call(
-    bench: Bench, name: str, arrays: list[Array], options: Mapping[str, Array | str]
+    context: Context, name: str, arrays: list[Array], options: Mapping[str, Array | str]
 ) -> Array | float:
     # min(x) sums up one array, while min(x, y) compares two.
     if name in FUNCTIONS and (name not in SCALAR_FUNCTIONS or len(arrays) == 1):
         try:
-            return np.asarray(FUNCTIONS[name](bench, *arrays, **options))
+            return np.asarray(FUNCTIONS[name](context, *arrays, **options))
         except NegativeSpreadError:
             raise
         except ExpressionError as error:
@@ -70,7 +70,7 @@ def _call(
     if options:
         raise TypeError
     if any(array.ndim for array in arrays):
-        return elementwise(bench, name, arrays)
+        return elementwise(context, name, arrays)
     return apply_scalar(name, [float(array) for array in arrays], {})
 
 

@@ -9,7 +9,7 @@ from initquiz.expr.tree import ExpressionError
 from initquiz.lab.arrays.arguments import (
     ONE,
     ZERO,
-    Bench,
+    Context,
     Function,
     number,
     require_fit,
@@ -26,26 +26,26 @@ _SEVERAL_STEPS = 2 * PER_VALUE
 
 
 def _activate(name: str) -> Function:
-    def function(bench: Bench, z: Array) -> Array:
-        bench.budget.allocate(z.shape, _SEVERAL_STEPS)
+    def function(context: Context, z: Array) -> Array:
+        context.budget.allocate(z.shape, _SEVERAL_STEPS)
         return activation(name).function(z)
 
     return function
 
 
-def leaky_relu(bench: Bench, z: Array, slope: Array = _SLOPE) -> Array:
-    bench.budget.allocate(z.shape, _SEVERAL_STEPS)
+def leaky_relu(context: Context, z: Array, slope: Array = _SLOPE) -> Array:
+    context.budget.allocate(z.shape, _SEVERAL_STEPS)
     return activation("leaky_relu", number(slope)).function(z)
 
 
-def derivative(bench: Bench, z: Array, *, act: str, slope: Array = _SLOPE) -> Array:
-    bench.budget.allocate(z.shape, _SEVERAL_STEPS)
+def derivative(context: Context, z: Array, *, act: str, slope: Array = _SLOPE) -> Array:
+    context.budget.allocate(z.shape, _SEVERAL_STEPS)
     return activation(act, number(slope)).derivative(z)
 
 
 def _passing(*, backward: bool, by_layer: bool) -> Function:
     def function(
-        bench: Bench,
+        context: Context,
         x: Array,
         std: Array,
         depth: Array | None = None,
@@ -55,17 +55,17 @@ def _passing(*, backward: bool, by_layer: bool) -> Function:
         slope: Array = _SLOPE,
     ) -> Array:
         require_fit(x.ndim == 2 and std.ndim <= 1)
-        widths = _widths(bench, x, depth, width)
-        bench.budget.spend((2 if backward else 1) * network.pass_work(widths, len(x)))
+        widths = _widths(context, x, depth, width)
+        context.budget.spend((2 if backward else 1) * network.pass_work(widths, len(x)))
         stds = np.broadcast_to(spread(std), len(widths) - 1)
         layers = [
-            network.Layer(scale * bench.rng.standard_normal(fans), activation(act, number(slope)))
+            network.Layer(scale * context.rng.standard_normal(fans), activation(act, number(slope)))
             for scale, fans in zip(stds, pairwise(widths), strict=True)
         ]
         trace = network.forward(x, layers)
         signals = trace.a
         if backward:
-            at_output = bench.rng.standard_normal(signals[-1].shape)
+            at_output = context.rng.standard_normal(signals[-1].shape)
             signals = network.backward(at_output, layers, trace).a
         if by_layer:
             return np.array([network.rms(signal) for signal in signals])
@@ -74,62 +74,62 @@ def _passing(*, backward: bool, by_layer: bool) -> Function:
     return function
 
 
-def _widths(bench: Bench, x: Array, depth: Array | None, width: Array | None) -> list[int]:
+def _widths(context: Context, x: Array, depth: Array | None, width: Array | None) -> list[int]:
     each = np.atleast_1d(float(x.shape[1]) if width is None else width)
     count = len(each) if depth is None else whole(depth, least=1)
-    bench.budget.spend(PER_CALL * float(min(count, 10**9)))
+    context.budget.spend(PER_CALL * float(min(count, 10**9)))
     widths = [x.shape[1], *(whole(size, least=1) for size in np.broadcast_to(each, count))]
     for n_in, n_out in pairwise(widths):
-        bench.budget.allocate((max(n_in, len(x)), n_out), price=0)
+        context.budget.allocate((max(n_in, len(x)), n_out), price=0)
     return widths
 
 
 def conv2d(
-    bench: Bench, images: Array, kernels: Array, *, groups: Array = ONE, padding: Array = ZERO
+    context: Context, images: Array, kernels: Array, *, groups: Array = ONE, padding: Array = ZERO
 ) -> Array:
     require_fit(images.ndim == kernels.ndim == 4)
     parts, border = whole(groups, least=1), whole(padding, least=0)
     batch, channels = images.shape[:2]
     require_fit(channels == kernels.shape[1] * parts and len(kernels) % parts == 0)
     padded = [size + 2 * border for size in images.shape[2:]]
-    bench.budget.allocate((batch, channels, *padded))
+    context.budget.allocate((batch, channels, *padded))
     positions = [size - reach + 1 for size, reach in zip(padded, kernels.shape[2:], strict=True)]
     require_fit(min(positions) > 0)
     fan_in = kernels[0].size
-    bench.budget.allocate((batch, len(kernels), *positions), fan_in * 2 * PER_MULTIPLICATION)
+    context.budget.allocate((batch, len(kernels), *positions), fan_in * 2 * PER_MULTIPLICATION)
     patches = batch * parts * fan_in * math.prod(positions)
-    bench.budget.spend(PER_VALUE * (patches + batch * len(kernels) * math.prod(positions)))
-    bench.budget.spend(batch * kernels.size)
+    context.budget.spend(PER_VALUE * (patches + batch * len(kernels) * math.prod(positions)))
+    context.budget.spend(batch * kernels.size)
     images = np.pad(images, [(0, 0), (0, 0), (border, border), (border, border)])
     return network.convolve(images, kernels, parts)
 
 
-def batch_norm(bench: Bench, z: Array) -> Array:
+def batch_norm(context: Context, z: Array) -> Array:
     require_fit(z.ndim > 0)
-    bench.budget.allocate(z.shape, _SEVERAL_STEPS)
+    context.budget.allocate(z.shape, _SEVERAL_STEPS)
     return network.normalize(z, (0, *range(2, z.ndim)))
 
 
-def layer_norm(bench: Bench, z: Array) -> Array:
+def layer_norm(context: Context, z: Array) -> Array:
     require_fit(z.ndim > 0)
-    bench.budget.allocate(z.shape, _SEVERAL_STEPS)
+    context.budget.allocate(z.shape, _SEVERAL_STEPS)
     return network.normalize(z, -1)
 
 
-def _log_softmax(bench: Bench, logits: Array) -> Array:
+def _log_softmax(context: Context, logits: Array) -> Array:
     require_fit(logits.ndim > 0)
-    bench.budget.allocate(logits.shape, 2 * _SEVERAL_STEPS)
+    context.budget.allocate(logits.shape, 2 * _SEVERAL_STEPS)
     shifted: Array = logits - logits.max(axis=-1, keepdims=True)
     total: Array = np.exp(shifted).sum(axis=-1, keepdims=True)
     return shifted - np.log(total)
 
 
-def softmax(bench: Bench, logits: Array) -> Array:
-    return np.exp(_log_softmax(bench, logits))
+def softmax(context: Context, logits: Array) -> Array:
+    return np.exp(_log_softmax(context, logits))
 
 
-def cross_entropy(bench: Bench, logits: Array, labels: Array) -> float:
-    logs = _log_softmax(bench, logits)
+def cross_entropy(context: Context, logits: Array, labels: Array) -> float:
+    logs = _log_softmax(context, logits)
     labels = np.broadcast_to(labels, logits.shape[:-1])
     classes = logits.shape[-1]
     if not np.all((labels == np.floor(labels)) & (labels >= 0) & (labels < classes)):

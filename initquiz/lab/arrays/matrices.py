@@ -8,7 +8,7 @@ from initquiz.expr.tree import ExpressionError
 from initquiz.lab.arrays.arguments import (
     ONE,
     ZERO,
-    Bench,
+    Context,
     Function,
     number,
     require_fit,
@@ -20,83 +20,83 @@ from initquiz.lab.neural.activations import Array
 from initquiz.language import tr
 
 
-def array(bench: Bench, first: Array, *others: Array) -> Array:
-    bench.budget.allocate((1 + len(others), *first.shape))
+def array(context: Context, first: Array, *others: Array) -> Array:
+    context.budget.allocate((1 + len(others), *first.shape))
     return np.stack((first, *others))
 
 
-def range_(bench: Bench, first: Array, last: Array, step: Array = ONE) -> Array:
+def range_(context: Context, first: Array, last: Array, step: Array = ONE) -> Array:
     start, stride = number(first), number(step)
     steps = (number(last) - start) / stride if stride else math.nan
     if not 0 <= steps < math.inf:
         raise ExpressionError(tr("The steps never lead from the first value to the last."))
     # The last value is included, even if rounding leaves it a hair out of reach.
     count = math.floor(steps + 1e-9) + 1
-    bench.budget.allocate((count,))
+    context.budget.allocate((count,))
     return start + stride * np.arange(count, dtype=float)
 
 
-def zeros(bench: Bench, *shape: Array) -> Array:
-    bench.budget.allocate(sizes(shape))
+def zeros(context: Context, *shape: Array) -> Array:
+    context.budget.allocate(sizes(shape))
     return np.zeros(sizes(shape))
 
 
-def ones(bench: Bench, *shape: Array) -> Array:
-    return zeros(bench, *shape) + 1
+def ones(context: Context, *shape: Array) -> Array:
+    return zeros(context, *shape) + 1
 
 
-def identity(bench: Bench, size: Array) -> Array:
-    return diag(bench, ones(bench, size))
+def identity(context: Context, size: Array) -> Array:
+    return diag(context, ones(context, size))
 
 
-def diag(bench: Bench, x: Array) -> Array:
-    bench.budget.allocate(x.shape * 2 if x.ndim == 1 else x.shape)
+def diag(context: Context, x: Array) -> Array:
+    context.budget.allocate(x.shape * 2 if x.ndim == 1 else x.shape)
     return np.diag(x)
 
 
-def transpose(bench: Bench, x: Array) -> Array:
-    bench.budget.allocate(x.shape)
+def transpose(context: Context, x: Array) -> Array:
+    context.budget.allocate(x.shape)
     return x.T
 
 
-def reshape(bench: Bench, x: Array, *shape: Array) -> Array:
-    bench.budget.allocate(sizes(shape))
+def reshape(context: Context, x: Array, *shape: Array) -> Array:
+    context.budget.allocate(sizes(shape))
     return x.reshape(sizes(shape))
 
 
-def at(bench: Bench, x: Array, index: Array, *, axis: Array = ZERO) -> Array:
-    bench.budget.allocate(x.shape)
+def at(context: Context, x: Array, index: Array, *, axis: Array = ZERO) -> Array:
+    context.budget.allocate(x.shape)
     return np.asarray(np.take(x, whole(index), axis=whole(axis)))
 
 
-def matmul(bench: Bench, a: Array, b: Array, *others: Array) -> Array:
+def matmul(context: Context, a: Array, b: Array, *others: Array) -> Array:
     for factor in (b, *others):
         require_fit(a.ndim > 0 and factor.ndim > 0)
         inner = a.shape[-1]
         require_fit(inner == factor.shape[-min(factor.ndim, 2)])
         stack = np.broadcast_shapes(a.shape[:-2], factor.shape[:-2])
         rows, columns = a.shape[-2:-1], factor.shape[1:][-1:]
-        bench.budget.allocate((*stack, *rows, *columns), PER_VALUE + inner * PER_MULTIPLICATION)
+        context.budget.allocate((*stack, *rows, *columns), PER_VALUE + inner * PER_MULTIPLICATION)
         # A thin product is bound by reading its factors, once for each matrix of the stack.
         reads = math.prod(stack) * inner * (math.prod(rows) + math.prod(columns))
-        bench.budget.spend(PER_CALL + 3 * reads)
+        context.budget.spend(PER_CALL + 3 * reads)
         a = np.asarray(a @ factor)
     return a
 
 
-def matrix_power(bench: Bench, matrix: Array, power: Array) -> Array:
+def matrix_power(context: Context, matrix: Array, power: Array) -> Array:
     require_fit(matrix.ndim == 2 and matrix.shape[0] == matrix.shape[1])
     exponent = whole(power, least=0)
     # Repeated squaring takes one product for each binary digit, and one more for each 1.
     products = exponent.bit_length() + exponent.bit_count()
     each = PER_CALL + matrix.size * (PER_VALUE + len(matrix) * PER_MULTIPLICATION)
-    bench.budget.spend(max(products, 1) * each)
+    context.budget.spend(max(products, 1) * each)
     return np.linalg.matrix_power(matrix, exponent)
 
 
-def singular_values(bench: Bench, matrix: Array) -> Array:
+def singular_values(context: Context, matrix: Array) -> Array:
     require_fit(matrix.ndim == 2)
-    bench.budget.spend(matrix.size * (3 * PER_VALUE + min(matrix.shape) / 2))
+    context.budget.spend(matrix.size * (3 * PER_VALUE + min(matrix.shape) / 2))
     # LAPACK would print its complaint to the terminal.
     if not np.all(np.isfinite(matrix)):
         return np.full(min(matrix.shape), np.nan)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from initquiz.expr.tree import ExpressionError
-from initquiz.lab.arrays.arguments import Bench, Function, axis_of, number, require_fit
+from initquiz.lab.arrays.arguments import Context, Function, axis_of, number, require_fit
 from initquiz.lab.limits import PER_VALUE
 from initquiz.lab.neural.activations import Array
 from initquiz.language import tr
@@ -12,30 +12,30 @@ _SORTING = 4 * PER_VALUE
 
 
 def _along_axis(summary: Function, price: float = PER_VALUE) -> Function:
-    def function(bench: Bench, x: Array, *, axis: Array | None = None) -> Array:
-        bench.budget.spend(price * x.size)
+    def function(context: Context, x: Array, *, axis: Array | None = None) -> Array:
+        context.budget.spend(price * x.size)
         return np.asarray(summary(x, axis=axis_of(axis)))
 
     return function
 
 
-def quantile(bench: Bench, x: Array, share: Array, *, axis: Array | None = None) -> Array:
+def quantile(context: Context, x: Array, share: Array, *, axis: Array | None = None) -> Array:
     if not 0 <= number(share) <= 1:
         raise ExpressionError(tr("The share must be from 0 to 1."))
-    bench.budget.spend(_SORTING * x.size)
+    context.budget.spend(_SORTING * x.size)
     return np.asarray(np.quantile(x, number(share), axis=axis_of(axis)))
 
 
-def distinct(bench: Bench, x: Array) -> int:
+def distinct(context: Context, x: Array) -> int:
     require_fit(x.ndim in (1, 2))
-    bench.budget.spend(PER_VALUE * x.size + 500 * len(x))
+    context.budget.spend(PER_VALUE * x.size + 500 * len(x))
     # Adding zero turns -0.0 into 0.0, whose bytes differ.
     return len({row.tobytes() for row in np.round(x, 9) + 0.0})
 
 
-def interp(bench: Bench, at: Array, x: Array, y: Array) -> Array:
+def interp(context: Context, at: Array, x: Array, y: Array) -> Array:
     require_fit(x.ndim == 1 and x.shape == y.shape)
-    bench.budget.spend(3 * _SORTING * (at.size + x.size))
+    context.budget.spend(3 * _SORTING * (at.size + x.size))
     order = np.argsort(x)
     return np.asarray(np.interp(at, x[order], y[order]))
 

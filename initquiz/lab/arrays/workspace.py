@@ -8,7 +8,7 @@ import numpy as np
 
 from initquiz.expr.evaluate import evaluate_with
 from initquiz.expr.tree import ExpressionError, Node, names_in
-from initquiz.lab.arrays.arguments import Bench
+from initquiz.lab.arrays.arguments import Context
 from initquiz.lab.arrays.calls import WORDS, Value, apply
 from initquiz.lab.limits import Budget, NegativeSpreadError
 from initquiz.language import tr
@@ -41,7 +41,7 @@ class Workspace:
         self._seed = seed
         self._values: dict[str, Value] = {**WORDS, **{k: float(v) for k, v in values.items()}}
         self._drawn: set[str] = set()
-        self._bench = self._bench_for("")
+        self._context = self._context_for("")
 
     def evaluate(self, node: Node, words: Iterable[str] = ()) -> Value:
         """The value of `node`, in which each of `words` stands for itself."""
@@ -50,10 +50,10 @@ class Workspace:
             if name in needed:
                 self._draw(name, definition)
         values = self._values | {word: word for word in words}
-        return evaluate_with(partial(apply, self._bench), node, values)
+        return evaluate_with(partial(apply, self._context), node, values)
 
     def _draw(self, name: str, definition: Node) -> None:
-        call = partial(apply, self._bench_for(name))
+        call = partial(apply, self._context_for(name))
         try:
             self._values[name] = evaluate_with(call, definition, self._values)
         except NegativeSpreadError:
@@ -62,5 +62,5 @@ class Workspace:
             raise ExpressionError(in_the_sample(name, str(error))) from None
         self._drawn.add(name)
 
-    def _bench_for(self, name: str) -> Bench:
-        return Bench(np.random.default_rng(seed_for(self._seed, name)), self.budget)
+    def _context_for(self, name: str) -> Context:
+        return Context(np.random.default_rng(seed_for(self._seed, name)), self.budget)

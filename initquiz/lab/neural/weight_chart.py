@@ -2,7 +2,7 @@
 
 import math
 
-from initquiz.lab.chart import Mark, Series
+from initquiz.lab.chart import Marker, Series
 from initquiz.lab.neural.activations import Array
 from initquiz.lab.neural.theory import weight_cdf
 from initquiz.lab.series import histogram
@@ -18,6 +18,6 @@ def weight_histogram(label: str, weights: Array, distribution: str, std: float) 
     return histogram(label, weights, weight_cdf(distribution, std), span)
 
 
-def spread_marks(distribution: str, std: float) -> tuple[Mark, ...]:
+def spread_marks(distribution: str, std: float) -> tuple[Marker, ...]:
     symbol, distance = ("σ", std) if distribution == "normal" else ("B", math.sqrt(3) * std)
-    return Mark(f"-{symbol}", -distance), Mark(symbol, distance)
+    return Marker(f"-{symbol}", -distance), Marker(symbol, distance)

@@ -5,7 +5,7 @@ from itertools import pairwise
 from initquiz.prose.math.boxes import Box, beside, flat, spread
 from initquiz.prose.math.linear import joined
 from initquiz.prose.math.stacking import stack
-from initquiz.prose.math.tree import Atom, Grid, Kind, Layout, Node, Row, kind_of
+from initquiz.prose.math.tree import Atom, Grid, Layout, Node, Role, Row, kind_of
 
 _HANGING_INDENT = 2
 
@@ -31,11 +31,11 @@ def _formulas(row: Row) -> list[Row]:
 
 
 def _is_wide_space(node: Node) -> bool:
-    return isinstance(node, Atom) and node.kind is Kind.SPACE and len(node.text) > 1
+    return isinstance(node, Atom) and node.kind is Role.SPACE and len(node.text) > 1
 
 
 def _broken(row: Row, width: int) -> list[Box]:
-    is_relation = [kind_of(node) is Kind.RELATION for node in row]
+    is_relation = [kind_of(node) is Role.RELATION for node in row]
     breaks = [at for at in range(1, len(row)) if is_relation[at] and not is_relation[at - 1]]
     first, *steps = [stack(row[start:end]) for start, end in pairwise([0, *breaks, len(row)])]
     # Relations line up under the first one, where there is room for that.

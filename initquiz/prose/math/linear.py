@@ -9,10 +9,10 @@ from initquiz.prose.math.tree import (
     Fenced,
     Fraction,
     Grid,
-    Kind,
     Labelled,
     Layout,
     Node,
+    Role,
     Root,
     Row,
     Scripts,
@@ -20,8 +20,8 @@ from initquiz.prose.math.tree import (
     kind_of,
 )
 
-_TERM_ENDS = (Kind.SUM, Kind.RELATION, Kind.PUNCTUATION)
-_FACTORS = (Kind.OPERAND, Kind.NUMBER, Kind.WORD)
+_TERM_ENDS = (Role.SUM, Role.RELATION, Role.PUNCTUATION)
+_FACTORS = (Role.OPERAND, Role.NUMBER, Role.WORD)
 _ROOT_SIGNS = {"": "√", "2": "√", "3": "∛", "4": "∜"}
 _DIFFERENTIALS = (Atom("d"), Atom("∂"), Atom("Δ"), Atom("δ"))
 
@@ -59,7 +59,7 @@ def script_texts(scripts: Scripts | Labelled) -> tuple[str, str]:
 
 def is_one_piece(row: Row) -> bool:
     """Whether it can follow a slash or a root sign without brackets."""
-    while len(row) > 1 and row[-1] in (Atom("!", Kind.POSTFIX), Atom("′", Kind.POSTFIX)):
+    while len(row) > 1 and row[-1] in (Atom("!", Role.POSTFIX), Atom("′", Role.POSTFIX)):
         row = row[:-1]
     match row:
         case (Atom(text),):
@@ -79,13 +79,13 @@ def _is_call(name: Node, arguments: Node) -> bool:
     """P(B) is a call, but n(n+1) and 2(x) are products."""
     if not is_bracketed(arguments) or not isinstance(name, Atom | Scripts):
         return False
-    if kind_of(name) in (Kind.FUNCTION, Kind.WORD):
+    if kind_of(name) in (Role.FUNCTION, Role.WORD):
         return True
     base = name.base if isinstance(name, Scripts) else name
     is_letter = isinstance(base, Atom) and base.text.isalpha()
     if not (is_letter and isinstance(arguments, Fenced)):
         return False
-    return all(kind_of(node) not in (Kind.SUM, Kind.SIGN, Kind.NUMBER) for node in arguments.body)
+    return all(kind_of(node) not in (Role.SUM, Role.SIGN, Role.NUMBER) for node in arguments.body)
 
 
 def _runs_on(scripts: Scripts, text: str, right: Node) -> bool:
@@ -95,13 +95,13 @@ def _runs_on(scripts: Scripts, text: str, right: Node) -> bool:
         return is_spelled_out and (bool(scripts.above) or text.endswith(")"))
     is_long = any(_is_long(row) for row in (scripts.below, scripts.above))
     is_prefix = scripts.base == NOTHING
-    return not is_prefix and (is_spelled_out or is_long or kind_of(right) is Kind.NUMBER)
+    return not is_prefix and (is_spelled_out or is_long or kind_of(right) is Role.NUMBER)
 
 
 def _is_long(script: Row) -> bool:
     """Whether it is more than one letter or a number."""
     kinds = [kind_of(node) for node in script]
-    return Kind.WORD in kinds or (len(kinds) > 1 and Kind.OPERAND in kinds)
+    return Role.WORD in kinds or (len(kinds) > 1 and Role.OPERAND in kinds)
 
 
 def _protected(row: Row, index: int) -> Node:
@@ -109,7 +109,7 @@ def _protected(row: Row, index: int) -> Node:
     node = row[index]
     if index and (small := _small_fraction(row[index - 1], node)):
         return small
-    if isinstance(node, Root) and row[index + 1 : index + 2] == (Atom("!", Kind.POSTFIX),):
+    if isinstance(node, Root) and row[index + 1 : index + 2] == (Atom("!", Role.POSTFIX),):
         return in_brackets((node,))
     is_loose = isinstance(node, Fraction) or (
         isinstance(node, Labelled) and not (node.below or node.above or is_one_piece(node.body))
@@ -117,7 +117,7 @@ def _protected(row: Row, index: int) -> Node:
     if not is_loose:
         return node
     before, after = _neighbour(row[:index][::-1]), _neighbour(row[index + 1 :])
-    if before in (None, Kind.SIGN, Kind.LARGE, *_TERM_ENDS) and after in (None, *_TERM_ENDS):
+    if before in (None, Role.SIGN, Role.LARGE, *_TERM_ENDS) and after in (None, *_TERM_ENDS):
         return node
     return in_brackets((node,))
 
@@ -131,12 +131,12 @@ def _small_fraction(whole: Node, part: Node) -> Atom | None:
     return None
 
 
-def _neighbour(nodes: Row) -> Kind | None:
+def _neighbour(nodes: Row) -> Role | None:
     """The kind of the first node that counts. A wide space or a full stop ends the formula."""
     for node in nodes:
         if isinstance(node, Atom) and (node.text.startswith("  ") or node.text == "."):
             return None
-        if node != NOTHING and kind_of(node) is not Kind.SPACE:
+        if node != NOTHING and kind_of(node) is not Role.SPACE:
             return kind_of(node)
     return None
 
@@ -180,11 +180,11 @@ def _fraction(top: Row, bottom: Row) -> str:
 
 def _is_product(row: Row) -> bool:
     for index, node in enumerate(row):
-        if kind_of(node) in (*_TERM_ENDS, Kind.LARGE, Kind.SLASH):
+        if kind_of(node) in (*_TERM_ENDS, Role.LARGE, Role.SLASH):
             return False
-        if kind_of(node) is Kind.FUNCTION and not is_one_piece(row[index : index + 2]):
+        if kind_of(node) is Role.FUNCTION and not is_one_piece(row[index : index + 2]):
             return False
-        if kind_of(node) is not Kind.SPACE and not is_one_piece((node,)):
+        if kind_of(node) is not Role.SPACE and not is_one_piece((node,)):
             return False
     return True
 
@@ -216,7 +216,7 @@ def _with_scripts(base: Row, scripts: Scripts | Labelled, tight: bool) -> str:
     below, above = script_texts(scripts)
     lower, upper = lowered(below), raised(above)
     # σ²_w, since in σ_w² the square seems to belong to w.
-    if lower.startswith("_") and not upper.startswith("^") and kind_of(scripts) is not Kind.LARGE:
+    if lower.startswith("_") and not upper.startswith("^") and kind_of(scripts) is not Role.LARGE:
         return text + upper + lower
     return text + lower + upper
 
@@ -229,7 +229,7 @@ def _grid(grid: Grid, tight: bool) -> str:
             separator = "; " if cells[0] else " "
         else:
             texts = [written(cell, tight=tight).strip(" ,") for cell in cells]
-            says_if = len(cells) == 2 and any(kind_of(node) is Kind.WORD for node in cells[1][:1])
+            says_if = len(cells) == 2 and any(kind_of(node) is Role.WORD for node in cells[1][:1])
             text = (" " if grid.layout is Layout.CASES and says_if else ", ").join(texts)
             separator = "; "
         line = line.rstrip(",") + separator + text if line else text
@@ -241,6 +241,6 @@ def joined(cells: tuple[Row, ...]) -> Row:
     row: list[Node] = []
     for index, cell in enumerate(cells):
         if index and index % 2 == 0:
-            row.append(Atom("   ", Kind.SPACE))
+            row.append(Atom("   ", Role.SPACE))
         row += [node for node in cell if node != NOTHING]
     return tuple(row)

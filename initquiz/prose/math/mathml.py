@@ -10,7 +10,7 @@ from initquiz.prose.math.lettering import apply_variant
 from initquiz.prose.math.packages import argument_at
 from initquiz.prose.math.symbols import macro_atom
 from initquiz.prose.math.text_mode import with_math_outside_words
-from initquiz.prose.math.tree import Kind
+from initquiz.prose.math.tree import Role
 
 _TAG = re.compile(
     "m(ath|enclose|frac|i|multiscripts|n|o|over|padded|phantom|prescripts|root|row|space|sqrt"
@@ -72,7 +72,7 @@ def _mend(element: Element) -> None:
     text = _CHARACTER_REFERENCE.sub(lambda match: unescape(match[0]), element.text or "")
     if element.tag == "mi" and text.startswith("\\") and (atom := macro_atom(text[1:])):
         text = atom.text
-        element.tag = "mo" if atom.kind in (Kind.RELATION, Kind.LARGE) else "mi"
+        element.tag = "mo" if atom.kind in (Role.RELATION, Role.LARGE) else "mi"
     if element.tag == "mo" and len(element):
         element.tag = "mrow"  # An operator may hold only text.
     element.text = text

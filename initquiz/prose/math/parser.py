@@ -17,10 +17,10 @@ from initquiz.prose.math.tree import (
     Fenced,
     Fraction,
     Grid,
-    Kind,
     Labelled,
     Layout,
     MalformedError,
+    Role,
     Root,
     Row,
     in_brackets,
@@ -112,7 +112,7 @@ class _Parser:
             elif token == "{":
                 builder.add_group(self._argument(), next_token=reader.peek())
             elif number := reader.take_match(_NUMBER):
-                builder.add(Atom(number.replace("{,}", ","), Kind.NUMBER))
+                builder.add(Atom(number.replace("{,}", ","), Role.NUMBER))
             else:
                 for node in self._argument():
                     builder.add(node)
@@ -131,7 +131,7 @@ class _Parser:
         elif token.startswith("\\"):
             row = self._macro(token[1:])
         else:
-            row = (Atom(" ", Kind.SPACE) if token == "~" else symbols.character_atom(token),)
+            row = (Atom(" ", Role.SPACE) if token == "~" else symbols.character_atom(token),)
         self._depth -= 1
         return row
 
@@ -152,7 +152,7 @@ class _Parser:
         arguments = []
         while self.reader.peek() == "{":
             arguments.append(Fenced("{", self._argument(), "}"))
-        return (Atom(f"\\{name}", Kind.WORD), *arguments)
+        return (Atom(f"\\{name}", Role.WORD), *arguments)
 
     def _structure(self, name: str) -> Row | None:
         match name:
@@ -171,8 +171,8 @@ class _Parser:
             case "begin":
                 return self._environment(self.reader.take_verbatim())
             case "pmod":
-                modulus = (Atom("mod ", Kind.WORD), *self._argument())
-                return (Atom(" ", Kind.SPACE), in_brackets(modulus))
+                modulus = (Atom("mod ", Role.WORD), *self._argument())
+                return (Atom(" ", Role.SPACE), in_brackets(modulus))
             case _ if name in _FENCES:
                 return (Fenced(_FENCES[name][0], self._argument(), _FENCES[name][1]),)
         return None
@@ -189,9 +189,9 @@ class _Parser:
                 negated = self._argument()
                 if len(negated) != 1 or not isinstance(negated[0], Atom):
                     raise MalformedError
-                return (Atom(symbols.with_mark(negated[0].text, "\u0338"), Kind.RELATION),)
+                return (Atom(symbols.with_mark(negated[0].text, "\u0338"), Role.RELATION),)
             case _ if name in _ARROWS:
-                arrow = Atom(_ARROWS[name], Kind.RELATION)
+                arrow = Atom(_ARROWS[name], Role.RELATION)
                 return (Labelled((arrow,), self._optional_argument(), self._argument()),)
             case _ if name in symbols.ACCENTS:
                 return words.accented(self._argument(), name)
@@ -205,7 +205,7 @@ class _Parser:
                 return (words.chemistry(self.reader.take_verbatim()),)
             case "operatorname" | "mathop":
                 self.reader.accept("*")
-                return words.as_word(self._argument(), Kind.FUNCTION)
+                return words.as_word(self._argument(), Role.FUNCTION)
             case "mathrm" | "mathit" | "mathsf" | "mathtt" | "mathnormal":
                 return words.as_word(self._argument())
             case "bf":
@@ -225,7 +225,7 @@ class _Parser:
                 return ()
             case "hspace" | "phantom" | "hphantom":
                 self.reader.take_verbatim()
-                return (Atom(" ", Kind.SPACE),)
+                return (Atom(" ", Role.SPACE),)
             case "textcolor" | "href":
                 self.reader.take_verbatim()
                 return self._argument()
@@ -233,7 +233,7 @@ class _Parser:
                 return self._argument()
             case "tag":
                 label = words.text_atom(self.reader.take_verbatim())
-                return (Atom("   ", Kind.SPACE), in_brackets((label,)))
+                return (Atom("   ", Role.SPACE), in_brackets((label,)))
         return () if _INVISIBLE.fullmatch(name) else None
 
     def _delimiter(self) -> str:

@@ -4,10 +4,10 @@ from initquiz.prose.math.tree import (
     NOTHING,
     Atom,
     Fenced,
-    Kind,
     Labelled,
     MalformedError,
     Node,
+    Role,
     Root,
     Row,
     Scripts,
@@ -18,8 +18,8 @@ from initquiz.prose.math.tree import (
 _OPENERS = frozenset("([{⟨⌊⌈")
 _CLOSERS = frozenset(")]}⟩⌋⌉")
 _BARS = frozenset("|‖")
-_BEFORE_A_TERM = (Kind.RELATION, Kind.PUNCTUATION)
-_BEFORE_AN_OPERAND = (*_BEFORE_A_TERM, Kind.SUM, Kind.PRODUCT, Kind.SLASH, Kind.SIGN, Kind.LARGE)
+_BEFORE_A_TERM = (Role.RELATION, Role.PUNCTUATION)
+_BEFORE_AN_OPERAND = (*_BEFORE_A_TERM, Role.SUM, Role.PRODUCT, Role.SLASH, Role.SIGN, Role.LARGE)
 
 
 class RowBuilder:
@@ -32,7 +32,7 @@ class RowBuilder:
         return len(self._open)
 
     def add(self, node: Node) -> None:
-        text = node.text if isinstance(node, Atom) and node.kind is Kind.OPERAND else ""
+        text = node.text if isinstance(node, Atom) and node.kind is Role.OPERAND else ""
         if text in _CLOSERS:
             self._close(text)
         elif text in _BARS and self._ends_bars(text):
@@ -40,8 +40,8 @@ class RowBuilder:
         elif text in _OPENERS or text in _BARS:
             self._open.append((text, len(self._nodes)))
             self._nodes.append(node)
-        elif isinstance(node, Atom) and node.kind is Kind.SUM and self._wants_operand():
-            self._nodes.append(Atom(node.text, Kind.SIGN))
+        elif isinstance(node, Atom) and node.kind is Role.SUM and self._wants_operand():
+            self._nodes.append(Atom(node.text, Role.SIGN))
         else:
             self._nodes.append(node)
 
@@ -49,17 +49,17 @@ class RowBuilder:
         """Braces show nothing, but they often hold a value, which must stay in one piece."""
         previous = self._previous_kind()
         has_scripts = next_token in ("^", "_")
-        if group == (Atom(",", Kind.PUNCTUATION),):
-            group = (Atom(",", Kind.POSTFIX),)
+        if group == (Atom(",", Role.PUNCTUATION),):
+            group = (Atom(",", Role.POSTFIX),)
         elif len(group) > 1:
-            is_signed = kind_of(group[0]) is Kind.SIGN and previous not in (None, *_BEFORE_A_TERM)
-            is_divisor = previous is Kind.SLASH or self._nodes[-1:] == [Atom("÷", Kind.PRODUCT)]
+            is_signed = kind_of(group[0]) is Role.SIGN and previous not in (None, *_BEFORE_A_TERM)
+            is_divisor = previous is Role.SLASH or self._nodes[-1:] == [Atom("÷", Role.PRODUCT)]
             if has_scripts or is_signed or is_divisor:
                 group = (in_brackets(group),)
         elif group and has_scripts and _clashes(group[0], next_token):
             group = (in_brackets(group),)
-        if group and previous is Kind.NUMBER and _starts_with_number(group[0]):
-            self._nodes.append(Atom("·", Kind.PRODUCT))
+        if group and previous is Role.NUMBER and _starts_with_number(group[0]):
+            self._nodes.append(Atom("·", Role.PRODUCT))
         self._nodes += group or ([NOTHING] if has_scripts else [])
 
     def attach(self, *, below: Row = (), above: Row = ()) -> None:
@@ -75,7 +75,7 @@ class RowBuilder:
     def row(self) -> Row:
         return tuple(self._nodes)
 
-    def _previous_kind(self) -> Kind | None:
+    def _previous_kind(self) -> Role | None:
         """None at the start of the row or of a bracket."""
         return kind_of(self._nodes[-1]) if len(self._nodes) > self._start() else None
 
@@ -85,7 +85,7 @@ class RowBuilder:
     def _wants_operand(self) -> bool:
         for index in reversed(range(self._start(), len(self._nodes))):
             node = self._nodes[index]
-            if kind_of(node) is not Kind.SPACE:
+            if kind_of(node) is not Role.SPACE:
                 return kind_of(node) in _BEFORE_AN_OPERAND or _ends_with_space(node)
         return True
 
@@ -99,7 +99,7 @@ class RowBuilder:
         if self._open:
             self._fence(closer)
         else:
-            self._nodes.append(Atom(closer, Kind.POSTFIX))
+            self._nodes.append(Atom(closer, Role.POSTFIX))
 
     def _fence(self, closer: str) -> None:
         opener, start = self._open.pop()
@@ -112,7 +112,7 @@ def _clashes(node: Node, script: str) -> bool:
 
 
 def _starts_with_number(node: Node) -> bool:
-    return kind_of(node.base if isinstance(node, Scripts) else node) is Kind.NUMBER
+    return kind_of(node.base if isinstance(node, Scripts) else node) is Role.NUMBER
 
 
 def _ends_with_space(node: Node) -> bool:

@@ -1,30 +1,30 @@
 """Where a formula has spaces."""
 
-from initquiz.prose.math.tree import Atom, Fenced, Kind, Node, Scripts, kind_of
+from initquiz.prose.math.tree import Atom, Fenced, Node, Role, Scripts, kind_of
 
-_BINARY = (Kind.SUM, Kind.PRODUCT, Kind.RELATION)
-_OPERATORS = (Kind.FUNCTION, Kind.LARGE)
+_BINARY = (Role.SUM, Role.PRODUCT, Role.RELATION)
+_OPERATORS = (Role.FUNCTION, Role.LARGE)
 
 
 def is_spaced(left: Node, right: Node, *, tight: bool = False) -> bool:
     """Fractions on one line and scripts are `tight`, so that they read as one piece."""
     before, after = kind_of(left), kind_of(right)
-    if Kind.SPACE in (before, after) or after is Kind.PUNCTUATION:
+    if Role.SPACE in (before, after) or after is Role.PUNCTUATION:
         return False
-    if before is after is Kind.RELATION:
+    if before is after is Role.RELATION:
         return False
-    if before in _BINARY or after in _BINARY or before is Kind.PUNCTUATION:
+    if before in _BINARY or after in _BINARY or before is Role.PUNCTUATION:
         return not tight
-    if before in (Kind.SIGN, Kind.SLASH) or after in (Kind.SLASH, Kind.POSTFIX):
+    if before in (Role.SIGN, Role.SLASH) or after in (Role.SLASH, Role.POSTFIX):
         return False
-    if before in (Kind.FUNCTION, Kind.WORD) and is_bracketed(right):
+    if before in (Role.FUNCTION, Role.WORD) and is_bracketed(right):
         return False
     if before in _OPERATORS or after in _OPERATORS:
         return not _is_open_bracket(left)
     if isinstance(right, Atom) and right.text.startswith("-"):
         return False  # A hyphen, as in t-test.
     # Words that touch were meant to, as in a chemical formula.
-    return (before is Kind.WORD) != (after is Kind.WORD) and not _is_chemical(left, right)
+    return (before is Role.WORD) != (after is Role.WORD) and not _is_chemical(left, right)
 
 
 def is_bracketed(node: Node) -> bool:

@@ -15,10 +15,10 @@ from initquiz.prose.math.tree import (
     Fenced,
     Fraction,
     Grid,
-    Kind,
     Labelled,
     Layout,
     Node,
+    Role,
     Root,
     Row,
     Scripts,
@@ -49,12 +49,12 @@ def _gap(left: Node, left_box: Box, right: Node, right_box: Box) -> str:
     if isinstance(right, Atom) and right.text.startswith(" "):
         return ""
     if isinstance(right, Root) and right_box.height > 1:
-        return "" if kind_of(left) is Kind.SIGN else " "
+        return "" if kind_of(left) is Role.SIGN else " "
     if any(isinstance(side, Fraction | Labelled) for side in sides):
         return "" if left == NOTHING and not is_spaced(left, right) else " "
     if left_box.height == 1:
         return gap(left, left_box.rows[0], right)
-    return "" if kind_of(right) in (Kind.PUNCTUATION, Kind.POSTFIX) else " "
+    return "" if kind_of(right) in (Role.PUNCTUATION, Role.POSTFIX) else " "
 
 
 def _node(node: Node) -> Box:
@@ -101,7 +101,7 @@ def _root(root: Root) -> Box:
 
 def _scripts(scripts: Scripts) -> Box:
     node = scripts.base
-    if isinstance(node, Atom) and (node.kind is Kind.LARGE or _TAKES_LIMITS.fullmatch(node.text)):
+    if isinstance(node, Atom) and (node.kind is Role.LARGE or _TAKES_LIMITS.fullmatch(node.text)):
         return _labelled(Labelled((node,), scripts.below, scripts.above))
     base = _node(in_brackets((node,)) if isinstance(node, Fraction) else node)
     below, above = script_texts(scripts)
@@ -176,7 +176,7 @@ def _grid(grid: Grid) -> Box:
 
 
 def _is_number(cell: Row) -> bool:
-    return all(kind_of(node) in (Kind.SIGN, Kind.NUMBER) for node in cell)
+    return all(kind_of(node) in (Role.SIGN, Role.NUMBER) for node in cell)
 
 
 def _column(layout: Layout, index: int, *, is_numeric: bool) -> tuple[int, Alignment]:

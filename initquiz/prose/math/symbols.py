@@ -6,7 +6,7 @@ from functools import cache
 
 from pylatexenc.latex2text import fmt_math_text_style, get_default_latex_context_db
 
-from initquiz.prose.math.tree import Atom, Kind
+from initquiz.prose.math.tree import Atom, Role
 
 _FUNCTION = re.compile(
     "(arc)?(sin|cos|tan|cot|sec|csc)h?|exp|ln|lg|log|lim(inf|sup)?|(arg)?(max|min)|sup|inf"
@@ -64,26 +64,26 @@ _MORE_SYMBOLS = {
     "varOmega": "Ω",
 }
 _SPECIAL_ATOMS = {
-    **dict.fromkeys([",", ":", ";", ">", " ", "space", "enspace"], Atom(" ", Kind.SPACE)),
-    **dict.fromkeys(["thinspace", "medspace", "thickspace"], Atom(" ", Kind.SPACE)),
-    **dict.fromkeys(["mod", "bmod"], Atom(" mod ", Kind.SUM)),
-    "quad": Atom("   ", Kind.SPACE),
-    "qquad": Atom("     ", Kind.SPACE),
-    "mid": Atom("|", Kind.RELATION),
-    "colon": Atom(":", Kind.PUNCTUATION),
-    "perp": Atom("⊥", Kind.RELATION),
+    **dict.fromkeys([",", ":", ";", ">", " ", "space", "enspace"], Atom(" ", Role.SPACE)),
+    **dict.fromkeys(["thinspace", "medspace", "thickspace"], Atom(" ", Role.SPACE)),
+    **dict.fromkeys(["mod", "bmod"], Atom(" mod ", Role.SUM)),
+    "quad": Atom("   ", Role.SPACE),
+    "qquad": Atom("     ", Role.SPACE),
+    "mid": Atom("|", Role.RELATION),
+    "colon": Atom(":", Role.PUNCTUATION),
+    "perp": Atom("⊥", Role.RELATION),
 }
 _TYPOGRAPHIC = {"-": "−", "'": "′", "∼": "~"}
 _KINDS = {
-    Kind.SUM: re.compile("[+−±∓∪∩∨∧∖⊕⊖⊎⊔⊓⊻]"),
-    Kind.PRODUCT: re.compile("[×·⋅*∗∘∙⊗⊙⊘⋆÷⋉⋊]"),
-    Kind.SLASH: re.compile("/"),
-    Kind.RELATION: re.compile("[=<>:~∈-∍∝∣-∦∴-∷∼-⊋⊏-⊒⊢⊣⊧-⊵←-⇿⟵-⟿⩽-⫌]"),
-    Kind.LARGE: re.compile("[∑∏∐∫-∳⋀-⋃⨀-⨆]"),
-    Kind.PUNCTUATION: re.compile("[,;]"),
-    Kind.POSTFIX: re.compile("[!′%°.]"),
-    Kind.WORD: re.compile("[…⋯]"),
-    Kind.NUMBER: re.compile("[0-9]"),
+    Role.SUM: re.compile("[+−±∓∪∩∨∧∖⊕⊖⊎⊔⊓⊻]"),
+    Role.PRODUCT: re.compile("[×·⋅*∗∘∙⊗⊙⊘⋆÷⋉⋊]"),
+    Role.SLASH: re.compile("/"),
+    Role.RELATION: re.compile("[=<>:~∈-∍∝∣-∦∴-∷∼-⊋⊏-⊒⊢⊣⊧-⊵←-⇿⟵-⟿⩽-⫌]"),
+    Role.LARGE: re.compile("[∑∏∐∫-∳⋀-⋃⨀-⨆]"),
+    Role.PUNCTUATION: re.compile("[,;]"),
+    Role.POSTFIX: re.compile("[!′%°.]"),
+    Role.WORD: re.compile("[…⋯]"),
+    Role.NUMBER: re.compile("[0-9]"),
 }
 
 ACCENTS = {
@@ -120,7 +120,7 @@ def macro_atom(name: str) -> Atom | None:
     if name in _SPECIAL_ATOMS:
         return _SPECIAL_ATOMS[name]
     if _FUNCTION.fullmatch(name):
-        return Atom(name, Kind.FUNCTION)
+        return Atom(name, Role.FUNCTION)
     text = _MORE_SYMBOLS.get(name) or _library_symbols().get(name)
     return character_atom(text) if text else None
 
@@ -129,7 +129,7 @@ def macro_atom(name: str) -> Atom | None:
 def character_atom(character: str) -> Atom:
     text = _TYPOGRAPHIC.get(character, character)
     kinds = (kind for kind, characters in _KINDS.items() if characters.fullmatch(text))
-    return Atom(text, next(kinds, Kind.OPERAND))
+    return Atom(text, next(kinds, Role.OPERAND))
 
 
 def in_alphabet(text: str, alphabet: str) -> str:

@@ -10,7 +10,7 @@ class MalformedError(Exception):
     """The source is not LaTeX that can be laid out."""
 
 
-class Kind(Enum):
+class Role(Enum):
     """What a node is to its neighbours. This decides spaces and brackets."""
 
     OPERAND = auto()
@@ -30,7 +30,7 @@ class Kind(Enum):
 
 class Atom(NamedTuple):
     text: str
-    kind: Kind = Kind.OPERAND
+    kind: Role = Role.OPERAND
 
 
 class Fraction(NamedTuple):
@@ -87,16 +87,16 @@ Row = tuple[Node, ...]
 NOTHING = Atom("")
 
 
-def kind_of(node: Node) -> Kind:
+def kind_of(node: Node) -> Role:
     match node:
         case Atom(_, kind):
             return kind
         case Scripts(base) | Labelled((base,)):
             kind = kind_of(base)
-            return Kind.OPERAND if kind is Kind.NUMBER else kind
+            return Role.OPERAND if kind is Role.NUMBER else kind
         case Binomial():
-            return Kind.WORD
-    return Kind.OPERAND
+            return Role.WORD
+    return Role.OPERAND
 
 
 def in_brackets(row: Row) -> Fenced:

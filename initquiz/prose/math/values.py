@@ -6,7 +6,7 @@ A value is put into math in braces, which show nothing: 3{7} would read as 37, a
 import re
 
 from initquiz.prose.math.symbols import character_atom, macro_atom
-from initquiz.prose.math.tree import Kind
+from initquiz.prose.math.tree import Role
 
 _TOKEN = re.compile(
     r"""\{ (?P<value> -? [0-9] (?>[0-9.]|\{,\})*+ (?P<power>[ ]\\times[ ]10\^\{-?[0-9]+\})?
@@ -16,11 +16,11 @@ _TOKEN = re.compile(
 )
 _STARTS_AFRESH = re.compile(r"[(\[{|&⟨⌊⌈‖]|\\[{\\]|\\begin.*")
 _TWO_ARGUMENTS = re.compile(r"\\(?:\w*frac|[dt]?binom|(?:over|under)set|stackrel|textcolor)")
-_BEFORE_A_TERM = (None, Kind.RELATION, Kind.PUNCTUATION)
+_BEFORE_A_TERM = (None, Role.RELATION, Role.PUNCTUATION)
 
 
 def with_values_apart(source: str) -> str:
-    before: Kind | None = None
+    before: Role | None = None
     arguments_due = [0]  # For each brace that is open.
 
     def rewritten(token: re.Match[str]) -> str:
@@ -30,25 +30,25 @@ def with_values_apart(source: str) -> str:
         arguments_due[-1] -= is_argument
         if token["value"]:
             text = text if is_argument else _apart(token, before)
-            before = Kind.OPERAND if is_argument else Kind.NUMBER
+            before = Role.OPERAND if is_argument else Role.NUMBER
             return text
         if text == "{":
             arguments_due.append(0)
         elif text == "}" and len(arguments_due) > 1:
             arguments_due.pop()
         arguments_due[-1] += _arguments_of(text)
-        if (kind := _kind_of(text)) is not Kind.SPACE:
+        if (kind := _kind_of(text)) is not Role.SPACE:
             before = kind
         return text
 
     return _TOKEN.sub(rewritten, source)
 
 
-def _apart(token: re.Match[str], before: Kind | None) -> str:
+def _apart(token: re.Match[str], before: Role | None) -> str:
     is_signed = token["value"].startswith("-") and before not in _BEFORE_A_TERM
-    if is_signed or (token["power"] and before is Kind.SLASH):
+    if is_signed or (token["power"] and before is Role.SLASH):
         return f"{{({token['value']})}}"
-    return rf"\cdot{token[0]}" if before is Kind.NUMBER else token[0]
+    return rf"\cdot{token[0]}" if before is Role.NUMBER else token[0]
 
 
 def _arguments_of(token: str) -> int:
@@ -59,7 +59,7 @@ def _arguments_of(token: str) -> int:
     return int(is_command or token in ("^", "_"))
 
 
-def _kind_of(token: str) -> Kind | None:
+def _kind_of(token: str) -> Role | None:
     if _STARTS_AFRESH.fullmatch(token):
         return None
     atom = character_atom(token) if len(token) == 1 else macro_atom(token[1:])

@@ -4,7 +4,7 @@ import re
 
 from initquiz.prose.math.scripts import lowered, raised
 from initquiz.prose.math.symbols import ACCENTS, in_alphabet, macro_atom, with_mark
-from initquiz.prose.math.tree import Atom, Kind, Node, Row, Scripts, in_brackets
+from initquiz.prose.math.tree import Atom, Node, Role, Row, Scripts, in_brackets
 from initquiz.prose.spans import cells
 
 _TEXT_MARKUP = re.compile(r"\\(?:text..|emph)(?=\{)|\\([A-Za-z]+|.)|[{}~]")
@@ -17,7 +17,7 @@ _LINE_ACCENTS = ("overline", "underline", "cancel")
 
 def text_atom(source: str) -> Atom:
     text = _TEXT_MARKUP.sub(_plain_text, source)
-    return Atom(text, Kind.WORD if len(text) > 1 else Kind.OPERAND)
+    return Atom(text, Role.WORD if len(text) > 1 else Role.OPERAND)
 
 
 def _plain_text(markup: re.Match[str]) -> str:
@@ -34,18 +34,18 @@ def chemistry(source: str) -> Atom:
     return text_atom(_CHARGE.sub(lambda charge: raised("".join(charge.groups(""))), text))
 
 
-def as_word(row: Row, kind: Kind = Kind.WORD) -> Row:
+def as_word(row: Row, kind: Role = Role.WORD) -> Row:
     """Upright letters spell one name. Anything else, such as a unit, stays as it is."""
     texts = [node.text for node in row if isinstance(node, Atom)]
     word = "".join(texts)
-    if len(texts) == len(row) and (kind is Kind.FUNCTION or (len(word) > 1 and word.isalpha())):
+    if len(texts) == len(row) and (kind is Role.FUNCTION or (len(word) > 1 and word.isalpha())):
         return (Atom(word.strip(), kind),)
     return row
 
 
 def lettered(node: Node, alphabet: str) -> Node:
     match node:
-        case Atom(text, Kind.OPERAND | Kind.NUMBER as kind):
+        case Atom(text, Role.OPERAND | Role.NUMBER as kind):
             return Atom(in_alphabet(text, alphabet), kind)
         case Scripts(base):
             return node._replace(base=lettered(base, alphabet))
@@ -64,4 +64,4 @@ def accented(row: Row, accent: str) -> Row:
     if accent in _LINE_ACCENTS and len(texts) == len(row):
         return (Atom("".join(letter + mark for letter in "".join(texts))),)
     name = {"overline": "bar", "overrightarrow": "vec"}.get(accent, accent.removeprefix("wide"))
-    return (Atom(name, Kind.FUNCTION), in_brackets(row))
+    return (Atom(name, Role.FUNCTION), in_brackets(row))

@@ -1,4 +1,4 @@
-"""Shares the learner's time among the cards, by letting them buy it at a price for each stage."""
+"""Shares the learner's time among the cards, by setting a price on each stage's seconds."""
 
 import math
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from initquiz.schedule.planner.families import visits_allowed_per_day
 from initquiz.schedule.planner.prices import LOWEST_PRICE, TIES, PriceSearch
 from initquiz.schedule.planner.request import PlanRequest
 from initquiz.schedule.planner.stages import split_into_stages
-from initquiz.schedule.planner.timing import Flow, Programme
+from initquiz.schedule.planner.timing import Flow, VisitTiming
 from initquiz.schedule.planner.visits import Floats, VisitTable, share_along
 
 _CLOSED_PRICE = 2.0  # For a stage with no time: more than any visit can gain.
@@ -26,14 +26,14 @@ class Solution(NamedTuple):
     visit_seconds: Floats  # By card: what that visit is expected to take.
 
 
-class Market:
-    """The programme is solved for a few answering speeds, and each card lies between two."""
+class Allocator:
+    """The timing is solved for a few answering speeds, and each card lies between two."""
 
     def __init__(self, request: PlanRequest, cards: Cards, table: VisitTable) -> None:
         self._cards = cards
         self._seconds_spent_today = request.seconds_spent_today
         self._stages = split_into_stages(request.study_days)
-        self._programme = Programme(cards, table, self._stages, request.days_to_exam)
+        self._timing = VisitTiming(cards, table, self._stages, request.days_to_exam)
         visits_per_day = visits_allowed_per_day(cards, request.study_days)
         self._visits_allowed = visits_per_day * self._stages.lengths
 
@@ -45,7 +45,7 @@ class Market:
         self._card_speeds = share_along(np.array(self._speeds), self._seconds)
         nodes, weights = self._card_speeds
         self._counts = [
-            self._programme.count_by_slot((weights * (nodes == node)).sum(axis=0))
+            self._timing.count_by_slot((weights * (nodes == node)).sum(axis=0))
             for node in range(len(self._speeds))
         ]
 
@@ -60,8 +60,7 @@ class Market:
             prices = np.where(supply > 0, search.prices, _CLOSED_PRICE)
             tie_price = float(tie) * search.typical_price
             values = [
-                self._programme.values(prices * speed, LOWEST_PRICE * speed)
-                for speed in self._speeds
+                self._timing.values(prices * speed, LOWEST_PRICE * speed) for speed in self._speeds
             ]
             flow = self._flow(values, tie_price)
             load = self._load(flow, supply)
@@ -70,7 +69,7 @@ class Market:
         # The last prices may leave a stage a little overfull. That time is given back at its price.
         seconds = np.minimum(flow.seconds / np.maximum(load, 1), supply)
         recalled = flow.recalled - prices @ (flow.seconds - seconds)
-        effort = self._programme.effort_today()
+        effort = self._timing.effort_today()
         return Solution(
             recall=float(np.clip(recalled / len(effort), 0, 1)),
             never_seen=flow.never_seen,
@@ -81,7 +80,7 @@ class Market:
 
     def _flow(self, values: list[Floats], tie_price: float) -> Flow:
         flows = [
-            self._programme.flow(counts, value, tie_price * speed, speed)
+            self._timing.flow(counts, value, tie_price * speed, speed)
             for counts, value, speed in zip(self._counts, values, self._speeds, strict=True)
         ]
         return Flow._make(sum(parts) for parts in zip(*flows, strict=True))
@@ -94,7 +93,7 @@ class Market:
     def _advantage(self, values: list[Floats], tie_price: float) -> Floats:
         """By card: the value of a visit today, once paid for, less that of any other choice."""
         by_slot = np.array([value[0] - value[1:].max(axis=0) for value in values])
-        slots, speeds = self._programme.card_slots, self._card_speeds
+        slots, speeds = self._timing.card_slots, self._card_speeds
         by_speed = (by_slot[speeds.nodes[:, None], slots.nodes] * slots.weights).sum(axis=1)
         advantage: Floats = (by_speed * speeds.weights).sum(axis=0)
 

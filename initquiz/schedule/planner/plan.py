@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from functools import cache
 
-from initquiz.schedule.planner.allocation import Market
+from initquiz.schedule.planner.allocation import Allocator
 from initquiz.schedule.planner.cards import gather_cards
 from initquiz.schedule.planner.request import Plan, PlanRequest
 from initquiz.schedule.planner.routine import recall_with_routine
@@ -22,7 +22,7 @@ def plan_exam(request: PlanRequest) -> Plan:
         return Plan((), (), 0.0, 0.0, (0.0,) * request.study_days, 0)
     cards = gather_cards(request)
     table = VisitTable(request.settings.model, request.pace)
-    solution = Market(request, cards, table).solve(request.seconds_per_day)
+    solution = Allocator(request, cards, table).solve(request.seconds_per_day)
     choice = choose_today(request, cards, solution)
     seconds_by_day = [choice.seconds, *solution.seconds_by_day[1:].tolist()]
     return Plan(
@@ -45,13 +45,13 @@ def minutes_needed(
     _refuse_past_exam(request)
     if not request.cards:
         return dict.fromkeys(targets)
-    market = Market(
+    allocator = Allocator(
         request, gather_cards(request), VisitTable(request.settings.model, request.pace)
     )
 
     @cache
     def recall_with(minutes: int) -> float:
-        return market.solve(minutes * 60).recall
+        return allocator.solve(minutes * 60).recall
 
     def least_minutes(target: float) -> int | None:
         if recall_with(_MINUTES[-1]) < target:

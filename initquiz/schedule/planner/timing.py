@@ -1,4 +1,4 @@
-"""The dynamic programme: when to visit a card next, if each stage's seconds have a price.
+"""When to visit a card next, if each stage's seconds have a price. It is dynamic programming.
 
 A card waits in a slot, which says when it was last visited and in what state that left it.
 Slot 0 holds the unseen cards. Then come the slots of the cards seen so far, and then one for each
@@ -37,7 +37,7 @@ class Flow(NamedTuple):
     never_seen: float
 
 
-class Programme:
+class VisitTiming:
     def __init__(self, cards: Cards, table: VisitTable, stages: Stages, days_to_exam: float):
         ages = share_along(np.log1p(_AGES_DAYS), np.log1p(cards.age_days))
         cells = share_jointly(ages, cards.states, STATE_COUNT)

@@ -17,7 +17,7 @@ _FEWEST_SPARES = 10
 _CARDS_PER_SPARE = 4
 
 
-class Choice(NamedTuple):
+class Agenda(NamedTuple):
     """Cards are given by their place in the deck."""
 
     today: list[int]
@@ -25,9 +25,9 @@ class Choice(NamedTuple):
     seconds: float
 
 
-def choose_today(request: PlanRequest, cards: Cards, solution: Solution) -> Choice:
+def choose_today(request: PlanRequest, cards: Cards, solution: Solution) -> Agenda:
     if not request.seconds_left_today:
-        return Choice([], [], 0.0)
+        return Agenda([], [], 0.0)
     ranked = _rank(request.study_days, cards, solution)
     today: list[int] = []
     seconds = 0.0
@@ -40,10 +40,10 @@ def choose_today(request: PlanRequest, cards: Cards, solution: Solution) -> Choi
         if seconds >= request.seconds_left_today:
             more = islice(ranked, max(_FEWEST_SPARES, len(today) // _CARDS_PER_SPARE) - 1)
             spare = [card, *(other for other, urgency in more if urgency > LOWEST_PRICE)]
-            return Choice(today, spare, request.seconds_left_today)
+            return Agenda(today, spare, request.seconds_left_today)
         today.append(card)
         seconds += visit_seconds
-    return Choice(today, [], min(seconds, request.seconds_left_today))
+    return Agenda(today, [], min(seconds, request.seconds_left_today))
 
 
 def _rank(study_days: int, cards: Cards, solution: Solution) -> Iterator[tuple[int, float]]:

@@ -94,7 +94,7 @@ class VisitTable:
         nodes[2:, ~seen] = _FIRST_MISS
         weights = np.concatenate([passed.weights * chance, missed.weights * (1 - chance)])
         effort = 1 + (1 - chance) * self._miss_effort
-        # Single precision halves the time that the programme spends on these.
+        # Single precision halves the time that the timing spends on these.
         return Visits(Shares(nodes, weights.astype(np.float32)), effort.astype(np.float32))
 
 

@@ -8,7 +8,7 @@ from functools import cache
 from initquiz.cards.card import Card
 from initquiz.cards.kinds import kind_named
 from initquiz.cards.making import wording_of
-from initquiz.deck.identity import card_key, digest, named_key, wording
+from initquiz.deck.identity import card_key, digest, named_key, visible_text
 from initquiz.deck.model import Deck
 from initquiz.schedule.events import MOVE, RESCHEDULE, Change, moving
 from initquiz.store import cards, local, log, orphans
@@ -33,7 +33,7 @@ def wording_of_row(row: CardRow, deck: Deck) -> Wording | None:
 
 
 def wording_of_card(card: Card) -> Wording:
-    question, answer = map(wording, wording_of(card))
+    question, answer = map(visible_text, wording_of(card))
     return Wording(card.key, card.deck.id, card.note.place.file, question, answer)
 
 
@@ -45,14 +45,14 @@ def moves_by_note_id(old_deck_id: str, left: Sequence[CardRow], came: Sequence[C
     return sorted(move for move in moves if move[0] in studied)
 
 
-def hand_over(
+def carry_history(
     library: Library,
     tx: Transaction,
     deck: Deck,
     number: int,
     left: Sequence[CardRow],
     came: Sequence[Card],
-    lost_files: Collection[str],
+    removed_files: Collection[str],
     certain: Sequence[Move] = (),
 ) -> None:
     """Give each card that came its memory, and keep the wording of each studied one that left.
@@ -75,7 +75,7 @@ def hand_over(
     vanished = [old for key, old in before.items() if key not in settled]
     fresh = (card for card in came if card.key not in known and card.key not in settled)
     appeared = list(map(wording_of_card, fresh)) if vanished else []
-    moves += _edits(tx, deck, number, vanished, appeared, lost_files)
+    moves += _edits(tx, deck, number, vanished, appeared, removed_files)
     library.record(tx, [change for move in moves for change in moving(*move)])
 
     forebears = {new: before[old] for old, new in moves if old in before} | before
@@ -118,7 +118,7 @@ def _edits(
     number: int,
     vanished: Sequence[Wording],
     appeared: Sequence[Wording],
-    lost_files: Collection[str],
+    removed_files: Collection[str],
 ) -> list[Move]:
     def answers_of(rows: Iterable[CardRow]) -> Counter[str]:
         wordings = (wording_of_row(row, deck) for row in {row.key: row for row in rows}.values())
@@ -136,9 +136,9 @@ def _edits(
         return new.answer not in answers_of(row for row in rows if row.key != new.key)
 
     files = {new.key: new.file for new in appeared}
-    if lost_files:
+    if removed_files:
         # A file that is gone was renamed or merged, so its cards may be in any that changed.
-        changed = {*lost_files, *files.values()}
+        changed = {*removed_files, *files.values()}
         vanished = [replace(old, file="") if old.file in changed else old for old in vanished]
         appeared = [replace(new, file="") for new in appeared]
     return [(old.key, new.key) for old, new in match_edits(vanished, appeared, answer_is_unique)]

@@ -22,7 +22,7 @@ from initquiz.store.database import Transaction
 from initquiz.store.decks import BUILT_IN, DeckRow, FileRow
 from initquiz.store.disk import stamp_of
 from initquiz.study.decks import namesakes, renames
-from initquiz.study.decks.edits import hand_over, moves_by_note_id
+from initquiz.study.decks.edits import carry_history, moves_by_note_id
 from initquiz.study.library import Library
 from initquiz.study.progress_bar import Progress
 
@@ -90,7 +90,7 @@ def reindex(
         if progress:
             progress(done, len(changed))
     for name in indexed.keys() - files.keys():
-        edit.lose_file(row.number, name)
+        edit.remove_file(row.number, name)
     former = known or _take_over(library, edit)
     row = row._replace(id=deck.id, front_matter=front_matter, listed=bool(former and former.listed))
     decks.save_deck(tx, row)
@@ -99,7 +99,7 @@ def reindex(
     # A namesake that is given its own id leaves the history under the old id to the other deck.
     if former and former.id != deck.id and not (known and deck.id != declared.id):
         moves = moves_by_note_id(former.id, edit.left, edit.came)
-    hand_over(library, tx, deck, row.number, edit.left, edit.came, edit.lost_files, moves)
+    carry_history(library, tx, deck, row.number, edit.left, edit.came, edit.removed_files, moves)
     _note_repeated_ids(tx, row.number, edit.came)
     former_id = former.id if former else renames.adopted_from(tx, unplaced)
     if former_id and takes_statistics:
@@ -125,8 +125,8 @@ def unindex(library: Library, tx: Transaction, row: DeckRow) -> None:
     """Forget a deck, though not its history."""
     deck = describe_deck(path_of(library, row.location), row.front_matter)._replace(id=row.id)
     edit = _Edit(tx, deck, row.number, keeps_unchanged=False)
-    edit.lose_deck(row.number)
-    hand_over(library, tx, deck, row.number, edit.left, [], edit.lost_files)
+    edit.remove_deck(row.number)
+    carry_history(library, tx, deck, row.number, edit.left, [], edit.removed_files)
 
 
 class _Texts:
@@ -157,7 +157,7 @@ class _Edit:
     keeps_unchanged: bool
     left: list[CardRow] = field(default_factory=list)
     came: list[Card] = field(default_factory=list)
-    lost_files: set[str] = field(default_factory=set)
+    removed_files: set[str] = field(default_factory=set)
 
     def update_file(self, name: str, stamp: str, text: Text | None) -> None:
         problems = list(text.problems) if text else []
@@ -183,14 +183,14 @@ class _Edit:
         topic_rows = ((block, bool(topic.traps)) for block, topic in topics.items())
         decks.save_file(self.tx, self.number, name, FileRow(stamp, errors), topic_rows)
 
-    def lose_file(self, number: int, name: str) -> None:
+    def remove_file(self, number: int, name: str) -> None:
         self._remove(card for card, *_ in cards.outline(self.tx, number, name))
         decks.delete_file(self.tx, number, name)
-        self.lost_files.add(name)
+        self.removed_files.add(name)
 
-    def lose_deck(self, number: int) -> None:
+    def remove_deck(self, number: int) -> None:
         for name in decks.files_of(self.tx, number):
-            self.lose_file(number, name)
+            self.remove_file(number, name)
         decks.delete_deck(self.tx, number)
         REPEATED_IDS.put(self.tx, None, str(number))
 
@@ -244,6 +244,6 @@ def _take_over(library: Library, edit: _Edit) -> DeckRow | None:
                 and namesakes.is_replaced(edit.tx, row, path)
             )
         if has_moved:
-            edit.lose_deck(row.number)
+            edit.remove_deck(row.number)
             return row
     return None

@@ -100,7 +100,7 @@ class FileChange:
             draft.write_text(json.dumps(entry), encoding="utf-8")
 
 
-def settle(library: Library) -> None:
+def clean_up(library: Library) -> None:
     """Clear up after changes that have ended, and undo the files of any that did not commit."""
     journals = library.home / _JOURNALS
     if not journals.exists():

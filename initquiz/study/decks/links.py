@@ -43,7 +43,7 @@ def links_for(library: Library, card: Card) -> list[Link]:
         return [_link(library, tx, old, new) for old in lost[:_MOST_OFFERED]]
 
 
-def settle(library: Library, link: Link, *, same: bool) -> None:
+def decide(library: Library, link: Link, *, same: bool) -> None:
     with library.db.write() as tx:
         if same:
             library.record(tx, moving(link.old.key, link.new.key))

@@ -16,7 +16,7 @@ from initquiz.store import cards, decks
 from initquiz.store.database import Transaction
 from initquiz.store.decks import BUILT_IN, DeckRow
 from initquiz.study.decks import indexing
-from initquiz.study.decks.journal import settle
+from initquiz.study.decks.journal import clean_up
 from initquiz.study.library import Library
 from initquiz.study.progress_bar import Progress
 
@@ -201,6 +201,6 @@ def shelved_of(library: Library, tx: Transaction, row: DeckRow) -> Shelved:
 
 
 def _listed_rows(library: Library) -> list[DeckRow]:
-    settle(library)  # An import may have been killed half way.
+    clean_up(library)  # An import may have been killed half way.
     with library.db.read() as tx:
         return [row for row in decks.all_decks(tx) if row.listed]

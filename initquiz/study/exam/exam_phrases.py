@@ -8,7 +8,7 @@ from initquiz.cards.kinds.number import TypedNumber
 from initquiz.cards.shapes import Typed
 from initquiz.language import tr, tr_count
 from initquiz.study.exam.history import PastExam
-from initquiz.study.exam.marks import Result, Score
+from initquiz.study.exam.scoring import ExamResult, Score
 from initquiz.study.phrases import duration
 
 _FEWEST_DIGITS = 3
@@ -64,7 +64,7 @@ def trend(exams: Sequence[PastExam]) -> str:
     return tr("Your last exams: {shares}", shares=shares) if len(exams) > 1 else ""
 
 
-def outcome(result: Result) -> str:
+def outcome(result: ExamResult) -> str:
     return tr(
         "{earned} of {points} points ({share:.0%}), in {time}",
         earned=figure(result.score.earned),

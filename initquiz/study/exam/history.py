@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from initquiz.schedule.events import ATTEMPT, EXAM, EXAMS, Change
 from initquiz.store import log, tallies
-from initquiz.study.exam.marks import Mark, Result, Score, total
+from initquiz.study.exam.scoring import ExamResult, Score, ScoredItem, total
 from initquiz.study.library import Library
 from initquiz.study.review.answers import Answer
 
@@ -32,18 +32,18 @@ def past_exams(library: Library, *deck_ids: str) -> list[PastExam]:
     return exams
 
 
-def changes_of(result: Result) -> list[Change]:
+def changes_of(result: ExamResult) -> list[Change]:
     """An unrated attempt for each question, and one event for the whole."""
     questions = Counter(slot.deck for slot in result.paper.slots)
     decks = {
         deck: {**score._asdict(), "questions": questions[deck]}
-        for deck, score in result.score_by(lambda mark: mark.item.slot.deck).items()
+        for deck, score in result.score_by(lambda scored: scored.item.slot.deck).items()
     }
     exam = {"seed": result.paper.seed, "ms": round(result.seconds * 1000), "decks": decks}
-    return [*map(_attempt, result.marks), Change(EXAM, EXAMS, exam)]
+    return [*map(_attempt, result.items), Change(EXAM, EXAMS, exam)]
 
 
-def _attempt(mark: Mark) -> Change:
-    response = "" if mark.fault else mark.response
-    answer = Answer(mark.question, mark.seconds, mark.verdict.right, response, mark.verdict)
-    return Change(ATTEMPT, mark.item.ref.key, answer.as_attempt("exam"))
+def _attempt(scored: ScoredItem) -> Change:
+    response = "" if scored.fault else scored.response
+    answer = Answer(scored.question, scored.seconds, scored.verdict.right, response, scored.verdict)
+    return Change(ATTEMPT, scored.item.ref.key, answer.as_attempt("exam"))

@@ -71,7 +71,7 @@ class Paper:
         return all(wanted in (None, value) for wanted, value in pairs)
 
 
-class Item(NamedTuple):
+class ExamItem(NamedTuple):
     slot: Slot
     question: Question
     ref: CardRef  # The card as it is known now.
@@ -112,7 +112,7 @@ def name_key(name: str) -> str:
     return digest(name.casefold()) if name else ""
 
 
-def items_of(library: Library, shelf: Sequence[Shelved], paper: Paper) -> list[Item]:
+def items_of(library: Library, shelf: Sequence[Shelved], paper: Paper) -> list[ExamItem]:
     """The paper's questions, in the current language."""
     by_id = {shelved.id: shelved for shelved in shelf}
     with library.db.read() as tx:
@@ -125,7 +125,7 @@ def _slot(chosen: Chosen, seed: int, reader: str) -> Slot:
     return Slot(shelved.id, shelved.deck.tolerance, variant(card, seed, reader).seed, *place)
 
 
-def _item(tx: Transaction, shelved: Shelved, slot: Slot) -> Item:
+def _item(tx: Transaction, shelved: Shelved, slot: Slot) -> ExamItem:
     deck = shelved.deck._replace(tolerance=slot.tolerance)
     row = _as_row(slot, shelved)
     card = card_of(row, deck)
@@ -135,7 +135,7 @@ def _item(tx: Transaction, shelved: Shelved, slot: Slot) -> Item:
     # The translation of an edited note may have other options, or the same in another order.
     if now is not row and now.source == slot.source:
         card = translate_card(card, deck, current_language())
-    return Item(slot, pose(card, slot.seed), CardRef(shelved.number, now.key))
+    return ExamItem(slot, pose(card, slot.seed), CardRef(shelved.number, now.key))
 
 
 def _as_row(slot: Slot, shelved: Shelved) -> CardRow:

@@ -16,7 +16,7 @@ from initquiz.deck.media import picture_type
 from initquiz.errors import UserError
 from initquiz.expr.spelling import rounded
 from initquiz.formats.printed.checksum import is_unchanged, with_checksum
-from initquiz.formats.printed.papers import Task, Version, key_page, paper_page
+from initquiz.formats.printed.papers import PaperVersion, Task, key_page, paper_page
 from initquiz.language import current_language, tr, tr_count
 from initquiz.study.decks.indexing import location_of
 from initquiz.study.decks.pictures import picture_path
@@ -61,7 +61,7 @@ def print_papers(
     pictures = _Pictures()
     for number, (paper, key) in enumerate(pairs, 1):
         questions = _questions([each.card for each in chosen], order.seed, number)
-        version = Version(
+        version = PaperVersion(
             shelved.deck.title,
             number,
             order.seed,

@@ -7,12 +7,12 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from initquiz.deck.identity import digest, wording
+from initquiz.deck.identity import digest, visible_text
 from initquiz.errors import UserError
 from initquiz.language import current_language, tr
 from initquiz.prose.spans import Span, as_text, fit, printable
 from initquiz.prose.terminal import plain
-from initquiz.study.exam.marks import Mark, Result, Score, total
+from initquiz.study.exam.scoring import ExamResult, Score, ScoredItem, total
 from initquiz.study.output_files import is_taken, require_writable, write_whole
 
 FORMAT = "initquiz exam result"
@@ -37,7 +37,7 @@ class Answered(NamedTuple):
     mistake: str  # The trap's title.
 
 
-class Sheet(NamedTuple):
+class ResultFile(NamedTuple):
     """One student's result."""
 
     name: str
@@ -57,7 +57,7 @@ class Sheet(NamedTuple):
         return total([Score(q.credit * q.points, q.points) for q in self.questions])
 
 
-Record = TypeVar("Record", Answered, Sheet)
+Record = TypeVar("Record", Answered, ResultFile)
 
 
 def require_room(path: Path) -> None:
@@ -70,7 +70,7 @@ def require_room(path: Path) -> None:
     require_writable(path)
 
 
-def write(path: Path, result: Result, now: datetime) -> None:
+def write(path: Path, result: ExamResult, now: datetime) -> None:
     try:
         require_room(path)
         write_whole(path, _as_json(result, now).encode(errors="replace"))
@@ -79,7 +79,7 @@ def write(path: Path, result: Result, now: datetime) -> None:
         raise UserError(f"{error}\n{remedy}") from None
 
 
-def read(path: Path) -> Sheet:
+def read(path: Path) -> ResultFile:
     """Raises UserError with the reason alone, for a list that already names the file."""
     try:
         if not path.is_file():
@@ -98,10 +98,10 @@ def read(path: Path) -> Sheet:
     raise UserError(f"{tr('Damaged, or no exam result.')} {cause}")
 
 
-def _as_json(result: Result, now: datetime) -> str:
+def _as_json(result: ExamResult, now: datetime) -> str:
     paper = result.paper
-    titles = dict.fromkeys(mark.question.card.deck.title for mark in result.marks)
-    sheet = Sheet(
+    titles = dict.fromkeys(scored.question.card.deck.title for scored in result.items)
+    sheet = ResultFile(
         paper.request.name or "",
         ", ".join(paper.deck_ids),
         ", ".join(titles),
@@ -112,35 +112,35 @@ def _as_json(result: Result, now: datetime) -> str:
         now.astimezone(UTC).isoformat(timespec="seconds"),
         paper.minutes,
         round(result.seconds, 1),
-        [_answered(mark) for mark in result.marks],
+        [_answered(scored) for scored in result.items],
     )
     content = {"format": FORMAT, "version": VERSION, **result.score._asdict(), **sheet._asdict()}
     content["questions"] = [answered._asdict() for answered in sheet.questions]
     return json.dumps(content, ensure_ascii=False, indent=1) + "\n"
 
 
-def _answered(mark: Mark) -> Answered:
-    question, trap = mark.question, mark.verdict.trap
+def _answered(scored: ScoredItem) -> Answered:
+    question, trap = scored.question, scored.verdict.trap
     return Answered(
         question.card.id,
-        digest(mark.item.slot.source, mark.item.slot.tolerance),
-        plain(mark.topic),
-        as_text(fit([Span(wording(plain(question.prompt)))], _LONGEST_PROMPT)).rstrip(),
-        mark.score.points,
-        mark.verdict.credit,
-        mark.response,
+        digest(scored.item.slot.source, scored.item.slot.tolerance),
+        plain(scored.topic),
+        as_text(fit([Span(visible_text(plain(question.prompt)))], _LONGEST_PROMPT)).rstrip(),
+        scored.score.points,
+        scored.verdict.credit,
+        scored.response,
         trap,
         plain(question.traps[trap].title) if trap else "",
     )
 
 
-def _sheet(content: Any) -> Sheet:
+def _sheet(content: Any) -> ResultFile:
     if content["format"] != FORMAT:
         raise ValueError
     if content["version"] > VERSION:
         raise UserError(tr("From a newer initquiz. Upgrade to read it."))
     questions = [_record(Answered, each) for each in content["questions"]]
-    sheet = _record(Sheet, {**content, "questions": questions})
+    sheet = _record(ResultFile, {**content, "questions": questions})
     adds_up = math.isclose(sheet.score.earned, content["earned"], abs_tol=1e-6)
     if not (sheet.name and questions and adds_up and all(q.credit <= 1 for q in questions)):
         raise ValueError
@@ -153,7 +153,7 @@ def _record(kind: type[Record], fields: Mapping[str, Any]) -> Record:
 
 def _checked(value: Any, expected: object) -> Any:
     if expected is str:
-        return wording(printable(str.strip(value)))
+        return visible_text(printable(str.strip(value)))
     if expected is float and not 0 <= value <= _LARGEST_NUMBER:
         raise ValueError
     if expected is int and not isinstance(value, int):

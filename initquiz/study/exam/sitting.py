@@ -15,8 +15,8 @@ from initquiz.store.database import Transaction
 from initquiz.study.decks.shelf import Shelved
 from initquiz.study.decks.topics import topics_of
 from initquiz.study.exam import history, result_files
-from initquiz.study.exam.marks import Mark, Result, judge
-from initquiz.study.exam.paper import Item, Paper, Request, items_of, set_paper
+from initquiz.study.exam.paper import ExamItem, Paper, Request, items_of, set_paper
+from initquiz.study.exam.scoring import ExamResult, ScoredItem, judge
 from initquiz.study.exam.selection import shortfall
 from initquiz.study.library import Library
 
@@ -100,7 +100,7 @@ class Sitting:
         return self.open_places + [i for i, entry in enumerate(self.entries) if entry.flagged]
 
     def translate(self) -> None:
-        self.items: list[Item] = items_of(self.library, self.shelf, self.paper)
+        self.items: list[ExamItem] = items_of(self.library, self.shelf, self.paper)
         # For each question, why its response is unreadable or incomplete, if it is.
         self.faults = [
             judge(item.question, entry.response)[1]
@@ -133,7 +133,7 @@ class Sitting:
         entry.flagged = not entry.flagged
         self.tick()
 
-    def submit(self) -> Result:
+    def submit(self) -> ExamResult:
         """Mark the exam and log it. If its result file cannot be written, it stays unfinished."""
         self.tick()
         result = self.result()
@@ -145,17 +145,17 @@ class Sitting:
                 result_files.write(Path(self.save_to), result, self.library.clock())
         return result
 
-    def result(self) -> Result:
+    def result(self) -> ExamResult:
         used = [shelved for shelved in self.shelf if shelved.id in self.paper.deck_ids]
         with self.library.db.read() as tx:
             shown = {(s.id, topic.source): topic.shown for s in used for topic in topics_of(tx, s)}
-        marks = []
+        items = []
         for item, entry in zip(self.items, self.entries, strict=True):
             topic = shown.get((item.slot.deck, item.slot.topic), item.slot.topic)
             verdict, fault = judge(item.question, entry.response)
             topic = topic or escape(item.question.card.deck.title)
-            marks.append(Mark(item, topic, entry.response, entry.seconds, verdict, fault))
-        return Result(self.paper, marks, timed_out=not self.seconds_left)
+            items.append(ScoredItem(item, topic, entry.response, entry.seconds, verdict, fault))
+        return ExamResult(self.paper, items, timed_out=not self.seconds_left)
 
     def _count_time(self) -> None:
         now = self.library.clock()

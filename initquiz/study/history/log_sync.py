@@ -90,7 +90,7 @@ class LogSync:
         with self._library.db.write() as tx:
             state, before, arrivals = self._state(tx), log.last_number(tx), Arrivals(tx)
 
-            def news_in(reading: exchange.Reading) -> Iterator[Event]:
+            def news_in(reading: exchange.EventReader) -> Iterator[Event]:
                 malformed = arrivals.malformed
                 yield from arrivals.news_in(self._meter.counted(reading.objects()))
                 reading.bad_lines += arrivals.malformed - malformed
@@ -141,7 +141,7 @@ class LogSync:
         return {name: at for name, at in bookmarks.items() if at.stamp != stamps[name]}
 
     def _news(
-        self, state: _State, news_in: Callable[[exchange.Reading], Iterator[Event]]
+        self, state: _State, news_in: Callable[[exchange.EventReader], Iterator[Event]]
     ) -> Iterator[Event]:
         state.read = {name: at for name, at in state.read.items() if (self._folder / name).exists()}
         changed = self._changed(state)
@@ -149,7 +149,10 @@ class LogSync:
         self._meter.begin(sum(max(size, 0) for size in sizes), until=_READ)
         subjects = set()
         for name, bookmark in changed.items():
-            reading, is_own = exchange.Reading(self._folder / name, bookmark), state.is_own(name)
+            reading, is_own = (
+                exchange.EventReader(self._folder / name, bookmark),
+                state.is_own(name),
+            )
             try:
                 for event in news_in(reading):
                     self._has_clone |= is_own and bool(state.written)

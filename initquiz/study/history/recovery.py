@@ -7,7 +7,7 @@ from initquiz.errors import UserError
 from initquiz.language import tr
 from initquiz.store import backup
 from initquiz.store.database import DamagedError, Database, OutdatedError
-from initquiz.study.decks.journal import settle
+from initquiz.study.decks.journal import clean_up
 from initquiz.study.history import backups
 from initquiz.study.library import DATABASE_NAME, Library
 
@@ -34,7 +34,7 @@ def open_library(home: Path) -> Library:
     try:
         if backup.size_of(database) <= _CHECKED_AT_START_BYTES:
             library.db.check()
-        settle(library)
+        clean_up(library)
     except BaseException:
         library.db.close()
         raise

@@ -12,7 +12,7 @@ from initquiz.store.backup_files import BackupStore, Saved
 from initquiz.store.contents import MissingContentError
 from initquiz.store.database import DamagedError
 from initquiz.study.decks import home_decks, shelf
-from initquiz.study.decks.journal import FileChange, settle
+from initquiz.study.decks.journal import FileChange, clean_up
 from initquiz.study.history import backups, log_sync, rebuilding, sync
 from initquiz.study.history.rebuilding import Repair
 from initquiz.study.history.recovery import open_library
@@ -139,7 +139,7 @@ def _overwrite(library: Library, restored: Restored, progress: backup.Progress |
         try:
             backup.overwrite(library.db.path, copy.path, keep_and_change_files)
         finally:
-            settle(library)
+            clean_up(library)
     assert restored.kept is not None
     restored.answers_undone = backup.answers_only_in(restored.kept, restored.backup)
 
@@ -154,7 +154,7 @@ def _add_lost_decks(library: Library, restored: Restored) -> None:
             change.apply()
             change.commit_with(tx)
     finally:
-        settle(library)
+        clean_up(library)
 
 
 def _stage(

@@ -25,7 +25,7 @@ _STAGES = 4
 _SHOWN_DIGITS = 4
 
 
-class Trial(NamedTuple):
+class FitReport(NamedTuple):
     fitted_on: int
     held_out: int
     loss_before: float
@@ -38,7 +38,7 @@ class Trial(NamedTuple):
 
 class Outcome(NamedTuple):
     tests: int  # Reviews that came a day or more after the card's last one.
-    trial: Trial | None  # None if there are too few of them, or if the fit failed.
+    trial: FitReport | None  # None if there are too few of them, or if the fit failed.
 
     @property
     def adopted(self) -> bool:
@@ -70,7 +70,7 @@ def optimize(library: Library, progress: Progress = lambda _done, _total: None) 
         progress(stage * len(keys), whole)
         losses.append(fitting.log_loss(runs, model, split_ms))
     fitted_on = bisect_left(times, split_ms)
-    trial = Trial(fitted_on, len(times) - fitted_on, *losses)
+    trial = FitReport(fitted_on, len(times) - fitted_on, *losses)
     if trial.is_win:
         library.commit([setting("parameters", parameters)])
     return Outcome(len(times), trial)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from initquiz import locations
 from initquiz.deck.blocks import Block
-from initquiz.deck.fingerprints import Mark, mark_of_block, shared_notes
+from initquiz.deck.fingerprints import Fingerprint, fingerprint_of_block, shared_notes
 from initquiz.deck.identity import with_numbers
 from initquiz.deck.pairing import pair_notes
 from initquiz.errors import UserError
@@ -27,7 +27,7 @@ class Arrival(NamedTuple):
     title: str
     source: str  # As in a receipt, as is the next.
     content: str
-    marks: Sequence[Mark]
+    fingerprints: Sequence[Fingerprint]
     has_guids: bool
 
 
@@ -84,7 +84,7 @@ def _earlier_import(
 
 
 def _shared_with(receipt: Receipt, arrival: Arrival) -> int:
-    old, new = receipt.all_marks, arrival.marks
+    old, new = receipt.all_fingerprints, arrival.fingerprints
     is_read_again = arrival.content and arrival.content == receipt.content
     # The very same file, in another encoding perhaps, or by a release that reads it better.
     if is_read_again and 2 * (paired := len(pair_notes(old, new))) > len(old):
@@ -97,8 +97,8 @@ def _is_alike(deck: Destination, arrival: Arrival) -> bool:
     if receipt.source == arrival.source or receipt.deck == home_decks.folder_name(arrival.title):
         return True
     old, new = (
-        {m.id if m.is_universal else m.question for m in marks}
-        for marks in (receipt.all_marks, arrival.marks)
+        {m.id if m.is_universal else m.question for m in fingerprints}
+        for fingerprints in (receipt.all_fingerprints, arrival.fingerprints)
     )
     return 2 * len(old & new) > len(new)
 
@@ -108,5 +108,7 @@ def _was_anothers(tx: Transaction, row: DeckRow | None, deck_id: str, arrival: A
     if row is None or row.id != deck_id:
         return False
     sources = {card.source for card in cards.in_deck(tx, row.number)}
-    marks = [mark_of_block(Block(False, 0, source)) for source in sources]
-    return bool(marks) and not shared_notes(marks, arrival.marks, has_guids=arrival.has_guids)
+    fingerprints = [fingerprint_of_block(Block(False, 0, source)) for source in sources]
+    return bool(fingerprints) and not shared_notes(
+        fingerprints, arrival.fingerprints, has_guids=arrival.has_guids
+    )

@@ -11,12 +11,12 @@ from initquiz.cards.card import Card
 from initquiz.cards.making import make_cards
 from initquiz.cards.pose import pose
 from initquiz.deck.blocks import Block, split_blocks
-from initquiz.deck.fingerprints import Mark, mark_of
+from initquiz.deck.fingerprints import Fingerprint, fingerprint_of
 from initquiz.deck.model import NOWHERE, Deck, Note
 from initquiz.deck.notes import parse_note
 from initquiz.deck.writer import write_note
 from initquiz.errors import Problem, ProblemError
-from initquiz.formats.format import Entry, Loss, Past, Source
+from initquiz.formats.format import Loss, Past, Source, SourceEntry
 from initquiz.language import tr
 from initquiz.study.progress_bar import Progress
 
@@ -32,7 +32,7 @@ class Draft(NamedTuple):
     where: str
     topic: str
     text: str  # Its `##` block.
-    mark: Mark
+    fingerprint: Fingerprint
 
     @property
     def question(self) -> str:
@@ -40,7 +40,7 @@ class Draft(NamedTuple):
         return note.question if note else ""
 
 
-class History(NamedTuple):
+class ImportedPast(NamedTuple):
     card: Card  # Of no deck yet.
     past: Past
 
@@ -51,12 +51,12 @@ class Drafts:
 
     source: Source
     notes: list[Draft] = field(default_factory=list)
-    histories: list[History] = field(default_factory=list)
+    histories: list[ImportedPast] = field(default_factory=list)
     entries: int = 0  # Those that came along.
     _first_places: dict[str, str] = field(default_factory=dict)  # By a note's text.
     _id_counts: dict[str, int] = field(default_factory=dict)
 
-    def add(self, entry: Entry) -> None:
+    def add(self, entry: SourceEntry) -> None:
         failures = []
         for index, note in enumerate(entry.notes):
             try:
@@ -73,7 +73,7 @@ class Drafts:
             nothing = Loss(entry.where, tr("This note has no question."))
             self.source.skipped.append(failures[0] if failures else nothing)
 
-    def _add_note(self, note: Note, entry: Entry) -> list[Card]:
+    def _add_note(self, note: Note, entry: SourceEntry) -> list[Card]:
         text, written = _written(note)
         is_plain = written.kind == "basic" and written.question and written.quote
         cards = [] if is_plain and not (written.fence or entry.pasts) else _cards(written)
@@ -86,14 +86,16 @@ class Drafts:
             uses = self._id_counts[note.id] = self._id_counts.get(note.id, 0) + 1
             if uses > 1:
                 return self._add_note(note._replace(id=f"{note.id}-{uses}"), entry)
-        self.notes.append(Draft(entry.where, note.topic, text, mark_of(written, text)))
+        self.notes.append(Draft(entry.where, note.topic, text, fingerprint_of(written, text)))
         return cards
 
-    def _histories(self, entry: Entry, index: int, cards: list[Card]) -> Iterator[History]:
+    def _histories(
+        self, entry: SourceEntry, index: int, cards: list[Card]
+    ) -> Iterator[ImportedPast]:
         by_part = {card.part: card for card in cards}
         for past in (past for past in entry.pasts if past.note == index):
             if past.part in by_part:
-                yield History(by_part[past.part], past)
+                yield ImportedPast(by_part[past.part], past)
             elif any(past.happenings()):
                 reason = tr("The history of a card that the note no longer has was left out.")
                 self.source.losses.append(Loss(entry.where, reason))

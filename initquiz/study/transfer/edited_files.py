@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from initquiz.deck.fingerprints import Mark, mark_of_block
+from initquiz.deck.fingerprints import Fingerprint, fingerprint_of_block
 from initquiz.deck.pairing import pair_notes
 from initquiz.deck.pieces import Piece, Pieces, piece_of
 from initquiz.deck.topics import parse_topic
@@ -11,7 +11,7 @@ from initquiz.errors import Place
 from initquiz.study.transfer.drafts import Draft
 
 
-class Clash(NamedTuple):
+class Conflict(NamedTuple):
     """The learner and the source have each changed a note. The learner's stays."""
 
     place: Place | None  # None if the learner has deleted it.
@@ -22,59 +22,59 @@ class _Found(NamedTuple):
     place: Place
     piece: Piece
     topic: str
-    mark: Mark
+    fingerprint: Fingerprint
 
 
 class EditedFiles:
-    def __init__(self, files: Mapping[str, Pieces], imported: Sequence[Mark]) -> None:
+    def __init__(self, files: Mapping[str, Pieces], imported: Sequence[Fingerprint]) -> None:
         """`imported` are the notes that the last import wrote, and that no untouched file has."""
         self._files = files
         notes = [note for name, file in files.items() for note in _notes_in(name, file)]
-        pairs = pair_notes(imported, [note.mark for note in notes])
+        pairs = pair_notes(imported, [note.fingerprint for note in notes])
         self._now = {imported[old]: notes[new] for old, new in pairs.items()}
         paired = set(pairs.values())
         own = [note for index, note in enumerate(notes) if index not in paired]
-        self._own = {_identity(note.mark): note for note in own}
+        self._own = {_identity(note.fingerprint): note for note in own}
         self._instead: dict[Place, list[Piece]] = {}
-        self.clashes: list[Clash] = []
+        self.clashes: list[Conflict] = []
         self.updated = 0
 
     def has_already(self, new: Draft) -> bool:
         """Whether the learner has written this new note too."""
-        own = self._own.get(_identity(new.mark))
-        if own and own.mark[:3] != new.mark[:3]:
-            self.clashes.append(Clash(own.place, new))
+        own = self._own.get(_identity(new.fingerprint))
+        if own and own.fingerprint[:3] != new.fingerprint[:3]:
+            self.clashes.append(Conflict(own.place, new))
         return own is not None
 
-    def untouched(self, old: Mark) -> Draft | None:
+    def untouched(self, old: Fingerprint) -> Draft | None:
         """The note, if the learner has left it as it was imported."""
         found = self._now.get(old)
-        is_untouched = found and found.mark == old
+        is_untouched = found and found.fingerprint == old
         return (
             Draft("", found.topic, found.piece.block.source, old)
             if found and is_untouched
             else None
         )
 
-    def has(self, old: Mark) -> bool:
+    def has(self, old: Fingerprint) -> bool:
         return old in self._now
 
-    def update(self, old: Mark, new: Draft) -> Mark:
+    def update(self, old: Fingerprint, new: Draft) -> Fingerprint:
         """Returns what the next import is to compare with."""
         found = self._now.get(old)
-        if new.mark == old or (found and found.mark == new.mark):
-            return new.mark
-        if found is None or found.mark != old:
-            self.clashes.append(Clash(found and found.place, new))
+        if new.fingerprint == old or (found and found.fingerprint == new.fingerprint):
+            return new.fingerprint
+        if found is None or found.fingerprint != old:
+            self.clashes.append(Conflict(found and found.place, new))
             return old
         self._instead[found.place] = [piece_of(new.text)]
         self.updated += 1
-        return new.mark
+        return new.fingerprint
 
-    def remove(self, old: Mark) -> None:
+    def remove(self, old: Fingerprint) -> None:
         self._instead[self._now[old].place] = []
 
-    def add_after(self, old: Mark, new: Sequence[Draft]) -> list[Draft]:
+    def add_after(self, old: Fingerprint, new: Sequence[Draft]) -> list[Draft]:
         """Returns those that were added. Notes of another topic are not."""
         found = self._now.get(old)
         fitting = [note for note in new if found and note.topic == found.topic]
@@ -99,10 +99,12 @@ def _notes_in(name: str, file: Pieces) -> list[_Found]:
             topic = parse_topic(piece.block, name, []).title
         else:
             notes.append(
-                _Found(Place(name, piece.block.line), piece, topic, mark_of_block(piece.block))
+                _Found(
+                    Place(name, piece.block.line), piece, topic, fingerprint_of_block(piece.block)
+                )
             )
     return notes
 
 
-def _identity(mark: Mark) -> object:
-    return mark.id or (mark.question, mark.answer)
+def _identity(fingerprint: Fingerprint) -> object:
+    return fingerprint.id or (fingerprint.question, fingerprint.answer)

@@ -25,7 +25,7 @@ from initquiz.study.decks.receipt import Receipt
 from initquiz.study.library import Library
 from initquiz.study.transfer.destination import Arrival, Destination
 from initquiz.study.transfer.drafts import Draft, Drafts
-from initquiz.study.transfer.edited_files import Clash, EditedFiles
+from initquiz.study.transfer.edited_files import Conflict, EditedFiles
 from initquiz.study.transfer.lasting_ids import with_lasting_ids
 from initquiz.study.transfer.merging import Merger
 from initquiz.study.transfer.pages import Page, read_page, write_page
@@ -41,27 +41,36 @@ def write_folder(
     source = drafts.source
     intact = _intact_pages(destination)
     files = deck_files(folder) if folder.is_dir() else {}
-    for name in before.marks.keys() - files.keys():
+    for name in before.fingerprints.keys() - files.keys():
         if (folder / name).is_symlink():
             message = tr("{path} is a link that leads out of the deck.", path=folder / name)
             raise UserError(f"{message} {tr('Put a copy of the file in its place.')}")
     if files.keys() <= {*intact, HEADER_FILE}:
         # A missing file's notes cannot have moved to another, so they are written anew.
-        before = before._replace(marks={name: before.marks[name] for name in intact})
+        before = before._replace(fingerprints={name: before.fingerprints[name] for name in intact})
     edited = EditedFiles(
         {name: _pieces_in(file) for name, file in files.items() if name not in intact},
-        [mark for name, marks in before.marks.items() if name not in intact for mark in marks],
+        [
+            fingerprint
+            for name, fingerprints in before.fingerprints.items()
+            if name not in intact
+            for fingerprint in fingerprints
+        ],
     )
     _drop_false_media(source, folder)
     may_go = _deleted_at_source(tx, destination, arrival)
     notes = _without_missing_images(drafts, folder)
-    notes = with_lasting_ids(notes, before.all_marks, is_same_file=before.source == arrival.source)
+    notes = with_lasting_ids(
+        notes, before.all_fingerprints, is_same_file=before.source == arrival.source
+    )
     merger = Merger(notes, before, intact, edited, may_go)
     merger.merge(files)
     source.losses += map(_as_loss, edited.clashes)
-    digests = before.digests | dict.fromkeys(merger.edited_marks, "")
-    marks = before.marks | merger.edited_marks
-    after = Receipt(before.deck, arrival.source, digests, marks, merger.strays, arrival.content)
+    digests = before.digests | dict.fromkeys(merger.edited_fingerprints, "")
+    fingerprints = before.fingerprints | merger.edited_fingerprints
+    after = Receipt(
+        before.deck, arrival.source, digests, fingerprints, merger.strays, arrival.content
+    )
     change = FileChange(library, folder)
     if not (folder / HEADER_FILE).exists():
         header = write_front_matter(Deck(before.deck, folder, arrival.title))
@@ -71,7 +80,10 @@ def write_folder(
     for name, text in edited.changed_texts().items():
         change.write(name, text.encode())
     _copy_media(change, folder, source, after.digests)
-    change.write(RECEIPT_NAME, after._replace(marks=dict(sorted(after.marks.items()))).encoded())
+    change.write(
+        RECEIPT_NAME,
+        after._replace(fingerprints=dict(sorted(after.fingerprints.items()))).encoded(),
+    )
     change.apply()
     change.commit_with(tx)
     return merger
@@ -81,7 +93,7 @@ def _pieces_in(file: Path) -> Pieces:
     return pieces_of(read_whole(file, str(file)))
 
 
-def _as_loss(clash: Clash) -> Loss:
+def _as_loss(clash: Conflict) -> Loss:
     newer = " ".join(clash.source_note.text.split())
     if clash.place is None:
         reason = tr(
@@ -119,12 +131,12 @@ def _without_missing_images(drafts: Drafts, folder: Path) -> Sequence[Draft]:
 def _intact_pages(destination: Destination) -> dict[str, Page]:
     folder, receipt, _ = destination
     intact = {}
-    for name, marks in receipt.marks.items():
+    for name, fingerprints in receipt.fingerprints.items():
         data = file.read_bytes() if (file := file_inside(folder, name)) else b""
         # Git may change the line ends, and that is no edit.
         data = data.replace(b"\r\n", b"\n")
         if digest_of(data) == receipt.digests.get(name):
-            intact[name] = read_page(data.decode(), marks)
+            intact[name] = read_page(data.decode(), fingerprints)
     return intact
 
 
@@ -142,7 +154,7 @@ def _deleted_at_source(
     def may_go(draft: Draft) -> bool:
         note = parse_note(Block(False, 0, draft.text), "", [])
         keys = [card.key for card in make_cards(deck, note, [])] if note else []
-        return draft.mark not in strays and not log.with_events(tx, keys)
+        return draft.fingerprint not in strays and not log.with_events(tx, keys)
 
     return may_go
 
@@ -151,10 +163,10 @@ def _write_page(change: FileChange, receipt: Receipt, name: str, page: Page) -> 
     if page:
         data = write_page(page).encode()
         receipt.digests[name] = digest_of(data)
-        receipt.marks[name] = [note.mark for note in page]
+        receipt.fingerprints[name] = [note.fingerprint for note in page]
         change.write(name, data)
     else:
-        del receipt.digests[name], receipt.marks[name]
+        del receipt.digests[name], receipt.fingerprints[name]
         change.delete(name)
 
 

@@ -15,7 +15,7 @@ from initquiz.schedule.events import ATTEMPT, RESUME, Event, id_from
 from initquiz.store import cards, log, tallies
 from initquiz.store.database import Transaction
 from initquiz.study.decks import shelf
-from initquiz.study.decks.journal import digest_of_file, settle
+from initquiz.study.decks.journal import clean_up, digest_of_file
 from initquiz.study.history.backups import back_up_before
 from initquiz.study.history.deck_sync.copies import note_new_deck
 from initquiz.study.history.deck_sync.refiling import void_repeated_reviews
@@ -27,7 +27,7 @@ from initquiz.study.transfer.destination import (
     find_destination,
     named_destination,
 )
-from initquiz.study.transfer.drafts import Drafts, History, draft, first_card
+from initquiz.study.transfer.drafts import Drafts, ImportedPast, draft, first_card
 from initquiz.study.transfer.folder import write_folder
 
 # Where each stage of the work ends, in thousandths: reading, indexing, logging and replaying.
@@ -81,7 +81,7 @@ def import_file(
             raise UserError(tr("{path} has no notes to import.", path=path))
         if not drafts.notes:
             return Report(source.skipped, source.losses, source.remarks)
-        settle(library)
+        clean_up(library)
         back_up_before(library, "import")
         try:
             with library.db.write() as tx:
@@ -89,7 +89,7 @@ def import_file(
                     library, tx, drafts, path, named or (out and out.resolve()), progress
                 )
         finally:
-            settle(library)
+            clean_up(library)
 
 
 def _install(
@@ -101,10 +101,10 @@ def _install(
     progress: Progress | None,
 ) -> Report:
     source = drafts.source
-    marks = [note.mark for note in drafts.notes]
+    fingerprints = [note.fingerprint for note in drafts.notes]
     title = source.title or path.resolve().stem.removesuffix(".gift")
     arrival = Arrival(
-        title, digest(str(path.resolve())), digest_of_file(path), marks, source.has_guids
+        title, digest(str(path.resolve())), digest_of_file(path), fingerprints, source.has_guids
     )
     destination = (
         target
@@ -144,7 +144,7 @@ def _install(
 class _Chronicle:
     """The source's history as events, which are made one at a time as the log takes them."""
 
-    def __init__(self, histories: Sequence[History], deck_id: str, first_id: str) -> None:
+    def __init__(self, histories: Sequence[ImportedPast], deck_id: str, first_id: str) -> None:
         self._histories = histories
         self._deck_id = deck_id
         self._first_id = first_id

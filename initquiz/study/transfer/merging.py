@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 
-from initquiz.deck.fingerprints import Mark
+from initquiz.deck.fingerprints import Fingerprint
 from initquiz.deck.pairing import pair_notes
 from initquiz.deck.retouching import is_retouched
 from initquiz.study.decks.receipt import Receipt
@@ -11,8 +11,8 @@ from initquiz.study.transfer.drafts import Draft
 from initquiz.study.transfer.edited_files import EditedFiles
 from initquiz.study.transfer.pages import Page
 
-# An earlier note's mark, and the index of the source's note that it has become, if any.
-_Successions = Sequence[tuple[Mark, int | None]]
+# An earlier note's fingerprint, and the index of the source's note that it has become, if any.
+_Successions = Sequence[tuple[Fingerprint, int | None]]
 
 
 class Merger:
@@ -29,21 +29,23 @@ class Merger:
         """`intact` has the files that the user has not edited."""
         self._notes = pages.by_topic(notes)
         self._receipt, self._intact, self._edited = receipt, intact, edited
-        old = receipt.all_marks
+        old = receipt.all_fingerprints
         self._pairs = self._paired(old)
         self._followers = self._new_notes()
         # A file with less than half of the notes is an excerpt, and says nothing about the others.
         is_whole = 2 * len(self._pairs) >= len(old) - len(receipt.strays)
         self._may_go = may_go if is_whole else lambda _: False
         self.files: dict[str, Page] = {}  # To be written afresh. An empty one is to be deleted.
-        self.edited_marks: dict[str, list[Mark]] = {}  # For the receipt, of the other files.
-        self.strays: list[Mark] = []
+        self.edited_fingerprints: dict[
+            str, list[Fingerprint]
+        ] = {}  # For the receipt, of the other files.
+        self.strays: list[Fingerprint] = []
         self.added = sum(map(len, self._followers.values()))
         self.updated = self.removed = 0
 
     def merge(self, names: Collection[str]) -> None:
         """`names` are those of all the deck's files."""
-        taken = {*names, *self._receipt.marks}
+        taken = {*names, *self._receipt.fingerprints}
 
         def add_files(new_pages: list[Page], after: str) -> None:
             files = pages.named(new_pages, after, taken)
@@ -51,8 +53,11 @@ class Merger:
             taken.update(files)
 
         start = 0
-        for name, marks in self._receipt.marks.items():
-            successions = [(mark, self._pairs.get(n)) for n, mark in enumerate(marks, start)]
+        for name, fingerprints in self._receipt.fingerprints.items():
+            successions = [
+                (fingerprint, self._pairs.get(n))
+                for n, fingerprint in enumerate(fingerprints, start)
+            ]
             if name in self._intact:
                 page = self._followers.pop(-1, []) if start == 0 else []
                 page += self._rewritten(self._intact[name], successions)
@@ -60,21 +65,23 @@ class Merger:
             else:
                 overflow = pages.cut(self._patch(name, successions))
             add_files(overflow, name)
-            start += len(marks)
+            start += len(fingerprints)
         # With no note in common, nothing says where the new ones belong, so they go last.
-        last = "" if self._pairs else max(self._receipt.marks, default="")
+        last = "" if self._pairs else max(self._receipt.fingerprints, default="")
         add_files(pages.cut(self._followers.get(-1, [])), last)
         self.updated += self._edited.updated
 
-    def _paired(self, old: Sequence[Mark]) -> dict[int, int]:
+    def _paired(self, old: Sequence[Fingerprint]) -> dict[int, int]:
         """An equal answer alone makes no note the correction of another."""
-        pairs = pair_notes(old, [note.mark for note in self._notes])
-        intact = {note.mark: note for page in self._intact.values() for note in page}
+        pairs = pair_notes(old, [note.fingerprint for note in self._notes])
+        intact = {note.fingerprint: note for page in self._intact.values() for note in page}
 
-        def is_same_note(mark: Mark, new: Draft) -> bool:
-            if mark.question == new.mark.question or (mark.id and mark.id == new.mark.id):
+        def is_same_note(fingerprint: Fingerprint, new: Draft) -> bool:
+            if fingerprint.question == new.fingerprint.question or (
+                fingerprint.id and fingerprint.id == new.fingerprint.id
+            ):
                 return True
-            before = intact.get(mark) or self._edited.untouched(mark)
+            before = intact.get(fingerprint) or self._edited.untouched(fingerprint)
             return before is None or is_retouched(before.question, new.question)
 
         return {o: n for o, n in pairs.items() if is_same_note(old[o], self._notes[n])}
@@ -99,25 +106,25 @@ class Merger:
             elif self._may_go(old):
                 self.removed += 1
             else:
-                self.strays.append(old.mark)
+                self.strays.append(old.fingerprint)
                 page.append(old)
         return page
 
     def _patch(self, name: str, successions: _Successions) -> Page:
         """Returns the new notes that have no place in the learner's files."""
-        marks = self.edited_marks[name] = []
+        fingerprints = self.edited_fingerprints[name] = []
         unplaced: Page = []
-        for mark, index in successions:
+        for fingerprint, index in successions:
             if index is not None:
-                marks.append(self._edited.update(mark, self._notes[index]))
+                fingerprints.append(self._edited.update(fingerprint, self._notes[index]))
                 following = self._followers.get(index, [])
-                added = set(self._edited.add_after(mark, following))
-                marks += [note.mark for note in following if note in added]
+                added = set(self._edited.add_after(fingerprint, following))
+                fingerprints += [note.fingerprint for note in following if note in added]
                 unplaced += [note for note in following if note not in added]
-            elif (old := self._edited.untouched(mark)) and self._may_go(old):
-                self._edited.remove(mark)
+            elif (old := self._edited.untouched(fingerprint)) and self._may_go(old):
+                self._edited.remove(fingerprint)
                 self.removed += 1
             else:
-                marks.append(mark)  # If the learner has deleted it, it stays deleted.
-                self.strays += [mark] * self._edited.has(mark)
+                fingerprints.append(fingerprint)  # If the learner has deleted it, it stays deleted.
+                self.strays += [fingerprint] * self._edited.has(fingerprint)
         return unplaced

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import count
 
 from initquiz.deck.blocks import split_blocks
-from initquiz.deck.fingerprints import Mark
+from initquiz.deck.fingerprints import Fingerprint
 from initquiz.deck.model import Topic
 from initquiz.deck.topics import parse_topic
 from initquiz.deck.writer import write_topic
@@ -63,7 +63,7 @@ def write_page(page: Page) -> str:
     return "\n\n".join(blocks) + "\n"
 
 
-def read_page(text: str, marks: Sequence[Mark]) -> Page:
+def read_page(text: str, fingerprints: Sequence[Fingerprint]) -> Page:
     """The notes of a file that is as `write_page` left it."""
     page: Page = []
     topic = ""
@@ -71,7 +71,7 @@ def read_page(text: str, marks: Sequence[Mark]) -> Page:
         if block.is_topic:
             topic = parse_topic(block, "", []).title
         else:
-            page.append(Draft("", topic, block.source, marks[len(page)]))
+            page.append(Draft("", topic, block.source, fingerprints[len(page)]))
     return page
 
 

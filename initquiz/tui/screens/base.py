@@ -12,7 +12,7 @@ from initquiz.language import tr, translatable
 from initquiz.prose.spans import Line, Span, width_of
 from initquiz.study.library import Library
 from initquiz.tui.layout import clickable, joined, spread
-from initquiz.tui.widgets.line_input import Field
+from initquiz.tui.widgets.line_input import LineInput
 from initquiz.tui.widgets.page import Page
 
 if TYPE_CHECKING:
@@ -109,7 +109,7 @@ class BaseScreen(OrderlyScreen):
     def keys(self) -> list[Key]:
         """This screen's own bindings first, and then those that it inherits."""
         found: dict[str, Key] = {}
-        typed_key = "question_mark" if any(f.is_free_text for f in self.query(Field)) else ""
+        typed_key = "question_mark" if any(f.is_free_text for f in self.query(LineInput)) else ""
         for binding in self._declared_bindings():
             action = binding.action.partition("(")[0]
             if binding.description and self.check_action(action, ()):

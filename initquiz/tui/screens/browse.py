@@ -23,7 +23,7 @@ from initquiz.tui.screens.link import LinkScreen
 from initquiz.tui.screens.menu import MenuScreen
 from initquiz.tui.screens.reading import ReadingScreen
 from initquiz.tui.widgets.card_details import card_preview, card_row
-from initquiz.tui.widgets.line_input import Field
+from initquiz.tui.widgets.line_input import LineInput
 from initquiz.tui.widgets.page import Page
 
 Value = TypeVar("Value")
@@ -41,8 +41,8 @@ _STATES = {
 
 
 class BrowseScreen(MenuScreen):
-    DEFAULT_CSS = "BrowseScreen > #body { padding: 0; } BrowseScreen Field { margin: 0 3; }"
-    AUTO_FOCUS = "Field"
+    DEFAULT_CSS = "BrowseScreen > #body { padding: 0; } BrowseScreen LineInput { margin: 0 3; }"
+    AUTO_FOCUS = "LineInput"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "open", translatable("View"), priority=True),
         Binding("ctrl+o", "edit", translatable("Edit")),
@@ -57,7 +57,7 @@ class BrowseScreen(MenuScreen):
 
     def __init__(self) -> None:
         super().__init__()
-        self._query = Field(on_change=self._refilter)
+        self._query = LineInput(on_change=self._refilter)
         self._shelf: list[Shelved] = []
         self._deck: Shelved | None = None
         self._tag: str | None = None

@@ -18,7 +18,7 @@ from initquiz.tui.layout import beside, text
 from initquiz.tui.screens.base import BaseScreen, breadcrumb
 from initquiz.tui.screens.prompt import PromptScreen
 from initquiz.tui.screens.reading import ReadingScreen
-from initquiz.tui.widgets.lab_layout import Bench, result_lines, source_lines
+from initquiz.tui.widgets.lab_layout import LabState, result_lines, source_lines
 from initquiz.tui.widgets.page import Page
 
 
@@ -76,9 +76,9 @@ class LabScreen(BaseScreen):
 
     def paint(self, width: int, height: int) -> list[Line]:
         left = min(max(width // 3, 30), 38)
-        bench = Bench(self._experiments, self._current, self._settings, self._cursor)
+        state = LabState(self._experiments, self._current, self._settings, self._cursor)
         right = result_lines(self._outcome, width - left - 2, height - 1)
-        return beside(bench.lines(left, height - 1), right, left)
+        return beside(state.lines(left, height - 1), right, left)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action in ("step", "move", "type_value", "defaults"):
@@ -124,7 +124,7 @@ class LabScreen(BaseScreen):
             # A step first, so that whatever overrides this argument gives way.
             settings = self._experiment.stepped(self._settings, argument.name, 1)
             settings[argument.name] = argument.parse(typed)
-            self._set(self._experiment.settle(settings), argument.name)
+            self._set(self._experiment.complete(settings), argument.name)
 
         now = argument.show(self._settings.get(argument.name, argument.default))
         self.app.push_screen(PromptScreen(tr(argument.label), accept, placeholder=now))

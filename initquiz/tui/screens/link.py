@@ -44,7 +44,7 @@ class LinkScreen(BaseScreen):
 
     def action_settle(self, same: bool) -> None:
         link = self._offered[0]
-        links.settle(self.library, link, same=same)
+        links.decide(self.library, link, same=same)
         self._offered = [o for o in self._offered[1:] if not (same and o.new == link.new)]
         if self._offered:
             self.repaint()

@@ -10,13 +10,13 @@ from initquiz.prose.spans import Line, Span
 from initquiz.tui.layout import paragraph, spread
 from initquiz.tui.screens.base import BaseScreen, Key, breadcrumb
 from initquiz.tui.screens.menu import MenuScreen
-from initquiz.tui.widgets.line_input import Field
+from initquiz.tui.widgets.line_input import LineInput
 from initquiz.tui.widgets.page import Page
 
 
 class PaletteScreen(MenuScreen):
-    DEFAULT_CSS = "PaletteScreen > #body { padding: 0; } PaletteScreen Field { margin: 0 3; }"
-    AUTO_FOCUS = "Field"
+    DEFAULT_CSS = "PaletteScreen > #body { padding: 0; } PaletteScreen LineInput { margin: 0 3; }"
+    AUTO_FOCUS = "LineInput"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "open", translatable("Choose"), priority=True)
     ]
@@ -24,7 +24,7 @@ class PaletteScreen(MenuScreen):
     def __init__(self, below: BaseScreen) -> None:
         super().__init__()
         self._below = below
-        self._query = Field(on_change=self.reload)
+        self._query = LineInput(on_change=self.reload)
         self._found: list[Key] = []
 
     def compose_body(self) -> ComposeResult:

@@ -22,7 +22,7 @@ from initquiz.tui.charts.drawing import draw
 from initquiz.tui.latest import Latest
 from initquiz.tui.layout import joined, meter, paragraph, stack, text
 from initquiz.tui.screens.base import BaseScreen, breadcrumb
-from initquiz.tui.widgets.line_input import Field
+from initquiz.tui.widgets.line_input import LineInput
 from initquiz.tui.widgets.page import Page
 
 _FIELD_WIDTH = 24
@@ -35,9 +35,9 @@ class PlanScreen(BaseScreen):
     DEFAULT_CSS = f"""
     PlanScreen #labels {{ height: 1; }}
     PlanScreen Horizontal {{ height: 3; padding-left: 3; }}
-    PlanScreen Field {{ width: {_FIELD_WIDTH - 1}; margin-right: 1; }}
+    PlanScreen LineInput {{ width: {_FIELD_WIDTH - 1}; margin-right: 1; }}
     """
-    AUTO_FOCUS = "Field"
+    AUTO_FOCUS = "LineInput"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "save", translatable("Save"), priority=True),
         Binding("tab,down", "app.focus_next", translatable("Next field")),
@@ -49,7 +49,7 @@ class PlanScreen(BaseScreen):
         super().__init__()
         self._shelved = shelved
         self._date, self._minutes, self._tag = (
-            Field(value, on_change=self._typed) for value in ("", _USUAL_MINUTES, "")
+            LineInput(value, on_change=self._typed) for value in ("", _USUAL_MINUTES, "")
         )
         self._goal: Goal | None = None
         self._refusal = ""

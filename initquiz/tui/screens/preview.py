@@ -15,7 +15,7 @@ from initquiz.errors import Problem, ProblemError
 from initquiz.language import tr, translatable
 from initquiz.prose.spans import Line, Span
 from initquiz.study.authoring.check.note import CheckedNote, check_experiments
-from initquiz.study.authoring.preview import Draft
+from initquiz.study.authoring.preview import WatchedDeck
 from initquiz.tui import outside
 from initquiz.tui.latest import Latest
 from initquiz.tui.layout import paragraph, stack, text
@@ -39,9 +39,9 @@ class PreviewScreen(BaseScreen):
         Binding("escape", "app.quit", translatable("Quit")),
     ]
 
-    def __init__(self, draft: Draft) -> None:
+    def __init__(self, watched: WatchedDeck) -> None:
         super().__init__()
-        self._draft = draft
+        self._watched = watched
         self._checked: CheckedNote | None = None
         self._measured: list[Problem] | None = None
         self._seed = 0
@@ -66,13 +66,13 @@ class PreviewScreen(BaseScreen):
         self._share_the_height()
 
     def load(self) -> None:
-        self._draft.reload()
+        self._watched.reload()
         self._check()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action in ("try", "step"):
             return self._view.display
-        return action != "back" and (action != "edit" or self._draft.piece is not None)
+        return action != "back" and (action != "edit" or self._watched.note is not None)
 
     def label_of(self, binding: Binding) -> str:
         if binding.action == "try" and (self._answered or not self._view.response):
@@ -80,12 +80,12 @@ class PreviewScreen(BaseScreen):
         return super().label_of(binding)
 
     def title_bar(self) -> tuple[Line, Line]:
-        draft = self._draft
+        watched = self._watched
         heading = [Span(tr("Preview"), "heading")]
-        if draft.piece is None:
+        if watched.note is None:
             return breadcrumb(heading, []), []
-        place = text(f"{draft.piece.file}:{draft.piece.block.line}")
-        count = tr("{place} of {total}", place=draft.position + 1, total=len(draft.pieces))
+        place = text(f"{watched.note.file}:{watched.note.block.line}")
+        count = tr("{place} of {total}", place=watched.position + 1, total=len(watched.notes))
         return breadcrumb(heading, [place]), [Span(count, "muted")]
 
     def action_try(self) -> None:
@@ -108,22 +108,22 @@ class PreviewScreen(BaseScreen):
         self._ask()
 
     def action_move(self, step: int) -> None:
-        self._draft.move(step)
+        self._watched.move(step)
         self._seed = 0
         self._check()
 
     def action_edit(self) -> None:
-        assert self._draft.piece is not None
-        file, block, _ = self._draft.piece
+        assert self._watched.note is not None
+        file, block, _ = self._watched.note
         with self.app.handing_over_the_terminal():
-            outside.edit_at(self._draft.deck.folder / file, block.line)
+            outside.edit_at(self._watched.deck.folder / file, block.line)
         self.reload()
 
     async def _watch(self) -> None:
         # The folder and not the file, since many editors save by replacing it.
-        path = self._draft.path
+        path = self._watched.path
         changes = awatch(
-            self._draft.deck.folder,
+            self._watched.deck.folder,
             watch_filter=lambda _, name: Path(name).suffix.lower() in (".md", path.suffix.lower()),
             step=_QUIET_MS,
             stop_event=self._stopping,
@@ -133,8 +133,8 @@ class PreviewScreen(BaseScreen):
             self.call_later(self.reload)
 
     def _check(self) -> None:
-        piece = self._draft.piece
-        checked = piece and self._draft.check(piece)
+        note = self._watched.note
+        checked = note and self._watched.check(note)
         if checked != self._checked:
             self._checked, self._measured = checked, None
         if checked:
@@ -177,7 +177,8 @@ class PreviewScreen(BaseScreen):
         if self._checked is None:
             advice = tr("Write a note, a '## Question' and a '> Answer', and save the file.")
             return stack(
-                problem_lines(self._draft.problems, width, is_final=True), paragraph(advice, width)
+                problem_lines(self._watched.problems, width, is_final=True),
+                paragraph(advice, width),
             )
         problems = self._checked.problems + (self._measured or [])
         lines = problem_lines(problems, width, is_final=self._measured is not None)

@@ -10,7 +10,7 @@ from textual.containers import Vertical
 from initquiz.errors import UserError
 from initquiz.tui.layout import paragraph
 from initquiz.tui.screens.base import OrderlyScreen
-from initquiz.tui.widgets.line_input import Field
+from initquiz.tui.widgets.line_input import LineInput
 from initquiz.tui.widgets.page import Page
 
 
@@ -30,20 +30,20 @@ class PromptScreen(OrderlyScreen):
         super().__init__()
         self._label = label
         self._accept = accept
-        self._field = Field(placeholder=placeholder)
+        self._input = LineInput(placeholder=placeholder)
         self._refusal = ""
         self._below = Page(lambda width, _: paragraph(self._refusal, width, "warning"), margin=0)
 
     def compose(self) -> ComposeResult:
         with Vertical():
             yield Page(lambda width, _: paragraph(self._label, width, "bold"), margin=0, id="label")
-            yield self._field
+            yield self._input
             yield self._below
 
     def action_accept(self) -> None:
         try:
-            if self._field.value.strip():
-                self._accept(self._field.value)
+            if self._input.value.strip():
+                self._accept(self._input.value)
         except UserError as error:
             self._refusal = str(error)
             self._below.repaint()

@@ -23,7 +23,7 @@ _SYNTAX = (
 )
 
 
-class Bench(NamedTuple):
+class LabState(NamedTuple):
     experiments: Mapping[str, Experiment]
     current: str
     given: Mapping[str, Any]

@@ -10,15 +10,15 @@ from initquiz.prose.spans import printable
 _LONGEST = 500
 
 
-class Field(Input):
+class LineInput(Input):
     DEFAULT_CSS = """
-    Field, Field:focus {
+    LineInput, LineInput:focus {
         border: round $primary;
         background: $background;
         background-tint: transparent;
         padding: 0 1;
     }
-    Field:blur { border: round $faint; }
+    LineInput:blur { border: round $faint; }
     """
 
     # Whether the text may start with "?". Otherwise that key asks for help, as it does elsewhere.

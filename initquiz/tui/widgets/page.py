@@ -54,7 +54,7 @@ class Page(Widget):
         size = (self.text_width, self.size.height)
         if self._lines is None or size != self._painted_for:
             self._lines, self._painted_for = self._paint(*size), size
-            self._settle(self._lines)
+            self._scroll_into_view(self._lines)
         return self._lines
 
     def repaint(self, *, from_top: bool = False, follow: str = "selected") -> None:
@@ -104,7 +104,7 @@ class Page(Widget):
                 return actions[-1] if actions else ""
         return ""
 
-    def _settle(self, lines: Sequence[Line]) -> None:
+    def _scroll_into_view(self, lines: Sequence[Line]) -> None:
         height = self.size.height
         if self._follows and len(lines) > height:
             rows = [

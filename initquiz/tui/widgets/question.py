@@ -15,7 +15,7 @@ from initquiz.prose.terminal import render
 from initquiz.study import experiments
 from initquiz.tui.layout import hanging, paragraph, spread, stack, styled, text
 from initquiz.tui.widgets.feedback import OUTCOME, Evidence, feedback_lines
-from initquiz.tui.widgets.line_input import Field
+from initquiz.tui.widgets.line_input import LineInput
 from initquiz.tui.widgets.page import Page
 from initquiz.tui.widgets.pickers import Picker, picker_for
 
@@ -28,7 +28,7 @@ class QuestionView(Vertical, can_focus=True):
 
     DEFAULT_CSS = """
     QuestionView #typing { height: 3; padding-left: 3; }
-    QuestionView Field { width: 36; }
+    QuestionView LineInput { width: 36; }
     QuestionView #typing Page { width: 1fr; }
     QuestionView #remark { height: 3; }
     """
@@ -62,9 +62,9 @@ class QuestionView(Vertical, can_focus=True):
         self._remark = ""
         self._guidance: str | None = None
         self._page = Page(self._paint, margin=_MARGIN, acts_on=self)
-        self._field = Field(on_change=self._typed)
+        self._input = LineInput(on_change=self._typed)
         self._echo = Page(self._paint_echo, margin=2)
-        self._typing = Horizontal(self._field, self._echo, id="typing")
+        self._typing = Horizontal(self._input, self._echo, id="typing")
         self._remark_page = Page(self._paint_remark, id="remark")
         self._typing.display = self._remark_page.display = False
 
@@ -75,7 +75,7 @@ class QuestionView(Vertical, can_focus=True):
 
     @property
     def response(self) -> str:
-        return self._picker.response if self._picker else self._field.value.strip()
+        return self._picker.response if self._picker else self._input.value.strip()
 
     @property
     def draft(self) -> str:
@@ -89,7 +89,7 @@ class QuestionView(Vertical, can_focus=True):
         self._answered, self._verdict, self._evidence = False, None, None
         shape = question.shape
         self._picker = picker_for(shape, response) if isinstance(shape, Pick | Arrange) else None
-        self._field.fill("" if self._picker else response)
+        self._input.fill("" if self._picker else response)
         self._arrange()
         self._page.repaint(from_top=True, follow="")
         if question.card.logic.demo or question.card.logic.measure:
@@ -164,7 +164,7 @@ class QuestionView(Vertical, can_focus=True):
 
     def on_focus(self) -> None:
         if self._is_typing:
-            self.screen.set_focus(self._field)
+            self.screen.set_focus(self._input)
 
     @property
     def _is_typing(self) -> bool:
@@ -185,7 +185,7 @@ class QuestionView(Vertical, can_focus=True):
         """Put the input right under the question, or take it away."""
         typing = self._is_typing
         shape = self.question and self.question.shape
-        self._field.is_free_text = typing and isinstance(shape, Typed) and shape.is_free_text
+        self._input.is_free_text = typing and isinstance(shape, Typed) and shape.is_free_text
         rows = len(self._paint(self._page.text_width, 0)) + 1 if typing else 0
         room = max(self.size.height - _ROWS_FOR_TYPING, 2)
         self._page.styles.height = min(rows, room) if typing else "1fr"
@@ -195,7 +195,7 @@ class QuestionView(Vertical, can_focus=True):
             self._echo.repaint()
             self._remark_page.repaint()
         if self.screen.focused is None or self.has_focus_within:
-            self.screen.set_focus(self._field if typing else self, scroll_visible=False)
+            self.screen.set_focus(self._input if typing else self, scroll_visible=False)
 
     def _paint(self, width: int, height: int) -> list[Line]:
         if self.question is None:

@@ -7,7 +7,7 @@ from initquiz.prose.spans import Line, Span, cells, fit, width_of
 from initquiz.schedule.days import iso_date
 from initquiz.study.exam import exam_phrases
 from initquiz.study.exam.history import PastExam
-from initquiz.study.exam.marks import Mark, Score
+from initquiz.study.exam.scoring import Score, ScoredItem
 from initquiz.tui.layout import clickable, meter, spread, styled
 
 RIGHT, PARTLY_RIGHT, WRONG = Span("✓", "good bold"), Span("◐", "warning"), Span("✗", "bad bold")
@@ -41,8 +41,8 @@ def strip(signs: Sequence[Line], place: int | None, width: int, most_rows: int) 
     return [*shown, [*last, Span("…", "muted")] if first + most_rows < len(rows) else last]
 
 
-def sign_of(mark: Mark) -> Line:
-    return [RIGHT if mark.verdict.right else PARTLY_RIGHT if mark.verdict.credit else WRONG]
+def sign_of(scored: ScoredItem) -> Line:
+    return [RIGHT if scored.verdict.right else PARTLY_RIGHT if scored.verdict.credit else WRONG]
 
 
 def score_meter(score: Score, width: int) -> Line:

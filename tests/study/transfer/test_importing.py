@@ -12,7 +12,7 @@ import pytest
 
 from initquiz.deck.model import Note, Option
 from initquiz.errors import UserError
-from initquiz.formats.format import Entry, Format, Happening, Past, Source
+from initquiz.formats.format import Format, Happening, Past, Source, SourceEntry
 from initquiz.schedule.events import ATTEMPT, RESUME, SUSPEND
 from initquiz.store import log
 from initquiz.study.transfer import importing
@@ -157,7 +157,7 @@ def with_guids(rows):
 def test_many_guids_of_a_package_find_their_notes_under_any_wording(bring_source):
     for word in ("old", "new"):
         notes = [Note(f"{word} {n}", f"{word} answer {n}", id=f"{n:012x}") for n in range(20)]
-        report = bring_source(*(Entry("", [note]) for note in notes), has_guids=True)
+        report = bring_source(*(SourceEntry("", [note]) for note in notes), has_guids=True)
     assert (report.deck, report.updated) == ("source", 20)
 
 
@@ -281,7 +281,7 @@ def test_a_note_is_updated_wherever_the_learner_has_put_it(bring):
 
 
 def test_an_import_writes_nothing_through_a_link(bring_source, tmp_path):
-    entry = Entry("", [Note("dog", "perro")])
+    entry = SourceEntry("", [Note("dog", "perro")])
     folder = bring_source(entry).path
     (tmp_path / "elsewhere").mkdir()
     (folder / "media").symlink_to(tmp_path / "elsewhere")
@@ -335,7 +335,9 @@ def test_the_wrong_kind_of_file_is_refused_by_name(tmp_path, name, content):
     ],
 )
 def test_a_note_that_would_be_broken_is_skipped(bring_source, note):
-    report = bring_source(Entry("bad", [note]), Entry("good", [Note("dog", "perro", id="d")]))
+    report = bring_source(
+        SourceEntry("bad", [note]), SourceEntry("good", [Note("dog", "perro", id="d")])
+    )
     assert ([loss.where for loss in report.skipped], report.imported) == (["bad"], 1)
     assert cards_in(report.deck) == PETS[:1]
 
@@ -347,7 +349,7 @@ def test_two_notes_with_one_id_both_come_along(bring):
 
 def test_history_is_added_once(bring_source):
     for days in [(1, 2), (1, 2), (1, 2, 5)]:
-        report = bring_source(Entry("", [Note("dog", "perro", id=GUID)], reviewed(*days)))
+        report = bring_source(SourceEntry("", [Note("dog", "perro", id=GUID)], reviewed(*days)))
         assert report.reviews == run_json("list", report.deck)[0]["reviews"] == len(days)
 
 
@@ -355,7 +357,7 @@ def test_media_stays_in_its_folder_and_an_edited_file_is_kept(bring_source, tmp_
     def bring(content):
         media = dict.fromkeys(["a.png", "../../b.png", "c.md"], lambda: BytesIO(png(content)))
         media["key.png"] = lambda: BytesIO(b"-----BEGIN PRIVATE KEY-----")
-        return bring_source(Entry("", [Note("dog", "perro")]), media=media)
+        return bring_source(SourceEntry("", [Note("dog", "perro")]), media=media)
 
     folder = bring(b"one").path / "media"
     assert len(bring(b"two").losses) == 3
@@ -370,12 +372,12 @@ def test_a_failure_in_the_history_leaves_no_trace(bring_source, tmp_path):
     def damaged():
         raise UserError("damaged")
 
-    failing = Entry("", [Note("dog", "can", id=GUID)], [Past(0, "", damaged)])
+    failing = SourceEntry("", [Note("dog", "can", id=GUID)], [Past(0, "", damaged)])
     with pytest.raises(UserError):
         bring_source(failing)
     assert not (tmp_path / "home" / "decks").exists()
 
-    folder = bring_source(Entry("", [Note("dog", "perro", id=GUID)])).path
+    folder = bring_source(SourceEntry("", [Note("dog", "perro", id=GUID)])).path
     before = files_in(folder)
     with pytest.raises(UserError):
         bring_source(failing)
@@ -427,7 +429,7 @@ def test_one_shared_note_does_not_draw_a_file_into_a_small_deck(bring):
 def test_a_card_is_resumed_only_if_it_was_suspended(bring_source, learner):
     for time, kind in enumerate([RESUME, SUSPEND, RESUME, RESUME]):
         past = [Happening(str(time), time, kind, {}, 730_000)]
-        report = bring_source(Entry("", [Note("a", "b", id=GUID)], [Past(0, "", past.copy)]))
+        report = bring_source(SourceEntry("", [Note("a", "b", id=GUID)], [Past(0, "", past.copy)]))
 
     with learner.library.db.read() as tx:
         history = log.history_of(tx, f"{report.deck}/{GUID}")
@@ -435,7 +437,7 @@ def test_a_card_is_resumed_only_if_it_was_suspended(bring_source, learner):
 
 
 def test_a_newer_file_without_its_media_keeps_the_images(bring_source):
-    entry = Entry("", [Note("![](media/a.png) ![](media/b.png)", "c", id=GUID)])
+    entry = SourceEntry("", [Note("![](media/a.png) ![](media/b.png)", "c", id=GUID)])
     bring_source(entry, media={"a.png": lambda: BytesIO(PNG)})
 
     report = bring_source(entry)

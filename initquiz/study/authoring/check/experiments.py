@@ -50,7 +50,7 @@ def lab_problems(topic: Topic, block: Block) -> list[Problem]:
     name, *assignments = topic.lab.split()
     try:
         experiment = find_experiment(name)
-        experiment.settle(experiment.parse(assignments))
+        experiment.complete(experiment.parse(assignments))
     except UserError as error:
         return [Problem(topic.place._replace(line=block.line_of("<!--")), str(error))]
     return []
@@ -101,7 +101,7 @@ def _is_surely_drawable(rule: Rule, question: Question, *, is_extreme: bool) -> 
         return not is_extreme  # A plain chart has no arguments to vet, so both extremes are drawn.
     name, given = settings
     try:
-        find_experiment(name).settle(given)
+        find_experiment(name).complete(given)
     except UserError:
         return False
     return isinstance(rule.node, Call) and len(given) == len(rule.node.keywords)

@@ -34,11 +34,11 @@ def check_note(deck: Deck, block: Block, file: str, topic: Topic = NO_TOPIC) -> 
     if note is None:
         return CheckedNote(block, None, [], problems)
     error_lines = [problem.place.line for problem in problems if problem.severity == "error"]
-    # A slip below the settings leaves parts of the note missing, which needs no second report.
-    has_slip = any(line > block.line_of("-->") for line in error_lines)
+    # An error below the settings leaves parts of the note missing, which needs no second report.
+    is_misread = any(line > block.line_of("-->") for line in error_lines)
     later: list[Problem] = []
     cards = make_cards(deck, note, later, block)
-    problems += [problem for problem in later if not (has_slip and problem.place == note.place)]
+    problems += [problem for problem in later if not (is_misread and problem.place == note.place)]
     problems += note_prose_problems(deck, note, block, fills_values=bool(note.fence))
     problems += trap_problems(deck, note, block)
     questions: list[Question] = []

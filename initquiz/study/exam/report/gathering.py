@@ -9,12 +9,12 @@ from initquiz.errors import UserError
 from initquiz.language import tr
 from initquiz.study.exam import exam_phrases, result_files
 from initquiz.study.exam.paper import name_key
-from initquiz.study.exam.result_files import Sheet
+from initquiz.study.exam.result_files import ResultFile
 
 
 class Handed(NamedTuple):
     file: Path
-    sheet: Sheet
+    sheet: ResultFile
 
 
 class Remark(NamedTuple):
@@ -67,12 +67,12 @@ def _files(paths: Sequence[Path]) -> Iterator[Path]:
             yield path
 
 
-def exam_of(sheet: Sheet) -> tuple[object, ...]:
+def exam_of(sheet: ResultFile) -> tuple[object, ...]:
     """Equal for results that can be compared. A deck's id is no part of it: files get renamed."""
     return sheet.seed, *((q.id, q.version, q.points) for q in sheet.questions)
 
 
-def _most_usual(sheets: Sequence[Sheet]) -> Sheet:
+def _most_usual(sheets: Sequence[ResultFile]) -> ResultFile:
     """Each student has one vote for an exam, however many copies they hand in."""
     votes = {(name_key(s.name), exam_of(s), s.deck_version) for s in sheets}
     exams = Counter(exam for _, exam, _ in votes)
@@ -80,7 +80,7 @@ def _most_usual(sheets: Sequence[Sheet]) -> Sheet:
     return max(sheets, key=lambda s: (exams[exam_of(s)], versions[exam_of(s), s.deck_version]))
 
 
-def _mismatch(sheet: Sheet, model: Sheet) -> str:
+def _mismatch(sheet: ResultFile, model: ResultFile) -> str:
     if exam_of(sheet) == exam_of(model):
         return ""
     same_deck = sheet.deck == model.deck or sheet.title == model.title
@@ -90,7 +90,7 @@ def _mismatch(sheet: Sheet, model: Sheet) -> str:
     return tr("From another exam: {exam}.", exam=f"{sheet.deck} · {describe(sheet)}")
 
 
-def _repetition(sheet: Sheet, first: Handed) -> str:
+def _repetition(sheet: ResultFile, first: Handed) -> str:
     if sheet == first.sheet:
         return tr("A duplicate of {path}.", path=first.file)
     return tr(
@@ -100,7 +100,7 @@ def _repetition(sheet: Sheet, first: Handed) -> str:
     )
 
 
-def describe(sheet: Sheet) -> str:
+def describe(sheet: ResultFile) -> str:
     parts = [
         exam_phrases.questions(len(sheet.questions)),
         tr("seed {seed}", seed=sheet.seed),

@@ -8,11 +8,11 @@ from statistics import fmean, median, mode
 from initquiz.errors import UserError
 from initquiz.formats.printed import reports
 from initquiz.formats.printed.checksum import is_unchanged, with_checksum
-from initquiz.formats.printed.reports import Cell, Document, Share, Table
+from initquiz.formats.printed.reports import Cell, Document, ReportTable, Share
 from initquiz.language import current_language, tr
 from initquiz.prose.spans import Span, as_text, fit
 from initquiz.study.exam.report.gathering import Gathered, Remark, describe, exam_of
-from initquiz.study.exam.result_files import Sheet
+from initquiz.study.exam.result_files import ResultFile
 from initquiz.study.output_files import require_replaceable, write_whole
 
 
@@ -55,7 +55,7 @@ def write_report(gathered: Gathered, path: Path, *, force: bool = False) -> None
     write_whole(path, with_checksum(text, exam))
 
 
-def _scores(sheets: Sequence[Sheet], *, with_marks: bool) -> Table:
+def _scores(sheets: Sequence[ResultFile], *, with_marks: bool) -> ReportTable:
     header = [tr("Student"), tr("Points"), tr("Out of"), tr("Score"), tr("Minutes")]
     if with_marks:
         header += [tr("Q{number}", number=i + 1) for i in range(len(sheets[0].questions))]
@@ -64,10 +64,10 @@ def _scores(sheets: Sequence[Sheet], *, with_marks: bool) -> Table:
         row: list[Cell] = [sheet.name, *sheet.score, Share(sheet.score.share)]
         marks = [question.credit * question.points for question in sheet.questions]
         rows.append([*row, round(sheet.seconds / 60, 1), *(marks if with_marks else [])])
-    return Table(tr("Scores"), header, rows)
+    return ReportTable(tr("Scores"), header, rows)
 
 
-def _questions(sheets: Sequence[Sheet], longest: int | None) -> Table:
+def _questions(sheets: Sequence[ResultFile], longest: int | None) -> ReportTable:
     ranked: list[tuple[float, list[Cell]]] = []
     for number, answers in enumerate(zip(*(sheet.questions for sheet in sheets), strict=True), 1):
         share = Share(fmean(answer.credit for answer in answers))
@@ -77,10 +77,10 @@ def _questions(sheets: Sequence[Sheet], longest: int | None) -> Table:
         ranked.append((share, [number, share, blank, answers[0].id, text]))
     header = ["#", tr("Mean score"), tr("Blank"), tr("Card"), tr("Question")]
     hardest_first = [row for _, row in sorted(ranked, key=lambda pair: pair[0])]
-    return Table(tr("Questions, the hardest first"), header, hardest_first)
+    return ReportTable(tr("Questions, the hardest first"), header, hardest_first)
 
 
-def _mistakes(sheets: Sequence[Sheet]) -> Table:
+def _mistakes(sheets: Sequence[ResultFile]) -> ReportTable:
     titles: dict[str, str] = {}
     students: defaultdict[str, Counter[str]] = defaultdict(Counter)
     numbers: defaultdict[str, set[int]] = defaultdict(set)
@@ -102,7 +102,7 @@ def _mistakes(sheets: Sequence[Sheet]) -> Table:
         for trap in order
     ]
     header = [tr("Times"), tr("Of the class"), tr("Trap"), tr("Questions"), tr("Mistake")]
-    return Table(tr("Most frequent mistakes"), header, rows)
+    return ReportTable(tr("Most frequent mistakes"), header, rows)
 
 
 def _other_times(gathered: Gathered) -> list[Remark]:
@@ -119,6 +119,6 @@ def _other_times(gathered: Gathered) -> list[Remark]:
     return remarks
 
 
-def _remarks(title: str, remarks: Sequence[Remark]) -> Table:
+def _remarks(title: str, remarks: Sequence[Remark]) -> ReportTable:
     rows = [[str(remark.file), remark.student, remark.text] for remark in remarks]
-    return Table(title, [tr("File"), tr("Student"), tr("Why")], rows)
+    return ReportTable(title, [tr("File"), tr("Student"), tr("Why")], rows)

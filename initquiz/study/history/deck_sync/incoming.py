@@ -6,12 +6,12 @@ from contextlib import suppress
 from initquiz.deck.identity import with_numbers
 from initquiz.store.contents import MissingContentError
 from initquiz.study.history.deck_sync.copies import State
-from initquiz.study.history.deck_sync.history import History
 from initquiz.study.history.deck_sync.news import News
+from initquiz.study.history.deck_sync.version_maker import VersionMaker
 
 
 class Incoming:
-    def __init__(self, history: History, state: State, news: News) -> None:
+    def __init__(self, history: VersionMaker, state: State, news: News) -> None:
         self._history, self._state, self._news = history, state, news
         self._versions = history.versions
 

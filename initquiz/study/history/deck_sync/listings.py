@@ -15,7 +15,7 @@ from initquiz.deck.files import (
     sources_among,
     split_front_matter,
 )
-from initquiz.deck.fingerprints import Mark, mark_of_block
+from initquiz.deck.fingerprints import Fingerprint, fingerprint_of_block
 from initquiz.deck.media import mentioned
 from initquiz.deck.merging import merge_texts, surviving
 from initquiz.deck.pieces import pieces_of, with_deck_id
@@ -53,10 +53,10 @@ class SharedFiles:
         except UnicodeDecodeError:
             return None
 
-    def marks_in(self, listing: Listing) -> list[Mark]:
+    def fingerprints_in(self, listing: Listing) -> list[Fingerprint]:
         texts = self._texts(listing, sources_among(listing))
         blocks = (piece.block for text in texts.values() for piece in pieces_of(text).pieces)
-        return [mark_of_block(block) for block in blocks if not block.is_topic]
+        return [fingerprint_of_block(block) for block in blocks if not block.is_topic]
 
     def declared_id(self, listing: Listing) -> str:
         return split_front_matter(self._header(listing)).front_matter.get("deck", "")
@@ -107,7 +107,7 @@ class SharedFiles:
             had = self._checksums_in(past)
             for name, text in self._texts(listing, sources_among(listing)).items():
                 notes = (p.block for p in pieces_of(text).pieces if not p.block.is_topic)
-                old = (note.source for note in notes if mark_of_block(note).text in had)
+                old = (note.source for note in notes if fingerprint_of_block(note).text in had)
                 base.setdefault(name, {}).update(dict.fromkeys(old))
         return {name: self._add("\n\n".join(notes)) for name, notes in base.items() if notes}
 
@@ -116,9 +116,11 @@ class SharedFiles:
         for name, content in {item for listing in listings for item in listing.items()}:
             with suppress(MissingContentError):
                 if name != RECEIPT_NAME:
-                    found.update(mark.text for mark in self.marks_in({name: content}))
+                    found.update(
+                        fingerprint.text for fingerprint in self.fingerprints_in({name: content})
+                    )
                 elif receipt := receipt_in(b"".join(self.store.read(content))):
-                    found.update(mark.text for mark in receipt.all_marks)
+                    found.update(fingerprint.text for fingerprint in receipt.all_fingerprints)
         return found
 
     def _header(self, listing: Listing) -> str:

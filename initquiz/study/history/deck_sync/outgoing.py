@@ -11,7 +11,7 @@ from initquiz.store.decks import DeckRow
 from initquiz.store.disk import stamp_of
 from initquiz.study.history.deck_sync import copies
 from initquiz.study.history.deck_sync.copies import Copy, State, SyncedFile
-from initquiz.study.history.deck_sync.history import History
+from initquiz.study.history.deck_sync.version_maker import VersionMaker
 from initquiz.study.history.deck_sync.versions import Version
 from initquiz.study.progress_bar import Meter
 
@@ -20,7 +20,7 @@ _STORED = 0.8  # How far the bar has come once the files are in the folder.
 
 class Outgoing:
     def __init__(
-        self, history: History, state: State, root: Path, meter: Meter, *, afresh: bool
+        self, history: VersionMaker, state: State, root: Path, meter: Meter, *, afresh: bool
     ) -> None:
         """With `afresh`, nothing is taken to be in the shared folder already."""
         self._history, self._state, self._root, self._meter = history, state, root, meter

@@ -9,14 +9,14 @@ from initquiz.store import decks
 from initquiz.store.database import Transaction
 from initquiz.store.decks import DeckRow
 from initquiz.study.decks import home_decks, indexing, shelf
-from initquiz.study.decks.journal import settle
+from initquiz.study.decks.journal import clean_up
 from initquiz.study.history.deck_sync.copies import STATE, State, name_in
-from initquiz.study.history.deck_sync.history import History
 from initquiz.study.history.deck_sync.incoming import Incoming
 from initquiz.study.history.deck_sync.news import News
 from initquiz.study.history.deck_sync.outgoing import Outgoing
 from initquiz.study.history.deck_sync.refiling import refile
 from initquiz.study.history.deck_sync.shared_store import SharedStore
+from initquiz.study.history.deck_sync.version_maker import VersionMaker
 from initquiz.study.history.deck_sync.writing import Writer
 from initquiz.study.library import Library
 from initquiz.study.progress_bar import Meter
@@ -36,11 +36,11 @@ def sync_decks(
     `known_before` is the number of the last event that was here before this sync.
     """
     store, news = SharedStore(folder / "initquiz-decks"), News()
-    settle(library)
+    clean_up(library)
     try:
         with library.db.write() as tx:
             saved = STATE.get(tx) or State(str(folder))
-            state, history = saved.for_folder(str(folder)), History(library, tx, store)
+            state, history = saved.for_folder(str(folder)), VersionMaker(library, tx, store)
             _list_forgotten(library, tx, history, state)
             is_new_store = afresh or saved.folder != state.folder or not store.folder.exists()
             root = home_decks.folder_of(library.home)
@@ -56,12 +56,12 @@ def sync_decks(
             if state != saved:
                 STATE.put(tx, state)
     finally:
-        settle(library)
+        clean_up(library)
     news.sent = history.made
     return news
 
 
-def _list_forgotten(library: Library, tx: Transaction, history: History, state: State) -> None:
+def _list_forgotten(library: Library, tx: Transaction, history: VersionMaker, state: State) -> None:
     """A restore leaves later decks out of the library, and they must not be fetched twice."""
     versions = history.versions
     known = {versions.origin_of(key) for key in state.versions() if key in versions}

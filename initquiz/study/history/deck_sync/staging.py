@@ -14,7 +14,7 @@ from initquiz.study.decks.home_decks import RECEIPT_NAME
 from initquiz.study.decks.journal import FileChange
 from initquiz.study.history.deck_sync import copies
 from initquiz.study.history.deck_sync.copies import Copy, SyncedFile
-from initquiz.study.history.deck_sync.history import History
+from initquiz.study.history.deck_sync.version_maker import VersionMaker
 
 
 class OutgrownError(Exception):
@@ -30,7 +30,7 @@ class Update:
     written: dict[str, Path] = field(default_factory=dict)
     deleted: dict[str, Path] = field(default_factory=dict)
 
-    def stage(self, history: History, change: FileChange) -> None:
+    def stage(self, history: VersionMaker, change: FileChange) -> None:
         """All of it, or else none: it may raise MissingContentError or OutgrownError."""
         deck_id = history.versions[self.version].deck
         declared = history.shared.declared_id(history.files_of(self.version))
@@ -62,7 +62,7 @@ class Update:
             for name, path in self.written.items()
         }
 
-    def _compare(self, history: History) -> None:
+    def _compare(self, history: VersionMaker) -> None:
         listing, is_one_file = history.files_of(self.version), self.path.is_file()
         paths = copies.candidates_in(self.path)
         before = self.before.files if self.before else {}

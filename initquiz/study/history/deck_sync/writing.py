@@ -11,16 +11,16 @@ from initquiz.store.database import Transaction
 from initquiz.study.decks import home_decks, indexing, shelf
 from initquiz.study.decks.journal import FileChange
 from initquiz.study.history.deck_sync.copies import Copy, State
-from initquiz.study.history.deck_sync.history import History
 from initquiz.study.history.deck_sync.news import News
 from initquiz.study.history.deck_sync.refiling import Parting, void_repeated_reviews
 from initquiz.study.history.deck_sync.staging import OutgrownError, Update
+from initquiz.study.history.deck_sync.version_maker import VersionMaker
 from initquiz.study.library import Library
 
 
 class Writer:
     def __init__(
-        self, library: Library, tx: Transaction, history: History, state: State, news: News
+        self, library: Library, tx: Transaction, history: VersionMaker, state: State, news: News
     ) -> None:
         self._library, self._tx, self._history = library, tx, history
         self._state, self._news = state, news

@@ -11,7 +11,7 @@ from initquiz.prose.terminal import render
 from initquiz.study import experiments, phrases
 from initquiz.study.exam import exam_phrases
 from initquiz.study.exam.history import PastExam, past_exams
-from initquiz.study.exam.marks import Mark, Result
+from initquiz.study.exam.scoring import ExamResult, ScoredItem
 from initquiz.study.exam.sitting import Sitting
 from initquiz.study.review.drill import bring_forward
 from initquiz.study.review.rounds import Round
@@ -31,7 +31,7 @@ _EXAMS_SHOWN = 6
 class _MarkedScreen(BaseScreen):
     """Follows the language, by marking the exam again."""
 
-    def __init__(self, sitting: Sitting, result: Result) -> None:
+    def __init__(self, sitting: Sitting, result: ExamResult) -> None:
         super().__init__()
         self._sitting = sitting
         self._result = result
@@ -44,7 +44,7 @@ class _MarkedScreen(BaseScreen):
             self._result = self._sitting.result()
 
     def _strip(self, place: int | None, width: int, rows: int) -> list[Line]:
-        return strip([sign_of(mark) for mark in self._result.marks], place, width, rows)
+        return strip([sign_of(scored) for scored in self._result.items], place, width, rows)
 
 
 class ExamResultsScreen(_MarkedScreen):
@@ -56,7 +56,7 @@ class ExamResultsScreen(_MarkedScreen):
         *SCROLLING,
     ]
 
-    def __init__(self, sitting: Sitting, result: Result) -> None:
+    def __init__(self, sitting: Sitting, result: ExamResult) -> None:
         super().__init__(sitting, result)
         self._past: list[PastExam] = past_exams(sitting.library, *result.paper.deck_ids)
 
@@ -80,7 +80,7 @@ class ExamResultsScreen(_MarkedScreen):
         if self._sitting.save_to:
             saved = tr("Your result is in {path}.", path=self._sitting.save_to)
             score += paragraph(saved, width, "accent")
-        top = stack(score, self._strip(None, width, len(result.marks)))
+        top = stack(score, self._strip(None, width, len(result.items)))
         column = (width - 4) // 2 if width >= _TWO_COLUMNS_FROM else width
         topics = [(one_line(topic), score) for topic, score in result.by_topic]
         by_topic = score_rows(tr("By topic"), topics, column)
@@ -117,7 +117,7 @@ class SolutionsScreen(_MarkedScreen):
         Binding("ctrl+g,i", "picture", translatable("Picture")),
     ]
 
-    def __init__(self, sitting: Sitting, result: Result, place: int) -> None:
+    def __init__(self, sitting: Sitting, result: ExamResult, place: int) -> None:
         super().__init__(sitting, result)
         self._place = place
         self._view = QuestionView()
@@ -128,36 +128,36 @@ class SolutionsScreen(_MarkedScreen):
 
     def load(self) -> None:
         super().load()
-        self._view.show_feedback(self._mark.question, self._mark.verdict)
+        self._view.show_feedback(self._scored.question, self._scored.verdict)
 
     def title_bar(self) -> tuple[Line, Line]:
-        mark = self._mark
-        place = tr("{place} of {total}", place=self._place + 1, total=len(self._result.marks))
-        points = tr("{score} points", score=exam_phrases.fraction(mark.score))
-        left = breadcrumb([Span(tr("Solutions"), "heading")], one_line(mark.topic))
-        return left, joined([[*sign_of(mark), Span(f" {points}")], [Span(place)]])
+        scored = self._scored
+        place = tr("{place} of {total}", place=self._place + 1, total=len(self._result.items))
+        points = tr("{score} points", score=exam_phrases.fraction(scored.score))
+        left = breadcrumb([Span(tr("Solutions"), "heading")], one_line(scored.topic))
+        return left, joined([[*sign_of(scored), Span(f" {points}")], [Span(place)]])
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         match action:
             case "next_miss":
                 return bool(self._result.missed)
             case "lab":
-                return self._mark.question.card.logic.demo is not None
+                return self._scored.question.card.logic.demo is not None
             case "picture":
                 return "![" in self._markdown
         return True
 
     def action_proceed(self) -> None:
-        if self._place + 1 < len(self._result.marks):
+        if self._place + 1 < len(self._result.items):
             self.action_step(1)
         else:
             self.action_back()
 
     def action_step(self, step: int) -> None:
-        self.action_go_to((self._place + step) % len(self._result.marks))
+        self.action_go_to((self._place + step) % len(self._result.items))
 
     def action_next_miss(self) -> None:
-        misses = [i for i, mark in enumerate(self._result.marks) if not mark.verdict.right]
+        misses = [i for i, scored in enumerate(self._result.items) if not scored.verdict.right]
         self.action_go_to(next((place for place in misses if place > self._place), misses[0]))
 
     def action_go_to(self, place: int) -> None:
@@ -167,16 +167,16 @@ class SolutionsScreen(_MarkedScreen):
     def action_lab(self) -> None:
         from initquiz.tui.screens.lab import LabScreen
 
-        self.app.push_screen(LabScreen(*(experiments.lab_settings(self._mark.question) or ())))
+        self.app.push_screen(LabScreen(*(experiments.lab_settings(self._scored.question) or ())))
 
     def action_picture(self) -> None:
-        outside.open_pictures(self._mark.question.card, self._markdown)
+        outside.open_pictures(self._scored.question.card, self._markdown)
 
     @property
-    def _mark(self) -> Mark:
-        return self._result.marks[self._place]
+    def _scored(self) -> ScoredItem:
+        return self._result.items[self._place]
 
     @property
     def _markdown(self) -> str:
-        question = self._mark.question
+        question = self._scored.question
         return f"{question.asked_markdown}\n\n{question.explanation}"

@@ -12,7 +12,7 @@ from initquiz.errors import UserError
 from initquiz.language import current_language, tr, translatable
 from initquiz.prose.spans import Line, Span
 from initquiz.study.exam import exam_phrases
-from initquiz.study.exam.marks import judge
+from initquiz.study.exam.scoring import judge
 from initquiz.study.exam.sitting import Sitting
 from initquiz.tui import outside
 from initquiz.tui.layout import joined

@@ -10,7 +10,7 @@ from initquiz.deck.model import Trap
 from initquiz.language import tr
 from initquiz.prose.escaping import escape
 from initquiz.study.decks.rows import CardRef
-from initquiz.study.exam.paper import Item, Paper
+from initquiz.study.exam.paper import ExamItem, Paper
 
 BLANK = "?"  # In a response, a row that is not matched.
 
@@ -24,8 +24,8 @@ class Score(NamedTuple):
         return self.earned / self.points if self.points else 0.0
 
 
-class Mark(NamedTuple):
-    item: Item
+class ScoredItem(NamedTuple):
+    item: ExamItem
     topic: str  # As Markdown, in the current language.
     response: str
     seconds: float
@@ -42,41 +42,45 @@ class Mark(NamedTuple):
         return Score(self.verdict.credit * points, points)
 
 
-class Result(NamedTuple):
+class ExamResult(NamedTuple):
     paper: Paper
-    marks: Sequence[Mark]
+    items: Sequence[ScoredItem]
     timed_out: bool
 
     @property
     def score(self) -> Score:
-        return total([mark.score for mark in self.marks])
+        return total([scored.score for scored in self.items])
 
     @property
     def seconds(self) -> float:
-        return sum(mark.seconds for mark in self.marks)
+        return sum(scored.seconds for scored in self.items)
 
     @property
     def missed(self) -> list[CardRef]:
-        return [mark.item.ref for mark in self.marks if not mark.verdict.right]
+        return [scored.item.ref for scored in self.items if not scored.verdict.right]
 
     @property
     def by_topic(self) -> list[tuple[str, Score]]:
         """The weakest first."""
-        scores = self.score_by(lambda mark: mark.topic)
+        scores = self.score_by(lambda scored: scored.topic)
         return sorted(scores.items(), key=lambda pair: pair[1].share)
 
     @property
     def mistakes(self) -> list[tuple[Trap, int]]:
         """The most frequent first."""
-        made = [mark.question.traps[mark.verdict.trap] for mark in self.marks if mark.verdict.trap]
+        made = [
+            scored.question.traps[scored.verdict.trap]
+            for scored in self.items
+            if scored.verdict.trap
+        ]
         by_name = {trap.name: trap for trap in made}
         counts = Counter(trap.name for trap in made)
         return [(by_name[name], count) for name, count in counts.most_common()]
 
-    def score_by(self, group_of: Callable[[Mark], str]) -> dict[str, Score]:
+    def score_by(self, group_of: Callable[[ScoredItem], str]) -> dict[str, Score]:
         groups = defaultdict(list)
-        for mark in self.marks:
-            groups[group_of(mark)].append(mark.score)
+        for scored in self.items:
+            groups[group_of(scored)].append(scored.score)
         return {name: total(scores) for name, scores in groups.items()}
 
 

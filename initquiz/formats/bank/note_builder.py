@@ -36,7 +36,7 @@ _STOCK_FEEDBACK = re.compile(
 )
 
 
-class Draft:
+class NoteBuilder:
     def __init__(self, question: BankQuestion, note_id: str, topic: str) -> None:
         self.question = question
         self.losses: list[str] = []
@@ -52,10 +52,10 @@ class Draft:
             points=question.points if 0.001 <= question.points < 100_000 else 1.0,
         )
 
-    def part(self, question: BankQuestion, number: int | None) -> "Draft":
+    def part(self, question: BankQuestion, number: int | None) -> "NoteBuilder":
         """For one gap, with its number if it has siblings. Its losses and media are this one's."""
         own = self._base.id
-        part = Draft(question, f"{own}-c{number}" if number else own, self._base.topic)
+        part = NoteBuilder(question, f"{own}-c{number}" if number else own, self._base.topic)
         part.losses, part.media = self.losses, self.media
         part._base = part._base._replace(family=own if number else "")
         return part

@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import cached_property, reduce
 from typing import TYPE_CHECKING
 
-from initquiz.deck.fingerprints import Mark, agreeing_notes, shared_notes
+from initquiz.deck.fingerprints import Fingerprint, agreeing_notes, shared_notes
 from initquiz.schedule.events import VERSION, VERSIONS, Event
 from initquiz.store import log
 from initquiz.store.contents import MissingContentError
@@ -21,13 +21,13 @@ _CLASHES_NAMED = 20
 _LONGEST_NAME = 60
 
 
-class History:
+class VersionMaker:
     def __init__(self, library: Library, tx: Transaction, store: SharedStore) -> None:
         self._library, self._tx = library, tx
         self.store = store
         self.versions = Versions(log.history_of(tx, VERSIONS))
         self.made = 0
-        self._marks: dict[str, list[Mark]] = {}
+        self._fingerprints: dict[str, list[Fingerprint]] = {}
 
     @cached_property
     def shared(self) -> "SharedFiles":
@@ -59,27 +59,29 @@ class History:
         """Whether two machines got the same deck each by itself, as by importing one file."""
         if self.versions.were_side_by_side(one, other):
             return False
-        first, second = (self._marks_of(self.versions[key].files) for key in (one, other))
+        first, second = (self._fingerprints_of(self.versions[key].files) for key in (one, other))
         fewer, more = sorted((len(first), len(second)))
         has_one_id = self.versions[one].deck == self.versions[other].deck
         if has_one_id and 2 * agreeing_notes(first, second) > fewer:
             return True
         shared = shared_notes(first, second)
         # A short list may well lie within a long one, and be meant as a deck of its own.
-        return shared > 0 and (2 * shared > more or any(mark.is_universal for mark in first))
+        return shared > 0 and (
+            2 * shared > more or any(fingerprint.is_universal for fingerprint in first)
+        )
 
     def keeps_most(self, old_listing: str, new_listing: str) -> bool:
-        old, new = self._marks_of(old_listing), self._marks_of(new_listing)
+        old, new = self._fingerprints_of(old_listing), self._fingerprints_of(new_listing)
         return 2 * agreeing_notes(old, new) >= len(old) > 0
 
     def clashes_since(self, old: str, new: str) -> list[str]:
         unseen = self.versions.ancestry([new]) - self.versions.ancestry([old])
         return sorted({clash for key in unseen for clash in self.versions[key].clashes})
 
-    def _marks_of(self, listing: str) -> list[Mark]:
-        if listing not in self._marks:
-            self._marks[listing] = self.shared.marks_in(self.shared.listing(listing))
-        return self._marks[listing]
+    def _fingerprints_of(self, listing: str) -> list[Fingerprint]:
+        if listing not in self._fingerprints:
+            self._fingerprints[listing] = self.shared.fingerprints_in(self.shared.listing(listing))
+        return self._fingerprints[listing]
 
     def _merge_two(self, one: str, other: str) -> str:
         one, other = sorted((one, other))
