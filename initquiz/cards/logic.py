@@ -6,9 +6,11 @@ from typing import NamedTuple
 
 from initquiz.cards.parameters import Parameter, ValueList
 from initquiz.cards.tolerance import Tolerance
-from initquiz.errors import Place
+from initquiz.errors import Place, ProblemError
+from initquiz.expr.evaluate import evaluate
 from initquiz.expr.spelling import spell
-from initquiz.expr.tree import Node, names_in
+from initquiz.expr.tree import ExpressionError, Node, names_in
+from initquiz.language import tr
 
 ANSWER = "answer"
 
@@ -97,3 +99,15 @@ class Logic:
         inputs = self.inputs_of(rule.node)
         lets = (f"{let.name} = {spell(let.node)}" for let in self.lets if let.name in inputs)
         return "; ".join([*lets, spell(rule.node)])
+
+
+def value_of(rule: Rule, values: Mapping[str, float]) -> float:
+    try:
+        return evaluate(rule.node, values)
+    except ExpressionError as error:
+        raise no_value(rule.place, error) from None
+
+
+def no_value(place: Place, error: ExpressionError) -> ProblemError:
+    remedy = tr("Change the expression, or rule these values out with 'require:'.")
+    return ProblemError(place, str(error), remedy)

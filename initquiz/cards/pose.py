@@ -5,11 +5,11 @@ from contextlib import suppress
 
 from initquiz.cards.card import Card, Question, Variant
 from initquiz.cards.kinds import kind_named
-from initquiz.cards.logic import ANSWER, Logic, Rule
+from initquiz.cards.logic import ANSWER, Logic, Rule, no_value, value_of
 from initquiz.cards.parameters import draw
 from initquiz.cards.placeholders import all_texts
 from initquiz.cards.shapes import Arrange, Pick, Typed
-from initquiz.errors import Place, Problem, ProblemError, UserError, did_you_mean, one_of
+from initquiz.errors import Problem, ProblemError, UserError, did_you_mean, one_of
 from initquiz.expr.evaluate import evaluate
 from initquiz.expr.functions import CONSTANTS
 from initquiz.expr.tree import ExpressionError, names_in
@@ -62,7 +62,7 @@ def build(card: Card, seed: int, drawn: Mapping[str, float]) -> Question:
     try:
         return kind_named(card.note.kind).ask(Variant(card, seed, values))
     except ExpressionError as error:
-        raise _no_value(card.note.place, error) from None
+        raise no_value(card.note.place, error) from None
 
 
 def derive(logic: Logic, given: Mapping[str, float]) -> dict[str, float]:
@@ -89,18 +89,6 @@ def _derivations(logic: Logic) -> list[tuple[str, Rule]]:
     symbolic = logic.symbolic_names if logic.symbols else ()
     lets = [(let.name, let) for let in logic.lets if let.name not in symbolic]
     return [*lets, (ANSWER, logic.number)] if logic.number else lets
-
-
-def value_of(rule: Rule, values: Mapping[str, float]) -> float:
-    try:
-        return evaluate(rule.node, values)
-    except ExpressionError as error:
-        raise _no_value(rule.place, error) from None
-
-
-def _no_value(place: Place, error: ExpressionError) -> ProblemError:
-    remedy = tr("Change the expression, or rule these values out with 'require:'.")
-    return ProblemError(place, str(error), remedy)
 
 
 def flaw_of(question: Question) -> Problem | None:

@@ -6,10 +6,13 @@ from contextlib import contextmanager
 from functools import cache
 
 import numpy as np
+from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
 
 from initquiz.expr.tree import ExpressionError
 from initquiz.language import tr
+
+Array = NDArray[np.float64]
 
 MAX_VALUES = 4_000_000
 MAX_AXES = 6

@@ -10,8 +10,7 @@ from initquiz.lab.arrays.arguments import number
 from initquiz.lab.arrays.calls import as_array
 from initquiz.lab.arrays.workspace import Workspace
 from initquiz.lab.chart import Chart, Series
-from initquiz.lab.limits import PER_VALUE, spell_shape
-from initquiz.lab.neural.activations import Array
+from initquiz.lab.limits import PER_VALUE, Array, spell_shape
 from initquiz.lab.series import floats, histogram
 from initquiz.language import tr
 

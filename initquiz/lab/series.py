@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 import numpy as np
 
 from initquiz.lab.chart import Series
-from initquiz.lab.neural.activations import Array
+from initquiz.lab.limits import Array
 
 _BINS = 41
 _MOST_WHOLE_BINS = 64

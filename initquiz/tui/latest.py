@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Generic, TypeVar
 
 from initquiz.errors import UserError
-from initquiz.tui.screens.base import OrderlyScreen
+from initquiz.tui.window import OrderlyScreen
 
 Request = TypeVar("Request")
 Outcome = TypeVar("Outcome")

@@ -4,8 +4,7 @@ import math
 from dataclasses import dataclass
 
 from initquiz.cards.card import Card, Kind, Question, Variant, no_answer_line
-from initquiz.cards.logic import ANSWER, Logic, Rule
-from initquiz.cards.pose import value_of
+from initquiz.cards.logic import ANSWER, Logic, Rule, value_of
 from initquiz.cards.shapes import (
     Clash,
     Typed,

@@ -12,8 +12,8 @@ from initquiz.expr.tree import ExpressionError
 from initquiz.lab.arrays import draws, layers, matrices, summaries
 from initquiz.lab.arrays.arguments import Context
 from initquiz.lab.arrays.elementwise import elementwise
-from initquiz.lab.limits import PER_CALL, NegativeSpreadError, spell_shape
-from initquiz.lab.neural.activations import ACTIVATION_ALIASES, ACTIVATIONS, Array
+from initquiz.lab.limits import PER_CALL, Array, NegativeSpreadError, spell_shape
+from initquiz.lab.neural.activations import ACTIVATION_ALIASES, ACTIVATIONS
 from initquiz.language import tr
 
 # A string is a bare word, such as the relu of act=relu.

@@ -12,8 +12,7 @@ from initquiz.lab.arrays.arguments import (
     spread,
     whole,
 )
-from initquiz.lab.limits import PER_CALL, PER_VALUE, NegativeSpreadError
-from initquiz.lab.neural.activations import Array
+from initquiz.lab.limits import PER_CALL, PER_VALUE, Array, NegativeSpreadError
 from initquiz.language import tr
 
 _TWO = np.array(2.0)

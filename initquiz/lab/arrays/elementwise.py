@@ -8,8 +8,8 @@ from initquiz.expr.evaluate import apply_scalar
 from initquiz.expr.functions import RARER_FUNCTIONS
 from initquiz.expr.tree import NEGATE
 from initquiz.lab.arrays.arguments import ZERO, Context, Function
-from initquiz.lab.limits import PER_VALUE
-from initquiz.lab.neural.activations import ACTIVATIONS, Array
+from initquiz.lab.limits import PER_VALUE, Array
+from initquiz.lab.neural.activations import ACTIVATIONS
 
 
 def _equal(a: Array, b: Array) -> Array:

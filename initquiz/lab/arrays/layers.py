@@ -16,9 +16,9 @@ from initquiz.lab.arrays.arguments import (
     spread,
     whole,
 )
-from initquiz.lab.limits import PER_CALL, PER_MULTIPLICATION, PER_VALUE
+from initquiz.lab.limits import PER_CALL, PER_MULTIPLICATION, PER_VALUE, Array
 from initquiz.lab.neural import network
-from initquiz.lab.neural.activations import DEFAULT_SLOPE, Array, activation
+from initquiz.lab.neural.activations import DEFAULT_SLOPE, activation
 from initquiz.language import tr
 
 _SLOPE = np.array(DEFAULT_SLOPE)

@@ -15,8 +15,7 @@ from initquiz.lab.arrays.arguments import (
     sizes,
     whole,
 )
-from initquiz.lab.limits import PER_CALL, PER_MULTIPLICATION, PER_VALUE
-from initquiz.lab.neural.activations import Array
+from initquiz.lab.limits import PER_CALL, PER_MULTIPLICATION, PER_VALUE, Array
 from initquiz.language import tr
 
 

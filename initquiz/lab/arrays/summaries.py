@@ -4,8 +4,7 @@ import numpy as np
 
 from initquiz.expr.tree import ExpressionError
 from initquiz.lab.arrays.arguments import Context, Function, axis_of, number, require_fit
-from initquiz.lab.limits import PER_VALUE
-from initquiz.lab.neural.activations import Array
+from initquiz.lab.limits import PER_VALUE, Array
 from initquiz.language import tr
 
 _SORTING = 4 * PER_VALUE

@@ -7,8 +7,8 @@ import numpy as np
 from initquiz.expr.spelling import rounded
 from initquiz.lab.chart import Chart
 from initquiz.lab.experiment import Experiment, Result
+from initquiz.lab.limits import Array
 from initquiz.lab.neural import knobs, theory
-from initquiz.lab.neural.activations import Array
 from initquiz.lab.neural.weight_chart import spread_marks, weight_histogram
 from initquiz.lab.neural.weights import draw
 from initquiz.language import tr, translatable

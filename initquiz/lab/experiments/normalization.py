@@ -9,8 +9,9 @@ from initquiz.expr.spelling import rounded
 from initquiz.lab.arguments import Choice
 from initquiz.lab.chart import Chart
 from initquiz.lab.experiment import Experiment, Result
+from initquiz.lab.limits import Array
 from initquiz.lab.neural import knobs
-from initquiz.lab.neural.activations import IDENTITY, Array
+from initquiz.lab.neural.activations import IDENTITY
 from initquiz.lab.neural.network import NORM_EPSILON, Layer, forward, normalize, rms
 from initquiz.lab.neural.weights import Weights, draw_network, width_caption
 from initquiz.lab.series import curve

@@ -8,8 +8,9 @@ import numpy as np
 from initquiz.expr.spelling import rounded
 from initquiz.lab.chart import Chart, Series
 from initquiz.lab.experiment import Experiment, Result
+from initquiz.lab.limits import Array
 from initquiz.lab.neural import knobs, theory
-from initquiz.lab.neural.activations import Array, activation
+from initquiz.lab.neural.activations import activation
 from initquiz.lab.neural.network import forward
 from initquiz.lab.neural.weights import Weights, draw_network, width_caption
 from initquiz.lab.series import histogram

@@ -9,8 +9,9 @@ from initquiz.expr.spelling import rounded
 from initquiz.lab.arguments import Choice, Real
 from initquiz.lab.chart import Chart
 from initquiz.lab.experiment import Experiment, Result
+from initquiz.lab.limits import Array
 from initquiz.lab.neural import knobs
-from initquiz.lab.neural.activations import IDENTITY, Activation, Array, activation
+from initquiz.lab.neural.activations import IDENTITY, Activation, activation
 from initquiz.lab.neural.fitting import CONSTANT_LOSS, descend, product_task
 from initquiz.lab.neural.network import Layer
 from initquiz.lab.series import curve

@@ -5,9 +5,8 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-Array = NDArray[np.float64]
+from initquiz.lab.limits import Array
 
 DEFAULT_SLOPE = 0.01
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from initquiz.lab.neural.activations import Array
+from initquiz.lab.limits import Array
 from initquiz.lab.neural.network import Layer, backward, forward, weight_gradients
 
 POINTS = 128

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from initquiz.lab.limits import PER_CALL, PER_MULTIPLICATION, PER_VALUE
-from initquiz.lab.neural.activations import Activation, Array
+from initquiz.lab.limits import PER_CALL, PER_MULTIPLICATION, PER_VALUE, Array
+from initquiz.lab.neural.activations import Activation
 
 NORM_EPSILON = 1e-5
 

@@ -6,7 +6,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from initquiz.lab.neural.activations import Activation, Array
+from initquiz.lab.limits import Array
+from initquiz.lab.neural.activations import Activation
 from initquiz.lab.neural.weights import Weights
 
 # Points evenly spaced in log |z| resolve both ReLU's kink and the thin middle of a saturated tanh.

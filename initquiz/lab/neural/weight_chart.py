@@ -3,7 +3,7 @@
 import math
 
 from initquiz.lab.chart import Marker, Series
-from initquiz.lab.neural.activations import Array
+from initquiz.lab.limits import Array
 from initquiz.lab.neural.theory import weight_cdf
 from initquiz.lab.series import histogram
 

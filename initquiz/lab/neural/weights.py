@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from initquiz.lab.neural.activations import Activation, Array
+from initquiz.lab.limits import Array
+from initquiz.lab.neural.activations import Activation
 from initquiz.lab.neural.network import Layer
 from initquiz.language import tr
 

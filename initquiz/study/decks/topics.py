@@ -10,7 +10,6 @@ from initquiz.deck.translation import translate_topics
 from initquiz.errors import UserError, did_you_mean
 from initquiz.language import current_language, tr
 from initquiz.store import decks, statistics
-from initquiz.store.database import Transaction
 from initquiz.study.decks.shelf import Shelved
 from initquiz.study.library import Library
 
@@ -24,15 +23,17 @@ class TopicProgress(NamedTuple):
     mastery: float  # From 0 to 1.
 
 
-def topics_of(tx: Transaction, shelved: Shelved) -> list[TopicProgress]:
+def topics_of(library: Library, shelved: Shelved) -> list[TopicProgress]:
     """The topics that have cards, in deck order."""
+    with library.db.read() as tx:
+        topic_blocks = list(decks.all_topic_blocks(tx, shelved.number))
+        counts = {count.topic: count for count in statistics.by_topic(tx, shelved.number)}
     shown = {"": Topic("")}
-    for file, blocks in groupby(decks.all_topic_blocks(tx, shelved.number), lambda pair: pair[0]):
+    for file, blocks in groupby(topic_blocks, lambda pair: pair[0]):
         written = [parse_topic(block, file, []) for _, block in blocks]
         translated = translate_topics(shelved.deck, written, current_language())
         for source, topic in zip(written, translated, strict=True):
             shown.setdefault(source.title, topic)
-    counts = {count.topic: count for count in statistics.by_topic(tx, shelved.number)}
     return [
         TopicProgress(title, topic.title, topic.id, c.cards, c.learned, c.mastery / c.cards)
         for title, topic in shown.items()
@@ -42,8 +43,7 @@ def topics_of(tx: Transaction, shelved: Shelved) -> list[TopicProgress]:
 
 def find_topic(library: Library, shelf: Sequence[Shelved], name: str) -> str:
     """The source title of the topic with this id or title, in any letter case."""
-    with library.db.read() as tx:
-        topics = [topic for shelved in shelf for topic in topics_of(tx, shelved)]
+    topics = [topic for shelved in shelf for topic in topics_of(library, shelved)]
     known = {
         word.casefold(): t.source for t in topics for word in (t.id, t.shown, t.source) if word
     }

@@ -147,8 +147,9 @@ class Sitting:
 
     def result(self) -> ExamResult:
         used = [shelved for shelved in self.shelf if shelved.id in self.paper.deck_ids]
-        with self.library.db.read() as tx:
-            shown = {(s.id, topic.source): topic.shown for s in used for topic in topics_of(tx, s)}
+        shown = {
+            (s.id, topic.source): topic.shown for s in used for topic in topics_of(self.library, s)
+        }
         items = []
         for item, entry in zip(self.items, self.entries, strict=True):
             topic = shown.get((item.slot.deck, item.slot.topic), item.slot.topic)

@@ -33,9 +33,9 @@ def stats_of(library: Library, shelf: Sequence[Shelved]) -> Stats:
     today = library.today
     ids = {shelved.id for shelved in shelf}
     forecast = [0] * FORECAST_DAYS
+    topics = [topic for shelved in shelf for topic in topics_of(library, shelved)]
     with library.db.read() as tx:
         days = [tally for tally in tallies.day_tallies(tx) if tally.deck in ids]
-        topics = [topic for shelved in shelf for topic in topics_of(tx, shelved)]
         suspended = sum(statistics.suspended(tx, shelved.number) for shelved in shelf)
         for shelved in shelf:
             due = statistics.due_by_day(tx, shelved.number, today + FORECAST_DAYS - 1)

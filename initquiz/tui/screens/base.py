@@ -1,12 +1,11 @@
 """What all screens share: a title above, and below it the keys that work just now."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Vertical
-from textual.screen import Screen
 
 from initquiz.language import tr, translatable
 from initquiz.prose.spans import Line, Span, width_of
@@ -14,9 +13,7 @@ from initquiz.study.library import Library
 from initquiz.tui.layout import clickable, joined, spread
 from initquiz.tui.widgets.line_input import LineInput
 from initquiz.tui.widgets.page import Page
-
-if TYPE_CHECKING:
-    from initquiz.tui.app import App
+from initquiz.tui.window import OrderlyScreen
 
 _KEY_NAMES = {"escape": "esc", "question_mark": "?", "comma": ",", "slash": "/"}
 _KEY_NAMES |= {"up": "↑", "down": "↓", "left": "←", "right": "→"}
@@ -31,15 +28,6 @@ class Key(NamedTuple):
     action: str
     in_bar: bool
     is_command: bool  # False for a family of keys, such as the four ratings.
-
-
-class OrderlyScreen(Screen[None]):
-    """Keys that are typed while it opens wait until it is ready for them."""
-
-    app: "App"
-
-    def on_screen_resume(self) -> None:
-        self.call_later(self.app.screen_is_ready, self)
 
 
 class BaseScreen(OrderlyScreen):
@@ -127,9 +115,7 @@ class BaseScreen(OrderlyScreen):
         self.app.go_back()
 
     def action_help(self) -> None:
-        from initquiz.tui.screens.help import HelpScreen
-
-        self.app.push_screen(HelpScreen(self.keys()))
+        self.app.show_help()
 
     def action_scroll(self, rows: int) -> None:
         self.get_widget_by_id("page", Page).scroll_rows(rows)

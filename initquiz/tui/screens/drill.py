@@ -37,8 +37,7 @@ class DrillScreen(MenuScreen):
 
     def load(self) -> None:
         shelved = self._shelved = open_path(self.library, self._shelved.deck.path)
-        with self.library.db.read() as tx:
-            progress = topics_of(tx, shelved)
+        progress = topics_of(self.library, shelved)
         mistakes = [
             _Entry(
                 tr("By mistake"),

@@ -153,8 +153,9 @@ class HomeScreen(MenuScreen):
 
     def _topics_under_cursor(self) -> list[TopicProgress]:
         if self.cursor not in self._topics and self._overview.decks:
-            with self.library.db.read() as tx:
-                self._topics[self.cursor] = topics_of(tx, self._overview.decks[self.cursor].shelved)
+            self._topics[self.cursor] = topics_of(
+                self.library, self._overview.decks[self.cursor].shelved
+            )
         return self._topics.get(self.cursor, [])
 
     def _offers(self, width: int) -> list[Line]:

@@ -9,9 +9,9 @@ from textual.containers import Vertical
 
 from initquiz.errors import UserError
 from initquiz.tui.layout import paragraph
-from initquiz.tui.screens.base import OrderlyScreen
 from initquiz.tui.widgets.line_input import LineInput
 from initquiz.tui.widgets.page import Page
+from initquiz.tui.window import OrderlyScreen
 
 
 class PromptScreen(OrderlyScreen):

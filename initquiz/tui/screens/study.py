@@ -250,7 +250,7 @@ class StudyScreen(BaseScreen):
         if turn is None:
             from initquiz.tui.screens.summary import SummaryScreen
 
-            self.app.push_screen(SummaryScreen(self._round, undo=self.action_undo))
+            self.app.push_screen(SummaryScreen(self._round, self.action_undo, StudyScreen))
             return
         self._ask(turn)
         if turn.opens_topic:

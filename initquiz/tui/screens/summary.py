@@ -15,7 +15,6 @@ from initquiz.study.review.rounds import Round, Summary
 from initquiz.study.review.today import overview
 from initquiz.tui.layout import hanging, meter, paragraph, stack
 from initquiz.tui.screens.base import SCROLLING, BaseScreen, breadcrumb
-from initquiz.tui.screens.study import StudyScreen
 
 _MISTAKES_SHOWN = 3
 
@@ -30,10 +29,13 @@ class SummaryScreen(BaseScreen):
         *SCROLLING,
     ]
 
-    def __init__(self, round_: Round, undo: Callable[[], None]) -> None:
+    def __init__(
+        self, round_: Round, undo: Callable[[], None], screen_for: Callable[[Round], BaseScreen]
+    ) -> None:
         super().__init__()
         self._round = round_
         self._undo = undo
+        self._screen_for = screen_for
         self._summary = Summary(0, 0, 0, [], [])
         self._worst: Mistake | None = None
         self._next = ""
@@ -106,4 +108,4 @@ class SummaryScreen(BaseScreen):
 
     def _start(self, round_: Round) -> None:
         self.action_back()
-        self.app.push_screen(StudyScreen(round_))
+        self.app.push_screen(self._screen_for(round_))
