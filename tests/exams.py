@@ -70,8 +70,8 @@ def shape(sitting, card_id):
 def answer(sitting, card_id, response=None):
     """With no response, the right one."""
     sitting.go_to(ids(sitting).index(card_id))
-    sitting.respond(response or shape(sitting, card_id).key)
+    sitting.respond(response or shape(sitting, card_id).right_response)
 
 
 def fall_into_the_trap(sitting):
-    answer(sitting, "area", shape(sitting, "area").wrong_keys["perimeter"])
+    answer(sitting, "area", shape(sitting, "area").trap_responses["perimeter"])

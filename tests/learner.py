@@ -62,7 +62,7 @@ def respond(round_, turn, *, right):
     if isinstance(turn.question.shape, Reveal):
         round_.rate(turn, Rating.GOOD if right else Rating.AGAIN, seconds=10)
     else:
-        round_.answer(turn, turn.question.shape.key if right else None, seconds=10)
+        round_.answer(turn, turn.question.shape.right_response if right else None, seconds=10)
 
 
 def read(path):

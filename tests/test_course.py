@@ -169,4 +169,4 @@ def test_no_raw_latex_reaches_the_learner():
 
 def test_one_seed_does_not_put_every_key_in_the_same_place():
     cards = [card for card in CARDS if card.note.kind == "choice"]
-    assert {pose(card, 0).shape.key for card in cards} >= {"1", "2", "3", "4"}
+    assert {pose(card, 0).shape.right_response for card in cards} >= {"1", "2", "3", "4"}

@@ -17,7 +17,7 @@ class Card(NamedTuple):
     deck: Deck
     note: Note
     logic: Logic
-    part: str  # Which gap or direction of the note this is.
+    label: str  # Which gap or direction of the note this is.
     id: str  # Unique in its deck.
     key: str  # What its history is kept under.
     family: str  # Siblings share it.
@@ -125,7 +125,7 @@ class Kind(NamedTuple):
     # A card's question and answer as they are written, which identify it.
     wording: Callable[[Note, Logic, str], tuple[str, str]]
     # A label for each of the note's cards.
-    parts: Callable[[Note], Sequence[str]] = lambda _: ("",)
+    labels: Callable[[Note], Sequence[str]] = lambda _: ("",)
     # False if it asks as a Reveal, which keeps it out of mock exams.
     grades_itself: bool = True
     # Whether it grades by the fence's `trap` lines. For any other kind they are an error.

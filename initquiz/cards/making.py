@@ -22,7 +22,7 @@ from initquiz.language import tr
 MAX_OPTIONS = 200
 
 _SHORT_ID = 12
-_PLAIN_PART = re.compile(r"\w{1,24}")
+_PLAIN_LABEL = re.compile(r"\w{1,24}")
 
 
 def make_cards(
@@ -37,7 +37,7 @@ def make_cards(
     if len(problems) > known:
         return []
     kind = kind_named(note.kind)
-    parts = kind.parts(note)
+    labels = kind.labels(note)
     if note.id:
         note_id, note_key = note.id, named_key(deck.id, note.id)
     else:
@@ -45,18 +45,18 @@ def make_cards(
         note_id = note_key[:_SHORT_ID]
     family = f"{deck.id}//{note.family}" if note.family else note_key
     cards = []
-    for part in parts:
+    for label in labels:
         card_id = note_id
-        if part and (len(parts) > 1 or not note.id):
-            card_id += f":{part if _PLAIN_PART.fullmatch(part) else digest(part)[:6]}"
-        cards.append(Card(deck, note, logic, part, card_id, card_key(note_key, part), family))
+        if label and (len(labels) > 1 or not note.id):
+            card_id += f":{label if _PLAIN_LABEL.fullmatch(label) else digest(label)[:6]}"
+        cards.append(Card(deck, note, logic, label, card_id, card_key(note_key, label), family))
     return cards
 
 
 def _checked_logic(note: Note, problems: list[Problem], block: Block | None) -> Logic:
     known = len(problems)
     logic = compile_logic(note, problems)
-    options = len(note.options) + len(note.pairs) + len(note.steps)
+    options = len(note.options) + len(note.pairs) + len(note.sequence)
     # With a broken fence, "no answer" would only repeat the fault.
     can_validate = len(problems) == known or options > 0
     kind = find_kind(note.kind)
@@ -103,7 +103,7 @@ def duplicate_id(note_id: str, place: Place, first: Place) -> Problem:
 
 def wording_of(card: Card) -> tuple[str, str]:
     """The card's question and answer as they are written."""
-    return kind_named(card.note.kind).wording(card.note, card.logic, card.part)
+    return kind_named(card.note.kind).wording(card.note, card.logic, card.label)
 
 
 def translate_card(card: Card, deck: Deck, language: str) -> Card:

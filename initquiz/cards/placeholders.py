@@ -83,7 +83,7 @@ def asked_texts(note: Note) -> Iterator[str]:
     yield note.question
     yield from (option.text for option in note.options)
     yield from (cell for pair in note.pairs for cell in pair)
-    yield from note.steps
+    yield from note.sequence
 
 
 def all_texts(note: Note) -> Iterator[str]:

@@ -92,18 +92,18 @@ class Typed(ABC):
 
     @property
     @abstractmethod
-    def key(self) -> str:
+    def right_response(self) -> str:
         """A response that is right."""
 
     @property
-    def wrong_keys(self) -> Mapping[str, str]:
+    def trap_responses(self) -> Mapping[str, str]:
         """For each trap, a response that falls into it."""
         return {}
 
     @property
-    def wrong_answers(self) -> Mapping[str, str]:
+    def trap_answers(self) -> Mapping[str, str]:
         """The same as Markdown."""
-        return self.wrong_keys
+        return self.trap_responses
 
     @property
     def guidance(self) -> str:
@@ -142,7 +142,7 @@ class Pick:
         return _listed([option.text for option in self.options if option.right], "- ")
 
     @property
-    def key(self) -> str:
+    def right_response(self) -> str:
         return response_of([i for i, option in enumerate(self.options) if option.right])
 
     @property
@@ -181,7 +181,7 @@ class Arrange:
         return _listed([f"{a} → {b}" for a, b in zip(self.prompts, items, strict=True)], "- ")
 
     @property
-    def key(self) -> str:
+    def right_response(self) -> str:
         return response_of(self.solution)
 
     @property

@@ -93,6 +93,6 @@ def _contents(notes: Sequence[Fingerprint]) -> set[tuple[str, int, int]]:
 def _answer_of(note: Note) -> str:
     if note.kind == "basic":
         return note.quote
-    parts = [*note.options, *note.pairs, *note.steps, *(line.value for line in note.fence)]
+    parts = [*note.options, *note.pairs, *note.sequence, *(line.value for line in note.fence)]
     parts += [gap.answer for gap in note.gaps]
     return repr(parts) if parts else note.quote

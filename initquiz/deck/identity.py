@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from hashlib import blake2b
 from itertools import count
 
+REVERSE = "reverse"  # The label of the card that asks a reversed note from its back.
 CLASH_TAG = "clash"  # Of the second text of a note that two machines have both changed.
 
 
@@ -33,5 +34,5 @@ def named_key(deck_id: str, note_id: str) -> str:
     return f"{deck_id}/{note_id}"
 
 
-def card_key(note_key: str, part: str) -> str:
-    return f"{note_key}#{part}" if part else note_key
+def card_key(note_key: str, label: str) -> str:
+    return f"{note_key}#{label}" if label else note_key

@@ -71,7 +71,7 @@ class Note(NamedTuple):
     case_matters: bool = False
     options: tuple[Option, ...] = ()
     pairs: tuple[Pair, ...] = ()
-    steps: tuple[str, ...] = ()
+    sequence: tuple[str, ...] = ()  # What is to be put in order.
     gaps: tuple[Gap, ...] = ()
     fence: tuple[FenceLine, ...] = ()
     hints: tuple[str, ...] = ()

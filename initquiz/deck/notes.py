@@ -147,7 +147,7 @@ def _take_answers(
         before, fields["pairs"], after = lists.last_table(body, place.file, problems)
     elif kind == "order":
         before, items, after = lists.last_list(body, lists.NUMBERED)
-        fields["steps"] = tuple(item.text for item in items)
+        fields["sequence"] = tuple(item.text for item in items)
     elif kind not in _WITHOUT_OPTIONS:
         before, items, after = lists.last_list(body, lists.TASK)
         if not items:

@@ -135,7 +135,7 @@ def translate_note(deck: Deck, note: Note, language: str) -> Note:
     return note._replace(
         quote=other.quote or note.quote,
         pairs=other.pairs if pairs_match(note, other) else note.pairs,
-        steps=other.steps if len(other.steps) == len(note.steps) else note.steps,
+        sequence=other.sequence if len(other.sequence) == len(note.sequence) else note.sequence,
         hints=other.hints + note.hints[len(other.hints) :],
         traps=tuple(traps.values()),
         fence=tuple(_with_texts(line, other) for line in note.fence),

@@ -46,7 +46,7 @@ def write_note(note: Note) -> str:
         body = _under_a_heading(body)
         if not answers and body.rpartition("\n")[2].startswith(">"):
             body += "\n\n<br>"  # Or the question's last quote would be taken for the answer.
-        if note.steps and _ENDS_IN_STEPS.search(body):
+        if note.sequence and _ENDS_IN_STEPS.search(body):
             body += "\n\n---"  # Or the question's list would run on into the steps.
     parts = "\n\n".join(filter(None, [body, answers, _fence(note.fence), _quote(note)]))
     return _lines(f"## {heading}".rstrip(), _settings(note), parts) + "\n"
@@ -93,8 +93,8 @@ def _answers(note: Note) -> str:
     if note.pairs:
         rows = (f"| {_cell(pair.left)} | {_cell(pair.right)} |" for pair in note.pairs)
         return _lines("| | |", "| --- | --- |", *rows)
-    if note.steps:
-        return _lines(*(_bullet(step, f"{n}. ") for n, step in enumerate(note.steps, 1)))
+    if note.sequence:
+        return _lines(*(_bullet(step, f"{n}. ") for n, step in enumerate(note.sequence, 1)))
     return _lines(*map(_option, note.options)) if note.options else ""
 
 

@@ -37,7 +37,7 @@ class Happening(NamedTuple):
 
 class Past(NamedTuple):
     note: int  # Which of its entry's notes.
-    part: str  # Which of that note's cards.
+    label: str  # Which of that note's cards.
     happenings: Callable[[], Iterable[Happening]]  # Late, so that a long log is never all held.
 
 

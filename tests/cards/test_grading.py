@@ -216,7 +216,7 @@ def test_case_matters_only_if_the_note_says_so():
 @given(st.floats(-1e30, 1e30), st.sampled_from(["", "+- 0.001%", "+- 0", "+- 0.5"]))
 def test_the_key_as_it_is_shown_is_right(number, tolerance):
     question = ask(quiz(f"number: {number!r} {tolerance}"))
-    assert question.grade(question.shape.key).right
+    assert question.grade(question.shape.right_response).right
 
 
 @given(st.text(max_size=12), st.text(max_size=5).filter(str.isprintable))

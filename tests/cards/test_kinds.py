@@ -46,15 +46,15 @@ def test_tex_and_code_neither_end_nor_make_a_gap():
 
 def test_a_stray_sign_hides_no_gap_in_another_paragraph():
     found = cards("## A ` and a $x\n<!-- kind: cloze -->\n[[one]]\n\ny$ and ` [[two]]")
-    assert [card.part for card in found] == ["one", "two"]
+    assert [card.label for card in found] == ["one", "two"]
 
 
 def test_options_are_shuffled_by_the_seed_and_graded_as_shown():
     questions = [ask("## Q\n- [x] a\n- [ ] b\n- [ ] c", seed) for seed in range(20)]
-    assert {question.shape.key for question in questions} == {"1", "2", "3"}
+    assert {question.shape.right_response for question in questions} == {"1", "2", "3"}
     for question in questions:
-        assert question.shape.options[int(question.shape.key) - 1].text == "a"
-        assert question.grade(question.shape.key).right
+        assert question.shape.options[int(question.shape.right_response) - 1].text == "a"
+        assert question.grade(question.shape.right_response).right
 
 
 def test_a_bullet_that_names_a_trap_gives_that_traps_feedback():
@@ -84,19 +84,19 @@ def test_a_match_has_distractors_and_may_repeat_an_item():
     question = ask(MATCH)
     assert sorted(question.shape.items) == ["even", "none", "odd"]
     assert [question.shape.items[i] for i in question.shape.solution] == ["even", "odd", "even"]
-    assert question.grade(question.shape.key[0] * 3).credit == pytest.approx(2 / 3)
+    assert question.grade(question.shape.right_response[0] * 3).credit == pytest.approx(2 / 3)
 
 
 @pytest.mark.parametrize("note", [MATCH, ORDER], ids=["match", "order"])
 def test_no_setting_leaves_the_items_in_an_order_that_gives_the_key_away(note):
     unshuffled = note.replace(" -->", "; shuffle: no -->")
-    assert len({ask(unshuffled, seed).shape.key for seed in range(20)}) > 1
+    assert len({ask(unshuffled, seed).shape.right_response for seed in range(20)}) > 1
 
 
 def test_steps_are_never_shown_in_their_order():
     for seed in range(30):
         question = ask(ORDER, seed)
-        assert question.grade(question.shape.key).right
+        assert question.grade(question.shape.right_response).right
         assert question.grade("1 2 3").result == "wrong"
     assert question.grade("1 1 2").result == "again"
 

@@ -90,9 +90,12 @@ def test_options_with_one_value_are_drawn_again_however_they_are_shown():
 
 
 def test_a_key_has_the_listed_expression_too():
-    assert ask(quiz("vary a: sqrt(2)", "symbol x: 1..9", "formula: a*x")).shape.key == "sqrt(2)*x"
+    assert (
+        ask(quiz("vary a: sqrt(2)", "symbol x: 1..9", "formula: a*x")).shape.right_response
+        == "sqrt(2)*x"
+    )
     text = ask(quiz("vary a: 1/3", "text: $@{a}"))
-    assert text.shape.key == "$1/3"
+    assert text.shape.right_response == "$1/3"
     assert text.grade("$0.3333333333333333").right
 
 

@@ -15,7 +15,7 @@ def deck(learner):
 
 
 def test_a_plain_exam_reads_one_line_for_each_question(learner, deck):
-    triangle = shape(sit(learner, seed=1), "triangle").key
+    triangle = shape(sit(learner, seed=1), "triangle").right_response
     lines = f"2+\n{triangle}\n\nEuclid\nspare\n"
     result = run("exam", deck, "--seed", 1, "--new", input=lines)
     during, after = result.stdout.split("[1/4] Areas")

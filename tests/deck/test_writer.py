@@ -50,7 +50,7 @@ NOTES = st.one_of(
     notes_of("reversed"),
     notes_of("multi", options=OPTIONS),
     notes_of("match", pairs=several(st.builds(Pair, PHRASES | st.just(""), PHRASES))),
-    notes_of("order", steps=several(PHRASES)),
+    notes_of("order", sequence=several(PHRASES)),
     notes_of("number", fence=st.just(FENCE), traps=st.just((Trap("t", "Title.", "Why."),))),
 )
 

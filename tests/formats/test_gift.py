@@ -113,7 +113,7 @@ def test_matching_keeps_distractors_and_line_breaks(gift):
 def test_steps_stay_apart_from_a_list_that_ends_the_question(gift):
     note = gift("[html]Sort:<ol><li>Read.</li></ol>{>0 ALL VERTICAL\none\ntwo\n}").note
 
-    assert (note.question, note.steps) == ("Sort:\n\n1. Read.", ("one", "two"))
+    assert (note.question, note.sequence) == ("Sort:\n\n1. Read.", ("one", "two"))
 
 
 def test_options_may_be_blocks_of_code_or_quotes(gift):
@@ -255,11 +255,11 @@ def test_a_product_may_be_typed_as_its_author_wrote_it(gift, key):
     imported = gift(f"Which? {{={key}}}")
 
     assert imported.takes(key) == [key]
-    assert imported.ask().shape.key == key
+    assert imported.ask().shape.right_response == key
 
 
 def test_a_wildcard_between_words_is_no_part_of_the_key(gift):
-    assert gift("Fire needs? {=fuel*oxygen}").ask().shape.key == "fuel oxygen"
+    assert gift("Fire needs? {=fuel*oxygen}").ask().shape.right_response == "fuel oxygen"
 
 
 def test_each_of_several_whole_numbers_is_right(gift):

@@ -51,7 +51,7 @@ def notes(draw, kinds):
         pairs = map(Pair, [*draw(distinct(lines))[:2], ""], draw(distinct(phrases)))
         return note._replace(pairs=tuple(pairs))
     if kind == "order":
-        return note._replace(steps=tuple(draw(distinct(lines))))
+        return note._replace(sequence=tuple(draw(distinct(lines))))
     if kind == "cloze":
         # A gap that ends in a backslash comes back as a plain note.
         answers = draw(distinct(phrases.filter(lambda text: not text.endswith("\\"))))
@@ -80,7 +80,7 @@ def as_seen(card):
     asked = pose(card, seed=0)
     note, shape = card.note, asked.shape
     answer = shape.in_place if note.gaps else shape.answer
-    shown = [asked.prompt, asked.explanation, answer, *note.steps]
+    shown = [asked.prompt, asked.explanation, answer, *note.sequence]
     shown += [text for option in note.options for text in (option.text, option.feedback)]
     shown += [text for pair in note.pairs for text in pair]
     margin = shape.tolerance.margin(shape.value) if note.kind == "number" else None

@@ -323,7 +323,7 @@ def test_a_deck_comes_back_from_a_table_unchanged(tmp_path_factory, notes, name)
     folder = tmp_path_factory.mktemp("round")
     (folder / "deck.md").write_text("\n".join(map(write_note, notes)), encoding="utf-8")
     contents = read_deck(folder / "deck.md")
-    cards = [card for card in cards_of(contents) if not card.part]
+    cards = [card for card in cards_of(contents) if not card.label]
 
     FORMAT.write(Export(contents.deck, ([card] for card in cards), 1), folder / name)
 

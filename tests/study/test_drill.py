@@ -24,7 +24,7 @@ def ids(round_):
 def fall_into_the_trap(learner):
     round_ = drill(learner, trap=TRAP)
     turn = round_.next_turn()
-    round_.answer(turn, turn.question.shape.wrong_keys[TRAP], 1)
+    round_.answer(turn, turn.question.shape.trap_responses[TRAP], 1)
     return round_
 
 

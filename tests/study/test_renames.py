@@ -22,7 +22,7 @@ def learner(learner):
     shelved = shelf.add_deck(learner.library, learner.write_deck(HE_STD))
     round_ = learner.round()
     turn = round_.next_turn()
-    round_.answer(turn, turn.question.shape.wrong_keys[TRAP], 10)
+    round_.answer(turn, turn.question.shape.trap_responses[TRAP], 10)
     plans.set_goal(learner.library, shelved, Goal(learner.library.today + 30, 15))
     learner.wait(days=1)
     return learner

@@ -50,7 +50,7 @@ def test_an_answer_is_on_the_disk_before_its_feedback(learner):
     learner.write_deck(HE_STD)
     round_ = learner.round()
     turn = round_.next_turn()
-    round_.answer(turn, turn.question.shape.wrong_keys["variance-for-std"], 4.5)
+    round_.answer(turn, turn.question.shape.trap_responses["variance-for-std"], 4.5)
 
     with Library(learner.library.home) as other, other.db.read() as tx:
         (saved,) = log.history_of(tx, turn.ref.key)
@@ -70,7 +70,7 @@ def test_a_hint_makes_it_hard_and_the_learner_has_the_last_word(learner):
     learner.write_deck(HE_STD)
     round_ = learner.round()
     turn = round_.next_turn()
-    round_.answer(turn, turn.question.shape.key, 1, hinted=True)
+    round_.answer(turn, turn.question.shape.right_response, 1, hinted=True)
     assert round_.rating_of(turn) == Rating.HARD
 
     round_.rate(turn, Rating.EASY)
@@ -123,7 +123,7 @@ def test_undo_leaves_no_trace(learner, deed):
     before = standing(learner)
     round_ = learner.round()
     turn = round_.next_turn()
-    wrong = turn.question.shape.wrong_keys["variance-for-std"]
+    wrong = turn.question.shape.trap_responses["variance-for-std"]
     if deed in ("suspend", "postpone"):
         getattr(round_, deed)(turn)
     else:

@@ -19,7 +19,7 @@ def _validate(note: Note, _logic: Logic) -> None:
         raise ProblemError(note.place, tr("A choice has one key."), tr("Use 'kind: multi'."))
 
 
-def _wording(note: Note, _logic: Logic, _part: str) -> tuple[str, str]:
+def _wording(note: Note, _logic: Logic, _label: str) -> tuple[str, str]:
     return note.question, "\n".join(sorted(o.text for o in note.options if o.right))
 
 

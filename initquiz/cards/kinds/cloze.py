@@ -5,12 +5,11 @@ from collections.abc import Callable
 from initquiz.cards.card import Kind, Question, Variant
 from initquiz.cards.logic import Logic
 from initquiz.cards.shapes import Reveal
+from initquiz.deck.gaps import MAX_GAPS, with_gaps
 from initquiz.deck.inline import has_unclosed_gap
 from initquiz.deck.model import Gap, Note
 from initquiz.errors import ProblemError
 from initquiz.language import tr
-
-MAX_GAPS = 200
 
 
 def _validate(note: Note, _logic: Logic) -> None:
@@ -24,37 +23,30 @@ def _validate(note: Note, _logic: Logic) -> None:
         raise ProblemError(note.place, message, tr("Split it."))
 
 
-def with_gaps(note: Note, show: Callable[[Gap], str]) -> str:
-    pieces = []
-    position = 0
-    for gap in note.gaps:
-        pieces += [note.question[position : gap.start], show(gap)]
-        position = gap.end
-    return "".join([*pieces, note.question[position:]])
+def _answer(note: Note, label: str) -> str:
+    return ", ".join(gap.answer for gap in note.gaps if gap.label == label)
 
 
-def _answer(note: Note, part: str) -> str:
-    return ", ".join(gap.answer for gap in note.gaps if gap.label == part)
-
-
-def _wording(note: Note, _logic: Logic, part: str) -> tuple[str, str]:
+def _wording(note: Note, _logic: Logic, label: str) -> tuple[str, str]:
     # Other gaps lose their marks, so that adding a gap or a hint leaves this card as it is.
-    question = with_gaps(note, lambda gap: "[…]" if gap.label == part else gap.answer)
-    return question, _answer(note, part)
+    question = with_gaps(note, lambda gap: "[…]" if gap.label == label else gap.answer)
+    return question, _answer(note, label)
 
 
 def _ask(variant: Variant) -> Question:
-    note, part = variant.card.note, variant.card.part
+    note, label = variant.card.note, variant.card.label
 
     def marked(show: Callable[[Gap], str]) -> str:
-        return with_gaps(note, lambda g: f"<mark>{show(g)}</mark>" if g.label == part else g.answer)
+        return with_gaps(
+            note, lambda g: f"<mark>{show(g)}</mark>" if g.label == label else g.answer
+        )
 
-    shape = Reveal(variant.fill(_answer(note, part)), variant.fill(marked(lambda gap: gap.answer)))
+    shape = Reveal(variant.fill(_answer(note, label)), variant.fill(marked(lambda gap: gap.answer)))
     return variant.question(shape, prompt=marked(lambda gap: rf"\[{gap.hint or '…'}\]"))
 
 
-def _parts(note: Note) -> list[str]:
+def _labels(note: Note) -> list[str]:
     return list(dict.fromkeys(gap.label for gap in note.gaps))
 
 
-KIND = Kind(_validate, _ask, _wording, _parts, grades_itself=False)
+KIND = Kind(_validate, _ask, _wording, _labels, grades_itself=False)

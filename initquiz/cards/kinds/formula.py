@@ -40,15 +40,15 @@ class TypedFormula(Typed):
         return f"$${as_tex(self.formula)}$$"
 
     @property
-    def key(self) -> str:
+    def right_response(self) -> str:
         return spell(self.formula)
 
     @property
-    def wrong_keys(self) -> dict[str, str]:
+    def trap_responses(self) -> dict[str, str]:
         return {name: spell(node) for name, node in self.traps}
 
     @property
-    def wrong_answers(self) -> dict[str, str]:
+    def trap_answers(self) -> dict[str, str]:
         return {name: rf"$\displaystyle {as_tex(node)}$" for name, node in self.traps}
 
     @property
@@ -130,7 +130,7 @@ def _ask(variant: Variant) -> Question:
     return variant.question(shape, traps=[name for name, _ in traps])
 
 
-def _wording(note: Note, logic: Logic, _part: str) -> tuple[str, str]:
+def _wording(note: Note, logic: Logic, _label: str) -> tuple[str, str]:
     return note.question, logic.written(_rule(logic))
 
 

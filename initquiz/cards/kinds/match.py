@@ -17,7 +17,7 @@ def _validate(note: Note, _logic: Logic) -> None:
         )
 
 
-def _wording(note: Note, _logic: Logic, _part: str) -> tuple[str, str]:
+def _wording(note: Note, _logic: Logic, _label: str) -> tuple[str, str]:
     return note.question, "\n".join(sorted(f"{a} → {b}" for a, b in note.pairs if a))
 
 

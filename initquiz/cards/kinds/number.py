@@ -37,14 +37,14 @@ class TypedNumber(Typed):
 
     @property
     def answer(self) -> str:
-        return f"{self.key} {as_markdown(self.unit)}".strip()
+        return f"{self.right_response} {as_markdown(self.unit)}".strip()
 
     @property
-    def key(self) -> str:
+    def right_response(self) -> str:
         return self._shortest(self.value)
 
     @property
-    def wrong_keys(self) -> dict[str, str]:
+    def trap_responses(self) -> dict[str, str]:
         return {name: self._shortest(value) for name, value in self.traps}
 
     @property
@@ -160,7 +160,7 @@ def _whole_answer(value: float, rule: Rule) -> float:
     return float(round(value))
 
 
-def _wording(note: Note, logic: Logic, _part: str) -> tuple[str, str]:
+def _wording(note: Note, logic: Logic, _label: str) -> tuple[str, str]:
     return note.question, logic.written(_rule(logic))
 
 

@@ -9,7 +9,7 @@ from initquiz.language import tr
 
 
 def _validate(note: Note, _logic: Logic) -> None:
-    if len(note.steps) < 2:
+    if len(note.sequence) < 2:
         raise ProblemError(
             note.place,
             tr("This note has nothing to put in order."),
@@ -18,7 +18,7 @@ def _validate(note: Note, _logic: Logic) -> None:
 
 
 def _ask(variant: Variant) -> Question:
-    steps = variant.card.note.steps
+    steps = variant.card.note.sequence
     shown = variant.shuffled(len(steps))
     if shown == sorted(shown):
         shown = [*shown[1:], shown[0]]  # The question must not show its answer.
@@ -26,4 +26,4 @@ def _ask(variant: Variant) -> Question:
     return variant.question(Arrange(items, tuple(map(shown.index, range(len(steps))))))
 
 
-KIND = Kind(_validate, _ask, lambda note, *_: (note.question, "\n".join(note.steps)))
+KIND = Kind(_validate, _ask, lambda note, *_: (note.question, "\n".join(note.sequence)))

@@ -4,19 +4,18 @@ from initquiz.cards.card import Kind, Question, Variant
 from initquiz.cards.kinds.basic import validate
 from initquiz.cards.logic import Logic
 from initquiz.cards.shapes import Reveal
+from initquiz.deck.identity import REVERSE
 from initquiz.deck.model import Note
 
-REVERSE = "reverse"
 
-
-def _sides(note: Note, _logic: Logic, part: str) -> tuple[str, str]:
-    return (note.quote, note.question) if part == REVERSE else (note.question, note.quote)
+def _sides(note: Note, _logic: Logic, label: str) -> tuple[str, str]:
+    return (note.quote, note.question) if label == REVERSE else (note.question, note.quote)
 
 
 def _ask(variant: Variant) -> Question:
-    front, back = _sides(variant.card.note, variant.card.logic, variant.card.part)
+    front, back = _sides(variant.card.note, variant.card.logic, variant.card.label)
     return variant.question(Reveal(variant.fill(back)), prompt=front, explanation="")
 
 
-# The forward card has no part, so that it keeps its history when a basic note is reversed.
+# The forward card has no label, so that it keeps its history when a basic note is reversed.
 KIND = Kind(validate, _ask, _sides, lambda _: ("", REVERSE), grades_itself=False)

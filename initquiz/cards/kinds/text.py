@@ -23,10 +23,10 @@ class TypedText(Typed):
 
     @property
     def answer(self) -> str:
-        return as_markdown(self.key)
+        return as_markdown(self.right_response)
 
     @property
-    def key(self) -> str:
+    def right_response(self) -> str:
         return self.accepted[0]
 
     @property

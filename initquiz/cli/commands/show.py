@@ -83,7 +83,7 @@ def _described(question: Question, verdict: Verdict | None) -> dict[str, object]
         answer = json_number(shape.value)
         traps = {name: json_number(value) for name, value in shape.traps}
     elif isinstance(shape, Typed):
-        answer, traps = shape.key, dict(shape.wrong_keys)
+        answer, traps = shape.right_response, dict(shape.trap_responses)
     return {
         "id": question.card.id,
         "kind": question.card.note.kind,
@@ -93,7 +93,7 @@ def _described(question: Question, verdict: Verdict | None) -> dict[str, object]
         "options": options_of(question),
         "prompts": list(map(plain, shape.prompts)) if isinstance(shape, Arrange) else [],
         "answer": answer,
-        "key": None if isinstance(shape, Reveal) else shape.key,
+        "key": None if isinstance(shape, Reveal) else shape.right_response,
         "unit": shape.unit if isinstance(shape, Typed) else "",
         "traps": traps,
         "hints": list(map(plain, question.hints)),

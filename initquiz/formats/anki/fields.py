@@ -6,9 +6,9 @@ from html import escape as escape_html
 from itertools import count
 
 from initquiz.cards.card import Question, Variant
-from initquiz.cards.kinds.cloze import with_gaps
 from initquiz.cards.kinds.formula import TypedFormula
 from initquiz.cards.shapes import Arrange, Pick, Reveal, Typed
+from initquiz.deck.gaps import with_gaps
 from initquiz.deck.model import Gap
 from initquiz.formats.html.markup import unwrapped
 from initquiz.language import tr
@@ -31,7 +31,11 @@ def plain_fields(question: Question, html: Html) -> dict[str, str]:
             back = [html(shape.answer)]
         case Typed():
             # Anki compares letter by letter, which would fault most right formulas.
-            typed = "" if isinstance(shape, TypedFormula) else escape_html(shape.key, quote=False)
+            typed = (
+                ""
+                if isinstance(shape, TypedFormula)
+                else escape_html(shape.right_response, quote=False)
+            )
             unit = tr("Answer in {unit}.", unit=shape.unit) if shape.unit else ""
             front.append(html(escape(unit)))
             back = [] if typed else [html(shape.answer)]
@@ -101,7 +105,7 @@ def _mistakes(question: Question, html: Html) -> str:
     shape = question.shape
     remarks = []
     if isinstance(shape, Typed):
-        remarks = [f"✗ `{key}`: {remark(name)}" for name, key in shape.wrong_keys.items()]
+        remarks = [f"✗ `{key}`: {remark(name)}" for name, key in shape.trap_responses.items()]
     elif isinstance(shape, Pick):
         wrong = [(n, o) for n, o in enumerate(shape.options, 1) if not o.right]
         said = [(number, remark(option.trap) or option.feedback) for number, option in wrong]

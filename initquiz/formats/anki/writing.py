@@ -16,9 +16,8 @@ from zipfile import ZIP_DEFLATED, ZipFile
 import genanki
 
 from initquiz.cards.card import Card, Question
-from initquiz.cards.kinds.cloze import with_gaps
-from initquiz.cards.kinds.reversed import REVERSE
-from initquiz.deck.identity import digest
+from initquiz.deck.gaps import with_gaps
+from initquiz.deck.identity import REVERSE, digest
 from initquiz.deck.media import is_sound_name, media_inside
 from initquiz.errors import ProblemError
 from initquiz.formats.anki.collection import NoteType
@@ -134,13 +133,13 @@ class _Writer:
 
     def _notes(self, cards: Sequence[Card]) -> Iterator[tuple[str, NoteType, dict[str, str]]]:
         """The Anki notes for one of ours, each with a name that tells it from the others."""
-        is_reversed = cards[-1].part == REVERSE and not cards[0].note.gaps
+        is_reversed = cards[-1].label == REVERSE and not cards[0].note.gaps
         for card in cards[:1] if is_reversed or cards[0].note.gaps else cards:
             for index, question in enumerate(variants(card, self._variants)):
                 if card.note.gaps:
                     yield f"cloze {index}", CLOZE, cloze_fields(question, self._html)
                 else:
-                    yield f"{card.part} {index}", PLAIN, self._plain(question, is_reversed)
+                    yield f"{card.label} {index}", PLAIN, self._plain(question, is_reversed)
 
     def _plain(self, question: Question, is_reversed: bool) -> dict[str, str]:
         return plain_fields(question, self._html) | {"Reverse": "y" if is_reversed else ""}

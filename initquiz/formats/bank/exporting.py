@@ -6,11 +6,11 @@ from html import escape
 from textwrap import indent
 
 from initquiz.cards.card import Card, Question
-from initquiz.cards.kinds.cloze import with_gaps
 from initquiz.cards.kinds.formula import TypedFormula
 from initquiz.cards.kinds.number import TypedNumber
 from initquiz.cards.kinds.text import TypedText
 from initquiz.cards.shapes import Arrange, Choice, Pick, Reveal, Verdict
+from initquiz.deck.gaps import with_gaps
 from initquiz.deck.model import Gap
 from initquiz.errors import ProblemError
 from initquiz.formats.bank.gaps import write_gap
@@ -124,7 +124,7 @@ class _Writer:
         return self._ungraded(base, question)
 
     def _revealed(self, base: BankQuestion, question: Question, shape: Reveal) -> BankQuestion:
-        hidden = [gap for gap in self._note.gaps if gap.label == question.card.part]
+        hidden = [gap for gap in self._note.gaps if gap.label == question.card.label]
         if len(hidden) == 1 and _can_be_typed(hidden[0]):
             return _short_answer(base, [plain(shape.answer)])
         return self._essay(base, shape.in_place or shape.answer, question)

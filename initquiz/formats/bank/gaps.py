@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from html import escape, unescape
 
-from initquiz.cards.kinds.cloze import MAX_GAPS
+from initquiz.deck.gaps import MAX_GAPS
 from initquiz.deck.inline import find_gaps
 from initquiz.deck.model import Note
 from initquiz.formats.bank.note_builder import NoteBuilder

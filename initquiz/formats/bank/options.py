@@ -67,7 +67,7 @@ def ordering(builder: NoteBuilder) -> list[Note]:
         if step := builder.markdown(answer.text):
             steps.append(step)
             builder.remark(str(len(steps)), answer.feedback)
-    return [builder.note("order")._replace(steps=tuple(steps))]
+    return [builder.note("order")._replace(sequence=tuple(steps))]
 
 
 def _with_a_lone_tag_as_text(answer: BankAnswer) -> BankAnswer:

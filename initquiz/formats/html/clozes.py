@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from initquiz.cards.kinds.cloze import MAX_GAPS
+from initquiz.deck.gaps import MAX_GAPS
 from initquiz.deck.inline import find_gaps, has_unclosed_gap, masked
 from initquiz.deck.model import Note
 from initquiz.formats.html.markup import markdown_from_html

@@ -4,9 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, partial
 from pathlib import Path
 
-from initquiz.cards.kinds.reversed import REVERSE
 from initquiz.deck.files import file_inside
-from initquiz.deck.identity import digest
+from initquiz.deck.identity import REVERSE, digest
 from initquiz.deck.model import Note
 from initquiz.formats.format import Loss, Past, ReadOptions, Source, SourceEntry
 from initquiz.formats.markdown_files import (

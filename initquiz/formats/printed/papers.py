@@ -135,7 +135,7 @@ class _View:
     @property
     def wrong_answers(self) -> list[_WrongAnswer]:
         match self._shape:
-            case Typed(wrong_answers=wrong_answers):
+            case Typed(trap_answers=wrong_answers):
                 found = [(given, name, "") for name, given in wrong_answers.items()]
             case Pick(options):
                 found = [

@@ -41,7 +41,7 @@ def moves_by_note_id(old_deck_id: str, left: Sequence[CardRow], came: Sequence[C
     """When a deck's id changes, a note with an id is the same note whatever else has changed."""
     studied = {row.key for row in left if row.memory.head}
     named = (card for card in came if card.note.id)
-    moves = {(card_key(named_key(old_deck_id, c.note.id), c.part), c.key) for c in named}
+    moves = {(card_key(named_key(old_deck_id, c.note.id), c.label), c.key) for c in named}
     return sorted(move for move in moves if move[0] in studied)
 
 
@@ -79,8 +79,8 @@ def carry_history(
     library.record(tx, [change for move in moves for change in moving(*move)])
 
     forebears = {new: before[old] for old, new in moves if old in before} | before
-    rekeyed = [c for c in came if c.key in forebears and _has_new_key(c, forebears[c.key])]
-    library.record(tx, _due_again(tx, number, rekeyed, library.today))
+    corrected = [c for c in came if c.key in forebears and _has_new_answer(c, forebears[c.key])]
+    library.record(tx, _due_again(tx, number, corrected, library.today))
 
     settled |= {key for move in moves for key in move}
     lost = [old for old in just_left if old.key not in settled]
@@ -106,7 +106,7 @@ def _note_doubts(
         DOUBTS.put(tx, doubts)
 
 
-def _has_new_key(card: Card, before: Wording) -> bool:
+def _has_new_answer(card: Card, before: Wording) -> bool:
     return (
         kind_named(card.note.kind).grades_itself and wording_of_card(card).answer != before.answer
     )
@@ -149,16 +149,16 @@ def _renames(tx: Transaction, deck: Deck, came: Sequence[Card]) -> list[Move]:
     moves = []
     for card in came:
         for old_id in card.note.was:
-            old_key = card_key(named_key(deck.id, old_id), card.part)
+            old_key = card_key(named_key(deck.id, old_id), card.label)
             made = (e.payload for e in log.history_of(tx, card.key) if e.kind == MOVE)
             if log.with_events(tx, [old_key]) and {"from": old_key} not in made:
                 moves.append((old_key, card.key))
     return moves
 
 
-def _due_again(tx: Transaction, number: int, rekeyed: Sequence[Card], today: int) -> list[Change]:
+def _due_again(tx: Transaction, number: int, corrected: Sequence[Card], today: int) -> list[Change]:
     """What was learned of a card whose key has changed is now wrong."""
-    answers = {card.key: digest(wording_of_card(card).answer) for card in rekeyed}
+    answers = {card.key: digest(wording_of_card(card).answer) for card in corrected}
     changes = []
     for row in cards.with_keys(tx, number, answers):
         told = [e.payload["new_key"] for e in log.history_of(tx, row.key) if "new_key" in e.payload]

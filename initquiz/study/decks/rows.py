@@ -23,5 +23,7 @@ def card_of(row: CardRow, deck: Deck) -> Card | None:
         return None
     made = make_cards(deck, note._replace(topic=row.topic), [])
     # The deck may have had another id when the row was written, so only the key's end counts.
-    fitting = [card for card in made if not card.part or row.key.endswith(card_key("", card.part))]
-    return max(fitting, key=lambda card: len(card.part), default=None)
+    fitting = [
+        card for card in made if not card.label or row.key.endswith(card_key("", card.label))
+    ]
+    return max(fitting, key=lambda card: len(card.label), default=None)

@@ -94,7 +94,7 @@ def judge(question: Question, response: str) -> tuple[Verdict, str]:
     if verdict.result != "again":
         return verdict, ""
     if isinstance(shape := question.shape, Arrange) and shape.prompts:
-        words, keys = response.split(), shape.key.split()
+        words, keys = response.split(), shape.right_response.split()
         if BLANK in words and len(words) == len(keys):
             return _partly_matched(words, keys), tr("Some rows are not matched, and earn nothing.")
     remark = tr("Your entry, '{response}', could not be read.", response=response)

@@ -37,7 +37,7 @@ class Turn(NamedTuple):
     topic: Topic | None
     opens_topic: bool  # Whether it is its topic's first new card, so that the lesson comes first.
     row: CardRow
-    has_new_key: bool  # Whether its answer was corrected after the learner last gave it.
+    has_new_answer: bool  # Whether its answer was corrected after the learner last gave it.
 
 
 class Dealer:
@@ -114,7 +114,7 @@ class Dealer:
                 tx, row.deck, row.file, range(topic.place.line, end)
             )
         history = log.history_of(tx, row.key) if row.memory.head else []
-        has_new_key = any(e.id == row.memory.head and "new_key" in e.payload for e in history)
+        has_new_answer = any(e.id == row.memory.head and "new_key" in e.payload for e in history)
         return Turn(
             CardRef(row.deck, row.key),
             pose(card, seed),
@@ -122,7 +122,7 @@ class Dealer:
             topic,
             opens_topic,
             row,
-            has_new_key,
+            has_new_answer,
         )
 
 

@@ -90,7 +90,7 @@ class Round:
         while self._waiting:
             ref = self._waiting[0]
             if (turn := self.deal(ref, fresh_seed())) and self._is_wanted(turn):
-                if turn.has_new_key:
+                if turn.has_new_answer:
                     self._notices.append(tr("This card's answer has changed since you learned it."))
                 return self._with_lesson_once(turn)
             self._drop({turn.ref if turn else ref})

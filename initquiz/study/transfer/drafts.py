@@ -92,10 +92,10 @@ class Drafts:
     def _histories(
         self, entry: SourceEntry, index: int, cards: list[Card]
     ) -> Iterator[ImportedPast]:
-        by_part = {card.part: card for card in cards}
+        by_label = {card.label: card for card in cards}
         for past in (past for past in entry.pasts if past.note == index):
-            if past.part in by_part:
-                yield ImportedPast(by_part[past.part], past)
+            if past.label in by_label:
+                yield ImportedPast(by_label[past.label], past)
             elif any(past.happenings()):
                 reason = tr("The history of a card that the note no longer has was left out.")
                 self.source.losses.append(Loss(entry.where, reason))
@@ -136,7 +136,7 @@ def _says_the_same(found: Note, meant: Note) -> bool:
 
 
 def _essence(note: Note) -> list[object]:
-    texts = [note.question, note.quote, *note.steps, *note.hints]
+    texts = [note.question, note.quote, *note.sequence, *note.hints]
     texts += [text for option in note.options for text in (option.text, option.feedback)]
     texts += [text for pair in note.pairs for text in pair]
     texts += [f"{line.keyword}{line.name}{line.value}" for line in note.fence]
@@ -150,6 +150,6 @@ def _cards(note: Note) -> list[Card]:
     cards = make_cards(_ANY_DECK, note, problems)
     if not cards:
         raise ProblemError(NOWHERE, problems[0].message)
-    if note.fence or note.options or note.pairs or note.steps:
+    if note.fence or note.options or note.pairs or note.sequence:
         pose(cards[0], seed=0)
     return cards

@@ -164,7 +164,7 @@ class _Chronicle:
         for done, (card, past) in enumerate(self._histories):
             if done % 500 == 0:
                 progress(done, len(self._histories))
-            named = card.note.id and card_key(named_key(self._deck_id, card.note.id), card.part)
+            named = card.note.id and card_key(named_key(self._deck_id, card.note.id), card.label)
             key = named or card.key
             for uid, at_ms, kind, payload, day in past.happenings():
                 if kind == RESUME and key not in suspended:

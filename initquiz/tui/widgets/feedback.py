@@ -135,7 +135,7 @@ def _worked(
 ) -> list[Line]:
     shape = question.shape
     facts = []
-    if isinstance(shape, Typed) and not (verdict and verdict.read_as == shape.key):
+    if isinstance(shape, Typed) and not (verdict and verdict.read_as == shape.right_response):
         label = [Span(f"{tr('Answer')}  ", "muted")]
         answer = [
             styled(line, "good bold") for line in render(shape.answer, width - width_of(label))

@@ -27,7 +27,7 @@ def problem_lines(problems: Sequence[Problem], width: int, *, is_final: bool) ->
 
 def variant_table(questions: Sequence[Question], shown_seed: int, width: int) -> list[Line]:
     first = questions[0]
-    traps = list(first.shape.wrong_keys) if isinstance(first.shape, Typed) else []
+    traps = list(first.shape.trap_responses) if isinstance(first.shape, Typed) else []
     heading = [tr("seed"), *first.drawn, tr("Answer"), *traps]
     table = [heading, *(_cells(question, traps) for question in questions)]
     widths = [max(map(cells, column)) + 2 for column in zip(*table, strict=True)]
@@ -46,8 +46,10 @@ def variant_table(questions: Sequence[Question], shown_seed: int, width: int) ->
 
 def _cells(question: Question, traps: Sequence[str]) -> list[str]:
     shape = question.shape
-    answer = shape.key if isinstance(shape, Typed) else plain(shape.answer).replace("\n", " ")
-    wrong = [shape.wrong_keys[name] for name in traps] if isinstance(shape, Typed) else []
+    answer = (
+        shape.right_response if isinstance(shape, Typed) else plain(shape.answer).replace("\n", " ")
+    )
+    wrong = [shape.trap_responses[name] for name in traps] if isinstance(shape, Typed) else []
     listed = question.card.logic.expressions_for(question.values)
     drawn = (listed.get(name, Number(value)) for name, value in question.drawn.items())
     return [str(question.seed), *map(spell_with_signs, drawn), answer, *wrong]

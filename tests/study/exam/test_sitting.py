@@ -29,7 +29,7 @@ def number_question(learner, rule):
 def test_points_and_partial_credit_add_up_by_topic(learner):
     sitting = sit(learner)
     answer(sitting, "area")
-    answer(sitting, "faces", f"{shape(sitting, 'faces').key[0]} ?")
+    answer(sitting, "faces", f"{shape(sitting, 'faces').right_response[0]} ?")
     answer(sitting, "author", "Plato")
     result = sitting.submit()
     assert result.score == (2.5, 5)

@@ -101,7 +101,7 @@ def _idle_traps(card: Card, questions: Sequence[Question]) -> Iterator[Problem]:
 def _graded_as(question: Question, trap: str) -> str | None:
     """The trap that the response for `trap` falls into, or None if it is right."""
     assert isinstance(question.shape, Typed)
-    verdict = question.grade(question.shape.wrong_keys[trap], exam=True)
+    verdict = question.grade(question.shape.trap_responses[trap], exam=True)
     return None if verdict.right else verdict.trap
 
 

@@ -123,6 +123,6 @@ def _twins(parameter: Parameter, questions: Sequence[Question]) -> tuple[Questio
         for question in [start, *askable(trials)]:
             first = first_with.setdefault(question.prompt, question)
             assert isinstance(question.shape, Typed)
-            if first is not question and not first.grade(question.shape.key).right:
+            if first is not question and not first.grade(question.shape.right_response).right:
                 return first, question
     return None

@@ -106,7 +106,7 @@ def _mismatches(note: Note, other: Note) -> Iterator[str]:
         yield tr("The options differ from the source's in number, or in which are right.")
     if other.pairs and not pairs_match(note, other):
         yield tr("The table differs from the source's in its rows, distractors or repeats.")
-    if other.steps and len(other.steps) != len(note.steps):
+    if other.sequence and len(other.sequence) != len(note.sequence):
         yield tr("The steps differ from the source's in number.")
     numbers = {gap.label for gap in note.gaps if gap.numbered}
     renumbered = numbers and any(gap.numbered and gap.label not in numbers for gap in other.gaps)
