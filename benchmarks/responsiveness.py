@@ -11,10 +11,11 @@ from tempfile import TemporaryDirectory
 
 from terminal import INITQUIZ, Terminal, spread
 
-from initquiz.cards.kinds.number import TypedNumber
+from initquiz.cards.logic import ANSWER
 from initquiz.cards.making import cards_of
 from initquiz.cards.pose import pose
 from initquiz.deck.reader import read_deck
+from initquiz.expr.values import with_each
 from initquiz.lab.catalogue import load_experiments
 from initquiz.locations import BUILT_IN_DECK
 from initquiz.study import experiments
@@ -77,15 +78,17 @@ def numpy_times() -> dict[str, dict[str, float]]:
     times: dict[str, dict[str, list[float]]] = {"measurement": {}, "demo": {}}
     experiments.warm_up()
     for card in cards_of(read_deck(BUILT_IN_DECK)):
-        for question in (pose(card, seed) for seed in range(SEEDS)):
-            yours = 2 * question.shape.value if isinstance(question.shape, TypedNumber) else None
+        for field in (field for seed in range(SEEDS) for field in pose(card, seed).fields):
+            yours = (
+                with_each(lambda x: 2 * x, field.values[ANSWER]) if ANSWER in field.values else None
+            )
             jobs = {
                 "measurement": experiments.measured,
                 "demo": partial(experiments.demo_chart, yours=yours),
             }
             for name, job in jobs.items():
                 start = time.perf_counter()
-                if job(question) is not None:
+                if job(field) is not None:
                     times[name].setdefault(card.id, []).append(1000 * (time.perf_counter() - start))
     return {name: {card: median(ms) for card, ms in cards.items()} for name, cards in times.items()}
 

@@ -41,5 +41,11 @@ def quiz(*lines, question="Q", quote=""):
     return "\n".join([f"## {question}", "<!-- id: q -->", "```quiz", *lines, "```", quote])
 
 
+def only_field(card, seed=0, fixed=None):
+    (field,) = pose(card, seed, fixed).fields
+    return field
+
+
 def ask(text, seed=0, **fixed):
-    return pose(cards(text)[0], seed, fixed)
+    """The one field of an ordinary note."""
+    return only_field(cards(text)[0], seed, fixed)

@@ -64,7 +64,7 @@ def ids(sitting):
 
 
 def shape(sitting, card_id):
-    return sitting.items[ids(sitting).index(card_id)].question.shape
+    return sitting.items[ids(sitting).index(card_id)].question.fields[0].shape
 
 
 def answer(sitting, card_id, response=None):

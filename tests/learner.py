@@ -7,6 +7,7 @@ from click.testing import CliRunner
 
 from initquiz.cards.making import cards_of
 from initquiz.cards.shapes import Reveal
+from initquiz.cards.working import Working
 from initquiz.cli.root import initquiz
 from initquiz.deck.reader import read_deck
 from initquiz.schedule.model import Rating
@@ -58,11 +59,23 @@ class Learner:
         return memory
 
 
+def submit(round_, turn, response, seconds, *, hinted=False):
+    """Answer a card that has one field, and return its mark."""
+    working = Working(turn.question, asked_for_help=hinted).answered(response)
+    round_.answer(turn, working, seconds)
+    return working.marks[0]
+
+
 def respond(round_, turn, *, right):
-    if isinstance(turn.question.shape, Reveal):
+    if isinstance(turn.question.fields[0].shape, Reveal):
         round_.rate(turn, Rating.GOOD if right else Rating.AGAIN, seconds=10)
     else:
-        round_.answer(turn, turn.question.shape.right_response if right else None, seconds=10)
+        submit(
+            round_,
+            turn,
+            turn.question.fields[0].shape.right_response if right else None,
+            seconds=10,
+        )
 
 
 def read(path):

@@ -9,7 +9,6 @@ import pytest
 from initquiz.cards.kinds import kind_names
 from initquiz.cards.making import cards_of
 from initquiz.cards.placeholders import all_texts
-from initquiz.cards.pose import pose
 from initquiz.cards.tolerance import FOR_MEASUREMENTS
 from initquiz.deck.reader import read_deck
 from initquiz.lab.arrays.workspace import names_behind
@@ -17,12 +16,13 @@ from initquiz.lab.catalogue import find_experiment
 from initquiz.prose.inspection import unknown_macros
 from initquiz.prose.terminal import plain, render
 from initquiz.study.experiments import demo_chart, measured
+from tests.author import only_field
 
 COURSE = read_deck(Path(__file__).parents[1] / "content" / "weight-init")
 CARDS = cards_of(COURSE)
 BY_ID = {card.id: card for card in CARDS}
 LESSONS = [topic for topic in COURSE.topics if not topic.traps]
-CALCULATIONS = [card for card in CARDS if card.logic.number and card.logic.parameters]
+CALCULATIONS = [card for card in CARDS if card.logic.value_rule and card.logic.parameters]
 
 CLOSED_FORMS = {
     "he-variance": lambda n_in, n_out: 2 / n_in,
@@ -37,7 +37,7 @@ CLOSED_FORMS = {
 
 @pytest.fixture(scope="module")
 def questions():
-    return [pose(card, seed=0) for card in CARDS]
+    return [only_field(card, seed=0) for card in CARDS]
 
 
 def name_of(item):
@@ -50,8 +50,8 @@ def test_the_course_is_whole_and_loads_without_a_problem():
     assert len(CALCULATIONS) >= 55
 
 
-def test_every_kind_of_card_is_used():
-    assert {note.kind for note in COURSE.notes} == set(kind_names())
+def test_every_kind_with_one_answer_is_used():
+    assert {card.note.kind for card in CARDS} >= set(kind_names()) - {"parts", "steps"}
 
 
 def test_every_note_and_topic_has_an_id_for_translations():
@@ -61,7 +61,7 @@ def test_every_note_and_topic_has_an_id_for_translations():
 def test_a_newcomer_sees_their_own_number_in_a_network_within_five_cards():
     first = next(card for card in CARDS[:5] if card in CALCULATIONS)
 
-    chart = demo_chart(pose(first, seed=0), yours=1)
+    chart = demo_chart(only_field(first, seed=0), yours=1)
 
     assert [series.role for series in chart.series] == ["right", "yours"]
 
@@ -79,7 +79,7 @@ def test_advanced_topics_come_last_and_stay_out_of_the_exam():
 @pytest.mark.parametrize("card_id", CLOSED_FORMS)
 def test_the_schemes_match_their_closed_forms(card_id):
     for seed in range(10):
-        question = pose(BY_ID[card_id], seed)
+        question = only_field(BY_ID[card_id], seed)
 
         assert question.values["answer"] == pytest.approx(CLOSED_FORMS[card_id](**question.drawn))
 
@@ -89,7 +89,7 @@ def test_an_experiment_that_never_sees_the_answer_finds_it(card):
     rule = card.logic.measure
     samples = [(sample.name, sample.node) for sample in card.logic.samples]
     tolerance = rule.tolerance or FOR_MEASUREMENTS
-    question = pose(card, seed=0)
+    question = only_field(card, seed=0)
 
     assert "answer" not in names_behind(rule.node, samples)
     assert tolerance.relative
@@ -99,7 +99,7 @@ def test_an_experiment_that_never_sees_the_answer_finds_it(card):
 
 @pytest.mark.parametrize("card", CALCULATIONS, ids=name_of)
 def test_a_calculation_has_a_hint_a_worked_formula_and_a_chart(card):
-    chart = demo_chart(pose(card, seed=0))
+    chart = demo_chart(only_field(card, seed=0))
 
     assert card.note.hints
     assert "@{" in card.note.quote.split("$$")[1]
@@ -169,4 +169,4 @@ def test_no_raw_latex_reaches_the_learner():
 
 def test_one_seed_does_not_put_every_key_in_the_same_place():
     cards = [card for card in CARDS if card.note.kind == "choice"]
-    assert {pose(card, 0).shape.right_response for card in cards} >= {"1", "2", "3", "4"}
+    assert {only_field(card, 0).shape.right_response for card in cards} >= {"1", "2", "3", "4"}

@@ -74,7 +74,7 @@ def assert_goes_on_where_it_was(home, expected):
         (exam,) = unfinished_exams(opened, decks)
         assert (exam.place, exam.paper.minutes, exam.entries[0].flagged) == (1, 30, True)
         items = Sitting(opened, decks, exam).submit().items
-        assert [scored.response for scored in items] == ["12", "", ""]
+        assert [scored.responses for scored in items] == [["12"], [""], [""]]
 
 
 def layout_of(database):

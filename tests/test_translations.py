@@ -5,12 +5,12 @@ import pytest
 
 from initquiz.cards.making import cards_of
 from initquiz.cards.placeholders import all_texts
-from initquiz.cards.pose import pose
 from initquiz.deck.reader import read_deck
 from initquiz.deck.translation import counterpart, overlay_of, translate_deck, translate_topics
 from initquiz.language import set_language, system_language
 from initquiz.locations import BUILT_IN_DECK
 from initquiz.study import experiments
+from tests.author import only_field
 from tests.learner import run
 from tests.strings import catalogue, interface_strings
 
@@ -94,6 +94,6 @@ def test_every_chart_is_labelled_in_the_language(language, course):
     charted = [card for card in cards_of(course) if card.logic.demo and card.logic.samples]
     plain_charts = [card for card in charted if card.logic.demo.node.function in ("hist", "line")]
     for card in plain_charts:
-        chart = experiments.demo_chart(pose(card, 0))
+        chart = experiments.demo_chart(only_field(card, 0))
         assert all(SCRIPTS[language].search(t) for t in (chart.title, chart.x_label) if t), card.id
     assert plain_charts

@@ -9,10 +9,10 @@ from functools import cached_property
 from initquiz.cards.logic import Symbol
 from initquiz.cards.seeds import random_below
 from initquiz.expr.conditions import is_condition, same_set
-from initquiz.expr.evaluate import apply_scalar, evaluate, evaluate_with
+from initquiz.expr.evaluate import apply_scalar, evaluate, evaluate_with, value_at
 from initquiz.expr.functions import WHOLE_NUMBERS_ONLY
 from initquiz.expr.spelling import spell
-from initquiz.expr.tree import Call, ExpressionError, Node, functions_in, names_in, walk
+from initquiz.expr.tree import Call, Node, functions_in, names_in, walk
 
 # For formulas with a rounded number in them, such as 0.707.
 AGREEMENT = 1e-3
@@ -43,14 +43,14 @@ class Comparer:
         for point in _test_points(self.symbols):
             # A factorial or (-1)^n has a value at whole numbers only.
             for candidate in (point, _whole(point, self.symbols)):
-                if _at(self.key, candidate) is not None:
+                if value_at(self.key, candidate) is not None:
                     points.append(candidate)
                     break
         return points
 
     def require_a_value(self, node: Node) -> None:
         points = self._points_for(node)
-        if all(_at(node, point) is None for point in points):
+        if all(value_at(node, point) is None for point in points):
             evaluate(node, points[0])  # Raises, with the reason.
 
     def is_same(self, node: Node, reference: Node, typed: str) -> bool:
@@ -70,14 +70,14 @@ class Comparer:
         return self._agree(node, reference, closely=False)
 
     def _agree(self, node: Node, reference: Node, *, closely: bool) -> bool:
-        values = ((point, _at(reference, point)) for point in self._points_for(node))
+        values = ((point, value_at(reference, point)) for point in self._points_for(node))
         expected = [(point, value) for point, value in values if value is not None]
         if not expected:
             return False
         typical = sorted(abs(value) for _, value in expected)[len(expected) // 2] or 1
         noise = _MOST_NOISE * typical if closely else min(_NOISE * typical, _MOST_NOISE)
         for point, value in expected:
-            got = _at(node, point)
+            got = value_at(node, point)
             if got is None and self._on_an_end(point):
                 continue  # x/sqrt(x) is sqrt(x), though it has no value at 0.
             # Also when close, or the large f in a tiny h*f would let anything pass.
@@ -91,7 +91,7 @@ class Comparer:
         """comb(n, 2) is n(n - 1)/2, though it has no value between whole numbers."""
         if functions_in(node) & WHOLE_NUMBERS_ONLY:
             points = [_whole(point, self.symbols) for point in self.points]
-            points = [point for point in points if _at(node, point) is not None]
+            points = [point for point in points if value_at(node, point) is not None]
             if len({tuple(point.values()) for point in points}) >= FEWEST_POINTS // 2:
                 return points
         # Nor has (-1)^n x^n, which is (-x)^n.
@@ -99,7 +99,7 @@ class Comparer:
         names = {name for power in powers for name in names_in(power.arguments[1])}
         exponents = [symbol for symbol in self.symbols if symbol.name in names]
         return [
-            _whole(point, exponents) if exponents and _at(node, point) is None else point
+            _whole(point, exponents) if exponents and value_at(node, point) is None else point
             for point in self.points
         ]
 
@@ -133,13 +133,6 @@ def _whole(point: Point, symbols: Sequence[Symbol]) -> Point:
 def _is_a_count(symbol: Symbol) -> bool:
     """Its range has whole ends. A share, such as p in 0..1, is no count."""
     return symbol.low.is_integer() and symbol.high.is_integer() and symbol.high - symbol.low > 1
-
-
-def _at(node: Node, point: Point) -> float | None:
-    try:
-        return evaluate(node, point)
-    except ExpressionError:
-        return None
 
 
 def _test_points(symbols: Sequence[Symbol]) -> Iterator[Point]:

@@ -3,12 +3,15 @@
 import re
 from collections.abc import Callable, Iterable
 
-from initquiz.cards import tolerance
-from initquiz.cards.logic import ANSWER, Logic, Rule, Symbol
+from initquiz.cards.answers import answer_types, find_answer_type
+from initquiz.cards.kind import AnswerType
+from initquiz.cards.logic import ANSWER, AnswerLine, Logic, Rule, Symbol
 from initquiz.cards.parameters import parse_parameter, parse_range
 from initquiz.cards.scopes import scope_problems
+from initquiz.cards.sharing import inherited, share_unit_and_demo
+from initquiz.cards.tolerance import split_tolerance
 from initquiz.deck.lists import TRAP_NAME
-from initquiz.deck.model import FenceLine, Note
+from initquiz.deck.model import PARTS, FenceLine, Note
 from initquiz.errors import Place, Problem, did_you_mean, one_of
 from initquiz.expr.parser import parse
 from initquiz.expr.tokens import normalize
@@ -21,50 +24,59 @@ MAX_TRAPS = 20
 
 
 _NAME = re.compile(r"(?!(?:and|or|not)$)[^\W\d]\w*")
-_UNESCAPED_BAR = re.compile(r"(?<!\\)\|")
-_INDEXED = re.compile(r"\b(\w+)\[(-?\w+)\]")
 _LIKELY_KEYS = {
     "answer": translatable("Write 'number:', 'integer:', 'formula:' or 'text:'."),
     "tolerance": translatable("Put it after the answer, as in 'number: 2/n +- 2%'."),
     "hint": translatable("End the closing quote with '> - hint: …'."),
 }
+_NAMED = ("vary", "let", "symbol", "trap", "sample")
 _NO_LOGIC = Logic()
 
 
 def compile_logic(note: Note, problems: list[Problem]) -> Logic:
-    """Parse the fence, and add each of its faults to `problems`."""
-    if not note.fence:
+    """Parse the fences of the note and its parts, and add each of their faults to `problems`."""
+    if not (note.fence or note.parts):
         return _NO_LOGIC
+    logic = _compile(note, Logic(fills_placeholders=note.has_fence), problems, is_part=False)
+    for part in note.parts:
+        start = inherited(logic, part, logic.parts[-1] if logic.parts else None)
+        logic.parts.append(_compile(part, start, problems, is_part=True))
+    if note.kind == PARTS:
+        share_unit_and_demo(logic)
+    return logic
+
+
+def _compile(note: Note, logic: Logic, problems: list[Problem], *, is_part: bool) -> Logic:
+    """Add the fence's lines to `logic`."""
     if len(note.fence) > MAX_LINES:
         message = tr("A quiz fence has at most {limit} lines.", limit=MAX_LINES)
         problems.append(Problem(note.place, message))
-        return _NO_LOGIC
-    builder = _Builder(note.place.file)
+        return logic
+    inherited_lets = len(logic.lets)
+    builder = _Builder(note, logic, is_part=is_part)
     for line in note.fence:
         try:
             builder.add(line)
         except ExpressionError as error:
             problems.append(Problem(Place(note.place.file, line.line), str(error)))
-    problems += scope_problems(builder.logic)
-    return builder.logic
+    problems += scope_problems(logic, logic.lets[inherited_lets:])
+    return logic
 
 
 class _Builder:
-    def __init__(self, file: str) -> None:
-        self.logic = Logic()
-        self.declared = self.logic.declared
-        self._file = file
+    def __init__(self, note: Note, logic: Logic, *, is_part: bool) -> None:
+        self.logic = logic
+        self.declared = logic.declared
+        self._note = note
+        self._file = note.place.file
+        self._is_part = is_part
         self._seen: set[str] = set()
         self._readers: dict[str, Callable[[FenceLine], None]] = {
             "vary": self._vary,
             "require": self._require,
             "let": self._let,
-            "number": self._number,
-            "integer": self._number,
             "unit": self._unit,
             "symbol": self._symbol,
-            "formula": self._formula,
-            "text": self._text,
             "trap": self._trap,
             "sample": self._sample,
             "measure": self._measure,
@@ -72,20 +84,22 @@ class _Builder:
         }
 
     def add(self, line: FenceLine) -> None:
-        if line.keyword not in self._readers:
+        if line.keyword in self._readers:
+            _require_a_name(line, is_wanted=line.keyword in _NAMED)
+            self._readers[line.keyword](line)
+        elif answer_type := find_answer_type(line.keyword):
+            self._answer(line, answer_type)
+        else:
             self.declared.update(re.findall(r"\w+", line.name) or [ANSWER])
-            every = one_of(self._readers)
-            remedy = did_you_mean(line.keyword, self._readers, otherwise=every)
+            known = [*self._readers, *answer_types()]
+            remedy = did_you_mean(line.keyword, known, otherwise=one_of(known))
             remedy = tr(_LIKELY_KEYS[line.keyword]) if line.keyword in _LIKELY_KEYS else remedy
             raise ExpressionError(f"{tr('{key!r} is not a key.', key=line.keyword)} {remedy}")
-        named = line.keyword in ("vary", "let", "symbol", "trap", "sample")
-        if named != bool(line.name):
-            shape = f"{line.keyword} name: …" if named else f"{line.keyword}: …"
-            raise ExpressionError(tr("Write this line as '{shape}'.", shape=shape))
-        self._readers[line.keyword](line)
 
     def _vary(self, line: FenceLine) -> None:
         names = self._declare(line.name.split(","))
+        if self._is_part:
+            raise ExpressionError(tr("All parts share one draw. Move this line above the first."))
         self.logic.parameters.append(parse_parameter(names, line.value))
 
     def _require(self, line: FenceLine) -> None:
@@ -95,15 +109,21 @@ class _Builder:
         (name,) = self._declare([line.name])
         self.logic.lets.append(self._rule(line._replace(name=name)))
 
-    def _number(self, line: FenceLine) -> None:
+    def _answer(self, line: FenceLine, answer_type: AnswerType) -> None:
         self.declared.add(ANSWER)
+        (name,) = self._declare([line.name]) if line.name and self._is_part else ("",)
+        first, more = self.logic.answer, self._placed(answer_type.read, line._replace(name=name))
+        if line.name and (more.value is None or not self._is_part):
+            _require_a_name(line, is_wanted=False)
+        if first and first.texts and first.keyword == line.keyword:
+            self.logic.answer = first._replace(texts=first.texts + more.texts)
+            return
+        if more.value is None and first is None:
+            self.declared.discard(ANSWER)
+        if more.is_empty:
+            return
         self._once(ANSWER)
-        rule = self._rule_with_tolerance(line)
-        if line.keyword == "integer":
-            if rule.tolerance:
-                raise ExpressionError(tr("An integer is exact. For a tolerance, use 'number:'."))
-            rule = rule._replace(name="integer", tolerance=tolerance.EXACT)
-        self.logic.number = rule
+        self.logic.answer = more
 
     def _unit(self, line: FenceLine) -> None:
         self._once("unit")
@@ -116,32 +136,24 @@ class _Builder:
         low, high, _ = parse_range(line.value)
         self.logic.symbols.append(Symbol(spellings, low, high))
 
-    def _formula(self, line: FenceLine) -> None:
-        self._once(ANSWER)
-        self.logic.formula = self._rule(line)
-
-    def _text(self, line: FenceLine) -> None:
-        if not self.logic.texts:
-            self._once(ANSWER)
-        answers = (text.strip() for text in _UNESCAPED_BAR.split(line.value))
-        self.logic.texts += [text.replace("\\|", "|") for text in answers if text]
-
     def _trap(self, line: FenceLine) -> None:
         if not TRAP_NAME.fullmatch(line.name):
             raise ExpressionError(tr("Name a trap with one word, such as wrong-sign."))
         if len(self.logic.traps) == MAX_TRAPS:
             raise ExpressionError(tr("A note has at most {limit} traps.", limit=MAX_TRAPS))
-        self.logic.traps.append(self._rule(line))
+        types = filter(None, (find_answer_type(each.keyword) for each in self._note.fence))
+        read = next((each.read_trap for each in types), None)
+        # Without a type that takes it, it is reported once the kind is known.
+        self.logic.traps.append(self._placed(read or (lambda _: AnswerLine()), line))
 
     def _sample(self, line: FenceLine) -> None:
         (name,) = self._declare([line.name])
-        _refuse_an_index(line)
         self.logic.samples.append(self._rule(line._replace(name=name)))
 
     def _measure(self, line: FenceLine) -> None:
         self._once("measure")
-        _refuse_an_index(line)
-        self.logic.measure = self._rule_with_tolerance(line)
+        expression, margin = split_tolerance(line.value)
+        self.logic.measure = self._rule(line._replace(value=expression))._replace(tolerance=margin)
 
     def _demo(self, line: FenceLine) -> None:
         self._once("demo")
@@ -150,9 +162,9 @@ class _Builder:
     def _rule(self, line: FenceLine) -> Rule:
         return Rule(parse(line.value), Place(self._file, line.line), line.name)
 
-    def _rule_with_tolerance(self, line: FenceLine) -> Rule:
-        expression, margin = tolerance.split_tolerance(line.value)
-        return self._rule(line._replace(value=expression))._replace(tolerance=margin)
+    def _placed(self, read: Callable[[FenceLine], AnswerLine], line: FenceLine) -> AnswerLine:
+        place = Place(self._file, line.line)
+        return read(line)._replace(keyword=line.keyword, name=line.name, place=place)
 
     def _once(self, what: str) -> None:
         if what in self._seen:
@@ -172,8 +184,7 @@ class _Builder:
         return names
 
 
-def _refuse_an_index(line: FenceLine) -> None:
-    if indexed := _INDEXED.search(line.value):
-        usage = f"at({indexed[1]}, {indexed[2]})"
-        cause = tr("'{text}' cannot be read here.", text=indexed[0])
-        raise ExpressionError(f"{cause} {tr('Write {usage}.', usage=usage)}")
+def _require_a_name(line: FenceLine, *, is_wanted: bool) -> None:
+    if is_wanted != bool(line.name):
+        shape = f"{line.keyword} name: …" if is_wanted else f"{line.keyword}: …"
+        raise ExpressionError(tr("Write this line as '{shape}'.", shape=shape))

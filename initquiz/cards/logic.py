@@ -1,15 +1,17 @@
 """What a note's `quiz` fence says, once it is parsed."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
+from initquiz.cards.evaluation import value_for
 from initquiz.cards.parameters import Parameter, ValueList
 from initquiz.cards.tolerance import Tolerance
+from initquiz.deck.model import NOWHERE
 from initquiz.errors import Place, ProblemError
-from initquiz.expr.evaluate import evaluate
 from initquiz.expr.spelling import spell
 from initquiz.expr.tree import ExpressionError, Node, names_in
+from initquiz.expr.values import Value
 from initquiz.language import tr
 
 ANSWER = "answer"
@@ -22,6 +24,26 @@ class Rule(NamedTuple):
     place: Place
     name: str = ""
     tolerance: Tolerance | None = None
+
+
+class AnswerLine(NamedTuple):
+    """The answer or a trap, as its answer type has read it."""
+
+    value: Node | None = None  # An expression that has a value in each variant.
+    formula: Node | None = None  # One that may use the symbols.
+    texts: tuple[str, ...] = ()  # They may have placeholders. More lines may add to them.
+    tolerance: Tolerance | None = None
+    # The fence fills these in.
+    keyword: str = ""
+    name: str = ""
+    place: Place = NOWHERE
+
+    @property
+    def is_empty(self) -> bool:
+        return self.value is None and self.formula is None and not self.texts
+
+    def rule(self, node: Node | None) -> Rule | None:
+        return None if node is None else Rule(node, self.place, self.name, self.tolerance)
 
 
 class Symbol(NamedTuple):
@@ -39,17 +61,38 @@ class Logic:
     parameters: list[Parameter] = field(default_factory=list)
     lets: list[Rule] = field(default_factory=list)
     requires: list[Rule] = field(default_factory=list)
-    number: Rule | None = None
-    formula: Rule | None = None
-    texts: list[str] = field(default_factory=list)
+    answer: AnswerLine | None = None
     unit: str = ""
     symbols: list[Symbol] = field(default_factory=list)
-    traps: list[Rule] = field(default_factory=list)
+    traps: list[AnswerLine] = field(default_factory=list)
     samples: list[Rule] = field(default_factory=list)
     measure: Rule | None = None
     demo: Rule | None = None
     # Also the names on lines that fail, so that one fault is not reported again at each use.
     declared: set[str] = field(default_factory=set)
+    fills_placeholders: bool = False
+    # The named answers of the parts before this one. Each is among the `lets`.
+    earlier_answers: list[str] = field(default_factory=list)
+    parts: list["Logic"] = field(default_factory=list)
+
+    @property
+    def answer_line(self) -> AnswerLine:
+        assert self.answer is not None, "a typed answer is only asked of a note that has one"
+        return self.answer
+
+    @property
+    def value_rule(self) -> Rule | None:
+        """What gives `answer` its value."""
+        return self.answer.rule(self.answer.value) if self.answer else None
+
+    @property
+    def formula_rule(self) -> Rule | None:
+        return self.answer.rule(self.answer.formula) if self.answer else None
+
+    @property
+    def answer_names(self) -> list[str]:
+        """The names of the answer's value."""
+        return list(filter(None, [ANSWER, rule.name])) if (rule := self.value_rule) else []
 
     @property
     def parameter_names(self) -> list[str]:
@@ -57,12 +100,12 @@ class Logic:
 
     @property
     def value_names(self) -> set[str]:
-        """The names that have a number in every variant."""
+        """The names that have a value in every variant."""
         derived = {let.name for let in self.lets if let.name not in self.symbolic_names}
-        return {*self.parameter_names, *derived, *([ANSWER] if self.number else [])}
+        return {*self.parameter_names, *derived, *self.answer_names}
 
     @property
-    def array_names(self) -> set[str]:
+    def sample_names(self) -> set[str]:
         return {sample.name for sample in self.samples}
 
     @property
@@ -74,23 +117,27 @@ class Logic:
                 names.add(let.name)
         return names
 
-    def expressions_for(self, values: Mapping[str, float]) -> dict[str, Node]:
+    def drawn_among(self, values: Mapping[str, Value]) -> dict[str, float]:
+        return {name: cast(float, values[name]) for name in self.parameter_names}
+
+    def expressions_for(self, values: Mapping[str, Value]) -> dict[str, Node]:
         """The parameters among `values` that are shown as they were listed, such as √2."""
         lists = (
             each for each in self.parameters if isinstance(each, ValueList) and each.expressions
         )
+        drawn = self.drawn_among(values)
         return {
-            name: listed.expressions[name, values[name]]
+            name: listed.expressions[name, drawn[name]]
             for listed in lists
             for name in listed.names
-            if (name, values[name]) in listed.expressions
+            if (name, drawn[name]) in listed.expressions
         }
 
-    def inputs_of(self, node: Node) -> set[str]:
-        """Every name that `node` depends on, directly or through a `let`."""
+    def inputs_of(self, node: Node, given: Container[str] = ()) -> set[str]:
+        """Every name that `node` depends on, directly or through a `let` that is not `given`."""
         names = names_in(node)
         for let in reversed(self.lets):
-            if let.name in names:
+            if let.name in names and let.name not in given:
                 names |= names_in(let.node)
         return names
 
@@ -101,9 +148,14 @@ class Logic:
         return "; ".join([*lets, spell(rule.node)])
 
 
-def value_of(rule: Rule, values: Mapping[str, float]) -> float:
+def trap_values(logic: Logic, values: Mapping[str, Value]) -> list[tuple[Rule, Value]]:
+    rules = filter(None, (trap.rule(trap.value) for trap in logic.traps))
+    return [(rule, value_of(rule, values)) for rule in rules]
+
+
+def value_of(rule: Rule, values: Mapping[str, Value]) -> Value:
     try:
-        return evaluate(rule.node, values)
+        return value_for(rule.node, values)
     except ExpressionError as error:
         raise no_value(rule.place, error) from None
 

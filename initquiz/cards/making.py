@@ -3,23 +3,19 @@
 import re
 from collections.abc import Iterable
 
-from initquiz.cards.card import Card, Kind
+from initquiz.cards.answers import find_answer_type, translated_keywords
+from initquiz.cards.card import Card
 from initquiz.cards.fence import compile_logic
-from initquiz.cards.kinds import find_kind, kind_named, kind_names
-from initquiz.cards.logic import ANSWER, Logic, Rule
-from initquiz.cards.placeholders import all_texts, parse_placeholder, written_placeholders
-from initquiz.cards.scopes import rule_problems
+from initquiz.cards.kinds import kind_named
+from initquiz.cards.placeholders import all_texts
+from initquiz.cards.validation import checked_logic, placeholder_problems
 from initquiz.deck.blocks import Block
 from initquiz.deck.identity import card_key, digest, named_key, precedence
 from initquiz.deck.model import Deck, Note
 from initquiz.deck.reader import Contents
 from initquiz.deck.translation import translate_note
-from initquiz.errors import Place, Problem, ProblemError, did_you_mean, one_of
-from initquiz.expr.spelling import formatted
-from initquiz.expr.tree import ExpressionError, names_in
+from initquiz.errors import Place, Problem
 from initquiz.language import tr
-
-MAX_OPTIONS = 200
 
 _SHORT_ID = 12
 _PLAIN_LABEL = re.compile(r"\w{1,24}")
@@ -33,9 +29,11 @@ def make_cards(
     Given the note's `block`, a fault in the prose is placed at its own line.
     """
     known = len(problems)
-    logic = _checked_logic(note, problems, block)
+    logic = checked_logic(note, problems, block)
     if len(problems) > known:
         return []
+    if note.has_fence:
+        note = _with_usual_kind_name(note)
     kind = kind_named(note.kind)
     labels = kind.labels(note)
     if note.id:
@@ -53,28 +51,11 @@ def make_cards(
     return cards
 
 
-def _checked_logic(note: Note, problems: list[Problem], block: Block | None) -> Logic:
-    known = len(problems)
-    logic = compile_logic(note, problems)
-    options = len(note.options) + len(note.pairs) + len(note.sequence)
-    # With a broken fence, "no answer" would only repeat the fault.
-    can_validate = len(problems) == known or options > 0
-    kind = find_kind(note.kind)
-    if note.fence:
-        problems += _fence_problems(note, logic, kind, block)
-    if kind is None:
-        problems.append(_unknown_kind(note, block))
-    elif can_validate:
-        try:
-            kind.validate(note, logic)
-        except ProblemError as error:
-            problems.append(error.problem)
-    if not note.question:
-        problems.append(Problem(note.place, tr("This note has no question."), tr("Write one.")))
-    if options > MAX_OPTIONS:
-        message = tr("This note has more than {limit} options.", limit=MAX_OPTIONS)
-        problems.append(Problem(note.place, message, tr("Split it.")))
-    return logic
+def _with_usual_kind_name(note: Note) -> Note:
+    """An `integer` is a `number`."""
+    answer_type = find_answer_type(note.kind)
+    kind = answer_type.keywords[0] if answer_type else note.kind
+    return note._replace(kind=kind, parts=tuple(map(_with_usual_kind_name, note.parts)))
 
 
 def cards_of(contents: Contents) -> list[Card]:
@@ -108,66 +89,14 @@ def wording_of(card: Card) -> tuple[str, str]:
 
 def translate_card(card: Card, deck: Deck, language: str) -> Card:
     """The same card in other words. `deck` is its deck, already translated."""
-    note = translate_note(deck, card.note, language)
+    note = translate_note(
+        deck, card.note, language, translated_keywords() if card.note.has_fence else ()
+    )
     if note is card.note:
         return card._replace(deck=deck)
     problems: list[Problem] = []
     logic = compile_logic(note, problems)
-    if note.fence and (problems or placeholder_problems(all_texts(note), note, logic)):
+    pairs = zip((note, *note.parts), (logic, *logic.parts), strict=True)
+    if problems or any(placeholder_problems(all_texts(n), n, its) for n, its in pairs):
         return card._replace(deck=deck)
     return card._replace(deck=deck, note=note, logic=logic)
-
-
-def placeholder_problems(
-    texts: Iterable[str], note: Note, logic: Logic, block: Block | None = None
-) -> list[Problem]:
-    spellings = {spelling for symbol in logic.symbols for spelling in symbol.spellings}
-    names = logic.declared - logic.array_names - logic.symbolic_names - spellings
-    problems = []
-    for written in dict.fromkeys(w for text in texts for w in written_placeholders(text)):
-        try:
-            placeholder = parse_placeholder(written)
-            formatted(1.0, placeholder.spec)
-            messages = _scope_messages(Rule(placeholder.node, note.place), names)
-        except ExpressionError as error:
-            messages = [str(error)]
-        problems += [Problem(_place_of(written, note, block), f"{written}: {m}") for m in messages]
-    return problems
-
-
-def _scope_messages(rule: Rule, names: set[str]) -> list[str]:
-    if ANSWER in names_in(rule.node) - names:
-        return [tr("Only a 'number' or an 'integer' has a value to show. Write the answer out.")]
-    return [problem.message for problem in rule_problems(rule, names)]
-
-
-def _place_of(text: str, note: Note, block: Block | None) -> Place:
-    return note.place._replace(line=block.line_of(text)) if block else note.place
-
-
-def _fence_problems(
-    note: Note, logic: Logic, kind: Kind | None, block: Block | None
-) -> list[Problem]:
-    problems = placeholder_problems([*all_texts(note), *logic.texts], note, logic, block)
-    if logic.parameters and not note.id:
-        remedy = tr("Put '<!-- id: some-name -->' under its heading.")
-        problems.append(Problem(note.place, tr("A note with parameters needs an id."), remedy))
-    if logic.traps and kind and not kind.takes_trap_lines and not _lost_its_answer(logic):
-        message = tr("A 'trap' line needs a number or a formula to type.")
-        remedy = tr("Under an option, write the trap's name as a bullet.")
-        problems.append(Problem(logic.traps[0].place, message, remedy))
-    return problems
-
-
-def _lost_its_answer(logic: Logic) -> bool:
-    """Whether its `number` line could not be read, which is already reported."""
-    return ANSWER in logic.declared and logic.number is None
-
-
-def _unknown_kind(note: Note, block: Block | None) -> Problem:
-    names = kind_names()
-    every = one_of(names)
-    message = tr("'{kind}' is not a kind of card.", kind=note.kind)
-    return Problem(
-        _place_of("<!--", note, block), message, did_you_mean(note.kind, names, otherwise=every)
-    )

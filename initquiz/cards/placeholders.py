@@ -4,13 +4,14 @@ import re
 from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
-from initquiz.cards.typesetting import Shown, in_code, in_math, in_prose
+from initquiz.cards.evaluation import value_for
+from initquiz.cards.typesetting import Shown, array_in, in_code, in_math, in_prose
 from initquiz.deck.inline import pieces
 from initquiz.deck.model import Note
-from initquiz.expr.evaluate import evaluate
 from initquiz.expr.parser import parse
 from initquiz.expr.spelling import exact, formatted, is_short, rounded
 from initquiz.expr.tree import Name, Node
+from initquiz.expr.values import Value
 
 _PLACEHOLDER = re.compile(r"\\(?P<escaped>@\{)|@\{[^{}]*\}")
 _BARE_DOLLAR = re.compile(r"(\\.)|\$")
@@ -24,8 +25,8 @@ class Placeholder(NamedTuple):
     spec: str
     written: str = ""
 
-    def show(self, values: Mapping[str, float], drawn: Collection[str]) -> str:
-        value = evaluate(self.node, values)
+    def digits(self, value: float, drawn: Collection[str] = ()) -> str:
+        """Of its value, or of one entry."""
         if self.spec:
             return formatted(value, self.spec)
         if isinstance(self.node, Name) and self.node.name in drawn:
@@ -48,7 +49,7 @@ def parse_placeholder(written: str) -> Placeholder:
 
 def fill(
     text: str,
-    values: Mapping[str, float],
+    values: Mapping[str, Value],
     drawn: Collection[str],
     expressions: Mapping[str, Node] | None = None,
     *,
@@ -62,9 +63,12 @@ def fill(
         if match["escaped"]:
             return match["escaped"]
         node, spec, _ = placeholder = parse_placeholder(match[0])
+        value = value_for(node, values)
+        if isinstance(value, tuple):
+            return array_in(kind, value, placeholder.digits)
         name = node.name if isinstance(node, Name) and spec in ("", "+") else ""
         listed = (expressions or {}).get(name)
-        shown = Shown(placeholder.show(values, drawn), listed, spec.startswith("+"))
+        shown = Shown(placeholder.digits(value, drawn), listed, spec.startswith("+"))
         start, end = match.span()
         before = match.string[max(start - _CONTEXT, 0) : start]
         return _TYPESETTERS[kind](shown, before, match.string[end : end + _CONTEXT])
@@ -79,7 +83,7 @@ def fill(
 
 
 def asked_texts(note: Note) -> Iterator[str]:
-    """The prose of a note that is seen before answering."""
+    """The prose of a note that is seen before answering. Its parts have their own."""
     yield note.question
     yield from (option.text for option in note.options)
     yield from (cell for pair in note.pairs for cell in pair)

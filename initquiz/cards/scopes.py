@@ -1,37 +1,75 @@
 """Which names and functions each line of a fence may use."""
 
+from collections.abc import Sequence
+
+from initquiz.cards.evaluation import array_functions_in
 from initquiz.cards.logic import ANSWER, Logic, Rule
 from initquiz.errors import Problem
 from initquiz.expr.evaluate import undefined_name, unknown_function
 from initquiz.expr.functions import CONSTANTS, SCALAR_FUNCTIONS
-from initquiz.expr.tree import functions_in, names_in
+from initquiz.expr.tree import ARRAY, names_in
 from initquiz.language import tr
 
 _COMMON_UNITS = {"m", "cm", "mm", "km", "s", "h", "kg", "N", "J", "W", "Pa", "Hz", "V", "K", "mol"}
-_COMMON_ARRAY_FUNCTIONS = {"normal", "uniform", "integers", "range", "sum", "prod", "mean", "std"}
 
 
-def scope_problems(logic: Logic) -> list[Problem]:
-    """The names and functions in the scalar rules that have no meaning there."""
-    declared = logic.declared
-    scalars = declared - logic.array_names - {let.name for let in logic.lets} - {ANSWER}
+def scope_problems(logic: Logic, own_lets: Sequence[Rule]) -> list[Problem]:
+    """The names and functions that have no meaning where they stand, outside the experiments."""
+    answer = logic.declared & {ANSWER, *logic.answer_names}
+    names = logic.declared - logic.sample_names - {let.name for let in own_lets} - answer
     # A symbol's other spellings are for learners.
-    scalars -= {spelling for symbol in logic.symbols for spelling in symbol.spellings[1:]}
+    names -= {spelling for symbol in logic.symbols for spelling in symbol.spellings[1:]}
+    symbolic = logic.symbolic_names
     problems = []
-    for let in logic.lets:
-        problems += rule_problems(let, scalars)
-        scalars.add(let.name)
-    numeric = scalars - logic.symbolic_names
-    answer = declared & {ANSWER}
-    if logic.formula:
-        problems += rule_problems(logic.formula, scalars, tr("Declare it, as in 'symbol x: 1..9'."))
-    if logic.number:
-        problems += rule_problems(logic.number, numeric, _remedy_for_a_unit(logic.number, logic))
-    for rule in logic.requires:
-        problems += rule_problems(rule, numeric | answer)
-    for rule in logic.traps:
-        problems += rule_problems(rule, scalars if logic.symbols else numeric | answer)
+    for let in own_lets:
+        problems += rule_problems(let, names, is_formula=let.name in symbolic)
+        names.add(let.name)
+    with_a_value = names - symbolic
+    if rule := logic.formula_rule:
+        remedy = tr("Declare it, as in 'symbol x: 1..9'.")
+        problems += rule_problems(rule, names, remedy, is_formula=True)
+    if rule := logic.value_rule:
+        problems += rule_problems(rule, with_a_value, _remedy_for_a_unit(rule, logic))
+    for rule in filter(None, [*logic.requires, *(trap.rule(trap.value) for trap in logic.traps)]):
+        problems += rule_problems(rule, with_a_value | answer)
+    for rule in filter(None, (trap.rule(trap.formula) for trap in logic.traps)):
+        problems += rule_problems(rule, names, is_formula=True)
     return problems
+
+
+def rule_problems(
+    rule: Rule, names: set[str], remedy: str = "", *, is_formula: bool = False
+) -> list[Problem]:
+    undefined = names_in(rule.node) - names - CONSTANTS.keys()
+    messages = []
+    # Single numbers and plain lists are checked without loading numpy.
+    if functions := array_functions_in(rule.node) - (set() if is_formula else {ARRAY}):
+        from initquiz.lab.arrays.calls import WORDS
+
+        undefined -= WORDS.keys()
+        messages = [_misuse(name, names, is_formula=is_formula) for name in sorted(functions)]
+    messages = [*(undefined_name(name, names, remedy) for name in sorted(undefined)), *messages]
+    return [Problem(rule.place, message) for message in messages if message]
+
+
+def _misuse(function: str, names: set[str], *, is_formula: bool) -> str:
+    """Why the function cannot stand here, if it cannot."""
+    from initquiz.lab.arrays.calls import FUNCTIONS, RANDOM
+
+    if function in names:
+        return tr(
+            "'{name}' is one of this note's names, so it is no function. To multiply, write '*'.",
+            name=function,
+        )
+    if function not in FUNCTIONS:
+        return unknown_function(function, {*SCALAR_FUNCTIONS, *(() if is_formula else FUNCTIONS)})
+    if function in RANDOM:
+        return tr("'{name}' works only in 'sample', 'measure' and 'demo'.", name=function)
+    return no_array_in_a_formula() if is_formula else ""
+
+
+def no_array_in_a_formula() -> str:
+    return tr("A formula takes single numbers. Work them out from arrays in a 'let' line.")
 
 
 def _remedy_for_a_unit(number: Rule, logic: Logic) -> str:
@@ -39,17 +77,3 @@ def _remedy_for_a_unit(number: Rule, logic: Logic) -> str:
     if logic.unit or names_in(number.node) - logic.declared - CONSTANTS.keys() - _COMMON_UNITS:
         return ""
     return tr("Declare it with 'vary' or 'let'. A unit has a line of its own, as in 'unit: m/s'.")
-
-
-def rule_problems(rule: Rule, names: set[str], remedy: str = "") -> list[Problem]:
-    undefined = sorted(names_in(rule.node) - names - CONSTANTS.keys())
-    unknown = sorted(functions_in(rule.node) - SCALAR_FUNCTIONS.keys())
-    messages = [undefined_name(name, names, remedy) for name in undefined]
-    messages += [_no_scalar_function(name, names) for name in unknown]
-    return [Problem(rule.place, message) for message in messages]
-
-
-def _no_scalar_function(name: str, names: set[str]) -> str:
-    if name in _COMMON_ARRAY_FUNCTIONS - names:
-        return tr("'{name}' works only in 'sample', 'measure' and 'demo'.", name=name)
-    return unknown_function(name, SCALAR_FUNCTIONS)

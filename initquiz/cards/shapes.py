@@ -1,74 +1,23 @@
-"""The four ways to answer. Widgets and exporters know these, and never the kinds of card.
+"""The four ways to answer. Front ends and exporters know these, and no kind or answer type.
 
-A response is always one line of text: what was typed, or option numbers such as "3 1 2".
+A response to a field is one line of text: what was typed, or option numbers such as "3 1 2".
 """
 
 import re
 import unicodedata
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from itertools import combinations
-from typing import Literal, NamedTuple, TypeVar
+from typing import NamedTuple
 
-from initquiz.cards.logic import ANSWER
-from initquiz.errors import UserError
+from initquiz.cards.typed import Typed
+from initquiz.cards.verdict import Mark, Outcome, RowMark, UnreadableError
 from initquiz.language import tr
 
-Key = TypeVar("Key")
+UNMATCHED = "?"  # In a response, a row that is not matched yet.
 
-# Inline marks, and what would start a heading or a list.
-_MARKUP = re.compile(r"[\\`*_\[\]<>$&~|]|^[#+-]|(?<=[0-9])[.)](?= )")
 _NO_PART_OF_A_LIST = re.compile(r"[^0-9\s,;.、]")
 _VALUE_IN_BRACES = re.compile(r"\{(-?[0-9.]+)\}")
-
-
-class Verdict(NamedTuple):
-    result: Literal["right", "wrong", "again"]  # "again" is no attempt: the learner types anew.
-    read_as: str = ""
-    trap: str = ""
-    feedback: str = ""  # Markdown, but plain text after "again".
-    partial_credit: float = 0.0
-    value: float | None = None  # Of a typed number.
-
-    @property
-    def right(self) -> bool:
-        return self.result == "right"
-
-    @property
-    def credit(self) -> float:
-        return 1.0 if self.right else self.partial_credit
-
-
-class UnreadableError(UserError):
-    """A response is no attempt, for the reason given."""
-
-
-def two_readings(one: str, other: str) -> UnreadableError:
-    return UnreadableError(
-        tr("Do you mean {one} or {other}? Leave out the comma.", one=one, other=other)
-    )
-
-
-class Clash(NamedTuple):
-    """A trap that cannot be told from the answer, or from an earlier trap."""
-
-    trap: str
-    other: str
-
-
-def first_clash(
-    key: Key, traps: Sequence[tuple[str, Key]], differ: Callable[[Key, Key], bool]
-) -> Clash | None:
-    for (other, other_key), (trap, trap_key) in combinations([(ANSWER, key), *traps], 2):
-        if trap != other and not differ(trap_key, other_key):
-            return Clash(trap, other)
-    return None
-
-
-def as_markdown(plain: str) -> str:
-    """A fence holds plain text, in which no character is markup."""
-    return _MARKUP.sub(r"\\\g<0>", plain)
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,51 +28,7 @@ class Reveal:
     in_place: str = ""  # The question with its gaps filled, if it has any.
 
 
-class Typed(ABC):
-    """The learner types a number, a formula or a word."""
-
-    unit = ""
-    is_free_text = False  # Whether an answer may start with any character.
-
-    @property
-    @abstractmethod
-    def answer(self) -> str:
-        """The key as Markdown."""
-
-    @property
-    @abstractmethod
-    def right_response(self) -> str:
-        """A response that is right."""
-
-    @property
-    def trap_responses(self) -> Mapping[str, str]:
-        """For each trap, a response that falls into it."""
-        return {}
-
-    @property
-    def trap_answers(self) -> Mapping[str, str]:
-        """The same as Markdown."""
-        return self.trap_responses
-
-    @property
-    def guidance(self) -> str:
-        """What to know before typing, such as the tolerance."""
-        return ""
-
-    @property
-    def clash(self) -> Clash | None:
-        """If there is one, this variant is drawn again."""
-        return None
-
-    def echo(self, response: str) -> str:
-        """How the response is being read. It never depends on the key."""
-        return ""
-
-    @abstractmethod
-    def grade(self, response: str, *, exam: bool) -> Verdict: ...
-
-
-class Choice(NamedTuple):
+class PickOption(NamedTuple):
     text: str
     right: bool
     feedback: str = ""
@@ -134,12 +39,12 @@ class Choice(NamedTuple):
 class Pick:
     """The learner picks one option, or all that apply."""
 
-    options: tuple[Choice, ...]
+    options: tuple[PickOption, ...]
     many: bool
 
     @property
     def answer(self) -> str:
-        return _listed([option.text for option in self.options if option.right], "- ")
+        return as_list([option.text for option in self.options if option.right], "- ")
 
     @property
     def right_response(self) -> str:
@@ -149,7 +54,7 @@ class Pick:
     def flaw(self) -> str:
         return _repeated([option.text for option in self.options])
 
-    def grade(self, response: str, *, exam: bool) -> Verdict:
+    def grade(self, response: str, *, exam: bool) -> Mark:
         picked = sorted(set(indexes_of(response, len(self.options))))
         if len(picked) > 1 and not self.many:
             raise UnreadableError(tr("Pick one option."))
@@ -161,8 +66,21 @@ class Pick:
         feedback = "\n\n".join(option.feedback for option in remarks if option.feedback)
         hits = len(chosen) - len(wrong)
         credit = max(hits - len(wrong), 0) / (hits + len(missed))
-        result: Literal["right", "wrong"] = "wrong" if wrong or missed else "right"
-        return Verdict(result, response_of(picked), trap, feedback, credit)
+        rows = tuple(
+            RowMark(index if index in picked else None, option.right == (index in picked))
+            for index, option in enumerate(self.options)
+        )
+        read_as = response_of(picked)
+        return Mark(
+            "wrong" if wrong or missed else "right", read_as, trap, feedback, credit, rows=rows
+        )
+
+    def chosen_in(self, draft: str) -> list[int]:
+        """What an unfinished response has picked. Nothing, if it cannot be read."""
+        with suppress(UnreadableError):
+            picked = sorted(set(indexes_of(draft, len(self.options))))
+            return picked if self.many or len(picked) == 1 else []
+        return []
 
 
 @dataclass(frozen=True, slots=True)
@@ -177,8 +95,8 @@ class Arrange:
     def answer(self) -> str:
         items = [self.items[index] for index in self.solution]
         if not self.prompts:
-            return _listed(items, "1. ")
-        return _listed([f"{a} → {b}" for a, b in zip(self.prompts, items, strict=True)], "- ")
+            return as_list(items, "1. ")
+        return as_list([f"{a} → {b}" for a, b in zip(self.prompts, items, strict=True)], "- ")
 
     @property
     def right_response(self) -> str:
@@ -188,21 +106,39 @@ class Arrange:
     def flaw(self) -> str:
         return _repeated(self.items) or _repeated(self.prompts)
 
-    def grade(self, response: str, *, exam: bool) -> Verdict:
-        given = indexes_of(response, len(self.items))
+    def grade(self, response: str, *, exam: bool) -> Mark:
+        given = self._given(response, partly=exam)
+        rows = tuple(RowMark(a, a == b) for a, b in zip(given, self.solution, strict=True))
+        share = sum(row.right for row in rows) / len(rows)
+        result: Outcome = "right" if share == 1 else "wrong"
+        blank = given.count(None)
+        return Mark(result, response_of(given), partial_credit=share, rows=rows, blank_rows=blank)
+
+    def chosen_in(self, draft: str) -> list[int | None]:
+        """What an unfinished response has put at each place. Nothing, if it cannot be read."""
+        with suppress(UnreadableError):
+            return self._given(draft, partly=True)
+        return []
+
+    def _given(self, response: str, *, partly: bool) -> list[int | None]:
+        given: list[int | None] = []
+        for index, piece in enumerate(
+            response.split(UNMATCHED) if partly and self.prompts else [response]
+        ):
+            given += [None] * (index > 0)
+            given += indexes_of(piece, len(self.items)) if piece.strip() else []
         if len(given) != len(self.solution):
             raise UnreadableError(tr("Give {count} numbers.", count=len(self.solution)))
         if not self.prompts and len(set(given)) < len(given):
             raise UnreadableError(tr("Use each number once."))
-        share = sum(a == b for a, b in zip(given, self.solution, strict=True)) / len(given)
-        return Verdict("right" if share == 1 else "wrong", response_of(given), partial_credit=share)
+        return given
 
 
 Shape = Reveal | Typed | Pick | Arrange
 
 
-def response_of(indexes: Sequence[int]) -> str:
-    return " ".join(str(index + 1) for index in indexes)
+def response_of(indexes: Sequence[int | None]) -> str:
+    return " ".join(UNMATCHED if index is None else str(index + 1) for index in indexes)
 
 
 def indexes_of(response: str, count: int) -> list[int]:
@@ -215,7 +151,7 @@ def indexes_of(response: str, count: int) -> list[int]:
     return [number - 1 for number in numbers]
 
 
-def _listed(texts: Sequence[str], marker: str) -> str:
+def as_list(texts: Sequence[str], marker: str) -> str:
     if len(texts) == 1:
         return texts[0]
     return "\n".join(marker + text.replace("\n", "\n" + " " * len(marker)) for text in texts)

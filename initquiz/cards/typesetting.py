@@ -6,6 +6,7 @@ from typing import NamedTuple
 from initquiz.expr.spelling import spell_with_signs
 from initquiz.expr.tex import as_tex, digits_as_tex
 from initquiz.expr.tree import ATOM, NEGATE, PRECEDENCE, Call, Node, Number, precedence_of
+from initquiz.expr.values import Show, Value, as_code, as_matrix, as_prose
 
 # A ** with no number after it is more likely the end of bold text.
 _POWER = re.compile(r" ?\^|[²³]|\*\*[0-9]| \*\* ")
@@ -70,6 +71,13 @@ def in_math(shown: Shown, before: str, after: str) -> str:
     if (is_base and isinstance(node, Call)) or _runs_into_neighbours(node, before, after):
         tex = rf"\left({tex}\right)"
     return f"{plus}{{{tex}}}"
+
+
+def array_in(setting: str, array: tuple[Value, ...], digits: Show) -> str:
+    """`setting` is prose, math or code."""
+    if setting == "math":
+        return f"{{{as_matrix(array, lambda entry: digits_as_tex(digits(entry)))}}}"
+    return as_code(array, digits) if setting == "code" else as_prose(array, digits)
 
 
 def _is_loose(digits: str) -> bool:

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from initquiz.cards.shapes import UnreadableError
+from initquiz.cards.verdict import UnreadableError
 from initquiz.expr.functions import CONSTANTS, SCALAR_FUNCTIONS
 from initquiz.expr.tokens import normalize
 from initquiz.language import tr

@@ -31,6 +31,10 @@ class Block(NamedTuple):
         offset = self.source.rfind(text) if last else self.source.find(text)
         return self.line + self.source.count("\n", 0, max(offset, 0))
 
+    def from_line(self, line: int) -> "Block":
+        """The rest of it, in which to look for the text of a part."""
+        return self._replace(line=line, source=self.source.split("\n", line - self.line)[-1])
+
 
 class Region(NamedTuple):
     """A heading's mark, or a stretch in which no heading or quote counts."""

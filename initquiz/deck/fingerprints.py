@@ -19,7 +19,7 @@ _AGREEMENTS_IN_AN_EXCERPT = 10  # For a correction, where one file is much the l
 
 
 class Fingerprint(NamedTuple):
-    """What a note is known by: its id, and checksums of its parts."""
+    """What a note is known by: its id, and checksums of its texts."""
 
     id: str
     question: int
@@ -94,5 +94,5 @@ def _answer_of(note: Note) -> str:
     if note.kind == "basic":
         return note.quote
     parts = [*note.options, *note.pairs, *note.sequence, *(line.value for line in note.fence)]
-    parts += [gap.answer for gap in note.gaps]
+    parts += [*(gap.answer for gap in note.gaps), *map(_answer_of, note.parts)]
     return repr(parts) if parts else note.quote

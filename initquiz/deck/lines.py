@@ -14,6 +14,8 @@ _KINDS = re.compile(
     re.VERBOSE,
 )
 _OPENS_REGION = re.compile(r"```|~~~|\$\$|<!--")
+_OPENS_A_BLOCK = re.compile(r"\s|[>|#]|```|~~~|\$\$|<!--|[-*+] |[0-9]+[.)] ")
+_PART_HEADING = re.compile(r"###(?:\s|$)")
 _MORE_ON_THE_LINE = re.compile(r"[^\S\n]*+\S")
 
 
@@ -25,7 +27,7 @@ class Line(NamedTuple):
 
 def heading_and_lines(source: str, first_line: int) -> tuple[str, list[Line]]:
     heading, _, body = source.partition("\n")
-    return _heading_text(heading), lines_of(body, first_line + 1)
+    return heading_text(heading), lines_of(body, first_line + 1)
 
 
 def lines_of(body: str, first_line: int = 0) -> list[Line]:
@@ -42,11 +44,20 @@ def lines_of(body: str, first_line: int = 0) -> list[Line]:
     return lines
 
 
+def is_part_heading(line: Line) -> bool:
+    return line.kind == "heading" and bool(_PART_HEADING.match(line.text))
+
+
+def opens_a_block(markdown: str) -> bool:
+    """Whether it means what it does only at the start of a line."""
+    return bool(_OPENS_A_BLOCK.match(markdown))
+
+
 def joined(lines: list[Line]) -> str:
     return "\n".join([line.text for line in lines]).strip("\n").rstrip()
 
 
-def _heading_text(heading: str) -> str:
+def heading_text(heading: str) -> str:
     text = heading.lstrip("#").strip()
     # "## Title ##" closes its heading, while "## What is C#" does not.
     unclosed = text.rstrip("#")

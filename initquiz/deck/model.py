@@ -8,6 +8,13 @@ from initquiz.errors import Place
 
 NOWHERE = Place("", 0)
 
+PARTS, STEPS = "parts", "steps"  # The kinds whose `###` headings ask questions of their own.
+# Any other line of a fence gives the answer.
+SUPPORTING_KEYWORDS = (
+    *("vary", "require", "let", "unit", "symbol"),
+    *("trap", "sample", "measure", "demo"),
+)
+
 
 class Trap(NamedTuple):
     """A named mistake."""
@@ -76,6 +83,24 @@ class Note(NamedTuple):
     fence: tuple[FenceLine, ...] = ()
     hints: tuple[str, ...] = ()
     traps: tuple[Trap, ...] = ()  # Those that this note defines or rewords.
+    parts: tuple["Note", ...] = ()  # Or its steps.
+
+    @property
+    def implied_kind(self) -> str:
+        """Its kind if no setting names one. That of a typed answer is its line's keyword."""
+        if self.options:
+            return "multi" if sum(option.right for option in self.options) > 1 else "choice"
+        keywords = (line.keyword for line in self.fence)
+        return next((word for word in keywords if word not in SUPPORTING_KEYWORDS), "basic")
+
+    @property
+    def implied_points(self) -> float:
+        return sum(part.points for part in self.parts) if self.kind == PARTS else 1.0
+
+    @property
+    def has_fence(self) -> bool:
+        """Whether it or one of its parts has one, so that `@{…}` is a placeholder throughout."""
+        return bool(self.fence) or any(part.fence for part in self.parts)
 
 
 class Topic(NamedTuple):

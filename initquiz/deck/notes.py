@@ -1,28 +1,29 @@
 """A `##` block to a note."""
 
 import re
+from itertools import chain, pairwise, repeat
 from typing import Any
 
 from initquiz.deck import lists
 from initquiz.deck.blocks import Block
 from initquiz.deck.inline import find_gaps
-from initquiz.deck.lines import Line, heading_and_lines, joined
+from initquiz.deck.lines import Line, heading_and_lines, heading_text, is_part_heading, joined
 from initquiz.deck.misplaced import after_fence, misplaced_lines, option_problems, stray_text
-from initquiz.deck.model import FenceLine, Note, Topic
-from initquiz.deck.settings import NOTE_KEYS, read_settings
+from initquiz.deck.model import PARTS, STEPS, FenceLine, Note, Topic
+from initquiz.deck.settings import NOTE_KEYS, PART_KEYS, read_settings
 from initquiz.errors import Place, Problem
 from initquiz.language import tr
 
 MAX_NOTE_CHARACTERS = 100_000
+MAX_PARTS = 50
 
 NO_TOPIC = Topic("")
 
 _FENCE_LINE = re.compile(r"\s*+([^\s:：]++)([^:：]*+)[:：](.*)")
 _ASSIGNMENT = re.compile(r"((?:let|vary|trap|sample) [\w-]+|number|unit) *= *(.+)")
 _QUOTE_MARK = re.compile(r"^ {0,3}> ?", re.MULTILINE)
-# Any other kind, even one that is added later, takes the last task list as its options.
-_WITHOUT_OPTIONS = ("basic", "reversed", "cloze", "text", "number", "formula")
-_KIND_OF_ANSWER = {"number": "number", "integer": "number", "formula": "formula", "text": "text"}
+_INHERITED = ("shuffle", "case_matters")  # By a part, from its note.
+_WITH_OPTIONS = (None, "choice", "multi", STEPS)
 # A heading and a one-line answer, with nothing to interpret, as most notes of a large deck are.
 _TWO_LINES = re.compile(r"## +(\S[^\n]*(?<![\s#]))\n+> +([^\s*+-][^\n]*)")
 
@@ -51,7 +52,7 @@ def draft_note(
     *,
     translates: Note | None = None,
 ) -> Note | None:
-    """The note in spite of its faults, to look for more. None if its parts cannot be told apart."""
+    """The note in spite of its faults, to look for more. None if it cannot be read at all."""
     place = Place(file, block.line)
     if len(block.source) > MAX_NOTE_CHARACTERS:
         message = tr("This note is longer than {limit} characters.", limit=MAX_NOTE_CHARACTERS)
@@ -66,30 +67,85 @@ def _parse(
     block: Block, place: Place, topic: Topic, original: Note | None, problems: list[Problem]
 ) -> Note | None:
     heading, lines = heading_and_lines(block.source, block.line)
-    fields = read_settings(lines, NOTE_KEYS, place.file, problems)
-    fields["tags"] = tuple(dict.fromkeys(topic.tags + fields.get("tags", ())))
+    lines, *part_lines = _split_into_parts(lines, original) if "###" in block.source else [lines]
+    settings = read_settings(lines, NOTE_KEYS, place.file, problems)
+    settings["tags"] = tuple(dict.fromkeys(topic.tags + settings.get("tags", ())))
+    settings["topic"] = topic.title
+    if len(part_lines) > MAX_PARTS:
+        message = tr("This note has more than {limit} parts.", limit=MAX_PARTS)
+        problems.append(Problem(place, message, tr("Split it.")))
+        return None
+    if part_lines:
+        inherited = {key: value for key, value in settings.items() if key in _INHERITED}
+        originals = chain(original.parts if original else (), repeat(None))
+        parts = [_part(each, inherited, place, next(originals), problems) for each in part_lines]
+        if None in parts:
+            return None
+        settings["parts"] = tuple(parts)
+    note = _note(heading, lines, dict(settings), place, original, problems)
+    if note and note.parts and "points" not in settings:
+        return note._replace(points=note.implied_points)
+    return note
+
+
+def _split_into_parts(lines: list[Line], original: Note | None) -> list[list[Line]]:
+    """The note's own lines, and then each part's. In most kinds, a `###` is only a heading."""
+    starts = [index for index, line in enumerate(lines) if is_part_heading(line)]
+    own = lines[: starts[0]] if starts else lines
+    kind = original.kind if original else read_settings(own, NOTE_KEYS, "", []).get("kind")
+    if kind not in (PARTS, STEPS):
+        return [lines]
+    return [lines[start:end] for start, end in pairwise([0, *starts, len(lines)])]
+
+
+def _part(
+    lines: list[Line],
+    inherited: dict[str, Any],
+    whole: Place,
+    original: Note | None,
+    problems: list[Problem],
+) -> Note | None:
+    heading, *body = lines
+    settings = inherited | read_settings(body, PART_KEYS, whole.file, problems)
+    place = whole._replace(line=heading.number)
+    return _note(heading_text(heading.text), body, settings, place, original, problems)
+
+
+def _note(
+    heading: str,
+    lines: list[Line],
+    settings: dict[str, Any],
+    place: Place,
+    original: Note | None,
+    problems: list[Problem],
+) -> Note | None:
+    """A note without its parts, or one part. What it finds is added to `settings`."""
     if original:
-        fields["kind"] = original.kind
+        settings["kind"] = original.kind
+    kind = settings.get("kind")
     fence = _fence(lines, place.file, problems)
-    body, quote = _split_off_quote([line for line in lines if line.kind != "comment"])
-    if misplaced := misplaced_lines(body, place.file, fields.get("kind"), has_quote=bool(quote)):
+    lines = [line for line in lines if line.kind != "comment"]
+    body, quote = _split_off_quote(lines)
+    if kind == PARTS and not any(line.kind == "quiz" for line in body):
+        body, quote = lines, ""  # A stem may well end in a quotation.
+    if misplaced := misplaced_lines(body, place.file, kind, has_quote=bool(quote)):
         problems += misplaced
         if any(line.kind == "unclosed" for line in body):
             return None
     prose = [line for line in body if line.kind != "quiz"]
-    before, after = _take_answers(prose, fields, place, problems)
+    before, after = _take_answers(prose, settings, place, problems)
     if not misplaced:
         problems += stray_text(after, place.file)
-        if len(before) == len(prose) and fields.get("kind") != "cloze":
+        if len(before) == len(prose) and kind not in ("cloze", PARTS):
             problems += stray_text(after_fence(heading, body, has_quote=bool(quote)), place.file)
     body = before + after
     while body and body[-1].kind in ("blank", "rule"):
         body.pop()
     question = f"{heading}\n\n{joined(body)}".strip()
-    answers = [_KIND_OF_ANSWER[line.keyword] for line in fence if line.keyword in _KIND_OF_ANSWER]
-    kind = fields.pop("kind", answers[0] if answers else "basic")
     gaps = tuple(find_gaps(question)) if kind == "cloze" else ()
-    note = Note(question, quote, kind, place, topic.title, gaps=gaps, fence=fence, **fields)
+    note = Note(question, quote, place=place, gaps=gaps, fence=fence, **settings)
+    if kind is None:
+        note = note._replace(kind=note.implied_kind)
     if ":" not in quote and "：" not in quote:
         return note
     quote, hints, traps = lists.split_quote(quote, trap_names(original or note))
@@ -97,9 +153,9 @@ def _parse(
 
 
 def trap_names(note: Note) -> set[str]:
-    """The words by which the note may be naming traps."""
+    """The words by which the note or its parts may be naming traps."""
     in_fence = {line.name for line in note.fence if line.keyword == "trap"}
-    return in_fence | {option.feedback for option in note.options}
+    return in_fence.union((o.feedback for o in note.options), *map(trap_names, note.parts))
 
 
 def _fence(lines: list[Line], file: str, problems: list[Problem]) -> tuple[FenceLine, ...]:
@@ -139,21 +195,20 @@ def _split_off_quote(lines: list[Line]) -> tuple[list[Line], str]:
 
 
 def _take_answers(
-    body: list[Line], fields: dict[str, Any], place: Place, problems: list[Problem]
+    body: list[Line], settings: dict[str, Any], place: Place, problems: list[Problem]
 ) -> tuple[list[Line], list[Line]]:
-    """Move the options, pairs or steps to `fields`, and return the lines before and after them."""
-    kind = fields.get("kind")
+    """Move the options, pairs or sequence to `settings`, and return the lines around them."""
+    kind = settings.get("kind")
     if kind == "match":
-        before, fields["pairs"], after = lists.last_table(body, place.file, problems)
+        before, settings["pairs"], after = lists.last_table(body, place.file, problems)
     elif kind == "order":
         before, items, after = lists.last_list(body, lists.NUMBERED)
-        fields["sequence"] = tuple(item.text for item in items)
-    elif kind not in _WITHOUT_OPTIONS:
+        settings["sequence"] = tuple(item.text for item in items)
+    elif kind in _WITH_OPTIONS:
         before, items, after = lists.last_list(body, lists.TASK)
         if not items:
             return body, []
-        fields["options"] = options = tuple(map(lists.option_of, items))
-        fields.setdefault("kind", "multi" if sum(o.right for o in options) > 1 else "choice")
+        settings["options"] = tuple(map(lists.option_of, items))
         among = body[len(before) : len(body) - len(after)]
         problems += option_problems(before, among, place.file)
     else:

@@ -10,6 +10,7 @@ from initquiz.errors import Place, Problem, did_you_mean, one_of
 from initquiz.language import tr
 
 NOTE_KEYS = ("id", "tags", "kind", "was", "family", "points", "shuffle", "case")
+PART_KEYS = ("kind", "points", "shuffle", "case")
 TOPIC_KEYS = ("id", "tags", "lab", "traps")
 
 _SEPARATOR = re.compile("(<!--|-->|[;；])")

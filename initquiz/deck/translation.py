@@ -1,6 +1,6 @@
 """Lays `NAME.ko.md` over `NAME.md`. What is missing or does not fit falls back to the source."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -93,10 +93,13 @@ def counterpart(overlay: Overlay, note: Note, problems: list[Problem]) -> Note |
     """The overlay's own version of `note`, as it is written there."""
     block = overlay.by_id.get(note.id) if note.id else None
     other = parse_note(block, overlay.file, problems, translates=note) if block else None
-    if block and other and _asks_with_its_answer(other, note):
-        line = block.line_of(_quoted_lines(other.question)[-1])
-        problems.append(runs_into_the_question(other.place._replace(line=line)))
+    if not (block and other):
         return None
+    for translated, source in zip((other, *other.parts), (note, *note.parts), strict=False):
+        if _asks_with_its_answer(translated, source):
+            line = block.line_of(_quoted_lines(translated.question)[-1])
+            problems.append(runs_into_the_question(other.place._replace(line=line)))
+            return None
     return other
 
 
@@ -111,11 +114,17 @@ def _quoted_lines(question: str) -> list[str]:
     return [line.text for line in lines_of(question)[1:] if line.kind == "quote"]
 
 
-def translate_note(deck: Deck, note: Note, language: str) -> Note:
+def translate_note(deck: Deck, note: Note, language: str, worded: Collection[str]) -> Note:
+    """`worded` has the keywords of the fence lines that hold words, and so are translated too."""
     overlay = overlay_of(deck, note.place.file, language) if note.id else None
     other = counterpart(overlay, note, []) if overlay else None
-    if other is None:
-        return note
+    return _reworded(deck, note, other, worded) if other else note
+
+
+def _reworded(deck: Deck, note: Note, other: Note, worded: Collection[str]) -> Note:
+    if note.parts and len(note.parts) == len(other.parts):
+        pairs = zip(note.parts, other.parts, strict=True)
+        note = note._replace(parts=tuple(_reworded(deck, *pair, worded) for pair in pairs))
     gaps = paired_gaps(note.gaps, other.gaps)
     if other.question and gaps is not None:
         note = note._replace(question=other.question, gaps=gaps)
@@ -138,7 +147,9 @@ def translate_note(deck: Deck, note: Note, language: str) -> Note:
         sequence=other.sequence if len(other.sequence) == len(note.sequence) else note.sequence,
         hints=other.hints + note.hints[len(other.hints) :],
         traps=tuple(traps.values()),
-        fence=tuple(_with_texts(line, other) for line in note.fence),
+        fence=tuple(
+            _with_texts(line, other) if line.keyword in worded else line for line in note.fence
+        ),
     )
 
 
@@ -169,7 +180,5 @@ def paired_gaps(source: Sequence[Gap], translated: Sequence[Gap]) -> tuple[Gap, 
 
 def _with_texts(line: FenceLine, other: Note) -> FenceLine:
     """Accept the translated answers first, and the source's too."""
-    if line.keyword != "text":
-        return line
-    translated = [entry.value for entry in other.fence if entry.keyword == "text"]
+    translated = [entry.value for entry in other.fence if entry.keyword == line.keyword]
     return line._replace(value=" | ".join([*translated, line.value]))

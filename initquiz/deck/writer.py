@@ -7,11 +7,9 @@ from textwrap import indent
 from initquiz.deck.blocks import regions
 from initquiz.deck.files import HEADER_KEYS, front_matter_line
 from initquiz.deck.inline import masked, replaced_in_code
-from initquiz.deck.model import Deck, FenceLine, Note, Option, Topic, Trap
+from initquiz.deck.lines import is_part_heading, lines_of, opens_a_block
+from initquiz.deck.model import PARTS, Deck, FenceLine, Note, Option, Topic, Trap
 
-_OPENS_A_BLOCK = re.compile(r"\s|[>|#]|```|~~~|\$\$|<!--|[-*+] |[0-9]+[.)] |.*#$")
-# The fields after the question and the quote, as a plain card has them.
-_NOTHING_MORE = Note("")[2:]
 _ENDS_IN_STEPS = re.compile(r"^[0-9]+[.)] .*(?>\n+ .*)*+\Z", re.MULTILINE)
 _LIKE_A_HINT = re.compile(r"^([-*+] +hint *):", re.IGNORECASE | re.MULTILINE)
 _LIKE_AN_OPTION = re.compile(r"^\s*(?:[-*+]|\d+[.)]) \[[ xX]?\] ", re.MULTILINE)
@@ -36,20 +34,37 @@ def write_topic(topic: Topic) -> str:
 
 def write_note(note: Note) -> str:
     """One `##` block. A cloze's gaps are written in its question."""
+    if not note.parts:
+        return _block(note, "##", Note(""))
+    inherited = Note("", shuffle=note.shuffle, case_matters=note.case_matters)
+    own, *parts = (n._replace(question=_within_a_part(n.question)) for n in (note, *note.parts))
+    blocks = [_block(own, "##", Note("")), *(_block(part, "###", inherited) for part in parts)]
+    return "\n".join(blocks)
+
+
+def _block(note: Note, mark: str, defaults: Note) -> str:
     heading, _, body = note.question.partition("\n\n")
-    if "\n" in heading or _OPENS_A_BLOCK.match(heading):
+    if "\n" in heading or opens_a_block(heading) or heading.endswith("#"):
         heading, body = "", note.question
-    if not body and note.quote and "\n" not in note.quote and note[2:] == _NOTHING_MORE:
-        return f"## {heading}\n> {note.quote}".rstrip() + "\n"  # As most of a large deck is.
-    answers = _answers(note)
+    if not body and note.quote and "\n" not in note.quote and note == Note(heading, note.quote):
+        return f"{mark} {heading}\n> {note.quote}".rstrip() + "\n"  # As most of a large deck is.
+    answers, fence, quote = _answers(note), _fence(note.fence), _quote(note)
     if body:
         body = _under_a_heading(body)
         if not answers and body.rpartition("\n")[2].startswith(">"):
             body += "\n\n<br>"  # Or the question's last quote would be taken for the answer.
         if note.sequence and _ENDS_IN_STEPS.search(body):
             body += "\n\n---"  # Or the question's list would run on into the steps.
-    parts = "\n\n".join(filter(None, [body, answers, _fence(note.fence), _quote(note)]))
-    return _lines(f"## {heading}".rstrip(), _settings(note), parts) + "\n"
+    if note.kind == PARTS and quote and not fence:
+        fence = "```quiz\n```"  # Only after a fence is a quote no part of the stem.
+    rest = "\n\n".join(filter(None, [body, answers, fence, quote]))
+    return _lines(f"{mark} {heading}".rstrip(), _settings(note, defaults), rest) + "\n"
+
+
+def _within_a_part(text: str) -> str:
+    """Demote the headings in `text` that would start a part."""
+    lines = lines_of(_under_a_heading(text))
+    return "\n".join(f"#{line.text}" if is_part_heading(line) else line.text for line in lines)
 
 
 def _quote(note: Note) -> str:
@@ -60,12 +75,10 @@ def _quote(note: Note) -> str:
     return "\n".join([f"> {line}".rstrip() for line in closing.split("\n")]) if closing else ""
 
 
-def _settings(note: Note) -> str:
-    implied = note.kind in ("basic", "choice", "text", "number", "formula") or (
-        note.kind == "multi" and sum(option.right for option in note.options) > 1
-    )
+def _settings(note: Note, defaults: Note) -> str:
+    implied = note.kind == note.implied_kind
     if note.kind == "basic" and "] " in note.question:
-        implied = not _LIKE_AN_OPTION.search(note.question)
+        implied = implied and not _LIKE_AN_OPTION.search(note.question)
     return _comment(
         {
             "id": note.id,
@@ -73,11 +86,15 @@ def _settings(note: Note) -> str:
             "kind": "" if implied else note.kind,
             "tags": ", ".join(note.tags),
             "family": note.family,
-            "points": "" if note.points == 1 else f"{note.points:g}",
-            "shuffle": "" if note.shuffle else "no",
-            "case": "yes" if note.case_matters else "",
+            "points": "" if note.points == note.implied_points else f"{note.points:g}",
+            "shuffle": _switch(note.shuffle, defaults.shuffle),
+            "case": _switch(note.case_matters, defaults.case_matters),
         }
     )
+
+
+def _switch(is_on: bool, default: bool) -> str:
+    return "" if is_on == default else "yes" if is_on else "no"
 
 
 def _comment(settings: dict[str, str]) -> str:

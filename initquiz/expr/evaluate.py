@@ -37,6 +37,14 @@ def evaluate(node: Node, values: Mapping[str, float]) -> float:
     return evaluate_with(apply_scalar, node, values)
 
 
+def value_at(node: Node, values: Mapping[str, float]) -> float | None:
+    """The same, or None where it has no value."""
+    try:
+        return evaluate(node, values)
+    except ExpressionError:
+        return None
+
+
 def evaluate_with(apply: Apply[Value], node: Node, values: Mapping[str, Value]) -> Value | float:
     """Walk `node`, leaving each call to `apply`. The lab passes one that knows arrays."""
     if isinstance(node, Number):

@@ -1,16 +1,18 @@
 """Tokens to a tree, by precedence climbing."""
 
 import math
+import re
 from functools import lru_cache
 
 from initquiz.expr.functions import INVERSES, OF_AN_ANGLE, OTHER_SPELLINGS
 from initquiz.expr.spelling import spell
-from initquiz.expr.tokens import MAX_TOKENS, Token, tokenize, too_long
-from initquiz.expr.tree import NEGATE, PRECEDENCE, Call, ExpressionError, Name, Node, Number
+from initquiz.expr.tokens import MAX_CHARACTERS, MAX_TOKENS, Token, tokenize, too_long
+from initquiz.expr.tree import ARRAY, NEGATE, PRECEDENCE, Call, ExpressionError, Name, Node, Number
 from initquiz.language import tr
 
 MAX_DEPTH = 40
 
+_INDEXED = re.compile(r"\b([^\W\d]\w*)\[(-?\w+)\]")
 _END = Token("symbol", "")
 _COMPARISON = PRECEDENCE["=="]
 _PRODUCT = PRECEDENCE["*"]
@@ -19,6 +21,10 @@ _PREFIXES = {"-": NEGATE, "not": "not"}
 
 @lru_cache(maxsize=4096)
 def parse(text: str) -> Node:
+    if indexed := _INDEXED.search(text[:MAX_CHARACTERS]):
+        usage = f"at({indexed[1]}, {indexed[2]})"
+        cause = tr("'{text}' cannot be read here.", text=indexed[0])
+        raise ExpressionError(f"{cause} {tr('Write {usage}.', usage=usage)}")
     return parse_tokens(tokenize(text))
 
 
@@ -47,6 +53,8 @@ class _Parser:
     @property
     def _factor_follows(self) -> bool:
         """Whether a product is written with no sign, as in 2n."""
+        if self._next.text == "[":  # 2[1, 2] is a product, but x[1] is meant as an index.
+            return self._next.after_space or self._tokens[self._position - 1].kind == "number"
         return self._next.kind in ("name", "value", "function") or self._next.text in ("(", "√")
 
     def _take(self, symbol: str) -> bool:
@@ -139,6 +147,8 @@ class _Parser:
             inner = self._expression(0)
             self._close()
             return inner
+        if self._take("["):
+            return self._array()
         if token.kind == "symbol":
             raise self._unexpected()
         self._position += 1
@@ -151,6 +161,13 @@ class _Parser:
         if math.isinf(value := float(token.text)):
             raise ExpressionError(tr("The value is too large."))
         return Number(value)
+
+    def _array(self) -> Call:
+        entries = [self._expression(0)]
+        while self._take(","):
+            entries.append(self._expression(0))
+        self._close("]")
+        return Call(ARRAY, tuple(entries))
 
     def _typed_call(self, function: str) -> Node:
         """As a book writes it: sin x, sin²(x), sin⁻¹ x."""
@@ -206,10 +223,10 @@ class _Parser:
         self._open_calls.pop()
         return Call(function, tuple(arguments), tuple(keywords))
 
-    def _close(self) -> None:
+    def _close(self, bracket: str = ")") -> None:
         if self._next is _END:
             raise ExpressionError(tr("A closing bracket is missing."))
-        if not self._take(")"):
+        if not self._take(bracket):
             raise self._unexpected()
 
     def _unexpected(self) -> ExpressionError:

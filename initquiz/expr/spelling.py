@@ -5,6 +5,7 @@ import re
 from decimal import Decimal
 
 from initquiz.expr.tree import (
+    ARRAY,
     NEGATE,
     PRECEDENCE,
     Call,
@@ -77,6 +78,8 @@ def spell(node: Node) -> str:
         case Call(function, (operand,)) if function in (NEGATE, "not"):
             sign = "-" if function == NEGATE else "not "
             return sign + _operand(operand, PRECEDENCE[function] + 1)
+        case Call(function, entries) if function == ARRAY:
+            return f"[{', '.join(map(spell, entries))}]"
         case Call(operator, (left, right)) if operator in PRECEDENCE:
             return _infix(operator, left, right)
     arguments = [*map(spell, node.arguments), *(f"{k}={spell(v)}" for k, v in node.keywords)]

@@ -17,7 +17,7 @@ TokenKind = Literal["number", "name", "value", "function", "symbol"]
 _TOKEN = re.compile(
     r"""(?P<space>\s*)(?:
         (?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)
-      | (?P<symbol>\*\*|[<>=!]=|[-+*/^(),<>=!%√°]|(?:and|or|not)\b)
+      | (?P<symbol>\*\*|[<>=!]=|[-+*/^(),<>=!%√°@\[\]]|(?:and|or|not)\b)
       | (?P<name>[^\W\d]\w*)
       | (?P<stray>\S)
     )""",

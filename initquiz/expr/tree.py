@@ -29,6 +29,7 @@ class Call(NamedTuple):
 Node = Number | Name | Call
 
 NEGATE = "-x"
+ARRAY = "array"  # The call that [1, 2] stands for.
 
 # How tightly each operator binds.
 PRECEDENCE = {
@@ -40,6 +41,7 @@ PRECEDENCE = {
     "-": 5,
     "*": 6,
     "/": 6,
+    "@": 6,
     NEGATE: 7,
     "^": 8,
 }
@@ -72,4 +74,8 @@ def substitute(node: Node, replacements: Mapping[str, Node]) -> Node:
         return replacements.get(node.name, node)
     if isinstance(node, Number):
         return node
-    return node._replace(arguments=tuple(substitute(a, replacements) for a in node.arguments))
+    return Call(
+        node.function,
+        tuple(substitute(argument, replacements) for argument in node.arguments),
+        tuple((keyword, substitute(value, replacements)) for keyword, value in node.keywords),
+    )

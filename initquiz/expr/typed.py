@@ -56,6 +56,8 @@ def read_typed(text: str, symbols: Mapping[str, str] | None = None) -> Reading:
 
         text = normalize(from_latex(text))
     text = _LEFT_SIDE.sub("", _SUBSCRIPT_IN_BRACES.sub(r"_\1", text).translate(_BRACKETS))
+    if "@" in text:
+        raise ExpressionError(tr("'{text}' cannot be read here.", text="@"))
     if _PLUS_OR_MINUS.search(text):
         raise ExpressionError(tr("Give one value, without ±."))
     if _is_a_list(text):

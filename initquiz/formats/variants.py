@@ -1,8 +1,8 @@
 """A card as fixed questions, for the formats that cannot draw values."""
 
-from initquiz.cards.card import Card, Question
+from initquiz.cards.card import Card
 from initquiz.cards.pose import pose
-from initquiz.cards.shapes import Arrange, Pick
+from initquiz.cards.question import Field, Question
 
 _SEEDS_PER_VARIANT = 20
 
@@ -25,9 +25,8 @@ def variants(card: Card, count: int) -> list[Question]:
 
 def _look(question: Question) -> tuple[str, ...]:
     """What the learner sees, whatever the order of the options."""
-    shape = question.shape
-    if isinstance(shape, Pick):
-        return question.prompt, *sorted(option.text for option in shape.options)
-    if isinstance(shape, Arrange):
-        return question.prompt, *shape.prompts, *sorted(shape.items)
-    return question.prompt, shape.answer
+    return question.stem, *(text for field in question.fields for text in _look_of(field))
+
+
+def _look_of(field: Field) -> list[str]:
+    return [field.prompt, *field.rows_to_match, *(sorted(field.options) or [field.shape.answer])]

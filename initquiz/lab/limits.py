@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
 
 from initquiz.expr.tree import ExpressionError
+from initquiz.expr.values import too_many_entries
 from initquiz.language import tr
 
 Array = NDArray[np.float64]
@@ -19,6 +20,7 @@ MAX_AXES = 6
 
 # Work is priced beforehand, in rough nanoseconds, so that every machine refuses the same decks.
 MAX_WORK = 1e9
+MAX_WORK_FOR_A_VALUE = 1e7  # A question may be drawn many times over.
 PER_VALUE = 20  # It bounds memory too: 50 million values in all.
 PER_MULTIPLICATION = 0.05
 PER_CALL = 80_000
@@ -31,14 +33,16 @@ class NegativeSpreadError(ExpressionError):
 class Budget:
     """The work that one measurement or chart has left. Pay first, then compute."""
 
-    def __init__(self) -> None:
-        self._left = MAX_WORK
+    def __init__(self, work: float = MAX_WORK) -> None:
+        self._work = self._left = work
 
     def spend(self, work: float) -> None:
         self._left -= work
         if self._left < 0:
             raise ExpressionError(
                 tr("That is more than a second of work. Use smaller sizes or fewer steps.")
+                if self._work == MAX_WORK
+                else tr("That is too much work for a question's values. Use smaller sizes.")
             )
 
     def allocate(self, shape: Sequence[int], price: float = PER_VALUE) -> None:
@@ -46,18 +50,8 @@ class Budget:
             raise ExpressionError(tr("An array has at most {limit} axes.", limit=MAX_AXES))
         size = math.prod(shape)
         if size > MAX_VALUES:
-            raise ExpressionError(
-                tr(
-                    "An array of {shape} is too large. Keep it to {limit} values.",
-                    shape=spell_shape(shape),
-                    limit=f"{MAX_VALUES:,}",
-                )
-            )
+            raise too_many_entries(shape, MAX_VALUES)
         self.spend(size * price)
-
-
-def spell_shape(shape: Sequence[int]) -> str:
-    return "×".join(f"{size:.9g}" for size in shape) or "1"
 
 
 @contextmanager

@@ -6,11 +6,12 @@ from collections.abc import Callable
 import numpy as np
 
 from initquiz.expr.tree import Call, ExpressionError, Name, Node
+from initquiz.expr.values import spell_shape
 from initquiz.lab.arrays.arguments import number
 from initquiz.lab.arrays.calls import as_array
 from initquiz.lab.arrays.workspace import Workspace
 from initquiz.lab.chart import Chart, Series
-from initquiz.lab.limits import PER_VALUE, Array, spell_shape
+from initquiz.lab.limits import PER_VALUE, Array
 from initquiz.lab.series import floats, histogram
 from initquiz.language import tr
 

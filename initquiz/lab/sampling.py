@@ -1,24 +1,43 @@
-"""A card's `sample`, `measure` and `demo` lines, run with the question's own values."""
+"""A card's lines that need numpy, run with the question's own values."""
 
 import math
 from collections.abc import Mapping
 from contextlib import suppress
+from typing import Any
+
+import numpy as np
 
 from initquiz.errors import UserError, did_you_mean
-from initquiz.expr.spelling import rounded, spell
+from initquiz.expr.spelling import spell
 from initquiz.expr.tree import Call, ExpressionError, Node
+from initquiz.expr.values import MAX_ENTRIES, Value, as_prose, spell_shape, too_many_entries
 from initquiz.lab.arguments import Choice, Setting
 from initquiz.lab.arrays.calls import as_array
 from initquiz.lab.arrays.workspace import Samples, Workspace, names_behind, seed_for
 from initquiz.lab.catalogue import experiment_names, find_experiment, spelled_plainly
 from initquiz.lab.chart import Chart, Role, Series
 from initquiz.lab.experiment import Experiment
-from initquiz.lab.limits import NegativeSpreadError, calm_numpy, spell_shape
+from initquiz.lab.limits import MAX_WORK_FOR_A_VALUE, NegativeSpreadError, calm_numpy
 from initquiz.lab.plots import PLOTS
 from initquiz.language import tr
 
 
-def measure(samples: Samples, expression: Node, values: Mapping[str, float], seed: int) -> float:
+def computed(expression: Node, values: Mapping[str, Value]) -> Value:
+    """The finite value of an expression that draws nothing."""
+    with calm_numpy():
+        result = as_array(Workspace((), values, 0, MAX_WORK_FOR_A_VALUE).evaluate(expression))
+    if result.size > MAX_ENTRIES:
+        raise too_many_entries(result.shape)
+    if not np.isfinite(result).all():
+        raise ExpressionError(tr("{expression} has no real value.", expression=spell(expression)))
+    return _frozen((result + 0.0).tolist())  # Adding zero turns -0.0 into 0.0.
+
+
+def _frozen(nested: Any) -> Value:
+    return tuple(map(_frozen, nested)) if isinstance(nested, list) else float(nested)
+
+
+def measure(samples: Samples, expression: Node, values: Mapping[str, Value], seed: int) -> float:
     """The finite number that the experiment in `expression` finds."""
     with calm_numpy():
         result = as_array(Workspace(samples, values, seed).evaluate(expression))
@@ -37,10 +56,10 @@ def measure(samples: Samples, expression: Node, values: Mapping[str, float], see
 def demo(
     samples: Samples,
     call: Node,
-    values: Mapping[str, float],
+    values: Mapping[str, Value],
     seed: int,
     *,
-    yours: float | None = None,
+    yours: Value | None = None,
 ) -> Chart:
     """The chart of `call`. If it depends on `answer`, `yours` is drawn too, from the same draws."""
     try:
@@ -49,7 +68,7 @@ def demo(
         return Chart("line", "", (), caption=str(error))
     if yours is None or "answer" not in names_behind(call, samples):
         return chart
-    right = _subject(chart, rounded(values["answer"]), "right")
+    right = _subject(chart, as_prose(values["answer"]), "right")
     chart = chart._replace(subject=0)
     try:
         other = _chart(samples, call, {**values, "answer": yours}, seed)
@@ -61,7 +80,7 @@ def demo(
 
 
 def demo_settings(
-    call: Node, values: Mapping[str, float], samples: Samples = (), seed: int = 0
+    call: Node, values: Mapping[str, Value], samples: Samples = (), seed: int = 0
 ) -> tuple[str, dict[str, Setting]] | None:
     """The experiment and the arguments that open this demo in the lab, if it is an experiment.
 
@@ -82,7 +101,7 @@ def _subject(chart: Chart, label: str, role: Role) -> tuple[Series, ...]:
     return (chart.series[chart.subject]._replace(label=label, role=role),) if chart.series else ()
 
 
-def _chart(samples: Samples, call: Node, values: Mapping[str, float], seed: int) -> Chart:
+def _chart(samples: Samples, call: Node, values: Mapping[str, Value], seed: int) -> Chart:
     if not isinstance(call, Call):
         raise _no_chart(spell(call))
     workspace = Workspace(samples, values, seed)

@@ -1,10 +1,12 @@
 """What the log keeps of an answer, and the rating that it earns."""
 
+from collections.abc import Sequence
 from typing import Literal, Required, TypedDict
 
+from initquiz.schedule.events import ATTEMPT, RESET, Event
 from initquiz.schedule.model import Rating
 
-# Longer than this, the learner was away.
+# Longer than this for one part, the learner was away.
 MAX_SECONDS = 180
 
 Mode = Literal["review", "drill", "exam", "retry"]
@@ -24,10 +26,11 @@ class Attempt(TypedDict, total=False):
     right: bool
     seed: int
     values: dict[str, float]
-    response: str
+    response: str  # A line for each part or step.
     hinted: bool
     chances: list[str]  # The traps that the learner could have fallen into.
     trap: str
+    traps: list[str]
 
 
 def suggest_rating(*, right: bool, hinted: bool) -> Rating:
@@ -41,3 +44,14 @@ def stage_of(last_day: int | None, today: int) -> Stage:
     if last_day is None:
         return "new"
     return "review" if today > last_day else "repeat"
+
+
+def is_unseen_or_missed(history: Sequence[Event]) -> bool:
+    """A rating outranks the grade, and another try with new numbers counts for nothing."""
+    for event in reversed(history):
+        if event.kind == RESET:
+            break
+        if event.kind == ATTEMPT and event.payload.get("mode") != "retry":
+            rating = event.payload.get("rating")
+            return rating == Rating.AGAIN if rating else not event.payload.get("right")
+    return True

@@ -1,52 +1,74 @@
-"""A question's `measure:` and `demo:`, run with its own values. numpy is loaded only here."""
+"""A field's `measure:` and `demo:`, run with its own values. They load numpy."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import import_module
-from typing import Any
+from typing import Any, NamedTuple
 
-from initquiz.cards.card import Card, Question
+from initquiz.cards.card import Card
 from initquiz.cards.logic import Rule
+from initquiz.cards.question import Field
+from initquiz.cards.verdict import Mark
 from initquiz.deck.translation import overlay_of
-from initquiz.errors import ProblemError
+from initquiz.errors import ProblemError, UserError
 from initquiz.expr.tree import ExpressionError, Node
+from initquiz.expr.values import Value
 from initquiz.lab.chart import Chart
 from initquiz.language import current_language
+
+
+class Evidence(NamedTuple):
+    """What numpy found. It arrives after the mark."""
+
+    measured: float | None = None
+    chart: Chart | None = None
+    failure: str = ""
+
+
+def evidence_for(field: Field, mark: Mark | None) -> Evidence:
+    evidence = Evidence()
+    try:
+        evidence = Evidence(measured(field))
+        return evidence._replace(
+            chart=demo_chart(field, mark.value if mark and not mark.right else None)
+        )
+    except UserError as error:
+        return evidence._replace(failure=str(error))
 
 
 def warm_up() -> None:
     import_module("initquiz.lab.sampling")
 
 
-def measured(question: Question) -> float | None:
+def measured(field: Field) -> float | None:
     """The answer as numpy finds it by experiment."""
-    if (rule := question.card.logic.measure) is None:
+    if (rule := field.card.logic.measure) is None:
         return None
     from initquiz.lab.sampling import measure
 
     with _errors_at(rule):
-        return measure(_samples(question), rule.node, question.values, question.seed)
+        return measure(_samples(field), rule.node, field.values, field.seed)
 
 
-def demo_chart(question: Question, yours: float | None = None) -> Chart | None:
+def demo_chart(field: Field, yours: Value | None = None) -> Chart | None:
     """The card's chart, drawn for the right answer and, if it is given, for the learner's."""
-    if (rule := question.card.logic.demo) is None:
+    if (rule := field.card.logic.demo) is None:
         return None
     from initquiz.lab.sampling import demo
 
     with _errors_at(rule):
-        chart = demo(_samples(question), rule.node, question.values, question.seed, yours=yours)
-    return _with_translated_names(chart, question.card)
+        chart = demo(_samples(field), rule.node, field.values, field.seed, yours=yours)
+    return _with_translated_names(chart, field.card)
 
 
-def lab_settings(question: Question) -> tuple[str, dict[str, Any]] | None:
+def lab_settings(field: Field) -> tuple[str, dict[str, Any]] | None:
     """The experiment and the arguments that open this demo in the lab."""
-    if (rule := question.card.logic.demo) is None:
+    if (rule := field.card.logic.demo) is None:
         return None
     from initquiz.lab.sampling import demo_settings
 
     with _errors_at(rule):
-        return demo_settings(rule.node, question.values, _samples(question), question.seed)
+        return demo_settings(rule.node, field.values, _samples(field), field.seed)
 
 
 def _with_translated_names(chart: Chart, card: Card) -> Chart:
@@ -58,8 +80,8 @@ def _with_translated_names(chart: Chart, card: Card) -> Chart:
     return chart._replace(title=title, x_label=x_label)
 
 
-def _samples(question: Question) -> list[tuple[str, Node]]:
-    return [(sample.name, sample.node) for sample in question.card.logic.samples]
+def _samples(field: Field) -> list[tuple[str, Node]]:
+    return [(sample.name, sample.node) for sample in field.card.logic.samples]
 
 
 @contextmanager

@@ -1,11 +1,9 @@
 """Wording that the app and plain mode share."""
 
-import math
 from collections.abc import Mapping
 
-from initquiz.cards.card import Question
-from initquiz.cards.kinds.number import TypedNumber
-from initquiz.cards.shapes import Typed, Verdict
+from initquiz.cards.question import Field
+from initquiz.cards.verdict import Mark
 from initquiz.expr.spelling import rounded
 from initquiz.language import tr, tr_count, translatable
 from initquiz.schedule.memory import Memory
@@ -13,8 +11,7 @@ from initquiz.schedule.model import Rating
 from initquiz.study.planning.goals import DayPlan
 from initquiz.study.progress.mistakes import Mistake
 from initquiz.study.progress.stats import Stats
-from initquiz.study.review.dealer import Turn
-from initquiz.study.review.rounds import Round, Summary
+from initquiz.study.review.rounds import Summary
 from initquiz.study.review.today import Overview
 
 _STATES = {
@@ -23,7 +20,6 @@ _STATES = {
     "review": translatable("review"),
     "suspended": translatable("suspended"),
 }
-_NOTABLE_FACTOR = 1.3
 _DAYS_IN_A_MONTH = 30.4
 _DAYS_IN_A_YEAR = 365.25
 
@@ -50,40 +46,14 @@ def duration(seconds: float) -> str:
     return tr("{hours:,} h", hours=round(seconds / 3600))
 
 
-def measurement(question: Question, value: float) -> str:
-    unit = question.shape.unit if isinstance(question.shape, Typed) else ""
-    return tr("numpy measured {value}", value=f"{rounded(value)} {unit}".strip())
+def outcome_of(mark: Mark) -> str:
+    if mark.right:
+        return tr("Right")
+    return tr("Wrong") if mark.read_as or mark.feedback else tr("No answer")
 
 
-def remark_on(question: Question, verdict: Verdict) -> str:
-    """What stands beside a verdict, as Markdown."""
-    return question.remark(verdict) or _how_far_off(question, verdict)
-
-
-def _how_far_off(question: Question, verdict: Verdict) -> str:
-    """For a wrong number that is no named mistake. A factor often shows what was left out."""
-    shape, value = question.shape, verdict.value
-    if verdict.right or not value or not isinstance(shape, TypedNumber) or not shape.value:
-        return ""
-    if (value < 0) != (shape.value < 0):
-        return tr("The sign is wrong.") if shape.tolerance.accepts(-value, shape.value) else ""
-    ratio = max(value / shape.value, shape.value / value)
-    if not _NOTABLE_FACTOR <= ratio < math.inf:
-        return ""
-    factor = rounded(ratio, 3)
-    if value < shape.value < 0:
-        return tr("Too far from zero by a factor of {factor}.", factor=factor)
-    if value < 0:
-        return tr("Too close to zero by a factor of {factor}.", factor=factor)
-    if value > shape.value:
-        return tr("Too large by a factor of {factor}.", factor=factor)
-    return tr("Too small by a factor of {factor}.", factor=factor)
-
-
-def topic_title(round_: Round, turn: Turn, *, answered: bool) -> str:
-    """As Markdown. It can give the answer away, so only a new card has it before the answer."""
-    is_named = answered or (round_.mode == "review" and not turn.memory.reviews)
-    return turn.topic.title if turn.topic and is_named else ""
+def measurement(field: Field, value: float) -> str:
+    return tr("numpy measured {value}", value=f"{rounded(value)} {field.unit}".strip())
 
 
 def round_result(summary: Summary) -> str:

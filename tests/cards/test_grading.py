@@ -4,8 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from initquiz.cards.pose import pose
-from tests.author import ask, cards, quiz
+from tests.author import ask, cards, only_field, quiz
 
 HE = ("number: sqrt(2/512)", "trap variance: 2/512")
 FANS = ("symbol n_in | fan_in: 2..2000", "symbol n_out: 2..2000")
@@ -156,14 +155,17 @@ def test_responses_get_the_verdict_that_a_teacher_would_give(fence, result, resp
 def test_each_example_gets_its_verdict(row):
     card_id, typed, result = row.split("\t")
     by_id = {card.id: card for card in cards((EXAMPLES / "deck.md").read_text("utf-8"))}
-    assert pose(by_id[card_id], 0).grade(typed).result == result
+    assert only_field(by_id[card_id], 0).grade(typed).result == result
 
 
 def test_a_trap_is_named_with_its_feedback_even_if_it_was_rounded():
     question = ask(quiz(*HE, quote="> - variance: **No root.** Take it."))
     for typed in ("2/512", "0.0039"):
         verdict = question.grade(typed)
-        assert (verdict.trap, question.remark(verdict)) == ("variance", "**No root.** Take it.")
+        assert (verdict.trap, question.feedback_on(verdict)) == (
+            "variance",
+            "**No root.** Take it.",
+        )
     assert question.grade("0.5").trap == ""
 
 

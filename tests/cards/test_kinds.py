@@ -1,7 +1,6 @@
 import pytest
 
-from initquiz.cards.pose import pose
-from tests.author import ask, cards, made, quiz
+from tests.author import ask, cards, made, only_field, quiz
 
 MULTI = "## Even?\n<!-- shuffle: no -->\n- [x] 2\n- [x] 4\n- [ ] 5\n  - Odd.\n- [ ] 7\n"
 MATCH = "## Pair\n<!-- kind: match -->\n| a | b |\n|--|--|\n"
@@ -15,7 +14,7 @@ def cloze(text):
 
 def test_a_reversed_note_asks_both_ways_and_keeps_the_plain_cards_history():
     forward, back = cards("## perro\n<!-- kind: reversed -->\n> dog")
-    assert [(pose(c, 0).prompt, pose(c, 0).shape.answer) for c in (forward, back)] == [
+    assert [(only_field(c, 0).prompt, only_field(c, 0).shape.answer) for c in (forward, back)] == [
         ("perro", "dog"),
         ("dog", "perro"),
     ]
@@ -24,14 +23,20 @@ def test_a_reversed_note_asks_both_ways_and_keeps_the_plain_cards_history():
 
 
 def test_a_gap_hides_its_answer_and_shows_its_hint():
-    oslo, norway = (pose(card, 0) for card in cloze("[[Oslo | a city]] is in [[Norway]]."))
+    oslo, norway = (only_field(card, 0) for card in cloze("[[Oslo | a city]] is in [[Norway]]."))
     assert oslo.prompt == r"<mark>\[a city\]</mark> is in Norway."
     assert (oslo.shape.answer, norway.shape.answer) == ("Oslo", "Norway")
 
 
 def test_gaps_with_one_number_or_one_text_share_a_card():
     found = cloze("[[1: a]] [[2: b]] [[1: c]] [[d]] [[d]] [[1]] [[12:30]]")
-    assert [pose(card, 0).shape.answer for card in found] == ["a, c", "b", "d, d", "1", "12:30"]
+    assert [only_field(card, 0).shape.answer for card in found] == [
+        "a, c",
+        "b",
+        "d, d",
+        "1",
+        "12:30",
+    ]
 
 
 def test_a_gaps_card_is_not_known_by_its_position():
@@ -41,7 +46,11 @@ def test_a_gaps_card_is_not_known_by_its_position():
 
 def test_tex_and_code_neither_end_nor_make_a_gap():
     found = cloze(r"[[$\frac{1}{r^{2}}$]], [[$|n|!$]], $\sqrt[3]{8}$, `a[[0]]`, \[[b]], [[x[i]]]")
-    assert [pose(c, 0).shape.answer for c in found] == [r"$\frac{1}{r^{2}}$", "$|n|!$", "x[i]"]
+    assert [only_field(c, 0).shape.answer for c in found] == [
+        r"$\frac{1}{r^{2}}$",
+        "$|n|!$",
+        "x[i]",
+    ]
 
 
 def test_a_stray_sign_hides_no_gap_in_another_paragraph():
@@ -60,7 +69,7 @@ def test_options_are_shuffled_by_the_seed_and_graded_as_shown():
 def test_a_bullet_that_names_a_trap_gives_that_traps_feedback():
     traps = "# T\n<!-- traps -->\n- slip: **A slip.** Mind it.\n"
     question = ask(traps + "## Q\n<!-- shuffle: no -->\n- [x] a\n- [ ] b\n  - slip")
-    assert question.remark(question.grade("2")) == "**A slip.** Mind it."
+    assert question.feedback_on(question.grade("2")) == "**A slip.** Mind it."
 
 
 @pytest.mark.parametrize(

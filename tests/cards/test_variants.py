@@ -1,15 +1,14 @@
 import pytest
 
-from initquiz.cards.pose import pose
 from initquiz.errors import ProblemError
-from tests.author import ask, cards, quiz
+from tests.author import ask, cards, only_field, quiz
 
 SQUARES = quiz("vary n: 1..5", question="@{n}²?") + "- [x] @{n^2}\n- [ ] @{2*n}\n- [ ] @{n + 1}"
 
 
 def drawn(text, name="n"):
     (card,) = cards(text)
-    return {pose(card, seed).values[name] for seed in range(80)}
+    return {only_field(card, seed).values[name] for seed in range(80)}
 
 
 def test_a_seed_gives_the_same_variant_in_every_release():

@@ -57,7 +57,7 @@ def test_a_translation_is_checked_against_its_source(notes):
         ("integer: 2^64 - 1", "", 4, "too large to grade exactly"),
         ("vary n: 1..5\nvary m: n..9\nnumber: n*m", "", 5, "Only numbers can stand here"),
         ("vary n: red, blue\nnumber: n", "", 4, "'red' is not a number"),
-        ("number: sum(1, 2)", "", 4, "'sum' works only in 'sample', 'measure' and 'demo'"),
+        ("number: normal(1, 2)", "", 4, "'normal' works only in 'sample', 'measure' and 'demo'"),
         ("text: one", "> It is @{answer}.", 6, "Write the answer out"),
     ],
 )

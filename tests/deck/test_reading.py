@@ -2,11 +2,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from initquiz.cards.pose import pose
 from initquiz.deck.model import Option, Trap
 from initquiz.deck.reader import read_deck
 from initquiz.errors import ProblemError
-from tests.author import cards, made, only_note, parsed
+from tests.author import cards, made, only_field, only_note, parsed
 from tests.learner import read
 
 DECK = "---\ndeck: peru\n---\n# Lands\n\n## Capital of Perú?\n> Lima\n\n## Q\n<!-- id: q -->\n> A\n"
@@ -144,7 +143,7 @@ def test_any_text_gives_cards_or_problems(text):
     found, problems = made(f"## Q\n{text}")
     for card in found:
         try:
-            pose(card, 0)
+            only_field(card, 0)
         except ProblemError as error:
             problems.append(error.problem)
     assert found or problems

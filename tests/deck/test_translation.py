@@ -1,10 +1,10 @@
 import pytest
 
-from initquiz.cards.pose import pose
 from initquiz.deck.reader import read_deck
 from initquiz.deck.translation import translate_topics
 from initquiz.language import set_language
 from initquiz.study.decks.lookup import translated_cards
+from tests.author import only_field
 
 TRAPS = "# Mistakes\n<!-- traps -->\n- slip: **A slip.** Mind it.\n"
 CHOICE = "## Q\n<!-- id: q; shuffle: no -->\n- [x] a\n- [ ] b\n  - slip\n- [ ] c\n  - No.\n\n> Why."
@@ -23,7 +23,7 @@ def in_korean(tmp_path):
         set_language("ko")
         cards = translated_cards(read_deck(tmp_path / "a.md"))
         assert [card.key for card in cards] == keys
-        return [pose(card, 0) for card in cards]
+        return [only_field(card, 0) for card in cards]
 
     return questions
 
@@ -37,7 +37,7 @@ def test_prose_is_translated_and_logic_and_missing_bullets_come_from_the_source(
     assert (question.prompt, question.explanation) == ("7의 두 배?", "Why.")
     assert question.hints == ("하나.", "Two.")
     assert question.grade("14").right
-    assert question.remark(question.grade("7")) == "**실수.** 조심."
+    assert question.feedback_on(question.grade("7")) == "**실수.** 조심."
 
 
 @pytest.mark.parametrize(

@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from initquiz.cards.pose import pose
 from initquiz.study.authoring.check.deck import check_deck
 from initquiz.study.transfer.exporting import export_deck
 from initquiz.study.transfer.importing import import_file
+from tests.author import only_field
 from tests.learner import read
 
 
@@ -22,7 +22,7 @@ class Imported(NamedTuple):
 
     def ask(self, seed=0):
         (card,) = self.cards
-        return pose(card, seed)
+        return only_field(card, seed)
 
     def takes(self, *responses):
         """Those of the responses that are right."""

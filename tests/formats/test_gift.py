@@ -94,7 +94,7 @@ def test_a_wrong_number_with_feedback_is_a_trap_even_if_it_comes_first(gift):
     asked = gift("Legs of a spider? {#=%0%6#That is an insect. =8}").ask()
 
     assert asked.grade("8").right
-    assert asked.remark(asked.grade("6")) == "**Not 6.** That is an insect."
+    assert asked.feedback_on(asked.grade("6")) == "**Not 6.** That is an insect."
 
 
 def test_feedback_for_a_number_too_near_the_key_goes_into_the_explanation(gift):

@@ -321,7 +321,7 @@ def test_a_parametrized_note_goes_out_as_variants_with_its_traps(learner, name):
         asked = imported._replace(cards=[card]).ask()
         n = int(re.search("[0-9]", asked.prompt)[0])
         assert [asked.grade(str(n * n * share)).right for share in (1.01, 1.011)] == [True, False]
-        assert asked.remark(asked.grade(str(2 * n))) == f"**Doubled.** That is 2 × {n}."
+        assert asked.feedback_on(asked.grade(str(2 * n))) == f"**Doubled.** That is 2 × {n}."
 
 
 @pytest.mark.parametrize("name", ["out.xml", "out.gift"])
@@ -347,7 +347,7 @@ def test_a_lone_numerical_gap_is_graded_and_has_its_feedback(xml):
     asked = imported.ask()
 
     assert (imported.note.id, imported.takes("41", "40")) == ("q", ["41"])
-    assert asked.remark(asked.grade("13")) == "**Not 13.** That is the sum."
+    assert asked.feedback_on(asked.grade("13")) == "**Not 13.** That is the sum."
 
 
 def test_gaps_beside_a_number_are_graded_apart_and_show_no_answer_of_another(xml):

@@ -8,7 +8,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from initquiz.cards.making import make_cards
-from initquiz.cards.pose import pose
 from initquiz.deck.blocks import Block
 from initquiz.deck.model import Deck, FenceLine, Note, Option, Pair
 from initquiz.deck.notes import parse_note
@@ -17,6 +16,7 @@ from initquiz.formats import gift, moodle
 from initquiz.formats.format import Export, ReadOptions
 from initquiz.prose.escaping import escape
 from initquiz.prose.html import to_html
+from tests.author import only_field
 
 DECK = Deck("deck", Path(), "Deck")
 
@@ -77,7 +77,7 @@ def cards_of(note):
 
 def as_seen(card):
     """All that a learner can see of a card, and what it takes for an answer."""
-    asked = pose(card, seed=0)
+    asked = only_field(card, seed=0)
     note, shape = card.note, asked.shape
     answer = shape.in_place if note.gaps else shape.answer
     shown = [asked.prompt, asked.explanation, answer, *note.sequence]

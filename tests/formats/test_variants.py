@@ -9,10 +9,10 @@ def test_variants_differ_and_stay_the_same(learner, values, expected):
     fence = f"```quiz\nvary n: {values}\ninteger: 2*n\n```\n"
     (card,), _ = read(learner.write_deck("## Twice @{n}?\n<!-- id: twice -->\n" + fence))
 
-    prompts = [question.prompt for question in variants(card, 5)]
+    prompts = [question.text for question in variants(card, 5)]
 
     assert len(prompts) == len(set(prompts)) == expected
-    assert [question.prompt for question in variants(card, 2)] == prompts[:2]
+    assert [question.text for question in variants(card, 2)] == prompts[:2]
 
 
 def test_shuffling_makes_no_variant(learner):

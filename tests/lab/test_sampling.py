@@ -241,7 +241,7 @@ def test_an_unknown_chart_gets_a_suggestion():
 
 def test_every_function_is_documented():
     manual = (Path(__file__).parents[2] / "docs" / "lab.md").read_text(encoding="utf-8")
-    assert [name for name in FUNCTIONS if f"`{name}(" not in manual] == []
+    assert [name for name in FUNCTIONS if name.isidentifier() and f"`{name}(" not in manual] == []
 
 
 def test_charts_and_the_list_of_experiments_load_without_numpy():

@@ -4,7 +4,7 @@ from initquiz.errors import UserError
 from initquiz.study.progress.mistakes import FADES_AFTER_CHANCES, mistakes_in, worst_mistake
 from initquiz.study.review.drill import Focus, bring_forward, drill_round
 from tests.decks import HE_STD, numbered
-from tests.learner import respond
+from tests.learner import respond, submit
 
 TRAP = "variance-for-std"
 
@@ -24,7 +24,7 @@ def ids(round_):
 def fall_into_the_trap(learner):
     round_ = drill(learner, trap=TRAP)
     turn = round_.next_turn()
-    round_.answer(turn, turn.question.shape.trap_responses[TRAP], 1)
+    submit(round_, turn, turn.question.fields[0].shape.trap_responses[TRAP], 1)
     return round_
 
 
@@ -83,6 +83,6 @@ def test_a_mistake_does_not_fade_through_other_wrong_answers(learner):
     learner.write_deck(HE_STD.replace("128, 200, 512", "512"))
     round_ = learner.round()
     for response in ["2/512", *["1234"] * 6]:
-        round_.answer(round_.next_turn(), response, seconds=10)
+        submit(round_, round_.next_turn(), response, seconds=10)
     (mistake,) = mistakes_in(learner.library, learner.shelf())
     assert not mistake.faded

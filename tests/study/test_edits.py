@@ -9,7 +9,7 @@ from initquiz.study.decks import links, shelf
 from initquiz.study.decks.browse import Browser, filter_of
 from initquiz.study.exam.history import past_exams
 from tests.decks import BY_KIND, HE_STD
-from tests.learner import run
+from tests.learner import run, submit
 
 PERU = "## Captial of Peru?\n> Lima\n"
 
@@ -225,7 +225,7 @@ def test_a_learner_is_told_once_that_the_key_has_changed(learner):
     studied(learner, BY_KIND["text"])
     learner.write_deck(BY_KIND["text"].replace("Shakespeare", "Marlowe"))
     round_ = learner.round()
-    round_.answer(round_.next_turn(), "Shakespeare", 1)
+    submit(round_, round_.next_turn(), "Shakespeare", 1)
     round_.next_turn()
     assert round_.take_notices() == ["This card's answer has changed since you learned it."]
 

@@ -9,7 +9,7 @@ from initquiz.study.planning.goals import Goal
 from initquiz.study.progress.stats import stats_of
 from initquiz.study.review import today
 from tests.decks import HE_STD
-from tests.learner import Learner
+from tests.learner import Learner, submit
 
 TRAP = "variance-for-std"
 KEPT = (1, [TRAP], 15)
@@ -22,7 +22,7 @@ def learner(learner):
     shelved = shelf.add_deck(learner.library, learner.write_deck(HE_STD))
     round_ = learner.round()
     turn = round_.next_turn()
-    round_.answer(turn, turn.question.shape.trap_responses[TRAP], 10)
+    submit(round_, turn, turn.question.fields[0].shape.trap_responses[TRAP], 10)
     plans.set_goal(learner.library, shelved, Goal(learner.library.today + 30, 15))
     learner.wait(days=1)
     return learner

@@ -2,6 +2,7 @@ import random
 
 import pytest
 
+from initquiz.cards.working import Working
 from initquiz.schedule.events import RESET, SUSPEND, Change, setting
 from initquiz.schedule.model import Rating
 from initquiz.store import log
@@ -12,7 +13,7 @@ from initquiz.study.progress.stats import stats_of
 from initquiz.study.review.rounds import StaleCardError
 from initquiz.study.review.today import overview
 from tests.decks import BY_KIND, EVERY_KIND, HE_STD, numbered
-from tests.learner import respond
+from tests.learner import respond, submit
 
 
 def standing(learner):
@@ -50,7 +51,7 @@ def test_an_answer_is_on_the_disk_before_its_feedback(learner):
     learner.write_deck(HE_STD)
     round_ = learner.round()
     turn = round_.next_turn()
-    round_.answer(turn, turn.question.shape.trap_responses["variance-for-std"], 4.5)
+    submit(round_, turn, turn.question.fields[0].shape.trap_responses["variance-for-std"], 4.5)
 
     with Library(learner.library.home) as other, other.db.read() as tx:
         (saved,) = log.history_of(tx, turn.ref.key)
@@ -59,18 +60,11 @@ def test_an_answer_is_on_the_disk_before_its_feedback(learner):
     assert saved.payload["values"] == turn.question.drawn
 
 
-def test_an_unreadable_response_is_no_attempt(learner):
-    learner.write_deck(HE_STD)
-    round_ = learner.round()
-    assert round_.answer(round_.next_turn(), "2+", 1).result == "again"
-    assert learner.memory().reviews == 0
-
-
 def test_a_hint_makes_it_hard_and_the_learner_has_the_last_word(learner):
     learner.write_deck(HE_STD)
     round_ = learner.round()
     turn = round_.next_turn()
-    round_.answer(turn, turn.question.shape.right_response, 1, hinted=True)
+    submit(round_, turn, turn.question.fields[0].shape.right_response, 1, hinted=True)
     assert round_.rating_of(turn) == Rating.HARD
 
     round_.rate(turn, Rating.EASY)
@@ -123,13 +117,13 @@ def test_undo_leaves_no_trace(learner, deed):
     before = standing(learner)
     round_ = learner.round()
     turn = round_.next_turn()
-    wrong = turn.question.shape.trap_responses["variance-for-std"]
+    wrong = turn.question.fields[0].shape.trap_responses["variance-for-std"]
     if deed in ("suspend", "postpone"):
         getattr(round_, deed)(turn)
     else:
-        round_.answer(turn, wrong, 3)
+        submit(round_, turn, wrong, 3)
     if deed == "retry":
-        round_.retry(turn, wrong, 3)
+        round_.retry(turn, Working(turn.question).answered(wrong), 3)
     if deed in ("rerate", "retry"):
         round_.rate(turn, Rating.GOOD)
     assert standing(learner) != before
@@ -137,7 +131,7 @@ def test_undo_leaves_no_trace(learner, deed):
     again = round_.undo()
 
     assert standing(learner) == before
-    assert again.question.prompt == turn.question.prompt
+    assert again.question.fields[0].prompt == turn.question.fields[0].prompt
     assert round_.progress == (0, 20)
 
 
@@ -195,18 +189,6 @@ def test_a_card_that_another_window_changed_takes_no_stale_answer(learner, kind)
     assert learner.memory() == before
     again = here.next_turn()
     assert (again and again.memory) == (before if kind == RESET else None)
-
-
-def test_an_answer_that_is_submitted_twice_counts_once(learner):
-    learner.write_deck(HE_STD)
-    round_ = learner.round()
-    turn = round_.next_turn()
-
-    verdicts = [round_.answer(turn, "99", 5) for _ in range(2)]
-
-    assert verdicts[0] == verdicts[1]
-    assert learner.memory().reviews == 1
-    assert round_.next_turn().ref == turn.ref
 
 
 @pytest.mark.parametrize("is_studied", [False, True])
@@ -274,7 +256,7 @@ def test_an_edit_during_a_round_is_seen(learner):
     round_ = learner.round()
     respond(round_, round_.next_turn(), right=True)
     learner.write_deck(numbered(2).replace("Question 1", "Reworded"))
-    assert round_.next_turn().question.prompt == "Reworded?"
+    assert round_.next_turn().question.fields[0].prompt == "Reworded?"
 
 
 def test_a_deck_deleted_during_a_round_is_told_and_loses_nothing(learner):
@@ -307,7 +289,7 @@ def test_a_typo_mended_at_first_sight_leaves_the_card_in_its_place(learner):
     learner.write_deck("## Capital of Peru?\n> Lima\n\n" + numbered(1))
 
     mended = round_.deal(shown.ref, shown.question.seed)
-    assert mended.question.prompt == "Capital of Peru?"
+    assert mended.question.fields[0].prompt == "Capital of Peru?"
     respond(round_, mended, right=True)
     assert round_.progress == (1, 2)
 

@@ -286,7 +286,7 @@ async def test_a_palette_with_no_match_ignores_the_keys_of_its_list(learner):
 
 async def test_time_on_the_lesson_is_not_time_on_the_card(learner, monkeypatch):
     clock = SimpleNamespace(monotonic=lambda: 0)
-    monkeypatch.setattr("initquiz.tui.screens.study.time", clock)
+    monkeypatch.setattr("initquiz.study.review.session.time", clock)
     async with studying(learner, f"# Topic\nThe lesson.\n\n{numbered(1)}") as app:
         clock.monotonic = lambda: 100
         await app.press("enter")

@@ -1,22 +1,25 @@
-"""One module per kind of card, named after it. A new kind is a new file here."""
+"""One module per kind of card, named after it. Each answer type is a kind too."""
 
 from functools import cache
 from importlib import import_module
+from pkgutil import iter_modules
 
-from initquiz.cards.card import Kind
+from initquiz.cards.answers import answer_types, find_answer_type
+from initquiz.cards.kind import Kind
+from initquiz.cards.typed_kind import typed_kind
 
 
 @cache
 def find_kind(name: str) -> Kind | None:
     if not name.isidentifier() or name.startswith("_"):
-        return None
+        return _typed(name)
     module = f"{__name__}.{name}"
     try:
         kind: Kind = import_module(module).KIND
     except ModuleNotFoundError as error:
         if error.name != module:
             raise  # The kind is there, but something that it imports is not.
-        return None
+        return _typed(name)
     return kind
 
 
@@ -27,6 +30,10 @@ def kind_named(name: str) -> Kind:
 
 
 def kind_names() -> list[str]:
-    from pkgutil import iter_modules
+    written = {module.name for module in iter_modules(__path__) if not module.name.startswith("_")}
+    return sorted(written | {first.keywords[0] for first, *_ in answer_types().values()})
 
-    return [module.name for module in iter_modules(__path__) if not module.name.startswith("_")]
+
+def _typed(name: str) -> Kind | None:
+    answer_type = find_answer_type(name)
+    return answer_type and typed_kind(answer_type)

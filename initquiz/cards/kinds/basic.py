@@ -1,8 +1,10 @@
 """A question, and an answer to reveal."""
 
-from initquiz.cards.card import Kind, Question, Variant
+from initquiz.cards.kind import Kind
 from initquiz.cards.logic import Logic
+from initquiz.cards.question import Field
 from initquiz.cards.shapes import Reveal
+from initquiz.cards.variant import Variant
 from initquiz.deck.model import Note
 from initquiz.errors import ProblemError
 from initquiz.language import tr
@@ -20,8 +22,8 @@ def validate(note: Note, _logic: Logic) -> None:
     raise ProblemError(note.place, tr("This note has no answer."), remedy)
 
 
-def _ask(variant: Variant) -> Question:
-    return variant.question(Reveal(variant.fill(variant.card.note.quote)), explanation="")
+def _ask(variant: Variant) -> Field:
+    return variant.field(Reveal(variant.fill(variant.card.note.quote)), explanation="")
 
 
 KIND = Kind(validate, _ask, lambda note, *_: (note.question, note.quote), grades_itself=False)

@@ -2,9 +2,11 @@
 
 from collections.abc import Callable
 
-from initquiz.cards.card import Kind, Question, Variant
+from initquiz.cards.kind import Kind
 from initquiz.cards.logic import Logic
+from initquiz.cards.question import Field
 from initquiz.cards.shapes import Reveal
+from initquiz.cards.variant import Variant
 from initquiz.deck.gaps import MAX_GAPS, with_gaps
 from initquiz.deck.inline import has_unclosed_gap
 from initquiz.deck.model import Gap, Note
@@ -33,7 +35,7 @@ def _wording(note: Note, _logic: Logic, label: str) -> tuple[str, str]:
     return question, _answer(note, label)
 
 
-def _ask(variant: Variant) -> Question:
+def _ask(variant: Variant) -> Field:
     note, label = variant.card.note, variant.card.label
 
     def marked(show: Callable[[Gap], str]) -> str:
@@ -42,7 +44,7 @@ def _ask(variant: Variant) -> Question:
         )
 
     shape = Reveal(variant.fill(_answer(note, label)), variant.fill(marked(lambda gap: gap.answer)))
-    return variant.question(shape, prompt=marked(lambda gap: rf"\[{gap.hint or '…'}\]"))
+    return variant.field(shape, prompt=marked(lambda gap: rf"\[{gap.hint or '…'}\]"))
 
 
 def _labels(note: Note) -> list[str]:

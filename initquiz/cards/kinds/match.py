@@ -1,8 +1,10 @@
 """Two columns to pair."""
 
-from initquiz.cards.card import Kind, Question, Variant
+from initquiz.cards.kind import Kind
 from initquiz.cards.logic import Logic
+from initquiz.cards.question import Field
 from initquiz.cards.shapes import Arrange
+from initquiz.cards.variant import Variant
 from initquiz.deck.model import Note
 from initquiz.errors import ProblemError
 from initquiz.language import tr
@@ -21,12 +23,12 @@ def _wording(note: Note, _logic: Logic, _label: str) -> tuple[str, str]:
     return note.question, "\n".join(sorted(f"{a} → {b}" for a, b in note.pairs if a))
 
 
-def _ask(variant: Variant) -> Question:
+def _ask(variant: Variant) -> Field:
     pairs = variant.card.note.pairs
     distinct = list(dict.fromkeys(pair.right for pair in pairs))
     items = [distinct[index] for index in variant.shuffled(len(distinct))]
     asked = [pair for pair in pairs if pair.left]
-    return variant.question(
+    return variant.field(
         Arrange(
             tuple(map(variant.fill, items)),
             tuple(items.index(pair.right) for pair in asked),
@@ -35,4 +37,4 @@ def _ask(variant: Variant) -> Question:
     )
 
 
-KIND = Kind(_validate, _ask, _wording)
+KIND = Kind(_validate, _ask, _wording, usual_seconds=20)

@@ -2,4 +2,4 @@
 
 from initquiz.cards.kinds import choice
 
-KIND = choice.KIND
+KIND = choice.KIND._replace(usual_seconds=16)

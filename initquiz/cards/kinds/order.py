@@ -1,8 +1,10 @@
 """Steps to put in order."""
 
-from initquiz.cards.card import Kind, Question, Variant
+from initquiz.cards.kind import Kind
 from initquiz.cards.logic import Logic
+from initquiz.cards.question import Field
 from initquiz.cards.shapes import Arrange
+from initquiz.cards.variant import Variant
 from initquiz.deck.model import Note
 from initquiz.errors import ProblemError
 from initquiz.language import tr
@@ -17,13 +19,15 @@ def _validate(note: Note, _logic: Logic) -> None:
         )
 
 
-def _ask(variant: Variant) -> Question:
+def _ask(variant: Variant) -> Field:
     steps = variant.card.note.sequence
     shown = variant.shuffled(len(steps))
     if shown == sorted(shown):
         shown = [*shown[1:], shown[0]]  # The question must not show its answer.
     items = tuple(variant.fill(steps[index]) for index in shown)
-    return variant.question(Arrange(items, tuple(map(shown.index, range(len(steps))))))
+    return variant.field(Arrange(items, tuple(map(shown.index, range(len(steps))))))
 
 
-KIND = Kind(_validate, _ask, lambda note, *_: (note.question, "\n".join(note.sequence)))
+KIND = Kind(
+    _validate, _ask, lambda note, *_: (note.question, "\n".join(note.sequence)), usual_seconds=20
+)

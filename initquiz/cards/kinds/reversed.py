@@ -1,9 +1,11 @@
 """Two cards, one each way."""
 
-from initquiz.cards.card import Kind, Question, Variant
+from initquiz.cards.kind import Kind
 from initquiz.cards.kinds.basic import validate
 from initquiz.cards.logic import Logic
+from initquiz.cards.question import Field
 from initquiz.cards.shapes import Reveal
+from initquiz.cards.variant import Variant
 from initquiz.deck.identity import REVERSE
 from initquiz.deck.model import Note
 
@@ -12,9 +14,9 @@ def _sides(note: Note, _logic: Logic, label: str) -> tuple[str, str]:
     return (note.quote, note.question) if label == REVERSE else (note.question, note.quote)
 
 
-def _ask(variant: Variant) -> Question:
+def _ask(variant: Variant) -> Field:
     front, back = _sides(variant.card.note, variant.card.logic, variant.card.label)
-    return variant.question(Reveal(variant.fill(back)), prompt=front, explanation="")
+    return variant.field(Reveal(variant.fill(back)), prompt=front, explanation="")
 
 
 # The forward card has no label, so that it keeps its history when a basic note is reversed.

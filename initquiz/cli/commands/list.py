@@ -52,7 +52,7 @@ def _entry(listed: Listed) -> dict[str, object]:
         "file": card.note.place.file,
         "line": card.note.place.line,
         "question": plain(listed.prompt),
-        "answer": plain(question.shape.answer) if question else "",
+        "answer": plain(question.answer) if question else "",
         "state": memory.state,
         "due": iso_date(memory.due) if memory.due else None,
         "reviews": memory.reviews,

@@ -2,25 +2,19 @@ from collections.abc import Sequence
 
 import click
 
-from initquiz.cards.card import Question
-from initquiz.cards.kinds.number import TypedNumber
+from initquiz.cards.grading import grade
 from initquiz.cards.pose import pose
+from initquiz.cards.question import Question
 from initquiz.cards.seeds import fresh_seed
-from initquiz.cards.shapes import Arrange, Reveal, Typed, Verdict
 from initquiz.cli import options
-from initquiz.cli.output import json_number, print_json, say
-from initquiz.cli.plain.questions import (
-    measured_or_told,
-    options_of,
-    print_question,
-    print_solution,
-    print_verdict,
-)
+from initquiz.cli.output import print_json, say
+from initquiz.cli.plain.questions import print_field, print_solution, print_solved
+from initquiz.cli.question_json import described
 from initquiz.cli.session import deck_path
 from initquiz.expr.evaluate import evaluate
 from initquiz.expr.tree import ExpressionError
 from initquiz.expr.typed import read_typed
-from initquiz.prose.terminal import plain
+from initquiz.language import tr
 from initquiz.study.decks.lookup import find_card
 
 
@@ -51,7 +45,13 @@ def _assignments(
     callback=_assignments,
     help="Fix a parameter at any number.",
 )
-@click.option("--answer", metavar="TEXT", help="Grade this answer.")
+@click.option(
+    "--answer",
+    "answers",
+    multiple=True,
+    metavar="TEXT",
+    help="Grade this answer. Give one for each part, in order.",
+)
 @options.json_option
 @options.lang_option
 def command(
@@ -59,57 +59,32 @@ def command(
     card: str,
     seed: int | None,
     fixed: dict[str, float],
-    answer: str | None,
+    answers: Sequence[str],
     as_json: bool,
 ) -> None:
     """Show one question with its solution. Nothing is recorded."""
     question = pose(find_card(deck_path(deck), card), fresh_seed() if seed is None else seed, fixed)
-    verdict = None if answer is None else question.grade(answer)
+    # With one answer, only the question itself is answered, and not its steps.
+    asked = question.with_steps() if len(answers) > 1 else question
+    verdict = grade(asked, _one_for_each_field(answers, asked)) if answers else None
     if as_json:
-        print_json(_described(question, verdict))
+        print_json(described(question, verdict))
         return
-    print_question(question)
-    say()
-    if verdict:
-        print_verdict(question, verdict)
-    print_solution(question, measured_or_told(question))
+    print_solved(asked, verdict and verdict.marks)
+    if asked.steps:
+        say(f"\n{tr('Step by step')}")
+    for step in asked.steps:
+        print_field(step)
+        print_solution(step)
 
 
-def _described(question: Question, verdict: Verdict | None) -> dict[str, object]:
-    shape = question.shape
-    answer: object = plain(shape.answer)
-    traps: dict[str, object] = {name: plain(trap.title) for name, trap in question.traps.items()}
-    if isinstance(shape, TypedNumber):
-        answer = json_number(shape.value)
-        traps = {name: json_number(value) for name, value in shape.traps}
-    elif isinstance(shape, Typed):
-        answer, traps = shape.right_response, dict(shape.trap_responses)
-    return {
-        "id": question.card.id,
-        "kind": question.card.note.kind,
-        "seed": question.seed,
-        "values": {name: json_number(value) for name, value in question.drawn.items()},
-        "question": plain(question.prompt),
-        "options": options_of(question),
-        "prompts": list(map(plain, shape.prompts)) if isinstance(shape, Arrange) else [],
-        "answer": answer,
-        "key": None if isinstance(shape, Reveal) else shape.right_response,
-        "unit": shape.unit if isinstance(shape, Typed) else "",
-        "traps": traps,
-        "hints": list(map(plain, question.hints)),
-        "measured": measured_or_told(question),
-        "explanation": plain(question.explanation),
-        "verdict": verdict and _described_verdict(question, verdict),
-    }
-
-
-def _described_verdict(question: Question, verdict: Verdict) -> dict[str, object]:
-    return {
-        "result": verdict.result,
-        "read_as": verdict.read_as,
-        "value": verdict.value,
-        "trap": verdict.trap or None,
-        "feedback": verdict.feedback
-        if verdict.result == "again"
-        else plain(question.remark(verdict)),
-    }
+def _one_for_each_field(answers: Sequence[str], question: Question) -> Sequence[str | None]:
+    count = len(question.fields)
+    if count == 1:
+        return answers[-1:]  # As with any option that is given twice.
+    if len(answers) > count:
+        message = tr(
+            "This card takes {count} answers, and got {given}.", count=count, given=len(answers)
+        )
+        raise click.BadParameter(message, param_hint="--answer")
+    return [*(answer if answer.strip() else None for answer in answers), *[None] * count][:count]

@@ -3,14 +3,14 @@
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from itertools import takewhile
 from threading import Event, Thread
 
 from initquiz.cli.output import print_table, say, tell
 from initquiz.cli.plain.questions import (
-    measured_or_told,
-    print_question,
-    print_solution,
-    print_verdict,
+    print_field,
+    print_solved,
+    print_stem,
     read_line,
     request_for,
 )
@@ -54,35 +54,37 @@ def _introduce(exam: Unfinished) -> None:
     paper = exam.paper
     if exam.notice:
         tell(exam.notice)
-    tell(tr("Type one line for each question. An empty line skips it, and Ctrl+C pauses."))
+    tell(tr("Type one line for each question or part. An empty line skips it, and Ctrl+C pauses."))
     say(f"{exam_phrases.questions(len(paper.slots))} · {tr('seed {seed}', seed=paper.seed)}")
 
 
 def _ask_all(sitting: Sitting) -> None:
-    for place, (item, entry) in enumerate(zip(sitting.items, sitting.entries, strict=True)):
-        if entry.response or not sitting.seconds_left:
+    for place, item in enumerate(sitting.items):
+        blank = [index for index, response in enumerate(sitting.responses(place)) if not response]
+        if not (blank and sitting.seconds_left):
             continue
         sitting.go_to(place)
         question = item.question
-        about = [
-            exam_phrases.worth(question.card.note.points),
-            exam_phrases.time_left(sitting.seconds_left),
-        ]
-        say(f"\n[{place + 1}/{len(sitting.items)}] {' · '.join(about)}")
-        print_question(question)
-        _take_answer(sitting, request_for(question, exam_phrases.guidance(question)))
+        worth = exam_phrases.worth(question.card.note.points)
+        time_left = exam_phrases.time_left(sitting.seconds_left)
+        say(f"\n[{place + 1}/{len(sitting.items)}] {worth} · {time_left}")
+        print_stem(question)
+        for index in takewhile(lambda _: sitting.seconds_left, blank):
+            field = question.fields[index]
+            print_field(field, exam_phrases.worth(field.points) if field.label else "")
+            _take_answer(sitting, index, request_for(field, exam=True))
 
 
-def _take_answer(sitting: Sitting, request: str) -> None:
-    """Someone at a terminal may correct an unreadable answer. A pipe has one line a question."""
-    sitting.respond(read_line(request))
-    while fault := sitting.faults[sitting.place]:
+def _take_answer(sitting: Sitting, field: int, request: str) -> None:
+    """Someone at a terminal may correct an unreadable answer. A pipe has one line a field."""
+    sitting.respond(read_line(request), field)
+    while fault := sitting.faults[sitting.place][field]:
         say(f"? {fault}")
         if not (_has_terminal() and sitting.seconds_left):
             return
         if not (corrected := read_line(tr("Type it again, or press Enter to leave it:"))):
             return
-        sitting.respond(corrected)
+        sitting.respond(corrected, field)
 
 
 @contextmanager
@@ -109,12 +111,7 @@ def _ticking(sitting: Sitting) -> Iterator[None]:
 
 def _print_scored(scored: ScoredItem, number: str) -> None:
     say(f"\n[{number}] {plain(scored.topic)} · {exam_phrases.fraction(scored.score)}")
-    print_question(scored.question)
-    if scored.response:
-        print_verdict(scored.question, scored.verdict)
-    else:
-        say(f"✗ {tr('No answer')}")
-    print_solution(scored.question, measured_or_told(scored.question))
+    print_solved(scored.question, scored.verdict.marks)
 
 
 def _print_summary(library: Library, result: ExamResult) -> None:

@@ -1,46 +1,69 @@
 """A question and its feedback as plain lines."""
 
 import sys
+from collections.abc import Sequence
+from typing import assert_never
 
-from initquiz.cards.card import Question
-from initquiz.cards.shapes import Arrange, Pick, Reveal, Typed, Verdict
+from initquiz.cards.question import Field, Question
+from initquiz.cards.shapes import Arrange, Pick, Reveal
+from initquiz.cards.typed import Typed
+from initquiz.cards.verdict import Mark
 from initquiz.cli.output import ask, say, tell
 from initquiz.errors import ProblemError
 from initquiz.language import tr
 from initquiz.prose.terminal import plain
 from initquiz.study import experiments
-from initquiz.study.phrases import measurement, remark_on
+from initquiz.study.phrases import measurement, outcome_of
 
 
-def print_question(question: Question) -> None:
-    say(plain(question.prompt))
-    for number, text in enumerate(options_of(question), 1):
-        say(f"  {number}. {text}")
-    if isinstance(question.shape, Arrange) and question.shape.prompts:
-        prompts = "; ".join(map(plain, question.shape.prompts))
+def print_stem(question: Question) -> None:
+    if question.stem:
+        say(plain(question.stem))
+
+
+def print_field(field: Field, worth: str = "") -> None:
+    if field.label:
+        say()
+    say(" ".join(filter(None, [field.label, worth and f"[{worth}]", plain(field.prompt)])))
+    for number, text in enumerate(field.options, 1):
+        say(f"  {number}. {plain(text)}")
+    if field.rows_to_match:
+        prompts = "; ".join(map(plain, field.rows_to_match))
         say(tr("To match, in this order: {prompts}", prompts=prompts))
 
 
-def options_of(question: Question) -> list[str]:
-    match question.shape:
-        case Pick(options):
-            return [plain(option.text) for option in options]
-        case Arrange(items):
-            return list(map(plain, items))
-    return []
+def print_solved(question: Question, marks: Sequence[Mark] | None) -> None:
+    """The whole question, and after each field its mark, if there are any, and its solution."""
+    print_stem(question)
+    for place, field in enumerate(question.fields):
+        print_field(field)
+        if marks:
+            print_mark(field, marks[place])
+        elif not field.label:
+            say()
+        print_solution(field)
+    print_explanation(question)
 
 
-def request_for(question: Question, guidance: str = "") -> str:
-    """What the learner is asked to type. `guidance` stands in for the question's own."""
-    match shape := question.shape:
+def print_explanation(question: Question) -> None:
+    if question.explanation:
+        say(f"\n{plain(question.explanation)}")
+
+
+def request_for(field: Field, *, exam: bool = False) -> str:
+    """What the learner is asked to type."""
+    match shape := field.shape:
         case Typed():
-            notes = ", ".join(filter(None, [shape.unit, guidance or shape.guidance]))
+            notes = ", ".join(filter(None, [shape.unit, field.guidance(exam=exam)]))
             return tr("Your answer ({notes}):", notes=notes) if notes else tr("Your answer:")
         case Pick(many=many):
             return tr("The numbers of all that apply:") if many else tr("The option's number:")
         case Arrange():
             return tr("The {count} numbers, in order:", count=len(shape.solution))
-    return tr("Press Enter to see the answer.")
+        case Reveal():
+            return tr("Press Enter to see the answer.")
+        case _:
+            assert_never(shape)
 
 
 def read_line(request: str) -> str:
@@ -53,30 +76,30 @@ def read_line(request: str) -> str:
     return line.strip().lstrip("\ufeff")
 
 
-def print_verdict(question: Question, verdict: Verdict) -> None:
-    if verdict.result == "again":
-        say(f"? {verdict.feedback}")
+def print_mark(field: Field, mark: Mark) -> None:
+    if mark.result == "again":
+        say(f"? {mark.feedback}")
         return
-    mark = f"✓ {tr('Right')}" if verdict.right else f"✗ {tr('Wrong')}"
-    say(f"{mark}: {verdict.read_as}" if verdict.read_as else mark)
-    if remark := plain(remark_on(question, verdict)):
+    outcome = f"{'✓' if mark.right else '✗'} {outcome_of(mark)}"
+    say(f"{outcome}: {mark.read_as}" if mark.read_as else outcome)
+    if remark := plain(field.remark_on(mark)):
         say(remark)
 
 
-def measured_or_told(question: Question) -> float | None:
+def measured_or_told(field: Field) -> float | None:
     """A measurement that fails, say for a huge value from --set, leaves the question standing."""
     try:
-        return experiments.measured(question)
+        return experiments.measured(field)
     except ProblemError as error:
         tell(str(error))
         return None
 
 
-def print_solution(question: Question, measured: float | None = None) -> None:
-    shape = question.shape
+def print_solution(field: Field) -> None:
+    shape = field.shape
     answer = plain(shape.in_place or shape.answer if isinstance(shape, Reveal) else shape.answer)
     say(tr("Answer: {answer}", answer=f"\n{answer}" if "\n" in answer else answer))
-    if question.explanation:
-        say(plain(question.explanation))
-    if measured is not None:
-        say(measurement(question, measured))
+    if field.explanation:
+        say(plain(field.explanation))
+    if (measured := measured_or_told(field)) is not None:
+        say(measurement(field, measured))

@@ -1,16 +1,17 @@
 """A round, line by line."""
 
-import time
 import unicodedata
+from collections.abc import Callable
 from contextlib import suppress
 
-from initquiz.cards.shapes import Reveal
+from initquiz.cards.working import Working
 from initquiz.cli.output import say, tell
 from initquiz.cli.plain.questions import (
-    measured_or_told,
-    print_question,
+    print_explanation,
+    print_field,
+    print_mark,
     print_solution,
-    print_verdict,
+    print_stem,
     read_line,
     request_for,
 )
@@ -18,153 +19,194 @@ from initquiz.language import tr
 from initquiz.prose.terminal import plain
 from initquiz.schedule.model import Rating
 from initquiz.study import phrases
-from initquiz.study.review.dealer import Turn
-from initquiz.study.review.rounds import Round, StaleCardError
+from initquiz.study.review.rounds import Round
+from initquiz.study.review.session import Session, ShownCard
 from initquiz.study.review.today import overview
 
-_COMMANDS = (":hint", ":giveup", ":lesson", ":undo", ":postpone", ":suspend", ":quit")
-
-
-class _MovedOnError(Exception):
-    """The learner left the card unanswered, for this turn or for the next one in line."""
-
-    def __init__(self, turn: Turn | None = None) -> None:
-        self.turn = turn
+_RATINGS = {f":{rating.name.lower()}": rating for rating in Rating}
+_FOR_THIS_CARD = (
+    ":hint",
+    ":steps",
+    ":giveup",
+    ":lesson",
+    ":undo",
+    ":postpone",
+    ":suspend",
+    ":quit",
+)
+_FOR_THE_LAST_CARD = (":retry", *_RATINGS)
+_COMMANDS = (*_FOR_THIS_CARD, *_FOR_THE_LAST_CARD)
 
 
 def run_round(round_: Round) -> None:
     if round_.progress[1]:
-        tell(tr("In place of an answer, you can type: {commands}", commands=" ".join(_COMMANDS)))
+        commands = " ".join(_FOR_THIS_CARD)
+        tell(tr("In place of an answer, you can type: {commands}", commands=commands))
+        tell(tr("For the card before: {commands}", commands=" ".join(_FOR_THE_LAST_CARD)))
+    dialogue = _Dialogue(Session(round_))
     with suppress(EOFError, KeyboardInterrupt):
-        turn = round_.next_turn()
-        while turn:
-            _tell_notices(round_)
-            turn = _Asking(round_, turn).run() or round_.next_turn()
-    _tell_notices(round_)
+        dialogue.run()
+    dialogue.tell_notices()
     _print_summary(round_)
 
 
-class _Asking:
-    def __init__(self, round_: Round, turn: Turn) -> None:
-        self._round = round_
-        self._turn = turn
-        self._question = turn.question
-        self._hints_shown = 0
-        self._started = time.monotonic()
+class _Dialogue:
+    """Prints each view, and turns a line into a command. It does not stop after feedback."""
 
-    def run(self) -> Turn | None:
-        """Ask the card. Returns the turn to go back to, after an undo."""
-        if self._turn.opens_topic:
-            self._print_lesson()
-        done, total = self._round.progress
-        say(f"\n[{done + 1}/{total}] {self._topic(answered=False)}".rstrip())
-        print_question(self._question)
-        try:
-            if isinstance(self._question.shape, Reveal):
-                self._ask_to_rate()
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._has_introduced_the_card = False
+        self._has_asked_the_field = False
+
+    def run(self) -> None:
+        self._session.start()
+        while card := self._session.view.card:
+            self.tell_notices()
+            if card.working.is_revealed:
+                self._ask_to_rate(card)
+            elif card.working.is_finished:
+                self._move(self._session.rate)
             else:
-                self._ask_to_answer()
-        except _MovedOnError as moved:
-            return moved.turn
-        except StaleCardError as error:
-            tell(str(error))
+                self._ask(card)
+
+    def tell_notices(self) -> None:
+        for notice in self._session.take_notices():
+            tell(notice)
+
+    @property
+    def _token(self) -> int:
+        return self._session.view.token
+
+    def _move(self, command: Callable[[int], None]) -> None:
+        """After this command, another question is asked, or this one in another way."""
+        command(self._token)
+        self._has_introduced_the_card = self._has_asked_the_field = False
+
+    def _ask(self, card: ShownCard) -> None:
+        if not self._has_introduced_the_card:
+            self._introduce(card)
+        field = card.working.field
+        if not self._has_asked_the_field:
+            print_field(field)
+        self._has_introduced_the_card = self._has_asked_the_field = True
+        line = self._read(card, request_for(field))
+        if line == "" and not card.working.question.is_self_rated:
+            say(f"? {tr('No answer yet. Type :giveup if you do not know.')}")
+        elif line is not None:
+            self._submit(card, line)
+
+    def _introduce(self, card: ShownCard) -> None:
+        if card.opens_topic:
+            _print_lesson(card)
+        say(f"\n[{card.place}/{self._session.view.total}] {plain(card.topic_title)}".rstrip())
+        print_stem(card.working.question)
+        if card.working.offers_steps:
+            say(tr("Type :steps to be led through it, which counts as a hint."))
+
+    def _submit(self, before: ShownCard, response: str | None) -> None:
+        self._session.submit(self._token, response)
+        card, field = self._session.view.card, before.working.field
+        if card is None or card.working.question is not before.working.question:
+            self._move(lambda _: None)  # Another window got there first.
+        elif card.working.objection:
+            say(f"? {card.working.objection}")
+        else:
+            self._has_asked_the_field = False
+            if card.working.marks:
+                print_mark(field, card.working.marks[-1])
+            print_solution(field)
+            if card.working.is_finished:
+                print_explanation(card.working.question)
+            if card.topic_title != before.topic_title:
+                say(f"{tr('Topic')}: {plain(card.topic_title)}")
+
+    def _ask_to_rate(self, card: ShownCard) -> None:
+        names = {str(rating.value): phrases.rating_name(rating) for rating in Rating}
+        for rating, days in (card.intervals or {}).items():
+            names[str(rating.value)] += f" ({phrases.short_interval(days)})"
+        line = self._read(card, ", ".join(f"{digit} {name}" for digit, name in names.items()) + ":")
+        if line is None:
+            return
+        if (digit := unicodedata.normalize("NFKC", line)) in names:
+            self._rate(Rating(int(digit)))
+        else:
+            say(f"? {tr('Answer with numbers from 1 to {count}.', count=len(names))}")
+
+    def _rate(self, rating: Rating) -> None:
+        self._move(lambda token: self._session.rate(token, rating))
+
+    def _read(self, card: ShownCard, request: str) -> str | None:
+        """The next line, or None if that was a command."""
+        line = read_line(request)
+        is_escaped = line.startswith("::") and f":{line.lstrip(':')}" in _COMMANDS
+        # Whoever is asked how to leave Vim types :quit as an answer.
+        if not (is_escaped or line in _COMMANDS) or card.working.field.grade(line).right:
+            return line
+        if is_escaped:
+            return line[1:]
+        if line in _FOR_THIS_CARD:
+            self._obey(card, line)
+        elif card.working.is_revealed and line in _RATINGS:
+            self._rate(_RATINGS[line])
+        else:
+            self._return_to_the_last_card(line)
         return None
 
-    def _topic(self, *, answered: bool) -> str:
-        return plain(phrases.topic_title(self._round, self._turn, answered=answered))
+    def _obey(self, card: ShownCard, command: str) -> None:
+        session = self._session
+        match command:
+            case ":giveup" if card.working.is_revealed:
+                self._rate(Rating.AGAIN)
+            case ":giveup":
+                self._submit(card, None)
+            case ":hint" | ":steps":
+                self._help(card.working, wants_steps=command == ":steps")
+            case ":lesson":
+                _print_lesson(card)
+            case ":quit":
+                raise EOFError
+            case ":undo":
+                say(tr("Undone.") if session.view.can_undo else tr("There is nothing to undo."))
+                self._move(session.undo)
+            case ":postpone":
+                self._move(session.postpone)
+                say(tr("Postponed to tomorrow."))
+            case ":suspend":
+                self._move(session.suspend)
+                say(tr("Suspended. You can resume it from Browse."))
 
-    def _print_solution(self) -> None:
-        print_solution(self._question, measured_or_told(self._question))
-        if (topic := self._topic(answered=True)) != self._topic(answered=False):
-            say(f"{tr('Topic')}: {topic}")
-
-    def _ask_to_rate(self) -> None:
-        self._read(request_for(self._question))
-        self._print_solution()
-        intervals = self._round.intervals(self._turn)
-        names = {str(rating.value): phrases.rating_name(rating) for rating in Rating}
-        if self._round.mode == "review":
-            for rating, days in intervals.items():
-                names[str(rating.value)] += f" ({phrases.short_interval(days)})"
-        request = ", ".join(f"{digit} {name}" for digit, name in names.items()) + ":"
-        while (typed := self._read_rating(request)) not in names:
-            say(f"? {tr('Answer with numbers from 1 to {count}.', count=len(names))}")
-        self._round.rate(self._turn, Rating(int(typed)), time.monotonic() - self._started)
-
-    def _read_rating(self, request: str) -> str:
-        line = self._read(request)
-        return str(Rating.AGAIN.value) if line is None else unicodedata.normalize("NFKC", line)
-
-    def _ask_to_answer(self) -> None:
-        while True:
-            response = self._read(request_for(self._question))
-            if response == "":
-                say(f"? {tr('No answer yet. Type :giveup if you do not know.')}")
-                continue
-            seconds = time.monotonic() - self._started
-            verdict = self._round.answer(
-                self._turn, response, seconds, hinted=self._hints_shown > 0
-            )
-            print_verdict(self._question, verdict)
-            if verdict.result != "again":
-                self._print_solution()
-                return
-
-    def _read(self, request: str) -> str | None:
-        """The next line that is no command, or None if the learner gives up."""
-        while (line := read_line(request)) in _COMMANDS and not self._is_right(line):
-            match line:
-                case ":giveup":
-                    return None
-                case ":hint":
-                    self._print_hint()
-                case ":lesson":
-                    self._print_lesson()
-                case ":quit":
-                    raise EOFError
-                case ":undo":
-                    self._undo()
-                case ":postpone":
-                    self._round.postpone(self._turn)
-                    say(tr("Postponed to tomorrow."))
-                    raise _MovedOnError
-                case ":suspend":
-                    self._round.suspend(self._turn)
-                    say(tr("Suspended. You can resume it from Browse."))
-                    raise _MovedOnError
-        is_escaped = line.startswith("::") and f":{line.lstrip(':')}" in _COMMANDS
-        return line[1:] if is_escaped and not self._is_right(line) else line
-
-    def _is_right(self, line: str) -> bool:
-        """Whoever is asked how to leave Vim types :quit as an answer."""
-        return self._question.grade(line).right
-
-    def _undo(self) -> None:
-        if not self._round.can_undo:
-            say(tr("There is nothing to undo."))
-            return
-        turn = self._round.undo()
-        say(tr("Undone."))
-        raise _MovedOnError(turn)
-
-    def _print_hint(self) -> None:
-        if self._hints_shown == len(self._question.hints):
-            say(tr("There are no more hints."))
-            return
-        say(plain(self._question.hints[self._hints_shown]))
-        self._hints_shown += 1
-
-    def _print_lesson(self) -> None:
-        topic = self._turn.topic
-        if topic and topic.lesson:
-            say(f"\n# {plain(topic.title)}\n\n{plain(topic.lesson)}")
+    def _help(self, working: Working, *, wants_steps: bool) -> None:
+        if working.has_another_hint and not wants_steps:
+            self._session.hint(self._token)
+            say(plain(working.with_a_hint().hints[-1]))
+        elif working.offers_steps:
+            self._session.take_steps(self._token)
+            self._has_asked_the_field = False
         else:
-            say(tr("This card has no lesson."))
+            say(
+                tr("There are no steps to take.") if wants_steps else tr("There are no more hints.")
+            )
+
+    def _return_to_the_last_card(self, command: str) -> None:
+        session, last = self._session, self._session.view.last_card
+        if command == ":retry" and last and last.can_retry:
+            self._move(session.look_back)
+            self._move(session.retry)
+        elif command == ":retry":
+            say(tr("The card before has no other numbers to try."))
+        elif last and last.suggested:
+            self._move(session.look_back)
+            self._rate(_RATINGS[command])
+            say(tr("Rated {rating}.", rating=phrases.rating_name(_RATINGS[command])))
+        else:
+            say(tr("There is no rating to change."))
 
 
-def _tell_notices(round_: Round) -> None:
-    for notice in round_.take_notices():
-        tell(notice)
+def _print_lesson(card: ShownCard) -> None:
+    if card.topic and card.topic.lesson:
+        say(f"\n# {plain(card.topic.title)}\n\n{plain(card.topic.lesson)}")
+    else:
+        say(tr("This card has no lesson."))
 
 
 def _print_summary(round_: Round) -> None:

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable, Sequence
 from html import escape as escape_html
 from itertools import count
 
-from initquiz.cards.card import Question, Variant
-from initquiz.cards.kinds.formula import TypedFormula
-from initquiz.cards.shapes import Arrange, Pick, Reveal, Typed
+from initquiz.cards.question import Field, Question
+from initquiz.cards.shapes import Arrange, Pick
+from initquiz.cards.variant import Variant
 from initquiz.deck.gaps import with_gaps
 from initquiz.deck.model import Gap
 from initquiz.formats.html.markup import unwrapped
@@ -25,36 +25,53 @@ _MATH_OR_BRACE = re.compile(r"(\\\(.*?\\\)|\\\[.*?\\\])|\}", re.DOTALL)
 
 
 def plain_fields(question: Question, html: Html) -> dict[str, str]:
-    front, back, typed = [html(question.prompt)], [], ""
-    match shape := question.shape:
-        case Reveal():
-            back = [html(shape.answer)]
-        case Typed():
-            # Anki compares letter by letter, which would fault most right formulas.
-            typed = (
-                ""
-                if isinstance(shape, TypedFormula)
-                else escape_html(shape.right_response, quote=False)
-            )
-            unit = tr("Answer in {unit}.", unit=shape.unit) if shape.unit else ""
-            front.append(html(escape(unit)))
-            back = [] if typed else [html(shape.answer)]
-        case Pick():
-            front.append(html(tr("Pick all that apply.")) if shape.many else "")
-            front.append(_list("ol", (html(option.text) for option in shape.options)))
-            right = [(n, o) for n, o in enumerate(shape.options, 1) if o.right]
-            back = [_numbered(n, f"{o.text}\n\n{o.feedback}", html) for n, o in right]
-        case Arrange():
-            front.append(_list("ul", map(html, shape.prompts)))
-            front.append(_list("ol" if shape.prompts else "ul", map(html, shape.items)))
-            back = [html(shape.answer)]
-    back += [html(question.explanation), _mistakes(question, html)]
-    hint = _blocks(map(html, question.hints))
-    return {"Front": _blocks(front), "Back": _blocks(back), "Typed": typed, "Hint": hint}
+    """A problem is one card, with all its parts on the front. Steps are a hint, and on the back."""
+    first = question.fields[0].typed
+    # Anki has one box to type in, and compares letter by letter.
+    typed = first.right_response if first and first.has_one_spelling and not question.stem else ""
+    front, back = [html(question.stem)], []
+    for field in question.fields:
+        front += _asked(field, html)
+        back += [*([] if typed else _answer(field, html)), *_explained(field, html)]
+    for step in question.steps:
+        back += [html(step.labelled(step.prompt)), html(step.shape.answer), html(step.explanation)]
+    hints = [field.labelled(hint) for field in question.fields for hint in field.hints]
+    hints += [step.labelled(step.prompt) for step in question.steps]
+    return {
+        "Front": _blocks(front),
+        "Back": _blocks([*back, html(question.explanation)]),
+        "Typed": escape_html(typed, quote=False),
+        "Hint": _blocks(map(html, hints)),
+    }
+
+
+def _asked(field: Field, html: Html) -> list[str]:
+    unit = tr("Answer in {unit}.", unit=field.unit) if field.unit else ""
+    many = tr("Pick all that apply.") if isinstance(field.shape, Pick) and field.shape.many else ""
+    is_an_order = isinstance(field.shape, Arrange) and not field.rows_to_match
+    return [
+        html(field.labelled(field.prompt)),
+        html(escape(unit) or many),
+        _list("ul", map(html, field.rows_to_match)),
+        _list("ul" if is_an_order else "ol", map(html, field.options)),
+    ]
+
+
+def _answer(field: Field, html: Html) -> list[str]:
+    if not isinstance(field.shape, Pick):
+        return [html(field.labelled(field.shape.answer))]
+    right = [(n, o) for n, o in enumerate(field.shape.options, 1) if o.right]
+    return [html(field.label), *(_numbered(n, f"{o.text}\n\n{o.feedback}", html) for n, o in right)]
+
+
+def _explained(field: Field, html: Html) -> list[str]:
+    wrong = field.known_wrong_answers
+    said = (f"✗ {given + 1 if isinstance(given, int) else given}: {text}" for given, text in wrong)
+    return [html(field.explanation), *map(html, said)]
 
 
 def cloze_fields(question: Question, html: Html) -> dict[str, str]:
-    note = question.card.note
+    note, (field,) = question.card.note, question.fields
     numbers = _numbers(note.gaps)
     remaining = (numbers[gap.label] for gap in note.gaps)
 
@@ -72,8 +89,8 @@ def cloze_fields(question: Question, html: Html) -> dict[str, str]:
     text = re.sub(f"<u>([{_START}-{_END}])</u>", r"\1", text)
     return {
         "Text": _blocks([_HELD.sub(cloze, text)]),
-        "Back": _blocks([html(question.explanation)]),
-        "Hint": _blocks(map(html, question.hints)),
+        "Back": _blocks([html(field.explanation)]),
+        "Hint": _blocks(map(html, field.hints)),
     }
 
 
@@ -93,24 +110,6 @@ def _inside_a_cloze(html: str) -> str:
         return re.sub(r"\}(?=\})", "} ", match[1]) if match[1] else "&#125;"
 
     return re.sub("^:|:$", "&#58;", _MATH_OR_BRACE.sub(guarded, html))
-
-
-def _mistakes(question: Question, html: Html) -> str:
-    """Each wrong answer that has something to be said about it."""
-
-    def remark(name: str) -> str:
-        trap = question.traps.get(name)
-        return f"**{trap.title}** {trap.feedback}" if trap else ""
-
-    shape = question.shape
-    remarks = []
-    if isinstance(shape, Typed):
-        remarks = [f"✗ `{key}`: {remark(name)}" for name, key in shape.trap_responses.items()]
-    elif isinstance(shape, Pick):
-        wrong = [(n, o) for n, o in enumerate(shape.options, 1) if not o.right]
-        said = [(number, remark(option.trap) or option.feedback) for number, option in wrong]
-        remarks = [f"✗ {number}: {text}" for number, text in said if text]
-    return "".join(map(html, remarks))
 
 
 def _numbered(number: int, markdown: str, html: Html) -> str:

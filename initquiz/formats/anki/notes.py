@@ -72,12 +72,12 @@ class Converter:
         whole = joined(shown, extra)
         if not keys or re.search(r"(?<!\\)@\{", joined(note.question, whole, *note.hints)):
             return note._replace(quote=whole or NO_ANSWER)
-        kind = keyword = "text"
+        keyword = "text"
         if self.note_type.id == PLAIN_ID and (number := _NUMBER.fullmatch(keys[0])):
-            kind, keyword = "number", "number" if any(number.groups()) else "integer"
+            keyword = "number" if any(number.groups()) else "integer"
         line = FenceLine(keyword, "", " | ".join(key.replace("|", "\\|") for key in keys))
         quote = whole if _MORE_THAN_TEXT.search(face.typed) else extra
-        return note._replace(kind=kind, quote=quote, fence=(line,))
+        return note._replace(kind=keyword, quote=quote, fence=(line,))
 
     def _clozes(self, fields: Mapping[str, str], numbers: list[int], base: Note) -> Converted:
         layout = self._layouts[0]

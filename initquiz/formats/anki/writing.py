@@ -15,7 +15,8 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 import genanki
 
-from initquiz.cards.card import Card, Question
+from initquiz.cards.card import Card
+from initquiz.cards.question import Question
 from initquiz.deck.gaps import with_gaps
 from initquiz.deck.identity import REVERSE, digest
 from initquiz.deck.media import is_sound_name, media_inside
@@ -73,7 +74,7 @@ class _Writer:
             return
         note = cards[0].note
         self._where = str(note.place)
-        self._charts += any(line.keyword == "demo" for line in note.fence)
+        self._charts += any(logic.demo for logic in (cards[0].logic, *cards[0].logic.parts))
         self._from_anki += bool(_ID_FROM_A_GUID.fullmatch(note.id))
         identity = self._identity(cards[0])
         tags = ["_".join(tag.split()) for tag in note.tags]

@@ -4,17 +4,17 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from html import escape
 from textwrap import indent
+from typing import assert_never
 
-from initquiz.cards.card import Card, Question
-from initquiz.cards.kinds.formula import TypedFormula
-from initquiz.cards.kinds.number import TypedNumber
-from initquiz.cards.kinds.text import TypedText
-from initquiz.cards.shapes import Arrange, Choice, Pick, Reveal, Verdict
+from initquiz.cards.card import Card
+from initquiz.cards.question import Field, Question
+from initquiz.cards.shapes import Arrange, Pick, PickOption, Reveal
+from initquiz.cards.typed import Blanks, NumberBlank, Typed, WordsBlank
 from initquiz.deck.gaps import with_gaps
 from initquiz.deck.model import Gap
 from initquiz.errors import ProblemError
 from initquiz.formats.bank.gaps import write_gap
-from initquiz.formats.bank.keys import key_and_margin, sample_of, written_numbers
+from initquiz.formats.bank.keys import key_and_margin, written_numbers
 from initquiz.formats.bank.question import FULL, BankAnswer, BankQuestion, Prose, Subquestion
 from initquiz.formats.bank.rendering import is_plain, prose_of
 from initquiz.formats.bank.texts import one_line
@@ -79,8 +79,18 @@ class _Writer:
             # Moodle shuffles for itself, so the options go out as they were written.
             asked = variants(card._replace(note=card.note._replace(shuffle=False)), count)
             for number, question in enumerate(asked, 1):
-                made = self._described(self._asked(question), card.id, question.hints)
+                made = self._described(self._whole(question), card.id, question.fields[0].hints)
                 yield _as_variant(made, number) if len(asked) > 1 else made
+
+    def _whole(self, question: Question) -> BankQuestion:
+        if not question.stem:
+            return self._asked(question.fields[0])
+        self.lose(tr("Moodle cannot grade its answer, so it is an essay."))
+        asked, solved = (
+            self._prose(question.asked_markdown),
+            self._prose(question.solution_markdown),
+        )
+        return BankQuestion("essay", asked, general_feedback=solved)
 
     def _described(
         self, question: BankQuestion, card_id: str, hints: Sequence[str]
@@ -102,54 +112,66 @@ class _Writer:
             hints=tuple(map(self._prose, hints)),
         )
 
-    def _asked(self, question: Question) -> BankQuestion:
+    def _asked(self, field: Field) -> BankQuestion:
         base = BankQuestion(
             "essay",
-            self._prose(question.prompt),
-            general_feedback=self._prose(question.explanation),
+            self._prose(field.prompt),
+            general_feedback=self._prose(field.explanation),
         )
-        shape = question.shape
-        if isinstance(shape, Pick):
-            return self._picked(base, question, shape)
-        if isinstance(shape, Arrange):
-            return self._arranged(base, question.prompt, shape)
-        if isinstance(shape, TypedNumber):
-            return self._numerical(base, question, shape)
-        if isinstance(shape, TypedFormula):
-            return self._evaluated(base, question, shape)
-        if isinstance(shape, TypedText):
-            return _short_answer(base, shape.accepted)._replace(case_matters=shape.case_matters)
-        if isinstance(shape, Reveal):
-            return self._revealed(base, question, shape)
-        return self._ungraded(base, question)
+        match shape := field.shape:
+            case Pick():
+                return self._picked(base, field, shape)
+            case Arrange():
+                return self._arranged(base, field.prompt, shape)
+            case Typed():
+                return self._typed(base, field, shape.blanks)
+            case Reveal():
+                return self._revealed(base, field, shape)
+            case _:
+                assert_never(shape)
 
-    def _revealed(self, base: BankQuestion, question: Question, shape: Reveal) -> BankQuestion:
-        hidden = [gap for gap in self._note.gaps if gap.label == question.card.label]
+    def _typed(self, base: BankQuestion, field: Field, blanks: Blanks | None) -> BankQuestion:
+        if blanks is None or sum(map(len, blanks.rows)) > 1:
+            return self._ungraded(base, field)
+        if blanks.task:
+            self.lose(tr("Moodle cannot compare formulas, so it asks for the formula's value."))
+            base = base._replace(text=self._prose(f"{field.prompt}\n\n{blanks.task}"))
+            base = self._essay(base, field.shape.answer, field)
+        match blank := blanks.rows[0][0]:
+            case NumberBlank():
+                return self._numerical(base, field, blank)
+            case WordsBlank(accepted, case_matters):
+                return _short_answer(base, accepted)._replace(case_matters=case_matters)
+            case _:
+                assert_never(blank)
+
+    def _revealed(self, base: BankQuestion, field: Field, shape: Reveal) -> BankQuestion:
+        hidden = [gap for gap in self._note.gaps if gap.label == field.card.label]
         if len(hidden) == 1 and _can_be_typed(hidden[0]):
             return _short_answer(base, [plain(shape.answer)])
-        return self._essay(base, shape.in_place or shape.answer, question)
+        return self._essay(base, shape.in_place or shape.answer, field)
 
-    def _essay(self, base: BankQuestion, answer: str, question: Question) -> BankQuestion:
-        feedback = "\n\n".join(filter(None, [answer, question.explanation]))
+    def _essay(self, base: BankQuestion, answer: str, field: Field) -> BankQuestion:
+        feedback = "\n\n".join(filter(None, [answer, field.explanation]))
         return base._replace(general_feedback=self._prose(feedback))
 
-    def _ungraded(self, base: BankQuestion, question: Question) -> BankQuestion:
+    def _ungraded(self, base: BankQuestion, field: Field) -> BankQuestion:
         self.lose(tr("Moodle cannot grade its answer, so it is an essay."))
-        return self._essay(base, question.shape.answer, question)
+        return self._essay(base, field.shape.answer, field)
 
-    def _picked(self, base: BankQuestion, question: Question, shape: Pick) -> BankQuestion:
+    def _picked(self, base: BankQuestion, field: Field, shape: Pick) -> BankQuestion:
         keys = sum(option.right for option in shape.options)
         if keys > MAX_KEYS:
             self.lose(tr("Moodle cannot share its marks among so many keys, so it is an essay."))
-            listed = "\n\n".join([question.prompt, *(option.text for option in shape.options)])
-            return self._essay(base._replace(text=self._prose(listed)), shape.answer, question)
+            listed = "\n\n".join([field.prompt, *(option.text for option in shape.options)])
+            return self._essay(base._replace(text=self._prose(listed)), shape.answer, field)
         shares = _shares(keys)
         penalty = -shares[0] if shape.many else 0.0
         answers = tuple(
             BankAnswer(
                 self._prose(option.text),
                 shares.pop() if option.right else penalty,
-                self._prose(_feedback(question, option)),
+                self._prose(_feedback(field, option)),
             )
             for option in shape.options
         )
@@ -185,32 +207,16 @@ class _Writer:
         rows = (Subquestion(self._prose(a), Prose(menu[b], "moodle")) for a, b in pairs)
         return base._replace(type="matching", subquestions=tuple(rows))
 
-    def _numerical(
-        self, base: BankQuestion, question: Question, shape: TypedNumber
-    ) -> BankQuestion:
-        written = written_numbers(question.card.logic)
+    def _numerical(self, base: BankQuestion, field: Field, blank: NumberBlank) -> BankQuestion:
+        written = written_numbers(field.card.logic)
 
         def answer(value: float, fraction: float, feedback: str) -> BankAnswer:
-            key, margin = key_and_margin(value, shape.tolerance, written)
+            key, margin = key_and_margin(value, blank.tolerance, written)
             return BankAnswer(Prose(key), fraction, self._prose(feedback), margin)
 
-        traps = (answer(value, 0, _trap_feedback(question, name)) for name, value in shape.traps)
-        answers = (answer(shape.value, FULL, ""), *traps)
-        return with_unit(base._replace(type="numerical", answers=answers), shape.unit)
-
-    def _evaluated(
-        self, base: BankQuestion, question: Question, shape: TypedFormula
-    ) -> BankQuestion:
-        """As a short answer, a formula would be wrong in any form but the key's."""
-        sample = sample_of(shape)
-        if sample is None:
-            return self._ungraded(base, question)
-        self.lose(tr("Moodle cannot compare formulas, so it asks for the formula's value."))
-        task = tr(
-            "Give its value for {point}, to three or more significant digits.", point=sample.point
-        )
-        base = base._replace(text=self._prose(f"{question.prompt}\n\n{task}"))
-        return self._numerical(self._essay(base, shape.answer, question), question, sample.number)
+        traps = (answer(value, 0, _trap_feedback(field, name)) for name, value in blank.traps)
+        answers = (answer(blank.value, FULL, ""), *traps)
+        return with_unit(base._replace(type="numerical", answers=answers), field.unit)
 
     def _embedded_answers(self) -> BankQuestion:
         note = self._note
@@ -264,12 +270,12 @@ def _shares(keys: int) -> list[float]:
     return [5.0] * (2 * keys - MAX_KEYS) + [10.0] * (MAX_KEYS - keys)
 
 
-def _feedback(question: Question, option: Choice) -> str:
-    return _trap_feedback(question, option.trap) if option.trap else option.feedback
+def _feedback(field: Field, option: PickOption) -> str:
+    return _trap_feedback(field, option.trap) if option.trap else option.feedback
 
 
-def _trap_feedback(question: Question, name: str) -> str:
-    return question.remark(Verdict("wrong", trap=name, feedback=question.traps[name].feedback))
+def _trap_feedback(field: Field, name: str) -> str:
+    return field.traps[name].markdown
 
 
 def _can_be_typed(gap: Gap) -> bool:

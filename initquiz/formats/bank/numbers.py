@@ -8,7 +8,7 @@ from initquiz.cards.placeholders import fill
 from initquiz.cards.tolerance import Tolerance
 from initquiz.deck.lists import trap_of
 from initquiz.deck.model import FenceLine, Note, Trap
-from initquiz.expr.evaluate import evaluate
+from initquiz.expr.evaluate import evaluate, value_at
 from initquiz.expr.spelling import exact, rounded, spell
 from initquiz.expr.tree import Node, Number
 from initquiz.formats.bank.ids import slug
@@ -21,7 +21,7 @@ from initquiz.formats.bank.question import (
     read_number,
 )
 from initquiz.formats.bank.texts import is_blank, one_line
-from initquiz.formats.bank.variables import Row, value_at
+from initquiz.formats.bank.variables import Row
 from initquiz.language import tr
 from initquiz.prose.escaping import escape
 
@@ -89,7 +89,7 @@ def numerical(builder: NoteBuilder) -> list[Note]:
     ]
     if key.tolerance.relative and not builder.variables.are_stored:
         lines.append(FenceLine("require", "", f"{ANSWER} != 0"))
-    note = builder.note("number")
+    note = builder.note(lines[0].keyword)
     _refuse_hidden_values(note.question, key, builder.variables.rows)
     return [note._replace(fence=(*note.fence, *lines), traps=traps)]
 

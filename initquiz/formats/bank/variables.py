@@ -9,10 +9,10 @@ from initquiz.cards.logic import ANSWER
 from initquiz.cards.parameters import draw, parse_parameter
 from initquiz.cards.placeholders import Placeholder
 from initquiz.deck.model import FenceLine
-from initquiz.expr.evaluate import evaluate
+from initquiz.expr.evaluate import evaluate, value_at
 from initquiz.expr.spelling import exact, spell
 from initquiz.expr.tokens import normalize
-from initquiz.expr.tree import ExpressionError, Node, names_in
+from initquiz.expr.tree import Node, names_in
 from initquiz.formats.bank.formulas import translate
 from initquiz.formats.bank.question import Dataset, UnsupportedError, read_number
 from initquiz.language import tr
@@ -65,7 +65,7 @@ class Variables:
                 formula = unescape(re.sub(r"</?[A-Za-z]+(?:\s[^<>]*)?>", "", match["formula"]))
                 node = self.formula(formula)
                 if not names_in(node) & self._used:
-                    return Placeholder(node, shown_as).show({}, ())
+                    return Placeholder(node, shown_as).digits(evaluate(node, {}))
                 inside = spell(node) + (f":{shown_as}" if shown_as else "")
             elif match["name"] in self._names:
                 inside = self._names[match["name"]]
@@ -112,13 +112,6 @@ class Variables:
         drawn = [draw(ranges, seed, 0) for seed in range(_TRIAL_DRAWS)]
         ends = (each.values(index) for each in ranges for index in (0, each.size - 1))
         return [*drawn, *(drawn[0] | end for end in ends)]
-
-
-def value_at(node: Node, row: Row) -> float | None:
-    try:
-        return evaluate(node, row)
-    except ExpressionError:
-        return None
 
 
 def _our_names(theirs: Sequence[str]) -> dict[str, str]:

@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
+from pathlib import Path
 
-from initquiz.cards.kinds.text import TypedText
-from initquiz.deck.model import FenceLine, Note
+from initquiz.cards.making import make_cards
+from initquiz.cards.pose import pose
+from initquiz.deck.model import Deck, FenceLine, Note
 from initquiz.formats.bank.note_builder import NoteBuilder
 from initquiz.formats.bank.question import ANYTHING, BankAnswer, UnsupportedError
 from initquiz.formats.bank.texts import one_line
@@ -34,9 +36,8 @@ def short_answer(builder: NoteBuilder) -> list[Note]:
     if not accepted:
         builder.lose(tr("Moodle takes any answer, so you rate this card yourself."))
         return essay(builder)
-    listed = " | ".join(words.replace("|", r"\|").replace("@{", r"\@{") for words in accepted)
-    fence = (FenceLine("text", "", listed),)
-    return [builder.note("text")._replace(fence=fence, case_matters=builder.question.case_matters)]
+    fence, case_matters = (_text_line(accepted),), builder.question.case_matters
+    return [builder.note("text")._replace(fence=fence, case_matters=case_matters)]
 
 
 def accepted_words(
@@ -62,7 +63,7 @@ def accepted_words(
     # Here a straight quote is as good as a curly one anyway.
     twins = {typed for words in accepted if (typed := words.translate(_ON_A_KEYBOARD)) != words}
     accepted = [words for words in dict.fromkeys(accepted) if words and words not in twins]
-    _note_differences(builder, refused, TypedText(tuple(accepted), case_matters))
+    _note_differences(builder, refused, accepted, case_matters)
     return accepted
 
 
@@ -72,14 +73,27 @@ def patterns(accepted: Iterable[str]) -> list[str]:
     return [words.replace(ANYTHING, r"\*") for words in dict.fromkeys(spellings)]
 
 
-def _note_differences(builder: NoteBuilder, refused: Sequence[BankAnswer], ours: TypedText) -> None:
+def _note_differences(
+    builder: NoteBuilder, refused: Sequence[BankAnswer], accepted: Sequence[str], case_matters: bool
+) -> None:
     for answer in refused:
         words = _words(answer)
         if answer.fraction > 0:
             builder.lose(tr("An answer that earns part of the marks counts as wrong."))
         is_exact = words and not _WILDCARD.search(answer.text.text)
-        if is_exact and ours.grade(words, exam=False).right:
+        if is_exact and _is_right_here(words, accepted, case_matters):
             builder.lose(tr("'{text}' is wrong in Moodle, but right here.", text=words[:40]))
+
+
+def _text_line(accepted: Iterable[str]) -> FenceLine:
+    escaped = (words.replace("|", r"\|").replace("@{", r"\@{") for words in accepted)
+    return FenceLine("text", "", " | ".join(escaped))
+
+
+def _is_right_here(words: str, accepted: Iterable[str], case_matters: bool) -> bool:
+    note = Note("?", kind="text", fence=(_text_line(accepted),), case_matters=case_matters)
+    cards = make_cards(Deck("", Path()), note, [])
+    return any(pose(card, 0).fields[0].grade(words).right for card in cards)
 
 
 def _words(answer: BankAnswer) -> str:

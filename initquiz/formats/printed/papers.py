@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from string import ascii_uppercase
-from typing import NamedTuple
+from typing import NamedTuple, assert_never
 
 from markupsafe import Markup
 
-from initquiz.cards.card import Question
-from initquiz.cards.shapes import Arrange, Pick, Reveal, Shape, Typed
+from initquiz.cards.follow_through import follow_through_rule
+from initquiz.cards.question import Field, Question
+from initquiz.cards.shapes import Arrange, Pick, Reveal, Shape
+from initquiz.cards.typed import Typed
 from initquiz.formats.printed.pages import page
 from initquiz.formats.printed.pictures import PagePictures
 from initquiz.language import tr
@@ -22,9 +24,6 @@ _SHORT_OPTION = 16
 
 class Task(NamedTuple):
     question: Question
-    worth: str
-    guidance: str
-    accepted: str  # The range of right answers, for whoever marks it.
     data_url: Callable[[str], str | None]  # Of the picture at a path, unless it is left out.
 
 
@@ -35,6 +34,7 @@ class PaperVersion(NamedTuple):
     questions: str  # How many, in words.
     points: str
     tasks: Sequence[Task]
+    worth: Callable[[float], str]  # Points in words.
 
 
 class _Option(NamedTuple):
@@ -74,39 +74,57 @@ def _page(template: str, version: PaperVersion, heading: str) -> str:
         footer=" · ".join([heading, label, tr("seed {seed}", seed=version.seed)]),
         version=version,
         words=words,
-        tasks=[_View(task, pictures) for task in version.tasks],
+        tasks=[_TaskView(task, version.worth, pictures) for task in version.tasks],
     )
     return pictures.embedded_in(html)
 
 
-class _View:
-    """A task as the templates see it. Only what has been through `to_html` is markup."""
+class _TaskView:
+    """A question as the templates see it. Only what has been through `to_html` is markup."""
 
-    def __init__(self, task: Task, pictures: PagePictures) -> None:
-        self._task = task
-        self._pictures = pictures
-        self._question = task.question
-        self._shape = shape = task.question.shape
-        self.worth, self.guidance, self.accepted = task.worth, task.guidance, task.accepted
-        self.form = _form_of(shape)
+    def __init__(self, task: Task, worth: Callable[[float], str], pictures: PagePictures) -> None:
+        def picture(path: str) -> str | None:
+            url = task.data_url(path)
+            return url and str(pictures.number(url))
+
+        def html(markdown: str) -> Markup:
+            return Markup(to_html(markdown, image_source=picture))
+
+        question = task.question
+        self.worth = worth(question.card.note.points)
+        self.stem, self.explanation = html(question.stem), html(question.explanation)
+        self.fields = [
+            _FieldView(field, html, worth(field.points), _follow_through(question, field))
+            for field in question.fields
+        ]
+        self.steps_title = tr("Step by step")
+        self.steps = [_FieldView(step, html) for step in question.steps]
+
+
+class _FieldView:
+    def __init__(
+        self, field: Field, html: Callable[[str], Markup], worth: str = "", follow_through: str = ""
+    ) -> None:
+        self._field = field
+        self._shape = field.shape
+        self._html = html
+        self.label, self.worth, self.unit = field.label, worth, field.unit
+        self.follow_through = follow_through
+        self.guidance = field.guidance(exam=True)
+        self.accepted = field.typed.marking_advice if field.typed else ""
+        self.form = _form_of(field.shape)
         self.instruction = _instruction(self.form)
-        self.unit = shape.unit if isinstance(shape, Typed) else ""
-        self.prompt = self._html(task.question.prompt)
-        self.is_compact = isinstance(shape, Pick) and all(
-            len(plain(option.text)) <= _SHORT_OPTION and "![" not in option.text
-            for option in shape.options
+        self.prompt = html(field.prompt)
+        self.is_compact = isinstance(field.shape, Pick) and all(
+            len(plain(text)) <= _SHORT_OPTION and "![" not in text for text in field.options
         )
 
     @property
     def options(self) -> list[_Option]:
-        match self._shape:
-            case Pick(options):
-                return [
-                    _Option(_label(i), self._html(o.text), o.right) for i, o in enumerate(options)
-                ]
-            case Arrange(items):
-                return [_Option(_label(i), self._html(item)) for i, item in enumerate(items)]
-        return []
+        picks = self._shape.options if isinstance(self._shape, Pick) else ()
+        right = {index for index, option in enumerate(picks) if option.right}
+        texts = enumerate(self._field.options)
+        return [_Option(_label(i), self._html(text), i in right) for i, text in texts]
 
     @property
     def places(self) -> list[tuple[Markup, _Option]]:
@@ -130,32 +148,21 @@ class _View:
 
     @property
     def explanation(self) -> Markup:
-        return self._html(self._question.explanation)
+        return self._html(self._field.explanation)
 
     @property
     def wrong_answers(self) -> list[_WrongAnswer]:
-        match self._shape:
-            case Typed(trap_answers=wrong_answers):
-                found = [(given, name, "") for name, given in wrong_answers.items()]
-            case Pick(options):
-                found = [
-                    (_label(i), o.trap, o.feedback) for i, o in enumerate(options) if not o.right
-                ]
-            case _:
-                found = []
-        traps = self._question.traps
         return [
-            _WrongAnswer(self._html(given), self._html(traps[trap].markdown if trap else feedback))
-            for given, trap, feedback in found
-            if trap or feedback
+            _WrongAnswer(
+                self._html(_label(given) if isinstance(given, int) else given), self._html(remark)
+            )
+            for given, remark in self._field.known_wrong_answers
         ]
 
-    def _html(self, markdown: str) -> Markup:
-        return Markup(to_html(markdown, image_source=self._picture))
 
-    def _picture(self, path: str) -> str | None:
-        url = self._task.data_url(path)
-        return url and str(self._pictures.number(url))
+def _follow_through(question: Question, field: Field) -> str:
+    rule = follow_through_rule(question, field)
+    return tr("Also right if it follows from their own answers: {rule}", rule=rule) if rule else ""
 
 
 def _form_of(shape: Shape) -> str:
@@ -166,7 +173,10 @@ def _form_of(shape: Shape) -> str:
             return "many" if many else "one"
         case Arrange(prompts=prompts):
             return "match" if prompts else "order"
-    return "open"
+        case Reveal():
+            return "open"
+        case _:
+            assert_never(shape)
 
 
 def _instruction(form: str) -> str:

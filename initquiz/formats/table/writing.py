@@ -4,8 +4,8 @@ import csv
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from initquiz.cards.card import Card, Question
-from initquiz.cards.shapes import Arrange, Pick
+from initquiz.cards.card import Card
+from initquiz.cards.question import Question
 from initquiz.deck.model import Note
 from initquiz.errors import ProblemError
 from initquiz.formats.cells import as_cell
@@ -58,25 +58,27 @@ def _rows(cards: Sequence[Card], count: int) -> Iterator[list[str]]:
     for card in cards:
         for number, question in enumerate(variants(card, count), 1):
             card_id = f"{card.id}-v{number}" if logic.parameters else card.id
-            yield row(_front(question), _back(question), question.hints, "basic", card_id)
+            hints = [hint for field in question.fields for hint in field.hints]
+            yield row(_front(question), _back(question), hints, "basic", card_id)
 
 
 def _front(question: Question) -> str:
-    shape = question.shape
-    lists: list[Sequence[str]] = []
-    if isinstance(shape, Pick):
-        lists = [[option.text for option in shape.options]]
-    elif isinstance(shape, Arrange):
-        lists = [shape.prompts, shape.items]
-    bullets = (
-        "\n".join(marker + text.replace("\n", "\n  ") for text in texts)
-        for marker, texts in zip(("- ", "* "), lists, strict=False)
-    )
-    return "\n\n".join(filter(None, [question.prompt, *bullets]))
+    texts = [question.stem]
+    for field in question.fields:
+        lists = filter(None, [field.rows_to_match, field.options])
+        texts += [field.labelled(field.prompt), *map(_bullets, "-*", lists)]
+    return "\n\n".join(filter(None, texts))
+
+
+def _bullets(marker: str, texts: Sequence[str]) -> str:
+    return "\n".join(f"{marker} " + text.replace("\n", "\n  ") for text in texts)
 
 
 def _back(question: Question) -> str:
-    return "\n\n".join(filter(None, [question.shape.answer, question.explanation]))
+    texts = [t for f in question.fields for t in (f.labelled(f.shape.answer), f.explanation)]
+    for step in question.steps:
+        texts += [step.labelled(step.prompt), step.shape.answer, step.explanation]
+    return "\n\n".join(filter(None, [*texts, question.explanation]))
 
 
 def _tags(tags: Sequence[str]) -> str:

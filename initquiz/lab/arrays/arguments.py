@@ -8,7 +8,8 @@ import numpy as np
 
 from initquiz.expr.spelling import rounded
 from initquiz.expr.tree import ExpressionError
-from initquiz.lab.limits import Array, Budget, NegativeSpreadError, spell_shape
+from initquiz.expr.values import spell_shape
+from initquiz.lab.limits import Array, Budget, NegativeSpreadError
 from initquiz.language import tr
 
 # It takes a Context, then arrays; a single number is an array with no axes.

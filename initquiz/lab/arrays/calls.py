@@ -9,23 +9,25 @@ from initquiz.errors import did_you_mean
 from initquiz.expr.evaluate import apply_scalar, unknown_function
 from initquiz.expr.functions import SCALAR_FUNCTIONS
 from initquiz.expr.tree import ExpressionError
+from initquiz.expr.values import spell_shape
 from initquiz.lab.arrays import draws, layers, matrices, summaries
 from initquiz.lab.arrays.arguments import Context
 from initquiz.lab.arrays.elementwise import elementwise
-from initquiz.lab.limits import PER_CALL, Array, NegativeSpreadError, spell_shape
+from initquiz.lab.limits import PER_CALL, Array, NegativeSpreadError
 from initquiz.lab.neural.activations import ACTIVATION_ALIASES, ACTIVATIONS
 from initquiz.language import tr
 
 # A string is a bare word, such as the relu of act=relu.
-Value = Array | float | str
+Operand = Array | float | str
 
 FUNCTIONS = draws.FUNCTIONS | matrices.FUNCTIONS | summaries.FUNCTIONS | layers.FUNCTIONS
+RANDOM = {*draws.FUNCTIONS, *layers.PASSES}
 WORDS = {name: name for name in (*ACTIVATIONS, *ACTIVATION_ALIASES)}
 
 
 def apply(
-    context: Context, name: str, arguments: Sequence[Value], keywords: Mapping[str, Value]
-) -> Value:
+    context: Context, name: str, arguments: Sequence[Operand], keywords: Mapping[str, Operand]
+) -> Operand:
     if name not in FUNCTIONS and name not in SCALAR_FUNCTIONS:
         raise ExpressionError(unknown_function(name, {*FUNCTIONS, *SCALAR_FUNCTIONS}))
     context.budget.spend(PER_CALL)
@@ -40,13 +42,13 @@ def apply(
     return result if result.ndim else float(result)
 
 
-def as_array(value: Value) -> Array:
+def as_array(value: Operand) -> Array:
     if isinstance(value, str):
         raise ExpressionError(tr("Write {name}(…) with brackets.", name=value))
     return np.asarray(value, dtype=float)
 
 
-def _option(key: str, value: Value) -> Array | str:
+def _option(key: str, value: Operand) -> Array | str:
     if key != "act":
         return as_array(value)
     if not isinstance(value, str):
@@ -82,7 +84,7 @@ def usage(name: str) -> str:
     return f"{name}({', '.join(spelled)})"
 
 
-def _wrong_arguments(name: str, keywords: Mapping[str, Value]) -> str:
+def _wrong_arguments(name: str, keywords: Mapping[str, Operand]) -> str:
     cause = tr("'{name}' got the wrong arguments.", name=name)
     if name not in FUNCTIONS:
         return cause
@@ -94,7 +96,7 @@ def _wrong_arguments(name: str, keywords: Mapping[str, Value]) -> str:
 
 def _misfit(name: str, arrays: list[Array]) -> str:
     shapes = ", ".join(spell_shape(array.shape) for array in arrays)
-    if name == "matmul":
+    if name in ("matmul", "@"):
         remedy = tr("Each needs as many columns as the next has rows.")
     else:
         remedy = tr("Check their sizes, and any axis or index.")

@@ -137,6 +137,13 @@ def cross_entropy(context: Context, logits: Array, labels: Array) -> float:
     return -float(np.take_along_axis(logs, labels.astype(int)[..., None], axis=-1).mean())
 
 
+# They draw their own weights.
+PASSES = {
+    "forward": _passing(backward=False, by_layer=False),
+    "backward": _passing(backward=True, by_layer=False),
+    "forward_rms": _passing(backward=False, by_layer=True),
+    "backward_rms": _passing(backward=True, by_layer=True),
+}
 FUNCTIONS: dict[str, Function] = {
     **{name: _activate(name) for name in ("selu", "gelu", "silu")},
     **{
@@ -151,8 +158,5 @@ FUNCTIONS: dict[str, Function] = {
             cross_entropy,
         )
     },
-    "forward": _passing(backward=False, by_layer=False),
-    "backward": _passing(backward=True, by_layer=False),
-    "forward_rms": _passing(backward=False, by_layer=True),
-    "backward_rms": _passing(backward=True, by_layer=True),
+    **PASSES,
 }

@@ -109,3 +109,4 @@ FUNCTIONS: dict[str, Function] = {
         *(transpose, reshape, at, matmul, matrix_power, singular_values),
     )
 }
+FUNCTIONS["@"] = matmul

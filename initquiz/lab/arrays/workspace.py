@@ -8,9 +8,10 @@ import numpy as np
 
 from initquiz.expr.evaluate import evaluate_with
 from initquiz.expr.tree import ExpressionError, Node, names_in
+from initquiz.expr.values import Value
 from initquiz.lab.arrays.arguments import Context
-from initquiz.lab.arrays.calls import WORDS, Value, apply
-from initquiz.lab.limits import Budget, NegativeSpreadError
+from initquiz.lab.arrays.calls import WORDS, Operand, apply
+from initquiz.lab.limits import MAX_WORK, Budget, NegativeSpreadError
 from initquiz.language import tr
 
 Samples = Sequence[tuple[str, Node]]
@@ -35,15 +36,17 @@ def in_the_sample(name: str, problem: str) -> str:
 
 
 class Workspace:
-    def __init__(self, samples: Samples, values: Mapping[str, float], seed: int) -> None:
-        self.budget = Budget()
+    def __init__(
+        self, samples: Samples, values: Mapping[str, Value], seed: int, work: float = MAX_WORK
+    ) -> None:
+        self.budget = Budget(work)
         self._samples = samples
         self._seed = seed
-        self._values: dict[str, Value] = {**WORDS, **{k: float(v) for k, v in values.items()}}
+        self._values: dict[str, Operand] = {**WORDS, **{k: _operand(v) for k, v in values.items()}}
         self._drawn: set[str] = set()
         self._context = self._context_for("")
 
-    def evaluate(self, node: Node, words: Iterable[str] = ()) -> Value:
+    def evaluate(self, node: Node, words: Iterable[str] = ()) -> Operand:
         """The value of `node`, in which each of `words` stands for itself."""
         needed = names_behind(node, self._samples) - self._drawn
         for name, definition in self._samples:
@@ -64,3 +67,7 @@ class Workspace:
 
     def _context_for(self, name: str) -> Context:
         return Context(np.random.default_rng(seed_for(self._seed, name)), self.budget)
+
+
+def _operand(value: Value) -> Operand:
+    return np.array(value, dtype=float) if isinstance(value, tuple) else float(value)

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from initquiz.cards.card import Card, Question
+from initquiz.cards.card import Card
 from initquiz.cards.making import cards_of, translate_card
 from initquiz.cards.pose import pose
+from initquiz.cards.question import Question
 from initquiz.deck.reader import Contents, read_deck
 from initquiz.deck.translation import translate_deck
 from initquiz.errors import ProblemError, UserError, did_you_mean, one_of
@@ -27,7 +28,7 @@ class Listed(NamedTuple):
 
     @property
     def prompt(self) -> str:
-        return self.question.prompt if self.question else self.card.note.question
+        return self.question.text if self.question else self.card.note.question
 
 
 def translated_cards(contents: Contents) -> list[Card]:

@@ -3,33 +3,12 @@
 import math
 from collections.abc import Sequence
 
-from initquiz.cards.card import Question
-from initquiz.cards.kinds.number import TypedNumber
-from initquiz.cards.shapes import Typed
 from initquiz.language import tr, tr_count
 from initquiz.study.exam.history import PastExam
 from initquiz.study.exam.scoring import ExamResult, Score
 from initquiz.study.phrases import duration
 
-_FEWEST_DIGITS = 3
 _EXAMS_IN_A_TREND = 8
-
-
-def guidance(question: Question) -> str:
-    """How to answer. Nobody is asked for more digits in an exam, so they are asked beforehand."""
-    shape = question.shape
-    if not isinstance(shape, TypedNumber) or shape.tolerance.amount == 0:
-        return shape.guidance if isinstance(shape, Typed) else ""
-    # The decimal places at which rounding stays within the tolerance, whatever the key.
-    places = math.ceil(round(-math.log10(2 * shape.tolerance.amount), 9))
-    if shape.tolerance.relative:
-        digits = places + 1
-        if digits <= _FEWEST_DIGITS:
-            return tr("three significant digits")
-        return tr("{count} significant digits", count=digits)
-    if places > 0:
-        return tr_count(places, "{count} decimal place", "{count} decimal places")
-    return shape.guidance
 
 
 def clock(seconds: float) -> str:

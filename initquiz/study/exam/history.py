@@ -44,6 +44,5 @@ def changes_of(result: ExamResult) -> list[Change]:
 
 
 def _attempt(scored: ScoredItem) -> Change:
-    response = "" if scored.fault else scored.response
-    answer = Answer(scored.question, scored.seconds, scored.verdict.right, response, scored.verdict)
+    answer = Answer(scored.working, scored.seconds, scored.verdict.right)
     return Change(ATTEMPT, scored.item.ref.key, answer.as_attempt("exam"))

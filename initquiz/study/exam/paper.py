@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from dataclasses import astuple, dataclass
 from typing import NamedTuple
 
-from initquiz.cards.card import Question
 from initquiz.cards.making import translate_card
 from initquiz.cards.pose import pose
+from initquiz.cards.question import Question
 from initquiz.cards.seeds import fresh_seed
 from initquiz.deck.files import deck_files, read_text
 from initquiz.deck.identity import digest
+from initquiz.deck.model import PARTS
 from initquiz.errors import ProblemError, UserError
 from initquiz.language import current_language, tr
 from initquiz.schedule.memory import Memory
@@ -94,7 +95,13 @@ def set_paper(library: Library, shelf: Sequence[Shelved], request: Request) -> P
     slots = [_slot(each, seed, name_key(request.name or "")) for each in chosen]
     used = {each.shelved.id: each.shelved for each in chosen}.values()
     version = digest(*map(_version_of, used)) if request.name else ""
-    return Paper(request, seed, request.minutes or usual_minutes(len(slots)), slots, version)
+    return Paper(request, seed, request.minutes or _minutes_for(chosen), slots, version)
+
+
+def _minutes_for(chosen: Sequence[Chosen]) -> int:
+    """Each part of a problem gets the time of a question."""
+    notes = (each.card.note for each in chosen)
+    return usual_minutes(sum(len(note.parts) if note.kind == PARTS else 1 for note in notes))
 
 
 def nothing_to_ask(tag: str | None = None) -> str:

@@ -6,15 +6,14 @@ from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
-from initquiz.cards.card import Card, Question
+from initquiz.cards.card import Card
 from initquiz.cards.kinds import kind_names
-from initquiz.cards.kinds.number import TypedNumber
 from initquiz.cards.making import translate_card
 from initquiz.cards.pose import pose
+from initquiz.cards.question import Question
 from initquiz.cards.seeds import random_below
 from initquiz.deck.media import picture_type
 from initquiz.errors import UserError
-from initquiz.expr.spelling import rounded
 from initquiz.formats.printed.checksum import is_unchanged, with_checksum
 from initquiz.formats.printed.papers import PaperVersion, Task, key_page, paper_page
 from initquiz.language import current_language, tr, tr_count
@@ -67,7 +66,8 @@ def print_papers(
             order.seed,
             exam_phrases.questions(len(questions)),
             exam_phrases.worth(sum(question.card.note.points for question in questions)),
-            [_task(question, pictures) for question in questions],
+            [Task(question, partial(pictures.source, question.card)) for question in questions],
+            exam_phrases.worth,
         )
         write_whole(paper, with_checksum(paper_page(version), deck))
         write_whole(key, with_checksum(key_page(version), deck))
@@ -143,29 +143,3 @@ def _questions(cards: Sequence[Card], seed: int, version: int) -> list[Question]
     drawn = (variant(cards[place], seed, f"version {version}") for place in places)
     language = current_language()
     return [pose(translate_card(q.card, q.card.deck, language), q.seed) for q in drawn]
-
-
-def _task(question: Question, pictures: _Pictures) -> Task:
-    return Task(
-        question,
-        exam_phrases.worth(question.card.note.points),
-        exam_phrases.guidance(question),
-        _accepted(question),
-        partial(pictures.source, question.card),
-    )
-
-
-def _accepted(question: Question) -> str:
-    shape = question.shape
-    if not isinstance(shape, TypedNumber) or not (margin := shape.tolerance.margin(shape.value)):
-        return ""
-    digits = next(
-        (
-            n
-            for n in range(4, 16)
-            if abs(float(rounded(shape.value, n)) - shape.value) < margin / 10
-        ),
-        16,
-    )
-    low, high = (rounded(shape.value + side * margin, digits) for side in (-1, 1))
-    return tr("accept {low} to {high}", low=low, high=high)

@@ -7,6 +7,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
+from initquiz.cards.question import Field
+from initquiz.cards.verdict import Mark
 from initquiz.deck.identity import digest, visible_text
 from initquiz.errors import UserError
 from initquiz.language import current_language, tr
@@ -23,6 +25,17 @@ _LONGEST_PROMPT = 200
 _LARGEST_NUMBER = 1e12
 
 
+class AnsweredPart(NamedTuple):
+    label: str
+    question: str
+    points: float
+    credit: float  # From 0 to 1.
+    follows: bool  # Whether it is right only by the student's own earlier answers.
+    response: str
+    trap: str
+    mistake: str
+
+
 class Answered(NamedTuple):
     """One question. Its text is plain, as this student saw it."""
 
@@ -35,6 +48,7 @@ class Answered(NamedTuple):
     response: str
     trap: str
     mistake: str  # The trap's title.
+    parts: Sequence[AnsweredPart] = ()  # If it has any, `trap` is the first of theirs.
 
 
 class ResultFile(NamedTuple):
@@ -57,7 +71,7 @@ class ResultFile(NamedTuple):
         return total([Score(q.credit * q.points, q.points) for q in self.questions])
 
 
-Record = TypeVar("Record", Answered, ResultFile)
+Record = TypeVar("Record", AnsweredPart, Answered, ResultFile)
 
 
 def require_room(path: Path) -> None:
@@ -115,23 +129,42 @@ def _as_json(result: ExamResult, now: datetime) -> str:
         [_answered(scored) for scored in result.items],
     )
     content = {"format": FORMAT, "version": VERSION, **result.score._asdict(), **sheet._asdict()}
-    content["questions"] = [answered._asdict() for answered in sheet.questions]
+    content["questions"] = list(map(_as_object, sheet.questions))
     return json.dumps(content, ensure_ascii=False, indent=1) + "\n"
 
 
+def _as_object(answered: Answered) -> dict[str, object]:
+    fields = answered._asdict()
+    parts = [part._asdict() for part in fields.pop("parts")]
+    return fields | {"parts": parts} if parts else fields
+
+
 def _answered(scored: ScoredItem) -> Answered:
-    question, trap = scored.question, scored.verdict.trap
+    question = scored.question
+    parts = list(map(_answered_part, question.fields, scored.verdict.marks, scored.responses))
+    first_mistake = next((part for part in parts if part.trap), parts[0])
     return Answered(
         question.card.id,
         digest(scored.item.slot.source, scored.item.slot.tolerance),
         plain(scored.topic),
-        as_text(fit([Span(visible_text(plain(question.prompt)))], _LONGEST_PROMPT)).rstrip(),
+        _shortened(question.text),
         scored.score.points,
         scored.verdict.credit,
-        scored.response,
-        trap,
-        plain(question.traps[trap].title) if trap else "",
+        " | ".join(scored.responses) if any(scored.responses) else "",
+        first_mistake.trap,
+        first_mistake.mistake,
+        parts if question.stem else (),
     )
+
+
+def _answered_part(field: Field, mark: Mark, response: str) -> AnsweredPart:
+    title = plain(field.traps[mark.trap].title) if mark.trap else ""
+    asked = field.label, _shortened(field.prompt), field.points
+    return AnsweredPart(*asked, mark.credit, mark.follows, response, mark.trap, title)
+
+
+def _shortened(markdown: str) -> str:
+    return as_text(fit([Span(visible_text(plain(markdown)))], _LONGEST_PROMPT)).rstrip()
 
 
 def _sheet(content: Any) -> ResultFile:
@@ -139,12 +172,24 @@ def _sheet(content: Any) -> ResultFile:
         raise ValueError
     if content["version"] > VERSION:
         raise UserError(tr("From a newer initquiz. Upgrade to read it."))
-    questions = [_record(Answered, each) for each in content["questions"]]
+    questions = list(map(_question, content["questions"]))
     sheet = _record(ResultFile, {**content, "questions": questions})
     adds_up = math.isclose(sheet.score.earned, content["earned"], abs_tol=1e-6)
-    if not (sheet.name and questions and adds_up and all(q.credit <= 1 for q in questions)):
+    if not (sheet.name and questions and adds_up and all(map(_is_sound, questions))):
         raise ValueError
     return sheet
+
+
+def _question(content: Any) -> Answered:
+    parts = [_record(AnsweredPart, part) for part in {"parts": (), **content}["parts"]]
+    return _record(Answered, {**content, "parts": parts})
+
+
+def _is_sound(question: Answered) -> bool:
+    earned = sum(part.credit * part.points for part in question.parts)
+    adds_up = math.isclose(earned, question.credit * question.points, abs_tol=1e-6)
+    credits = [question.credit, *(part.credit for part in question.parts)]
+    return max(credits) <= 1 and (adds_up or not question.parts)
 
 
 def _record(kind: type[Record], fields: Mapping[str, Any]) -> Record:
@@ -156,6 +201,6 @@ def _checked(value: Any, expected: object) -> Any:
         return visible_text(printable(str.strip(value)))
     if expected is float and not 0 <= value <= _LARGEST_NUMBER:
         raise ValueError
-    if expected is int and not isinstance(value, int):
+    if expected in (int, bool) and not isinstance(value, int):
         raise TypeError
     return value

@@ -1,18 +1,20 @@
 """What each answer earns, and what they come to."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Sequence
+from itertools import chain
 from typing import NamedTuple
 
-from initquiz.cards.card import Question
-from initquiz.cards.shapes import Arrange, Verdict
+from initquiz.cards.grading import grade
+from initquiz.cards.question import Question
+from initquiz.cards.verdict import Mark, Verdict
+from initquiz.cards.working import Working
 from initquiz.deck.model import Trap
 from initquiz.language import tr
 from initquiz.prose.escaping import escape
 from initquiz.study.decks.rows import CardRef
 from initquiz.study.exam.paper import ExamItem, Paper
-
-BLANK = "?"  # In a response, a row that is not matched.
+from initquiz.study.review.answers import most_frequent
 
 
 class Score(NamedTuple):
@@ -27,14 +29,21 @@ class Score(NamedTuple):
 class ScoredItem(NamedTuple):
     item: ExamItem
     topic: str  # As Markdown, in the current language.
-    response: str
+    responses: Sequence[str]  # For each field.
     seconds: float
-    verdict: Verdict  # Right or wrong, and never "again".
-    fault: str  # Why the response is unreadable or incomplete, if it is.
+    verdict: Verdict  # Each mark is right or wrong, and never "again".
+    faults: Sequence[str]  # For each field, why its response is unreadable or incomplete.
 
     @property
     def question(self) -> Question:
         return self.item.question
+
+    @property
+    def working(self) -> Working:
+        """A response that could not be read stands in its feedback alone."""
+        pairs = zip(self.responses, self.faults, strict=True)
+        responses = tuple(None if fault else response or None for response, fault in pairs)
+        return Working(self.question, responses, self.verdict.marks)
 
     @property
     def score(self) -> Score:
@@ -68,14 +77,8 @@ class ExamResult(NamedTuple):
     @property
     def mistakes(self) -> list[tuple[Trap, int]]:
         """The most frequent first."""
-        made = [
-            scored.question.traps[scored.verdict.trap]
-            for scored in self.items
-            if scored.verdict.trap
-        ]
-        by_name = {trap.name: trap for trap in made}
-        counts = Counter(trap.name for trap in made)
-        return [(by_name[name], count) for name, count in counts.most_common()]
+        made = (scored.question.mistakes_in(scored.verdict) for scored in self.items)
+        return most_frequent(chain.from_iterable(made))
 
     def score_by(self, group_of: Callable[[ScoredItem], str]) -> dict[str, Score]:
         groups = defaultdict(list)
@@ -88,25 +91,23 @@ def total(scores: Sequence[Score]) -> Score:
     return Score(sum(score.earned for score in scores), sum(score.points for score in scores))
 
 
-def judge(question: Question, response: str) -> tuple[Verdict, str]:
-    """The verdict, and what is amiss with the response's form, which says nothing of the key."""
-    verdict = question.grade(response, exam=True) if response else Verdict("wrong")
-    if verdict.result != "again":
-        return verdict, ""
-    if isinstance(shape := question.shape, Arrange) and shape.prompts:
-        words, keys = response.split(), shape.right_response.split()
-        if BLANK in words and len(words) == len(keys):
-            return _partly_matched(words, keys), tr("Some rows are not matched, and earn nothing.")
-    remark = tr("Your entry, '{response}', could not be read.", response=response)
-    fault = f"{verdict.feedback} {tr('It counts as wrong.')}"
-    return Verdict("wrong", feedback=escape(f"{remark} {verdict.feedback}")), fault
+def judge(question: Question, responses: Sequence[str]) -> tuple[Verdict, list[str]]:
+    """The verdict, and what is amiss with each response's form, which says nothing of the key."""
+    verdict = grade(question, [response or None for response in responses], exam=True)
+    marks, faults = zip(*map(_final, verdict.marks, responses), strict=True)
+    return question.verdict(marks), list(faults)
 
 
-def _partly_matched(words: Sequence[str], keys: Sequence[str]) -> Verdict:
-    right = sum(word == key for word, key in zip(words, keys, strict=True))
-    remark = tr(
-        "Rows left blank: {blank}. Rows matched rightly: {right}.",
-        blank=words.count(BLANK),
-        right=right,
-    )
-    return Verdict("wrong", feedback=remark, partial_credit=right / len(keys))
+def _final(mark: Mark, response: str) -> tuple[Mark, str]:
+    if mark.result == "again":
+        remark = tr("Your entry, '{response}', could not be read.", response=response)
+        fault = f"{mark.feedback} {tr('It counts as wrong.')}"
+        return Mark("wrong", feedback=escape(f"{remark} {mark.feedback}")), fault
+    if blank := mark.blank_rows:
+        remark = tr(
+            "Rows left blank: {blank}. Rows matched rightly: {right}.",
+            blank=blank,
+            right=sum(row.right for row in mark.rows),
+        )
+        return mark._replace(feedback=remark), tr("Some rows are not matched, and earn nothing.")
+    return mark, ""

@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from initquiz.cards.card import Card, Question
+from initquiz.cards.card import Card
 from initquiz.cards.kinds import kind_named, kind_names
 from initquiz.cards.pose import pose
+from initquiz.cards.question import Question
 from initquiz.cards.seeds import random_below
 from initquiz.deck.identity import named_key
 from initquiz.errors import ProblemError, UserError

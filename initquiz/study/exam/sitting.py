@@ -6,6 +6,7 @@ from pathlib import Path
 from threading import RLock
 from typing import NamedTuple
 
+from initquiz.cards.verdict import Verdict
 from initquiz.errors import UserError
 from initquiz.language import tr
 from initquiz.prose.escaping import escape
@@ -19,8 +20,7 @@ from initquiz.study.exam.paper import ExamItem, Paper, Request, items_of, set_pa
 from initquiz.study.exam.scoring import ExamResult, ScoredItem, judge
 from initquiz.study.exam.selection import shortfall
 from initquiz.study.library import Library
-
-_LONGEST_RESPONSE = 500
+from initquiz.study.review.answers import as_lines
 
 
 class TakenOverError(UserError):
@@ -31,7 +31,7 @@ class TakenOverError(UserError):
 class Entry:
     """What the learner has done with one question."""
 
-    response: str = ""
+    response: str = ""  # A line for each field.
     flagged: bool = False
     seconds: float = 0.0
 
@@ -91,8 +91,8 @@ class Sitting:
 
     @property
     def open_places(self) -> list[int]:
-        """The questions with no answer, or with one that cannot be read."""
-        return [i for i, entry in enumerate(self.entries) if not entry.response or self.faults[i]]
+        """The questions that lack an answer, or have one that cannot be read."""
+        return [place for place in range(len(self.entries)) if self.open_fields(place)]
 
     @property
     def loose_ends(self) -> list[int]:
@@ -101,25 +101,32 @@ class Sitting:
 
     def translate(self) -> None:
         self.items: list[ExamItem] = items_of(self.library, self.shelf, self.paper)
-        # For each question, why its response is unreadable or incomplete, if it is.
-        self.faults = [
-            judge(item.question, entry.response)[1]
-            for item, entry in zip(self.items, self.entries, strict=True)
-        ]
+        # For each field of each question, why its response is unreadable or incomplete.
+        self.faults = [self._judge(place)[1] for place in range(len(self.items))]
+
+    def responses(self, place: int) -> list[str]:
+        """One for each field of the question, empty if there is none yet."""
+        count = len(self.items[place].question.fields)
+        return [*self.entries[place].response.split("\n"), *[""] * count][:count]
+
+    def open_fields(self, place: int) -> list[int]:
+        pairs = enumerate(zip(self.responses(place), self.faults[place], strict=True))
+        return [field for field, (response, fault) in pairs if fault or not response]
 
     def tick(self) -> None:
         with self._lock:
             self._count_time()
             self._save()
 
-    def respond(self, response: str) -> None:
-        """Answer the question at `place`, unless the time is up."""
+    def respond(self, response: str, field: int = 0) -> None:
+        """Answer a field of the question at `place`, unless the time is up."""
         with self._lock:
             self._count_time()
             if self.seconds_left:
-                entry = self.entries[self.place]
-                entry.response = response[:_LONGEST_RESPONSE]
-                self.faults[self.place] = judge(self.items[self.place].question, entry.response)[1]
+                responses = self.responses(self.place)
+                responses[field] = response
+                self.entries[self.place].response = as_lines(responses)
+                self.faults[self.place] = self._judge(self.place)[1]
             self._save()
 
     def go_to(self, place: int) -> None:
@@ -151,12 +158,16 @@ class Sitting:
             (s.id, topic.source): topic.shown for s in used for topic in topics_of(self.library, s)
         }
         items = []
-        for item, entry in zip(self.items, self.entries, strict=True):
+        for place, (item, entry) in enumerate(zip(self.items, self.entries, strict=True)):
             topic = shown.get((item.slot.deck, item.slot.topic), item.slot.topic)
-            verdict, fault = judge(item.question, entry.response)
             topic = topic or escape(item.question.card.deck.title)
-            items.append(ScoredItem(item, topic, entry.response, entry.seconds, verdict, fault))
+            items.append(
+                ScoredItem(item, topic, self.responses(place), entry.seconds, *self._judge(place))
+            )
         return ExamResult(self.paper, items, timed_out=not self.seconds_left)
+
+    def _judge(self, place: int) -> tuple[Verdict, list[str]]:
+        return judge(self.items[place].question, self.responses(place))
 
     def _count_time(self) -> None:
         now = self.library.clock()

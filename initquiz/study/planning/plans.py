@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from statistics import fmean
 from typing import TYPE_CHECKING
 
+from initquiz.cards.kinds import kind_named
 from initquiz.errors import UserError
 from initquiz.language import tr
 from initquiz.schedule.events import setting
@@ -24,15 +25,6 @@ if TYPE_CHECKING:
 
 MIN_MINUTES, MAX_MINUTES = 1, 720
 
-# Until the learner has been timed. A card of another kind is only looked at.
-_SECONDS_BY_KIND = {
-    "number": 30,
-    "formula": 25,
-    "match": 20,
-    "order": 20,
-    "multi": 16,
-    "choice": 12,
-}
 _ANSWERS_THAT_OUTWEIGH_A_GUESS = 10
 _PACE_DAYS = 90
 _LEAST_SECONDS = 2.0
@@ -127,7 +119,7 @@ def _pace(tx: Transaction, shelved: Shelved, rows: Sequence[CardRow], today: int
     from initquiz.schedule.planner import Pace
 
     usual = Pace()
-    guess = fmean([_SECONDS_BY_KIND.get(r.kind, usual.right_seconds) for r in rows] or [1])
+    guess = fmean([kind_named(r.kind).usual_seconds or usual.right_seconds for r in rows] or [1])
     id_now = tallies.current_ids(tx)
     rated = [
         event.payload

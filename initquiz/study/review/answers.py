@@ -1,39 +1,68 @@
 """A learner's answer, as the log keeps it."""
 
+from collections import Counter
+from collections.abc import Iterable
 from typing import NamedTuple
 
-from initquiz.cards.card import Question
-from initquiz.cards.shapes import Verdict
+from initquiz.cards.question import Question
+from initquiz.cards.verdict import Verdict
+from initquiz.cards.working import Working
+from initquiz.deck.model import Trap
 from initquiz.schedule.attempts import MAX_SECONDS, Attempt, Mode
 
 _LONGEST_RESPONSE = 500
 
 
 class Answer(NamedTuple):
-    question: Question
+    working: Working
     seconds: float
     right: bool
-    response: str = ""
-    verdict: Verdict | None = None  # None for a card that the learner rates.
-    hinted: bool = False
+
+    @property
+    def mistakes(self) -> list[Trap]:
+        verdict = self.working.verdict
+        return self.working.question.mistakes_in(verdict) if verdict else []
 
     def as_attempt(self, mode: Mode) -> Attempt:
-        question = self.question
-        seconds = min(max(self.seconds, 0), MAX_SECONDS)
+        question, verdict = self.working.question, self.working.verdict
+        seconds = min(max(self.seconds, 0), MAX_SECONDS * len(question.fields))
         attempt = Attempt(deck=question.card.deck.id, ms=round(seconds * 1000), right=self.right)
         if mode != "review":
             attempt["mode"] = mode
-        if self.verdict or question.drawn:
+        if verdict or question.drawn:
             attempt["seed"] = question.seed
         if question.drawn:
             attempt["values"] = question.drawn
-        if self.verdict:
-            attempt["response"] = self.response[:_LONGEST_RESPONSE]
-        if self.hinted:
+        if verdict is None:
+            return attempt
+        attempt["response"] = as_lines(self.working.responses)
+        if self.working.had_help:
             attempt["hinted"] = True
-        # Neither giving up nor a wild guess is evidence that a mistake has been overcome.
-        if question.traps and self.verdict and (self.right or self.verdict.trap):
-            attempt["chances"] = list(question.traps)
-        if self.verdict and self.verdict.trap:
-            attempt["trap"] = self.verdict.trap
+        if chances := _chances(question, verdict):
+            attempt["chances"] = chances
+        if traps := [trap.name for trap in self.mistakes]:
+            attempt["trap"] = traps[0]
+        if len(traps) > 1:
+            attempt["traps"] = traps
         return attempt
+
+
+def as_lines(responses: Iterable[str | None]) -> str:
+    """How responses are stored: a line for each field."""
+    lines = ((response or "")[:_LONGEST_RESPONSE].replace("\n", " ") for response in responses)
+    return "\n".join(lines).rstrip("\n")
+
+
+def most_frequent(mistakes: Iterable[Trap]) -> list[tuple[Trap, int]]:
+    """Each with how often it was made."""
+    made = list(mistakes)
+    by_name = {trap.name: trap for trap in made}
+    counts = Counter(trap.name for trap in made)
+    return [(by_name[name], count) for name, count in counts.most_common()]
+
+
+def _chances(question: Question, verdict: Verdict) -> list[str]:
+    # Neither giving up nor a wild guess is evidence that a mistake has been overcome.
+    pairs = zip(question.fields, verdict.marks, strict=True)
+    tried = (field for field, mark in pairs if mark.right or mark.trap)
+    return list(dict.fromkeys(name for field in tried for name in field.traps))

@@ -4,13 +4,14 @@ import sys
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from initquiz.cards.card import Question
 from initquiz.cards.pose import pose
+from initquiz.cards.question import Question
 from initquiz.deck.model import Topic
 from initquiz.deck.topics import parse_topic
 from initquiz.deck.translation import translate_topics
 from initquiz.errors import UserError
 from initquiz.language import current_language
+from initquiz.schedule.attempts import is_unseen_or_missed
 from initquiz.schedule.events import Event
 from initquiz.schedule.memory import Memory, replay
 from initquiz.schedule.wrong_clocks import is_ahead, with_believable_days
@@ -38,6 +39,7 @@ class Turn(NamedTuple):
     opens_topic: bool  # Whether it is its topic's first new card, so that the lesson comes first.
     row: CardRow
     has_new_answer: bool  # Whether its answer was corrected after the learner last gave it.
+    starts_with_steps: bool
 
 
 class Dealer:
@@ -115,14 +117,16 @@ class Dealer:
             )
         history = log.history_of(tx, row.key) if row.memory.head else []
         has_new_answer = any(e.id == row.memory.head and "new_key" in e.payload for e in history)
+        question = pose(card, seed)
         return Turn(
             CardRef(row.deck, row.key),
-            pose(card, seed),
+            question,
             self._memory_of(row, history),
             topic,
             opens_topic,
             row,
             has_new_answer,
+            bool(question.steps) and is_unseen_or_missed(log.history_of(tx, row.key)),
         )
 
 

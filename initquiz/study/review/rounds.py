@@ -1,11 +1,10 @@
-"""A round of cards, as both the app and plain mode run it."""
+"""A round of cards: which comes next, and what each answer writes to the log."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
 from initquiz.cards.seeds import fresh_seed
-from initquiz.cards.shapes import Verdict
+from initquiz.cards.working import Working
 from initquiz.deck.model import Trap
 from initquiz.errors import ProblemError, UserError
 from initquiz.language import tr
@@ -24,7 +23,7 @@ from initquiz.study.decks.rows import CardRef
 from initquiz.study.decks.shelf import Shelved
 from initquiz.study.library import Library
 from initquiz.study.planning.plans import solve_plans
-from initquiz.study.review.answers import Answer
+from initquiz.study.review.answers import Answer, most_frequent
 from initquiz.study.review.dealer import Dealer, MissingDeckError, Turn
 from initquiz.study.review.today import todays_cards
 
@@ -44,7 +43,7 @@ class Summary(NamedTuple):
     missed: list[CardRef]
 
 
-class _Step(NamedTuple):
+class _Action(NamedTuple):
     """Something that the learner did to a card, with what it takes to undo it."""
 
     turn: Turn
@@ -68,18 +67,23 @@ class Round:
         self.mode = mode
         self.dealer = Dealer(library, shelf)
         self._waiting = tuple(refs)
-        self._steps: list[_Step] = []
+        self._actions: list[_Action] = []
         self._notices: list[str] = []
         self._lessons_shown: set[tuple[int, object]] = set()
 
     @property
     def progress(self) -> tuple[int, int]:
         """The turns that are done, and all of them. A miss adds one, since its card returns."""
-        return len(self._steps), len(self._steps) + len(self._waiting)
+        return len(self._actions), len(self._actions) + len(self._waiting)
 
     @property
     def can_undo(self) -> bool:
-        return bool(self._steps)
+        return bool(self._actions)
+
+    @property
+    def last_answer(self) -> Answer | None:
+        """What `undo` would take back, if that is an answer."""
+        return self._actions[-1].answer if self._actions else None
 
     def take_notices(self) -> list[str]:
         """What the learner should know and has not been told, such as why a card was skipped."""
@@ -115,38 +119,28 @@ class Round:
         return next_intervals(turn.ref.key, turn.memory, self.library.today, self.library.settings)
 
     def rating_of(self, turn: Turn) -> Rating | None:
-        step = self._step_of(turn)
-        return step and step.rating
+        action = self._action_of(turn)
+        return action and action.rating
 
-    def answer(
-        self, turn: Turn, response: str | None, seconds: float, *, hinted: bool = False
-    ) -> Verdict:
-        """Grade a response, and save it with the rating that it suggests. None gives up."""
-        if (step := self._step_of(turn)) and step.answer and step.answer.verdict:
-            return step.answer.verdict  # The same submission, sent twice.
-        answer = _graded(turn, response, seconds, hinted)
-        assert answer.verdict is not None
-        if answer.verdict.result != "again":
-            self._save(turn, answer, suggest_rating(right=answer.right, hinted=hinted))
-        return answer.verdict
+    def answer(self, turn: Turn, working: Working, seconds: float) -> None:
+        """Save a graded answer, with the rating that it suggests."""
+        answer = _graded(working, seconds)
+        self._save(turn, answer, suggest_rating(right=answer.right, hinted=working.had_help))
 
     def rate(self, turn: Turn, rating: Rating, seconds: float = 0) -> None:
         """Rate a revealed card, or change the rating of the one that was just answered."""
-        step = self._step_of(turn)
-        if step is None or step.answer is None:
-            self._save(turn, Answer(turn.question, seconds, rating != Rating.AGAIN), rating)
-        elif step.rating != rating:
-            self._save(turn, step.answer, rating, replacing=step)
+        action = self._action_of(turn)
+        if action is None or action.answer is None:
+            answer = Answer(Working(turn.question), seconds, rating != Rating.AGAIN)
+            self._save(turn, answer, rating)
+        elif action.rating != rating:
+            self._save(turn, action.answer, rating, replacing=action)
 
-    def retry(self, turn: Turn, response: str | None, seconds: float) -> Verdict:
-        """Grade one more try with new numbers. It counts for the mistakes, and is not rated."""
-        answer = _graded(turn, response, seconds, hinted=False)
-        assert answer.verdict is not None
-        if answer.verdict.result != "again":
-            saved = self._commit(turn, events.ATTEMPT, answer.as_attempt("retry"))
-            if self._steps:
-                self._steps[-1].events.extend(saved)
-        return answer.verdict
+    def retry(self, turn: Turn, working: Working, seconds: float) -> None:
+        """Save one more try with new numbers. It counts for the mistakes, and is not rated."""
+        saved = self._commit(turn, events.ATTEMPT, _graded(working, seconds).as_attempt("retry"))
+        if self._actions:
+            self._actions[-1].events.extend(saved)
 
     def suspend(self, turn: Turn) -> None:
         self._set_aside(turn, events.SUSPEND, {})
@@ -161,33 +155,29 @@ class Round:
 
     def undo(self) -> Turn | None:
         """Take back the last answer, suspension or postponement, and return to its card."""
-        if not self._steps:
+        if not self._actions:
             return None
-        step = self._steps[-1]
-        self.library.commit(events.voiding(step.events))
-        self._steps.pop()
-        self._waiting = (step.turn.ref, *(r for r in step.waiting_before if r != step.turn.ref))
-        turn = self.deal(step.turn.ref, step.turn.question.seed)
+        action = self._actions[-1]
+        self.library.commit(events.voiding(action.events))
+        self._actions.pop()
+        self._waiting = (
+            action.turn.ref,
+            *(r for r in action.waiting_before if r != action.turn.ref),
+        )
+        turn = self.deal(action.turn.ref, action.turn.question.seed)
         if turn and self._is_wanted(turn):
             return turn._replace(opens_topic=False)
-        self._waiting = step.waiting_before
+        self._waiting = action.waiting_before
         return self.next_turn()
 
     def summary(self) -> Summary:
-        answers = [(step.turn.ref, step.answer) for step in self._steps if step.answer]
+        answers = [(action.turn.ref, action.answer) for action in self._actions if action.answer]
         first = dict(reversed(answers))
-        made = [
-            answer.question.traps[answer.verdict.trap]
-            for _, answer in answers
-            if answer.verdict and answer.verdict.trap
-        ]
-        by_name = {trap.name: trap for trap in made}
-        counts = Counter(trap.name for trap in made).most_common()
         return Summary(
             len(first),
             sum(answer.right for answer in first.values()),
             sum(answer.as_attempt(self.mode)["ms"] for _, answer in answers) / 1000,
-            [(by_name[name], count) for name, count in counts],
+            most_frequent(trap for _, answer in answers for trap in answer.mistakes),
             [ref for ref, answer in reversed(first.items()) if not answer.right],
         )
 
@@ -198,9 +188,9 @@ class Round:
             return tuple(new if ref == old else ref for ref in refs)
 
         self._waiting = renamed(self._waiting)
-        if self._steps and (step := self._steps[-1]).turn.ref == old:
-            turn, before = step.turn._replace(ref=new), renamed(step.waiting_before)
-            self._steps[-1] = step._replace(turn=turn, waiting_before=before)
+        if self._actions and (action := self._actions[-1]).turn.ref == old:
+            turn, before = action.turn._replace(ref=new), renamed(action.waiting_before)
+            self._actions[-1] = action._replace(turn=turn, waiting_before=before)
 
     def _is_wanted(self, turn: Turn) -> bool:
         """Whether the card is still to be asked, whatever another window has done to it."""
@@ -215,15 +205,15 @@ class Round:
         self._lessons_shown.add(lesson)
         return turn._replace(opens_topic=first)
 
-    def _step_of(self, turn: Turn) -> _Step | None:
-        if not self._steps:
+    def _action_of(self, turn: Turn) -> _Action | None:
+        if not self._actions:
             return None
-        step = self._steps[-1]
-        same = (step.turn.ref, step.turn.question.seed) == (turn.ref, turn.question.seed)
-        return step if same else None
+        action = self._actions[-1]
+        same = (action.turn.ref, action.turn.question.seed) == (turn.ref, turn.question.seed)
+        return action if same else None
 
     def _save(
-        self, turn: Turn, answer: Answer, rating: Rating, replacing: _Step | None = None
+        self, turn: Turn, answer: Answer, rating: Rating, replacing: _Action | None = None
     ) -> None:
         attempt = answer.as_attempt(self.mode)
         today = self.library.today
@@ -238,8 +228,8 @@ class Round:
                 _require_unchanged(tx, row, replaced[0].id if replaced else turn.memory.head)
             change = Change(events.ATTEMPT, _key_for(tx, turn, row), attempt)
             saved = self.library.record(tx, [change, *events.voiding(replaced)])[0]
-        before = self._steps.pop().waiting_before if replacing else self._waiting
-        self._steps.append(_Step(turn, before, [saved, *retries], answer, rating))
+        before = self._actions.pop().waiting_before if replacing else self._waiting
+        self._actions.append(_Action(turn, before, [saved, *retries], answer, rating))
         rest = [ref for ref in before if ref != turn.ref]
         if rating == Rating.AGAIN:
             rest.insert(CARDS_BEFORE_A_MISS_RETURNS, turn.ref)
@@ -255,7 +245,7 @@ class Round:
             return self.library.record(tx, [Change(kind, key, payload)])
 
     def _set_aside(self, turn: Turn, kind: str, payload: Mapping[str, Any]) -> None:
-        self._steps.append(_Step(turn, self._waiting, self._commit(turn, kind, payload)))
+        self._actions.append(_Action(turn, self._waiting, self._commit(turn, kind, payload)))
         self._drop({turn.ref})
 
     def _drop(self, refs: set[CardRef]) -> None:
@@ -291,9 +281,9 @@ def _require_unchanged(tx: Transaction, row: CardRow, head: str) -> None:
         )
 
 
-def _graded(turn: Turn, response: str | None, seconds: float, hinted: bool) -> Answer:
-    verdict = Verdict("wrong") if response is None else turn.question.grade(response)
-    return Answer(turn.question, seconds, verdict.right, response or "", verdict, hinted)
+def _graded(working: Working, seconds: float) -> Answer:
+    assert working.verdict is not None
+    return Answer(working, seconds, working.verdict.right)
 
 
 def review_round(library: Library, shelf: Sequence[Shelved], scope: Scope = EVERYTHING) -> Round:

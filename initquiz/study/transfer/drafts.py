@@ -115,7 +115,7 @@ def first_card(drafts: Drafts) -> tuple[str, str]:
     note = parse_note(Block(False, 0, drafts.notes[0].text), "", [])
     assert note is not None
     question = pose(_cards(note)[0], seed=0)
-    return question.prompt, question.shape.answer
+    return question.text, question.answer
 
 
 def _written(note: Note) -> tuple[str, Note]:
@@ -142,7 +142,7 @@ def _essence(note: Note) -> list[object]:
     texts += [f"{line.keyword}{line.name}{line.value}" for line in note.fence]
     texts += [f"{trap.name}{trap.title}{trap.feedback}".replace("*", "") for trap in note.traps]
     bare = _LAYOUT.sub("", unicodedata.normalize("NFC", "\0".join(texts)))
-    return [note.kind, bare, [option.right for option in note.options]]
+    return [note.kind, bare, [option.right for option in note.options], *map(_essence, note.parts)]
 
 
 def _cards(note: Note) -> list[Card]:
@@ -150,6 +150,6 @@ def _cards(note: Note) -> list[Card]:
     cards = make_cards(_ANY_DECK, note, problems)
     if not cards:
         raise ProblemError(NOWHERE, problems[0].message)
-    if note.fence or note.options or note.pairs or note.sequence:
+    if note.fence or note.options or note.pairs or note.sequence or note.parts:
         pose(cards[0], seed=0)
     return cards

@@ -9,8 +9,9 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from watchfiles import awatch
 
-from initquiz.cards.card import Question
 from initquiz.cards.pose import pose
+from initquiz.cards.question import Question
+from initquiz.cards.working import Working
 from initquiz.errors import Problem, ProblemError
 from initquiz.language import tr, translatable
 from initquiz.prose.spans import Line, Span
@@ -45,7 +46,7 @@ class PreviewScreen(BaseScreen):
         self._checked: CheckedNote | None = None
         self._measured: list[Problem] | None = None
         self._seed = 0
-        self._answered = False
+        self._working: Working | None = None
         self._view = QuestionView(on_change=self.repaint_bars, on_complete=self.action_try)
         self._findings = Page(self._paint_findings)
         self._measuring = Latest(self, check_experiments, self._show_measured)
@@ -89,16 +90,12 @@ class PreviewScreen(BaseScreen):
         return breadcrumb(heading, [place]), [Span(count, "muted")]
 
     def action_try(self) -> None:
-        if self._answered or (question := self._view.question) is None:
+        if self._answered or self._working is None:
             self._ask()
-            return
-        verdict = question.grade(self._view.response) if self._view.response else None
-        if verdict and verdict.result == "again":
-            self._view.remark(verdict.feedback)
-            return
-        self._answered = True
-        self._view.show_feedback(question, verdict)
-        self._share_the_height()
+        elif self._view.response or self._working.question.stem:
+            self._show(self._working.answered(self._view.response or None))
+        else:
+            self._show(self._working._replace(is_revealed=True))
 
     def action_step(self, step: int) -> None:
         self.action_seed(max(self._seed + step, 0))
@@ -153,13 +150,20 @@ class PreviewScreen(BaseScreen):
                 return pose(cards[seed % len(cards)], seed)
         return None
 
+    @property
+    def _answered(self) -> bool:
+        return self._working is not None and self._working.is_finished
+
     def _ask(self) -> None:
-        self._answered = False
         question = self._question(self._seed)
         self._view.display = question is not None
-        if question:
-            self._view.ask(question)
-            self._view.show_hints(len(question.hints))
+        self._show(question and Working(question.with_steps()), afresh=True)
+
+    def _show(self, working: Working | None, *, afresh: bool = False) -> None:
+        """An author sees every hint."""
+        self._working = working and working._replace(hints_shown=len(working.field.hints))
+        if self._working:
+            self._view.show(self._working, afresh=afresh)
             self.set_focus(self._view)
         self._share_the_height()
 

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from initquiz.cards.shapes import Reveal, Typed
+from initquiz.cards.question import Question
+from initquiz.cards.shapes import Reveal
 from initquiz.expr.spelling import exact
 from initquiz.language import tr, tr_count, translatable
 from initquiz.prose.spans import Line, Span, fit
@@ -44,11 +45,7 @@ def card_row(listed: Listed, today: int, width: int) -> Line:
 def card_preview(listed: Listed, history: Sequence[Event], width: int) -> list[Line]:
     card, question, tags, memory = listed
     about = [card.deck.id, str(card.note.place), card.note.kind, ", ".join(tags)]
-    body = render(listed.prompt, width)
-    if question and isinstance(question.shape, Reveal) and question.shape.in_place:
-        body = render(question.shape.in_place, width)
-    elif question:
-        body += [styled(line, "good") for line in render(question.shape.answer, width)]
+    body = _solved(question, width) if question else render(listed.prompt, width)
     facts = [tr_count(memory.reviews, "{count} review", "{count} reviews")]
     if memory.lapses:
         facts.append(tr_count(memory.lapses, "{count} lapse", "{count} lapses"))
@@ -57,14 +54,25 @@ def card_preview(listed: Listed, history: Sequence[Event], width: int) -> list[L
     if memory.due:
         facts.append(tr("due {date}", date=iso_date(memory.due)))
     # Options are shuffled each time, so the numbers that were picked would mean nothing now.
-    details = ("response", "trap") if question and isinstance(question.shape, Typed) else ("trap",)
+    is_typed = question and all(field.typed for field in question.steps_and_fields)
+    details = ("response", "trap") if is_typed else ("trap",)
     latest = reversed(history[-_LATEST_EVENTS:])
     past = [line for event in latest if (line := _event(event, details))]
     return stack(
         [*wrap(joined([text(part, "muted")] for part in about if part), width), *body],
         [*wrap(joined([Span(fact, "bold")] for fact in facts), width), *past],
-        render(question.explanation, width) if question else [],
+        *(render(field.explanation, width) for field in (question.fields if question else ())),
     )
+
+
+def _solved(question: Question, width: int) -> list[Line]:
+    lines = render(question.stem, width)
+    for field in question.fields + question.steps:
+        if isinstance(field.shape, Reveal) and field.shape.in_place:
+            return render(field.shape.in_place, width)
+        lines += render(field.labelled(field.prompt), width)
+        lines += [styled(line, "good") for line in render(field.shape.answer, width)]
+    return lines
 
 
 def _event(event: Event, shown: Sequence[str]) -> Line:
@@ -75,7 +83,9 @@ def _event(event: Event, shown: Sequence[str]) -> Line:
     rating = attempt.get("rating")
     right = attempt.get("right", rating != Rating.AGAIN)
     name = phrases.rating_name(Rating(rating)) if rating else tr("unrated")
-    details = [[text(str(attempt[key]), "muted")] for key in shown if attempt.get(key)]
+    details = [
+        [text(str(attempt[key]).replace("\n", " | "), "muted")] for key in shown if attempt.get(key)
+    ]
     # The response makes sense only beside the numbers that were asked.
     drawn = " ".join(f"{name}={exact(value)}" for name, value in attempt.get("values", {}).items())
     details.append([text(drawn, "muted")] if drawn and shown else [])

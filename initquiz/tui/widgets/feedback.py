@@ -1,16 +1,19 @@
-"""What follows an answer: the verdict, the solution, numpy's measurement and the chart."""
+"""What follows an answer: its mark, the solution, numpy's measurement and the chart."""
 
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import assert_never
 
-from initquiz.cards.card import Question
-from initquiz.cards.shapes import Arrange, Pick, Reveal, Typed, Verdict, indexes_of
+from initquiz.cards.question import Field
+from initquiz.cards.shapes import Arrange, Pick, Reveal, Shape
+from initquiz.cards.typed import Typed
+from initquiz.cards.verdict import Mark, RowMark
 from initquiz.expr.spelling import exact, rounded
-from initquiz.lab.chart import Chart
 from initquiz.language import tr
 from initquiz.prose.spans import Line, Span, width_of
 from initquiz.prose.terminal import plain, render
 from initquiz.prose.wrapping import wrap
-from initquiz.study.phrases import measurement, remark_on
+from initquiz.study.experiments import Evidence
+from initquiz.study.phrases import measurement, outcome_of
 from initquiz.tui.layout import beside, hanging, paragraph, stack, styled, text
 from initquiz.tui.widgets.pickers import prompt_width
 
@@ -19,36 +22,38 @@ OUTCOME = "outcome"
 
 _SIDE_BY_SIDE_FROM = 66
 _CHART_ROWS = range(10, 23)
-_RIGHT, _WRONG = Span("✓ ", "good bold"), Span("✗ ", "bad bold")
-
-
-class Evidence(NamedTuple):
-    """What numpy found. It arrives after the verdict."""
-
-    measured: float | None = None
-    chart: Chart | None = None
-    failure: str = ""
+RIGHT, WRONG = Span("✓ ", "good bold"), Span("✗ ", "bad bold")
 
 
 def feedback_lines(
-    question: Question, verdict: Verdict | None, evidence: Evidence | None, width: int, height: int
+    field: Field, mark: Mark | None, evidence: Evidence | None, width: int, height: int
 ) -> list[Line]:
-    """`verdict` is None for a card that is only revealed, and `evidence` until numpy is done."""
-    shape = question.shape
+    """`mark` is None for a card that is only revealed, and `evidence` until numpy is done."""
+    shape = field.shape
     if isinstance(shape, Reveal) and shape.in_place:
         top = render(shape.in_place, width)
     elif isinstance(shape, Reveal):
         rule = [[Span("─" * width, f"faint {OUTCOME}")]]
-        top = stack(render(question.prompt, width), rule, render(shape.answer, width))
+        top = stack(render(field.prompt, width), rule, render(shape.answer, width))
     else:
-        marked = _marked(shape, verdict.read_as if verdict else "", width)
-        outcome = _verdict(question, verdict, width) if verdict else []
-        top = stack(render(question.prompt, width), marked, outcome)
-    solution = _solution(question, verdict, evidence, width, height - len(top) - 1)
-    return _squeezed(stack(top, solution), height)
+        marked = marked_options(shape, mark.rows if mark else (), width)
+        top = stack(
+            render(field.prompt, width), marked, _outcome(field, mark, width) if mark else []
+        )
+    is_as_typed = field.typed is None or (mark and mark.read_as == field.typed.right_response)
+    room = height - len(top) - 1
+    solution = solution_lines(field, evidence, width, room, with_answer=not is_as_typed)
+    return squeezed(stack(top, solution), height)
 
 
-def _squeezed(lines: list[Line], height: int) -> list[Line]:
+def as_given(mark: Mark) -> str:
+    """What was typed, with its value if it took any working out."""
+    if isinstance(mark.value, float) and exact(mark.value) != mark.read_as:
+        return f"{mark.read_as} = {rounded(mark.value)}"
+    return mark.read_as
+
+
+def squeezed(lines: list[Line], height: int) -> list[Line]:
     """Without its first blank lines, if that is what it takes to be seen whole."""
     blank = [index for index, line in enumerate(lines) if not line]
     excess = len(lines) - height
@@ -56,16 +61,11 @@ def _squeezed(lines: list[Line], height: int) -> list[Line]:
     return [line for index, line in enumerate(lines) if index not in dropped]
 
 
-def _verdict(question: Question, verdict: Verdict, width: int) -> list[Line]:
-    role = "good" if verdict.right else "bad"
-    has_answer = verdict.read_as or verdict.feedback
-    words = tr("Right") if verdict.right else tr("Wrong") if has_answer else tr("No answer")
-    if isinstance(question.shape, Typed) and verdict.read_as:
-        words = verdict.read_as
-        if verdict.value is not None and exact(verdict.value) != words:
-            words += f" = {rounded(verdict.value)}"
-    lead = styled([_RIGHT if verdict.right else _WRONG, text(words, f"{role} bold")], OUTCOME)
-    remark = remark_on(question, verdict)
+def _outcome(field: Field, mark: Mark, width: int) -> list[Line]:
+    role = "good" if mark.right else "bad"
+    words = as_given(mark) if field.typed and mark.read_as else outcome_of(mark)
+    lead = styled([RIGHT if mark.right else WRONG, text(words, f"{role} bold")], OUTCOME)
+    remark = field.remark_on(mark)
     if width_of(lead) > width // 3:
         below = hanging([Span("  ")], render(remark, width - 2)) if remark else []
         return [*wrap(lead, width), *below]
@@ -73,80 +73,94 @@ def _verdict(question: Question, verdict: Verdict, width: int) -> list[Line]:
     return hanging(lead, render(remark, width - width_of(lead)))
 
 
-def _marked(shape: Typed | Pick | Arrange, response: str, width: int) -> list[Line]:
-    """The options again, with what was right and what the learner gave."""
-    if isinstance(shape, Typed):
-        return []
-    if isinstance(shape, Arrange):
-        return _marked_arrangement(shape, response, width)
-    given = indexes_of(response, len(shape.options)) if response else []
+def marked_options(shape: Shape, rows: Sequence[RowMark], width: int) -> list[Line]:
+    """The options again, with what was right and, if there are `rows`, what the learner gave."""
+    match shape:
+        case Pick():
+            return _marked_picks(shape, rows, width)
+        case Arrange():
+            return _marked_arrangement(shape, rows, width)
+        case Typed() | Reveal():
+            return []
+        case _:
+            assert_never(shape)
+
+
+def _marked_picks(shape: Pick, rows: Sequence[RowMark], width: int) -> list[Line]:
     lines = []
     for index, option in enumerate(shape.options):
-        picked = index in given
-        mark = _RIGHT if option.right else _WRONG if picked else Span("  ")
+        picked = bool(rows) and rows[index].given is not None
+        sign = RIGHT if option.right else WRONG if picked else Span("  ")
         role = "good" if option.right else "bad" if picked else "muted"
         box = ("[x] " if picked else "[ ] ") * shape.many
-        lead = [mark, Span(f"{index + 1:<2} {box}", role)]
+        lead = [sign, Span(f"{index + 1:<2} {box}", role)]
         body = render(option.text, width - width_of(lead))
         lines += hanging(lead, [styled(line, role) for line in body])
     return lines
 
 
-def _marked_arrangement(shape: Arrange, response: str, width: int) -> list[Line]:
-    given = indexes_of(response, len(shape.items)) if response else shape.solution
+def _marked_arrangement(shape: Arrange, rows: Sequence[RowMark], width: int) -> list[Line]:
     left = prompt_width(shape, width) if shape.prompts else 2
     room = width - left - 6
     lines = []
-    for place, (item, yours) in enumerate(zip(shape.solution, given, strict=True)):
+    for place, item in enumerate(shape.solution):
         answer = render(shape.items[item], room)
-        if yours != item and shape.prompts:
-            remark = tr("you chose {item}", item=plain(shape.items[yours]))
-        elif yours != item:
-            remark = tr("you put it at {place}", place=given.index(item) + 1)
-        if yours != item:
+        if rows and (remark := _instead(shape, rows, place)):
             answer = [*answer[:-1], *wrap([*answer[-1], Span(f"   {remark}", "bad")], room)]
         if shape.prompts:
-            label, answer = (
-                render(shape.prompts[place], left),
-                hanging([Span("→ ", "muted")], answer),
-            )
+            label = render(shape.prompts[place], left)
+            answer = hanging([Span("→ ", "muted")], answer)
         else:
             label = [[Span(f"{place + 1}.", "muted")]]
-        mark = Span("  ") if not response else _RIGHT if yours == item else _WRONG
-        lines += hanging([mark], beside(label, answer, left, gap=2 if shape.prompts else 1))
+        sign = Span("  ") if not rows else RIGHT if rows[place].right else WRONG
+        lines += hanging([sign], beside(label, answer, left, gap=2 if shape.prompts else 1))
     return lines
 
 
-def _solution(
-    question: Question, verdict: Verdict | None, evidence: Evidence | None, width: int, height: int
+def _instead(shape: Arrange, rows: Sequence[RowMark], place: int) -> str:
+    """What the learner did, if it was something else."""
+    given, right = rows[place]
+    if right or given is None:
+        return ""
+    if shape.prompts:
+        return tr("you chose {item}", item=plain(shape.items[given]))
+    put_at = [row.given for row in rows].index(shape.solution[place])
+    return tr("you put it at {place}", place=put_at + 1)
+
+
+def solution_lines(
+    field: Field, evidence: Evidence | None, width: int, height: int, *, with_answer: bool = False
 ) -> list[Line]:
-    has_chart = question.card.logic.demo is not None
+    """The explanation, the measurement and the chart."""
+    has_chart = field.card.logic.demo is not None
     if not has_chart or width < _SIDE_BY_SIDE_FROM:
         chart = _chart(evidence, width, _CHART_ROWS[0]) if has_chart else []
-        return stack(_worked(question, verdict, evidence, width, height), chart)
+        return stack(worked_lines(field, evidence, width, height, with_answer=with_answer), chart)
     left = min(width // 2, 48)
     rows = min(max(height, _CHART_ROWS[0]), _CHART_ROWS[-1])
     chart = _chart(evidence, width - left - 2, rows)
-    return beside(_worked(question, verdict, evidence, left, height), chart, left)
+    return beside(worked_lines(field, evidence, left, height, with_answer=with_answer), chart, left)
 
 
-def _worked(
-    question: Question, verdict: Verdict | None, evidence: Evidence | None, width: int, height: int
+def worked_lines(
+    field: Field, evidence: Evidence | None, width: int, height: int, *, with_answer: bool = False
 ) -> list[Line]:
-    shape = question.shape
-    facts = []
-    if isinstance(shape, Typed) and not (verdict and verdict.read_as == shape.right_response):
-        label = [Span(f"{tr('Answer')}  ", "muted")]
-        answer = [
-            styled(line, "good bold") for line in render(shape.answer, width - width_of(label))
-        ]
-        facts += hanging(label, answer) if len(answer) == 1 else [label, *answer]
+    """The same without the chart."""
+    facts = answer_lines(field, width) if with_answer else []
     if evidence and evidence.measured is not None:
-        facts += paragraph(measurement(question, evidence.measured), width, "accent")
-    elif evidence is None and question.card.logic.measure:
+        facts += paragraph(measurement(field, evidence.measured), width, "accent")
+    elif evidence is None and field.card.logic.measure:
         facts += paragraph(tr("numpy is measuring…"), width, "muted")
     failure = paragraph(evidence.failure, width, "warning") if evidence and evidence.failure else []
-    return _squeezed(stack(facts, render(question.explanation, width), failure), height)
+    return squeezed(stack(facts, render(field.explanation, width), failure), height)
+
+
+def answer_lines(field: Field, width: int) -> list[Line]:
+    label = [Span(f"{tr('Answer')}  ", "muted")]
+    answer = [
+        styled(line, "good bold") for line in render(field.shape.answer, width - width_of(label))
+    ]
+    return hanging(label, answer) if len(answer) == 1 else [label, *answer]
 
 
 def _chart(evidence: Evidence | None, width: int, height: int) -> list[Line]:

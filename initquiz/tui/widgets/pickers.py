@@ -2,8 +2,10 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from typing import assert_never
 
-from initquiz.cards.shapes import Arrange, Pick, indexes_of, response_of
+from initquiz.cards.shapes import Arrange, Pick, Reveal, Shape, response_of
+from initquiz.cards.typed import Typed
 from initquiz.language import tr
 from initquiz.prose.spans import Line, Span, width_of
 from initquiz.prose.terminal import render
@@ -139,12 +141,10 @@ class Sorter(Picker):
 class Matcher(Picker):
     """The cursor is on a prompt, and the item that is chosen goes to it."""
 
-    def __init__(self, shape: Arrange, draft: str) -> None:
+    def __init__(self, shape: Arrange, given: Sequence[int | None]) -> None:
         super().__init__(len(shape.items), rows=len(shape.prompts))
         self._shape = shape
-        items = {response_of([item]): item for item in range(self.items)}
-        given = enumerate(draft.split()[: self._rows])
-        self._matched = {prompt: items[word] for prompt, word in given if word in items}
+        self._matched = {prompt: item for prompt, item in enumerate(given) if item is not None}
         self.cursor = 0
 
     @property
@@ -154,10 +154,9 @@ class Matcher(Picker):
 
     @property
     def draft(self) -> str:
-        words = (
-            str(self._matched[i] + 1) if i in self._matched else "?" for i in range(self._rows)
+        return (
+            response_of([self._matched.get(i) for i in range(self._rows)]) if self._matched else ""
         )
-        return " ".join(words) if self._matched else ""
 
     def choose(self, item: int) -> None:
         prompt = self.cursor or 0
@@ -193,14 +192,18 @@ class Matcher(Picker):
         return stack(prompts, items, paragraph(advice, width, "muted"))
 
 
-def picker_for(shape: Pick | Arrange, response: str = "") -> Picker:
-    if isinstance(shape, Arrange) and shape.prompts:
-        return Matcher(shape, response)
-    count = len(shape.options if isinstance(shape, Pick) else shape.items)
-    given = indexes_of(response, count) if response else []
-    if isinstance(shape, Pick):
-        return ManyPicker(shape, given) if shape.many else OnePicker(shape, given)
-    return Sorter(shape, given)
+def picker_for(shape: Shape, draft: str = "") -> Picker | None:
+    match shape:
+        case Pick():
+            return (ManyPicker if shape.many else OnePicker)(shape, shape.chosen_in(draft))
+        case Arrange() if shape.prompts:
+            return Matcher(shape, shape.chosen_in(draft))
+        case Arrange():
+            return Sorter(shape, [item for item in shape.chosen_in(draft) if item is not None])
+        case Typed() | Reveal():
+            return None
+        case _:
+            assert_never(shape)
 
 
 def prompt_width(shape: Arrange, width: int) -> int:

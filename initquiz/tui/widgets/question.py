@@ -1,26 +1,38 @@
 """A question: first to answer, and then with its feedback."""
 
-from collections.abc import Callable
-from typing import ClassVar
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import ClassVar, NamedTuple
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 
-from initquiz.cards.card import Question
-from initquiz.cards.shapes import Arrange, Pick, Typed, Verdict
+from initquiz.cards.question import Field, Question
+from initquiz.cards.verdict import Mark
+from initquiz.cards.working import Working
 from initquiz.errors import UserError
 from initquiz.prose.spans import Line, Span, width_of
 from initquiz.prose.terminal import render
 from initquiz.study import experiments
+from initquiz.study.experiments import Evidence
 from initquiz.tui.layout import hanging, paragraph, spread, stack, styled, text
-from initquiz.tui.widgets.feedback import OUTCOME, Evidence, feedback_lines
+from initquiz.tui.widgets import parts
+from initquiz.tui.widgets.feedback import OUTCOME, feedback_lines
 from initquiz.tui.widgets.line_input import LineInput
 from initquiz.tui.widgets.page import Page
 from initquiz.tui.widgets.pickers import Picker, picker_for
 
 _MARGIN = 3
 _ROWS_FOR_TYPING = 6
+_MOST_SHARE_FOR_A_STEM = 0.45
+
+
+class _Sheet(NamedTuple):
+    """An exam's question, all of whose parts are open at once."""
+
+    place: int
+    drafts: Sequence[str]
 
 
 class QuestionView(Vertical, can_focus=True):
@@ -30,7 +42,7 @@ class QuestionView(Vertical, can_focus=True):
     QuestionView #typing { height: 3; padding-left: 3; }
     QuestionView LineInput { width: 36; }
     QuestionView #typing Page { width: 1fr; }
-    QuestionView #remark { height: 3; }
+    QuestionView #below { min-height: 3; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
         *(Binding(str(item + 1), f"choose({item})") for item in range(9)),
@@ -53,25 +65,26 @@ class QuestionView(Vertical, can_focus=True):
         super().__init__()
         self._on_change = on_change
         self._on_complete = on_complete
-        self.question: Question | None = None
-        self.hints_shown = 0
+        self._working: Working | None = None
+        self._sheet: _Sheet | None = None
+        self._is_marked_at_once = False
         self._picker: Picker | None = None
-        self._answered = False
-        self._verdict: Verdict | None = None
-        self._evidence: Evidence | None = None
+        self._evidence: dict[int, Evidence] = {}
         self._remark = ""
-        self._guidance: str | None = None
+        self._room_to_ask = 0
+        self._stem = Page(lambda width, _: self._stem_lines(width), margin=_MARGIN)
         self._page = Page(self._paint, margin=_MARGIN, acts_on=self)
         self._input = LineInput(on_change=self._typed)
         self._echo = Page(self._paint_echo, margin=2)
         self._typing = Horizontal(self._input, self._echo, id="typing")
-        self._remark_page = Page(self._paint_remark, id="remark")
-        self._typing.display = self._remark_page.display = False
+        self._below = Page(self._paint_below, id="below")
+        self._stem.display = self._typing.display = self._below.display = False
 
     def compose(self) -> ComposeResult:
+        yield self._stem
         yield self._page
         yield self._typing
-        yield self._remark_page
+        yield self._below
 
     @property
     def response(self) -> str:
@@ -79,48 +92,38 @@ class QuestionView(Vertical, can_focus=True):
 
     @property
     def draft(self) -> str:
-        """The response even if it is incomplete, as `ask` takes it back."""
+        """The response even if it is incomplete, as `show_sheet` takes it back."""
         return self._picker.draft if self._picker else self.response
 
-    def ask(self, question: Question, response: str = "", guidance: str | None = None) -> None:
-        """`guidance` stands beside the input, in place of the question's own."""
-        self.question, self._guidance = question, guidance
-        self.hints_shown, self._remark = 0, ""
-        self._answered, self._verdict, self._evidence = False, None, None
-        shape = question.shape
-        self._picker = picker_for(shape, response) if isinstance(shape, Pick | Arrange) else None
-        self._input.fill("" if self._picker else response)
-        self._arrange()
-        self._page.repaint(from_top=True, follow="")
-        if question.card.logic.demo or question.card.logic.measure:
-            # While the learner thinks, so that the chart need not wait for numpy to load.
-            self.call_after_refresh(self.run_worker, experiments.warm_up, thread=True)
+    def show(self, working: Working, *, afresh: bool = False) -> None:
+        """One field at a time. What is typed stays for as long as the same field is asked."""
+        before = self._working
+        is_same = before is not None and not afresh and _position(before) == _position(working)
+        self._sheet, self._is_marked_at_once = None, False
+        self._set(working, self.draft if is_same else "", working.objection)
+        if is_same and not working.is_finished:
+            self._page.repaint(follow="warning" if working.objection else "hint")
+        else:
+            self._page.repaint(
+                from_top=True, follow=OUTCOME if working.is_finished else parts.ASKED
+            )
 
-    def reword(self, question: Question) -> None:
-        """Ask the same in other words, keeping the hints and whatever is typed."""
-        hints = min(self.hints_shown, len(question.hints))
-        self.ask(question, "" if self._picker else self.response, self._guidance)
-        self.show_hints(hints)
+    def show_sheet(self, question: Question, place: int, drafts: Sequence[str]) -> None:
+        """All the fields at once, as in an exam. The one at `place` takes the keys."""
+        self._sheet, self._is_marked_at_once = _Sheet(place, drafts), False
+        self._set(Working(question), drafts[place], "")
+        self._page.repaint(from_top=True, follow=parts.ASKED)
 
-    def show_feedback(self, question: Question, verdict: Verdict | None) -> None:
-        """With no verdict, it reveals the answer."""
-        self.question, self._answered, self._verdict = question, True, verdict
-        self._evidence, self._picker = None, None
-        self._arrange()
+    def show_marked_sheet(self, working: Working) -> None:
+        self._sheet, self._is_marked_at_once = None, True
+        self._set(working, "", "")
         self._page.repaint(from_top=True, follow=OUTCOME)
-        if question.card.logic.demo or question.card.logic.measure:
-            self.call_after_refresh(self._gather_evidence, question, verdict)
-
-    def show_hints(self, count: int) -> None:
-        self.hints_shown = count
-        self._arrange()
-        self._page.repaint(follow="hint")
 
     def remark(self, words: str) -> None:
         """Say why the response was no attempt."""
         self._remark = words
         self._page.repaint(follow="warning")
-        self._remark_page.repaint()
+        self._below.repaint()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action in ("choose", "choose_at_cursor", "take_back", "point"):
@@ -167,8 +170,30 @@ class QuestionView(Vertical, can_focus=True):
             self.screen.set_focus(self._input)
 
     @property
+    def _field(self) -> Field | None:
+        """The one that is being asked."""
+        if self._working is None or self._working.is_finished:
+            return None
+        return (
+            self._working.question.fields[self._sheet.place] if self._sheet else self._working.field
+        )
+
+    @property
     def _is_typing(self) -> bool:
-        return not self._answered and bool(self.question and isinstance(self.question.shape, Typed))
+        return bool(self._field and self._field.typed)
+
+    def _set(self, working: Working, draft: str, remark: str) -> None:
+        before, self._working, self._remark = self._working, working, remark
+        field = self._field
+        self._picker = field and picker_for(field.shape, draft)
+        if self._input.value.strip() != (typed := "" if self._picker else draft):
+            self._input.fill(typed)
+        if before is None or _solved(before) != _solved(working):
+            self._await_evidence(working, before)
+        self._arrange()
+        if field and field.has_experiment:
+            # While the learner thinks, so that the chart need not wait for numpy to load.
+            self.call_after_refresh(self.run_worker, experiments.warm_up, thread=True)
 
     def _typed(self) -> None:
         if self._remark:
@@ -182,71 +207,118 @@ class QuestionView(Vertical, can_focus=True):
         self._on_change()
 
     def _arrange(self) -> None:
-        """Put the input right under the question, or take it away."""
-        typing = self._is_typing
-        shape = self.question and self.question.shape
-        self._input.is_free_text = typing and isinstance(shape, Typed) and shape.is_free_text
-        rows = len(self._paint(self._page.text_width, 0)) + 1 if typing else 0
-        room = max(self.size.height - _ROWS_FOR_TYPING, 2)
-        self._page.styles.height = min(rows, room) if typing else "1fr"
-        if self._typing.display != typing:
-            self._typing.display = self._remark_page.display = typing
-        if typing:
+        """Hold a short stem in place, and put the input right under what is asked."""
+        typed = self._field and self._field.typed
+        self._input.is_free_text = bool(typed and typed.is_free_text)
+        width, height = max(self.size.width - 2 * _MARGIN, 4), self.size.height
+        stem_rows = len(self._stem_lines(width))
+        if self._stem.display != (is_held := 0 < stem_rows <= height * _MOST_SHARE_FOR_A_STEM):
+            self._stem.display = is_held
+        if is_held:
+            self._stem.styles.height, height = stem_rows, height - stem_rows
+            self._stem.repaint()
+        self._room_to_ask = max(height - _ROWS_FOR_TYPING, 2)
+        rows = len(self._paint(width, 0)) + 1 if typed else 0
+        self._page.styles.height = min(rows, self._room_to_ask) if typed else "1fr"
+        if self._typing.display != bool(typed):
+            self._typing.display = self._below.display = bool(typed)
+        if typed:
             self._echo.repaint()
-            self._remark_page.repaint()
+            self._below.repaint(from_top=True)
         if self.screen.focused is None or self.has_focus_within:
-            self.screen.set_focus(self._input if typing else self, scroll_visible=False)
+            self.screen.set_focus(self._input if typed else self, scroll_visible=False)
+
+    def _stem_lines(self, width: int) -> list[Line]:
+        stem = self._working.question.stem if self._working else ""
+        return [*render(stem, width), [Span("─" * width, "faint")]] if stem else []
 
     def _paint(self, width: int, height: int) -> list[Line]:
-        if self.question is None:
+        if (working := self._working) is None:
             return []
-        if self._answered:
-            return feedback_lines(self.question, self._verdict, self._evidence, width, height)
-        hints = [
-            line
-            for hint in self.question.hints[: self.hints_shown]
-            for line in hanging([Span("› ", "key hint")], render(hint, width - 2))
-        ]
-        return stack(
-            render(self.question.prompt, width),
-            [styled(line, "accent") for line in hints],
-            self._picker.lines(width) if self._picker else [],
-            [] if self._is_typing else self._paint_remark(width, height),
-        )
+        stem = [] if self._stem.display else self._stem_lines(width)
+        if field := self._field:
+            room = self._room_to_ask - 1 if field.typed else height
+            return stem + self._asking(working, field, width, room - len(stem))
+        if not working.question.stem:
+            mark = working.marks[0] if working.marks else None
+            return feedback_lines(working.field, mark, self._evidence.get(0), width, height)
+        if self._is_marked_at_once:
+            return stem + parts.marked_lines(working.question, working.marks, self._evidence, width)
+        return stem + parts.solved_lines(working, self._evidence, width, height - len(stem))
 
-    def _paint_remark(self, width: int, _height: int) -> list[Line]:
-        return paragraph(self._remark, width, "warning") if self._remark else []
+    def _asking(self, working: Working, field: Field, width: int, room: int) -> list[Line]:
+        inner = parts.inner_width(width) if field.label else width
+        hints = [
+            styled(line, "accent")
+            for hint in working.hints
+            for line in hanging([Span("› ", "key hint")], render(hint, inner - 2))
+        ]
+        below = stack(hints, self._picker.lines(inner) if self._picker else [])
+        after = [] if field.typed else self._paint_below(width, 0)
+        if not field.label:
+            return stack(render(field.prompt, width), below, after)
+        asked = stack(parts.asked_lines(field, width), parts.indented(below), after)
+        if self._sheet:
+            before = dict(enumerate(self._sheet.drafts[: self._sheet.place]))
+            return stack(parts.waiting_lines(working.question, before, width), asked)
+        room -= len(asked) + 1
+        return stack(parts.finished_lines(working, self._evidence, width, room), asked)
+
+    def _paint_below(self, width: int, _height: int) -> list[Line]:
+        remark = paragraph(self._remark, width, "warning") if self._remark else []
+        if self._sheet is None or self._working is None:
+            return remark
+        place, drafts = self._sheet
+        later = {index: draft for index, draft in enumerate(drafts) if index > place}
+        return stack(remark, parts.waiting_lines(self._working.question, later, width))
 
     def _paint_echo(self, width: int, _height: int) -> list[Line]:
-        if self.question is None or not isinstance(shape := self.question.shape, Typed):
+        if (field := self._field) is None or field.typed is None:
             return []
         try:
-            echo = shape.echo(self.response) if self.response else ""
+            echo = field.typed.echo(self.response) if self.response else ""
         except UserError:
             echo = "…"  # Half-typed. Why it cannot be read is said on Enter.
-        guidance = shape.guidance if self._guidance is None else self._guidance
-        return _echo_rows(
-            [text(echo), text(" " * bool(echo) + shape.unit, "bold")], guidance, width
-        )
+        unit = text(" " * bool(echo) + field.unit, "bold")
+        return _echo_rows([text(echo), unit], field.guidance(exam=self._sheet is not None), width)
 
-    def _gather_evidence(self, question: Question, verdict: Verdict | None) -> None:
-        def gather() -> None:
-            yours = verdict.value if verdict and not verdict.right else None
-            evidence = Evidence()
-            try:
-                evidence = Evidence(experiments.measured(question))
-                evidence = evidence._replace(chart=experiments.demo_chart(question, yours))
-            except UserError as error:
-                evidence = evidence._replace(failure=str(error))
-            self.call_later(self._show_evidence, question, evidence)
+    def _await_evidence(self, working: Working, before: Working | None) -> None:
+        """Keep what numpy has found for the fields that are as they were, and ask for the rest."""
+        solved, earlier = _solved(working), _solved(before) if before else []
+        kept = {place for place, (a, b) in enumerate(zip(solved, earlier, strict=False)) if a == b}
+        self._evidence = {place: self._evidence[place] for place in kept & self._evidence.keys()}
+        for place, (field, mark) in enumerate(solved):
+            if field.has_experiment and place not in kept:
+                gather = partial(self._gather_evidence, place, field, mark)
+                self.call_after_refresh(self.run_worker, gather, thread=True)
 
-        if self.question is question:
-            self.run_worker(gather, thread=True)
+    def _gather_evidence(self, place: int, field: Field, mark: Mark | None) -> None:
+        """Runs in a thread."""
+        if self._is_solved(place, field, mark):
+            evidence = experiments.evidence_for(field, mark)
+            self.call_later(self._show_evidence, place, field, mark, evidence)
 
-    def _show_evidence(self, question: Question, evidence: Evidence) -> None:
-        if self.question is question and self._answered:
-            self._evidence = evidence
-            self._page.repaint(follow="")
+    def _show_evidence(self, place: int, field: Field, mark: Mark | None, found: Evidence) -> None:
+        if self._is_solved(place, field, mark):
+            self._evidence[place] = found
+            self._arrange()
+            self._page.repaint(follow="" if self._field is None else parts.ASKED)
+
+    def _is_solved(self, place: int, field: Field, mark: Mark | None) -> bool:
+        """Whether it still is: the learner may have gone on."""
+        return self._working is not None and _solved(self._working)[place : place + 1] == [
+            (field, mark)
+        ]
+
+
+def _position(working: Working) -> tuple[object, ...]:
+    return working.question.seed, len(working.question.fields), working.place, working.is_finished
+
+
+def _solved(working: Working) -> list[tuple[Field, Mark | None]]:
+    if working.is_revealed:
+        return [(field, None) for field in working.question.fields]
+    return list(zip(working.question.fields, working.marks, strict=False))
 
 
 def _echo_rows(echo: Line, guidance: str, width: int) -> list[Line]:

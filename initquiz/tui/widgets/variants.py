@@ -1,9 +1,8 @@
 """What an author sees below a note: its problems, and a table of its variants."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-from initquiz.cards.card import Question
-from initquiz.cards.shapes import Typed
+from initquiz.cards.question import Question
 from initquiz.errors import Problem
 from initquiz.expr.spelling import spell_with_signs
 from initquiz.expr.tree import Number
@@ -27,9 +26,8 @@ def problem_lines(problems: Sequence[Problem], width: int, *, is_final: bool) ->
 
 def variant_table(questions: Sequence[Question], shown_seed: int, width: int) -> list[Line]:
     first = questions[0]
-    traps = list(first.shape.trap_responses) if isinstance(first.shape, Typed) else []
-    heading = [tr("seed"), *first.drawn, tr("Answer"), *traps]
-    table = [heading, *(_cells(question, traps) for question in questions)]
+    heading = [tr("seed"), *first.drawn, *(title for title, _ in _answers(first))]
+    table = [heading, *map(_cells, questions)]
     widths = [max(map(cells, column)) + 2 for column in zip(*table, strict=True)]
 
     def line(entries: Sequence[str], style: str) -> Line:
@@ -44,12 +42,15 @@ def variant_table(questions: Sequence[Question], shown_seed: int, width: int) ->
     return lines
 
 
-def _cells(question: Question, traps: Sequence[str]) -> list[str]:
-    shape = question.shape
-    answer = (
-        shape.right_response if isinstance(shape, Typed) else plain(shape.answer).replace("\n", " ")
-    )
-    wrong = [shape.trap_responses[name] for name in traps] if isinstance(shape, Typed) else []
+def _cells(question: Question) -> list[str]:
     listed = question.card.logic.expressions_for(question.values)
     drawn = (listed.get(name, Number(value)) for name, value in question.drawn.items())
-    return [str(question.seed), *map(spell_with_signs, drawn), answer, *wrong]
+    return [str(question.seed), *map(spell_with_signs, drawn), *(a for _, a in _answers(question))]
+
+
+def _answers(question: Question) -> Iterator[tuple[str, str]]:
+    """Each column's title and entry: a field's answer, and then its traps."""
+    for field in question.steps_and_fields:
+        answer = field.typed.right_response if field.typed else plain(field.shape.answer)
+        yield field.label or tr("Answer"), answer.replace("\n", " ")
+        yield from field.typed.trap_responses.items() if field.typed else ()

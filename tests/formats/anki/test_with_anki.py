@@ -10,8 +10,8 @@ from urllib.parse import quote
 
 import pytest
 
-from initquiz.cards.pose import pose
 from initquiz.locations import DATA
+from tests.author import only_field
 from tests.learner import read, run, run_json
 from tests.media import png, wav
 
@@ -247,7 +247,7 @@ def test_a_typed_answer_is_right_where_anki_says_so(collection, tmp_path, filter
     for card, (back, typed) in zip(cards, responses.items(), strict=True):
         for text in typed:
             is_right = "typearrow" not in collection.compare_answer(back, text, "nc" not in filters)
-            assert pose(card, 0).shape.grade(text, exam=False).right == is_right, text
+            assert only_field(card, 0).shape.grade(text, exam=False).right == is_right, text
 
 
 @pytest.mark.parametrize("legacy", [False, True])

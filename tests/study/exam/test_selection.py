@@ -62,7 +62,7 @@ def test_the_exam_does_not_depend_on_language_history_or_file_name(learner, tmp_
         set_language("ko")
         sitting = sit(other, questions=6, seed=1)
     assert seen(sitting) == expected
-    assert sitting.items[0].question.prompt.startswith("넓이는?")
+    assert sitting.items[0].question.fields[0].prompt.startswith("넓이는?")
 
 
 def test_each_name_gets_the_same_cards_with_its_own_numbers(learner):

@@ -3,7 +3,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from initquiz.errors import UserError
-from initquiz.study.exam import exam_phrases
 from initquiz.study.exam.history import past_exams
 from initquiz.study.exam.sitting import Sitting, TakenOverError, unfinished_exams
 from initquiz.study.progress.mistakes import worst_mistake
@@ -23,7 +22,7 @@ def resume(learner):
 
 def number_question(learner, rule):
     learner.write_deck(f"## How much?\n```quiz\nnumber: {rule}\n```\n")
-    return sit(learner).items[0].question
+    return sit(learner).items[0].question.fields[0]
 
 
 def test_points_and_partial_credit_add_up_by_topic(learner):
@@ -125,9 +124,9 @@ def test_too_few_digits_are_not_pointed_out_but_nonsense_is(learner):
     learner.write_deck("## How much?\n```quiz\nnumber: 0.125\n```\n")
     sitting = sit(learner)
     sitting.respond("0.13")
-    assert sitting.faults == [""]
+    assert sitting.faults == [[""]]
     sitting.respond("2+")
-    assert "counts as wrong" in sitting.faults[0]
+    assert "counts as wrong" in sitting.faults[0][0]
 
 
 @pytest.mark.parametrize(
@@ -143,7 +142,7 @@ def test_too_few_digits_are_not_pointed_out_but_nonsense_is(learner):
 )
 def test_the_digits_that_are_asked_for_are_always_enough(learner, tolerance, asked, spec):
     question = number_question(learner, f"1 +- {tolerance}")
-    assert exam_phrases.guidance(question) == asked
+    assert question.guidance(exam=True) == asked
 
     @given(st.floats(1e-3, 1e4))
     def rounding_is_accepted(key):

@@ -8,13 +8,14 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from initquiz.cards.card import Question
 from initquiz.cards.logic import ANSWER, Rule
+from initquiz.cards.question import Field
 from initquiz.cards.seeds import random_below
 from initquiz.cards.tolerance import FOR_MEASUREMENTS, Tolerance
 from initquiz.errors import Problem, ProblemError
 from initquiz.expr.functions import binary_noise
 from initquiz.expr.spelling import rounded
+from initquiz.expr.values import as_prose, entries_of
 from initquiz.language import tr
 from initquiz.study import experiments
 from initquiz.study.authoring.check.variants import with_values
@@ -30,20 +31,20 @@ _REPEATS = 5
 
 
 class Run(NamedTuple):
-    question: Question
+    field: Field
     measured: float
     error: float  # In tolerances, so that above 1 is a miss.
 
 
-def agreement_problem(rule: Rule, questions: Sequence[Question]) -> Problem | None:
+def agreement_problem(rule: Rule, fields: Sequence[Field]) -> Problem | None:
     tolerance = rule.tolerance or FOR_MEASUREMENTS
-    spread = spread_over(questions)
+    spread = spread_over(fields)
     runs: list[Run] = []
-    for question in _in_turn(spread, questions):
-        run = _run(question, tolerance)
+    for field in _in_turn(spread, fields):
+        run = _run(field, tolerance)
         runs.append(run)
         misses = [each for each in runs if each.error > 1]
-        if run.error > 1 and _always_misses(question, tolerance):
+        if run.error > 1 and _always_misses(field, tolerance):
             return _contradiction(rule, run, tolerance)
         if _chance_of(len(misses), len(runs)) < _BAD_LUCK:
             return _scatter(rule, misses, len(runs), tolerance)
@@ -52,48 +53,52 @@ def agreement_problem(rule: Rule, questions: Sequence[Question]) -> Problem | No
     return None
 
 
-def spread_over(questions: Sequence[Question]) -> list[Question]:
+def spread_over(fields: Sequence[Field]) -> list[Field]:
     """A few variants, with the extreme answers and as many values of each parameter as fit."""
-    by_answer = sorted(questions, key=lambda question: question.values.get(ANSWER, 0))
-    chosen = [by_answer[0], by_answer[-1]][: len(questions)]
-    unseen = {pair for question in questions for pair in question.drawn.items()}
-    candidates = _mixed(questions)
+    by_answer = sorted(fields, key=lambda field: max(entries_of(field.values.get(ANSWER, 0))))
+    chosen = [by_answer[0], by_answer[-1]][: len(fields)]
+    unseen = {pair for field in fields for pair in field.drawn.items()}
+    candidates = _mixed(fields)
     while len(chosen) < _MOST_SPREAD_RUNS:
-        unseen -= {pair for question in chosen for pair in question.drawn.items()}
+        unseen -= {pair for field in chosen for pair in field.drawn.items()}
         if not unseen:
             break
         chosen.append(max(candidates, key=lambda q: len(unseen.intersection(q.drawn.items()))))
     return chosen
 
 
-def _mixed(questions: Sequence[Question]) -> list[Question]:
-    return sorted(questions, key=lambda question: random_below(1 << 32, question.seed))
+def _mixed(fields: Sequence[Field]) -> list[Field]:
+    return sorted(fields, key=lambda field: random_below(1 << 32, field.seed))
 
 
-def _in_turn(spread: Sequence[Question], questions: Sequence[Question]) -> Iterator[Question]:
+def _in_turn(spread: Sequence[Field], fields: Sequence[Field]) -> Iterator[Field]:
     """The spread first, then all variants round and round, each time with fresh samples."""
-    mixed = _mixed(questions)
+    mixed = _mixed(fields)
     for seed in range(_MOST_RUNS):
-        question = spread[seed] if seed < len(spread) else mixed[seed % len(mixed)]
-        yield question._replace(seed=seed)
+        field = spread[seed] if seed < len(spread) else mixed[seed % len(mixed)]
+        yield field._replace(seed=seed)
 
 
-def _run(question: Question, tolerance: Tolerance) -> Run:
+def _run(field: Field, tolerance: Tolerance) -> Run:
     try:
-        measured = experiments.measured(question)
+        measured = experiments.measured(field)
     except ProblemError as error:
-        problem = with_values(error.problem, question.drawn)
+        problem = with_values(error.problem, field.drawn)
         raise ProblemError(problem.place, problem.message, problem.remedy) from None
     assert measured is not None
-    answer = question.values.get(ANSWER, measured)
+    answer = field.values.get(ANSWER, measured)
+    if isinstance(answer, tuple):
+        assert field.card.logic.measure is not None
+        message = tr("A measurement is one number, and this answer is an array.")
+        raise ProblemError(field.card.logic.measure.place, message, tr("Remove it."))
     room = tolerance.margin(answer) + binary_noise(answer, measured)
-    return Run(question, measured, abs(measured - answer) / room)
+    return Run(field, measured, abs(measured - answer) / room)
 
 
-def _always_misses(question: Question, tolerance: Tolerance) -> bool:
+def _always_misses(field: Field, tolerance: Tolerance) -> bool:
     """Tells a card that is wrong for these values from one that was unlucky."""
     seeds = range(_MOST_RUNS, _MOST_RUNS + _REPEATS)
-    return all(_run(question._replace(seed=seed), tolerance).error > 1 for seed in seeds)
+    return all(_run(field._replace(seed=seed), tolerance).error > 1 for seed in seeds)
 
 
 def _chance_of(misses: int, runs: int) -> float:
@@ -113,17 +118,17 @@ def _is_convincing(runs: Sequence[Run]) -> bool:
 
 
 def _contradiction(rule: Rule, run: Run, tolerance: Tolerance) -> Problem:
-    answer = run.question.values[ANSWER]
+    answer = run.field.values[ANSWER]
     message = tr(
         "The answer is {answer}, but the measurement gives {measured}, more than {tolerance} away.",
-        answer=rounded(answer),
+        answer=as_prose(answer),
         measured=rounded(run.measured),
         tolerance=tolerance,
     )
     remedy = tr("Correct the answer or the measurement.")
     if answer == 0 and tolerance.relative:
         remedy = tr("Give the measurement an absolute tolerance, such as '+- 0.01'.")
-    return with_values(Problem(rule.place, message, remedy), run.question.drawn)
+    return with_values(Problem(rule.place, message, remedy), run.field.drawn)
 
 
 def _scatter(rule: Rule, misses: Sequence[Run], runs: int, tolerance: Tolerance) -> Problem:

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from initquiz.cards.card import Question
 from initquiz.cards.logic import Logic, Rule
+from initquiz.cards.question import Field
 from initquiz.deck.blocks import Block
 from initquiz.deck.model import Topic
 from initquiz.errors import Problem, ProblemError, UserError
@@ -20,22 +20,22 @@ def needs_numpy(logic: Logic) -> bool:
     return bool(logic.samples or logic.measure or logic.demo)
 
 
-def experiment_problems(questions: Sequence[Question]) -> list[Problem]:
+def experiment_problems(fields: Sequence[Field]) -> list[Problem]:
     """What is wrong with the samples, the measurement and the demo of these variants of a card."""
     from initquiz.lab.arrays.workspace import in_the_sample
 
-    logic = questions[0].card.logic
+    logic = fields[0].card.logic
     if undefined := list(_undefined_names(logic)):
         return undefined
-    spread = spread_over(questions)
+    spread = spread_over(fields)
     problems = list(_demo_problems(logic.demo, spread)) if logic.demo else []
     try:
-        if logic.measure and (problem := agreement_problem(logic.measure, questions)):
+        if logic.measure and (problem := agreement_problem(logic.measure, fields)):
             problems.append(problem)
     except ProblemError as error:
         problems.append(error.problem)
     rules = filter(None, [logic.measure, logic.demo, *logic.samples])
-    unused = logic.array_names.difference(*(names_in(rule.node) for rule in rules))
+    unused = logic.sample_names.difference(*(names_in(rule.node) for rule in rules))
     if (problems or unused) and (broken := _broken_sample(spread)):
         # The lines that fail only through this sample are not to blame.
         name, problem = broken
@@ -67,36 +67,36 @@ def _undefined_names(logic: Logic) -> Iterator[Problem]:
         known.add(rule.name)
 
 
-def _broken_sample(questions: Sequence[Question]) -> tuple[str, Problem] | None:
+def _broken_sample(fields: Sequence[Field]) -> tuple[str, Problem] | None:
     from initquiz.lab.sampling import measure
 
-    rules = questions[0].card.logic.samples
+    rules = fields[0].card.logic.samples
     samples = [(rule.name, rule.node) for rule in rules]
     for rule in rules:
-        for question in questions[:2]:
+        for field in fields[:2]:
             try:
-                measure(samples, Call("size", (Name(rule.name),)), question.values, question.seed)
+                measure(samples, Call("size", (Name(rule.name),)), field.values, field.seed)
             except ExpressionError as error:
-                return rule.name, with_values(Problem(rule.place, str(error)), question.drawn)
+                return rule.name, with_values(Problem(rule.place, str(error)), field.drawn)
     return None
 
 
-def _demo_problems(rule: Rule, questions: Sequence[Question]) -> Iterator[Problem]:
+def _demo_problems(rule: Rule, fields: Sequence[Field]) -> Iterator[Problem]:
     """Draw one chart, and any other whose arguments give cause for doubt."""
-    for index, question in enumerate(questions):
+    for index, field in enumerate(fields):
         try:
-            if index > 0 and _is_surely_drawable(rule, question, is_extreme=index == 1):
+            if index > 0 and _is_surely_drawable(rule, field, is_extreme=index == 1):
                 continue
-            chart = experiments.demo_chart(question)
+            chart = experiments.demo_chart(field)
             if chart and not chart.series:
                 raise ProblemError(rule.place, chart.caption)
         except ProblemError as error:
-            yield with_values(error.problem, question.drawn)
+            yield with_values(error.problem, field.drawn)
             return
 
 
-def _is_surely_drawable(rule: Rule, question: Question, *, is_extreme: bool) -> bool:
-    settings = experiments.lab_settings(question)
+def _is_surely_drawable(rule: Rule, field: Field, *, is_extreme: bool) -> bool:
+    settings = experiments.lab_settings(field)
     if settings is None:
         return not is_extreme  # A plain chart has no arguments to vet, so both extremes are drawn.
     name, given = settings

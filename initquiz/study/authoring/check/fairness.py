@@ -4,16 +4,18 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from initquiz.cards.card import Card, Question
-from initquiz.cards.kinds.number import TypedNumber
-from initquiz.cards.logic import ANSWER
-from initquiz.cards.pose import derive, pose
-from initquiz.cards.shapes import Typed
+from initquiz.cards.card import Card
+from initquiz.cards.logic import ANSWER, Logic
+from initquiz.cards.pose import derive, has_only_close_traps, pose
+from initquiz.cards.question import Field
 from initquiz.errors import Problem, ProblemError
+from initquiz.expr.values import entries_of
 from initquiz.language import tr
 from initquiz.study.authoring.check.variants import (
+    FieldVariants,
     Trial,
     askable,
+    by_field,
     choices,
     count_variants,
     thinned,
@@ -32,7 +34,8 @@ def fairness_problems(card: Card, trials: Sequence[Trial]) -> list[Problem]:
     questions = askable(trials)
     allowed = [trial for trial in trials if not trial.ruled_out]
     problems = list(_no_value(allowed))
-    problems += _zero_answer(card, questions, sampled=count_variants(card) > len(trials))
+    for variants in by_field(questions):
+        problems += _zero_answer(variants, sampled=count_variants(card) > len(trials))
     if any(trial.flaw is None for trial in trials):
         if len(questions) < _PLENTY <= len(trials) and not _is_always_drawn(card):
             problems.append(_too_rare(trials))
@@ -75,55 +78,59 @@ def _never_fair(card: Card, trials: Sequence[Trial]) -> list[Problem]:
     if not built:
         return []  # `_no_value` has told why.
     questions = [trial.question for trial in built if trial.question and not trial.ruled_out]
-    if idle := list(_idle_traps(card, questions)):
+    if idle := [problem for variants in by_field(questions) for problem in _idle_traps(variants)]:
         return idle
     flaw = with_values(*_commonest_flaw(built))
-    if not card.logic.parameters and questions and isinstance(questions[0].shape, Typed):
+    if not card.logic.parameters and questions and has_only_close_traps(questions[0]):
         return []  # A trap is near the key, yet each is graded as itself.
     return [flaw._replace(message=f"{tr('No variant works.')} {flaw.message}")]
 
 
-def _idle_traps(card: Card, questions: Sequence[Question]) -> Iterator[Problem]:
+def _idle_traps(variants: FieldVariants) -> Iterator[Problem]:
     """The traps that nobody can fall into, since the key or an earlier trap always wins."""
-    for trap in card.logic.traps if questions else ():
-        winners = {_graded_as(question, trap.name) for question in thinned(questions, _GRADED)}
+    fields = variants.fields
+    for trap in variants.card.logic.traps:
+        winners = {_graded_as(field, trap.name) for field in thinned(fields, _GRADED)}
         remedy = tr("Change it, or the values drawn.")
         if winners == {None}:
             message = tr("The trap '{trap}' never differs from the answer.", trap=trap.name)
-            yield with_values(Problem(trap.place, message, remedy), questions[0].drawn)
+            yield with_values(Problem(trap.place, message, remedy), fields[0].drawn)
         elif len(winners) == 1 and (other := winners.pop()) not in (trap.name, ""):
             message = tr(
                 "The trap '{trap}' never differs from '{other}'.", trap=trap.name, other=other
             )
-            yield with_values(Problem(trap.place, message, remedy), questions[0].drawn)
+            yield with_values(Problem(trap.place, message, remedy), fields[0].drawn)
 
 
-def _graded_as(question: Question, trap: str) -> str | None:
+def _graded_as(field: Field, trap: str) -> str | None:
     """The trap that the response for `trap` falls into, or None if it is right."""
-    assert isinstance(question.shape, Typed)
-    verdict = question.grade(question.shape.trap_responses[trap], exam=True)
-    return None if verdict.right else verdict.trap
+    assert field.typed is not None
+    mark = field.grade(field.typed.trap_responses[trap], exam=True)
+    return None if mark.right else mark.trap
 
 
-def _zero_answer(card: Card, questions: Sequence[Question], *, sampled: bool) -> list[Problem]:
-    shapes = [(q.shape, q.drawn) for q in questions if isinstance(q.shape, TypedNumber)]
-    if not shapes or not shapes[0][0].tolerance.relative or card.logic.number is None:
+def _zero_answer(variants: FieldVariants, *, sampled: bool) -> list[Problem]:
+    fields, logic = variants.fields, variants.card.logic
+    if (rule := logic.value_rule) is None or (rule.tolerance and not rule.tolerance.relative):
         return []
-    zeros = [drawn for shape, drawn in shapes if shape.value == 0]
-    if not zeros and sampled and len({shape.value > 0 for shape, _ in shapes}) == 2:
+    signs = {next(entries_of(field.values[ANSWER])) > 0 for field in fields}
+    if sampled and len(signs) == 2 and not any(map(_lacks_margin, fields)):
         # An answer that changes its sign may pass through zero between the sampled values.
-        more = (drawn for drawn in choices(card, _SEARCH_FOR_ZERO) if _answer_is_zero(card, drawn))
-        trials = [try_values(card, drawn) for drawn in islice(more, _PLENTY)]
-        zeros = [question.drawn for question in askable(trials)]
-    if not zeros:
-        return []
+        draws = choices(variants.whole, _SEARCH_FOR_ZERO)
+        zeros = islice((drawn for drawn in draws if _answer_is_zero(logic, drawn)), _PLENTY)
+        trials = [try_values(variants.whole, drawn) for drawn in zeros]
+        fields = list(map(variants.field_in, askable(trials)))
     message = tr("The answer is 0, so a relative tolerance leaves no room.")
-    remedy = tr("Add an absolute one, such as '+- 0.01'.")
-    return [with_values(Problem(card.logic.number.place, message, remedy), zeros[0])]
+    problem = Problem(rule.place, message, tr("Add an absolute one, such as '+- 0.01'."))
+    return [with_values(problem, field.drawn) for field in fields if _lacks_margin(field)][:1]
 
 
-def _answer_is_zero(card: Card, drawn: dict[str, float]) -> bool:
+def _lacks_margin(field: Field) -> bool:
+    return field.typed is not None and field.typed.lacks_margin
+
+
+def _answer_is_zero(logic: Logic, drawn: dict[str, float]) -> bool:
     try:
-        return derive(card.logic, drawn)[ANSWER] == 0
+        return not any(entries_of(derive(logic, drawn)[ANSWER]))
     except ProblemError:
         return False

@@ -4,23 +4,31 @@ import math
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from initquiz.cards.card import Card, Question
+from initquiz.cards.card import Card
 from initquiz.cards.comparing import AGREEMENT
-from initquiz.cards.kinds.number import TypedNumber
+from initquiz.cards.evaluation import value_for
 from initquiz.cards.logic import ANSWER, Rule
 from initquiz.cards.parameters import Parameter
-from initquiz.cards.placeholders import Placeholder, placeholders_in
+from initquiz.cards.placeholders import Placeholder, asked_texts, placeholders_in
 from initquiz.cards.pose import derive
-from initquiz.cards.shapes import Typed
+from initquiz.cards.question import Field
 from initquiz.deck.blocks import Block
+from initquiz.deck.model import PARTS
 from initquiz.errors import Problem, ProblemError
 from initquiz.expr.evaluate import evaluate
 from initquiz.expr.functions import binary_noise
 from initquiz.expr.spelling import rounded
 from initquiz.expr.tree import Name, names_in
 from initquiz.expr.typed import read_typed
+from initquiz.expr.values import as_prose, entries_of, with_each
 from initquiz.language import tr
-from initquiz.study.authoring.check.variants import askable, thinned, try_values, with_values
+from initquiz.study.authoring.check.variants import (
+    FieldVariants,
+    askable,
+    thinned,
+    try_values,
+    with_values,
+)
 
 _STARTING_POINTS = 4
 _NEIGHBOURS = 12
@@ -28,81 +36,112 @@ _NEIGHBOURS = 12
 _HARMLESS = 0.1
 
 
-def given_problems(card: Card, questions: Sequence[Question], block: Block) -> list[Problem]:
-    rule = card.logic.number or card.logic.formula
-    if rule is None or not questions or not isinstance(questions[0].shape, Typed):
-        return []
-    shown = placeholders_in(card.note.question)
-    problems = list(_roundings(rule, shown, questions, block))
-    if not problems:
-        problems += _hidden_parameters(rule, shown, questions)
-    for placeholder in shown:
-        if placeholder.node == Name(ANSWER):
-            place = rule.place._replace(line=block.line_of(placeholder.written))
+def given_problems(variants: FieldVariants, block: Block) -> list[Problem]:
+    card, whole = variants.card, variants.whole
+    problems = list(_earlier_answers_shown(variants, block)) if whole.note.kind == PARTS else []
+    rule = card.logic.value_rule or card.logic.formula_rule
+    if rule is None or variants.fields[0].typed is None:
+        return problems
+    shown = [
+        p
+        for text in dict.fromkeys([whole.note.question, card.note.question])
+        for p in placeholders_in(text)
+    ]
+    roundings = list(_roundings(rule, shown, variants.fields, block))
+    problems += roundings or _hidden_parameters(rule, shown, variants)
+    for placeholder in placeholders_in(card.note.question):
+        if isinstance(placeholder.node, Name) and placeholder.node.name in card.logic.answer_names:
+            place = rule.place._replace(line=_line_of(placeholder, card, block))
             remedy = tr("Move it to the closing quote.")
             problems.append(Problem(place, tr("The question shows its answer."), remedy, "warning"))
     return problems
 
 
+def _line_of(placeholder: Placeholder, card: Card, block: Block) -> int:
+    """In the part, or else in the stem."""
+    within = block.from_line(card.note.place.line)
+    return (within if placeholder.written in within.source else block).line_of(placeholder.written)
+
+
+def _earlier_answers_shown(variants: FieldVariants, block: Block) -> Iterator[Problem]:
+    """An exam shows all the parts at once."""
+    card, logic = variants.card, variants.card.logic
+    in_the_stem = {
+        placeholder.node for placeholder in placeholders_in(variants.whole.note.question)
+    }
+    rules = (part.value_rule for part in variants.whole.logic.parts[: variants.place])
+    answers = {rule.node for rule in rules if rule} - in_the_stem
+    for placeholder in (p for text in asked_texts(card.note) for p in placeholders_in(text)):
+        inputs = logic.inputs_of(placeholder.node)
+        if placeholder.node in answers or inputs.intersection(logic.earlier_answers):
+            message = tr(
+                "{placeholder} gives an earlier answer away.", placeholder=placeholder.written
+            )
+            remedy = tr("Refer to it in words, or move it to the closing quote.")
+            yield Problem(
+                card.note.place._replace(line=_line_of(placeholder, card, block)), message, remedy
+            )
+
+
 def _roundings(
-    rule: Rule, shown: Sequence[Placeholder], questions: Sequence[Question], block: Block
+    rule: Rule, shown: Sequence[Placeholder], fields: Sequence[Field], block: Block
 ) -> Iterator[Problem]:
-    logic = questions[0].card.logic
+    card, logic = fields[0].card, fields[0].card.logic
     in_full = {p.node.name for p in shown if isinstance(p.node, Name) and not p.spec}
-    missing = logic.inputs_of(rule.node) - in_full
+    missing = logic.inputs_of(rule.node, logic.earlier_answers) - in_full
     for placeholder in shown:
         is_input = names_in(placeholder.node) & missing
         # The learner has to work a parameter out from it.
         stands_in = logic.inputs_of(placeholder.node) & missing & set(logic.parameter_names)
         if not placeholder.spec or not (is_input or stands_in):
             continue
-        worst = max(questions, key=partial(_harm, placeholder))
+        worst = max(fields, key=partial(_harm, placeholder))
         if (harm := _harm(placeholder, worst)) > _HARMLESS:
+            value = value_for(placeholder.node, worst.values)
             message = tr(
                 "{placeholder} shows {value} as {shown}, but the answer uses all its digits.",
                 placeholder=placeholder.written,
-                value=rounded(evaluate(placeholder.node, worst.values), 8),
-                shown=placeholder.show(worst.values, ()),
+                value=as_prose(value, partial(rounded, digits=8)),
+                shown=as_prose(value, placeholder.digits),
             )
             remedy = tr("Leave out the format, or round the value itself with round().")
-            place = rule.place._replace(line=block.line_of(placeholder.written))
+            place = rule.place._replace(line=_line_of(placeholder, card, block))
             problem = Problem(place, message, remedy, "error" if harm > 1 else "warning")
             yield with_values(problem, worst.drawn)
 
 
-def _harm(placeholder: Placeholder, question: Question) -> float:
-    """By how many tolerances a learner misses the key who works with the digits shown."""
-    logic, shape = question.card.logic, question.shape
-    true = evaluate(placeholder.node, question.values)
-    seen = evaluate(read_typed(placeholder.show(question.values, ())).node, {})
-    if abs(seen - true) <= binary_noise(seen, true):
-        return 0
-    share = abs(seen - true) / abs(true)
-    if not isinstance(shape, TypedNumber):
+def _harm(placeholder: Placeholder, field: Field) -> float:
+    """By how many tolerances a learner misses the answer who works with the digits shown."""
+    logic, node = field.card.logic, placeholder.node
+    true = value_for(node, field.values)
+    seen = with_each(lambda entry: evaluate(read_typed(placeholder.digits(entry)).node, {}), true)
+    pairs = zip(entries_of(seen), entries_of(true), strict=True)
+    share = max(
+        (abs(a - b) / abs(b) for a, b in pairs if abs(a - b) > binary_noise(a, b)), default=0
+    )
+    if not share or field.typed is None or logic.value_rule is None:
         return share / AGREEMENT
     # Unless the value has a name to put `seen` under, take the answer to move in proportion.
-    miss = share * abs(shape.value)
-    if isinstance(placeholder.node, Name):
+    redone = with_each(lambda entry: entry * (1 + share), field.values[ANSWER])
+    if isinstance(node, Name) and node.name in logic.inputs_of(logic.value_rule.node):
         try:
-            redone = derive(logic, question.drawn | {placeholder.node.name: seen})[ANSWER]
+            redone = derive(logic, {**field.drawn, node.name: seen})[ANSWER]
         except ProblemError:
             return math.inf
-        if logic.number and placeholder.node.name in logic.inputs_of(logic.number.node):
-            miss = abs(redone - shape.value)
-    return miss / max(shape.tolerance.margin(shape.value), binary_noise(shape.value))
+    return field.typed.tolerances_from(redone)
 
 
 def _hidden_parameters(
-    rule: Rule, shown: Sequence[Placeholder], questions: Sequence[Question]
+    rule: Rule, shown: Sequence[Placeholder], variants: FieldVariants
 ) -> Iterator[Problem]:
     """A parameter is hidden if changing it changes the answer, and not a word of the question."""
-    card = questions[0].card
-    needed = card.logic.inputs_of(rule.node)
+    card = variants.card
+    needed = card.logic.inputs_of(rule.node, card.logic.earlier_answers)
     needed -= {p.node.name for p in shown if isinstance(p.node, Name)}
     for parameter in card.logic.parameters:
         names = ", ".join(name for name in parameter.names if name in needed)
-        if names and (twins := _twins(parameter, questions)):
-            one, other = (question.shape.answer.strip("$") for question in twins)
+        if names and (twins := _twins(parameter, variants)):
+            one, other = (field.shape.answer.strip("$") for field in twins)
             message = tr(
                 "The question does not show {names}, so its answer may be {one} or {other}.",
                 names=names,
@@ -113,16 +152,17 @@ def _hidden_parameters(
             yield with_values(Problem(card.note.place, message, remedy), twins[0].drawn)
 
 
-def _twins(parameter: Parameter, questions: Sequence[Question]) -> tuple[Question, Question] | None:
-    """Two questions that read the same and have different answers."""
-    card = questions[0].card
+def _twins(parameter: Parameter, variants: FieldVariants) -> tuple[Field, Field] | None:
+    """Two that read the same and have different answers."""
     indexes = thinned(range(parameter.size), _NEIGHBOURS)
-    for start in thinned(questions, _STARTING_POINTS):
-        trials = [try_values(card, start.drawn | parameter.values(index)) for index in indexes]
-        first_with: dict[str, Question] = {}
+    for start in thinned(variants.questions, _STARTING_POINTS):
+        trials = [try_values(variants.whole, start.drawn | parameter.values(i)) for i in indexes]
+        first_with: dict[object, Field] = {}
         for question in [start, *askable(trials)]:
-            first = first_with.setdefault(question.prompt, question)
-            assert isinstance(question.shape, Typed)
-            if first is not question and not first.grade(question.shape.right_response).right:
-                return first, question
+            field = variants.field_in(question)
+            earlier = (field.values[name] for name in field.card.logic.earlier_answers)
+            first = first_with.setdefault((question.text, field.prompt, *earlier), field)
+            assert field.typed is not None
+            if first is not field and not first.grade(field.typed.right_response).right:
+                return first, field
     return None

@@ -2,14 +2,16 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from initquiz.cards.answers import translated_keywords
 from initquiz.cards.card import Card
-from initquiz.cards.making import duplicate_id, placeholder_problems
+from initquiz.cards.making import duplicate_id
 from initquiz.cards.placeholders import (
     all_texts,
     asked_texts,
     placeholders_in,
     written_placeholders,
 )
+from initquiz.cards.validation import placeholder_problems
 from initquiz.deck.blocks import Block
 from initquiz.deck.inline import has_unclosed_gap
 from initquiz.deck.model import Deck, Note, Topic, Trap
@@ -50,6 +52,9 @@ def overlay_problems(
             problems: list[Problem] = []
             if other := counterpart(overlay, cards[0].note, problems):
                 problems += _note_problems(cards[0], other, block)
+                if len(cards[0].parts) == len(other.parts):
+                    for part, its in zip(cards[0].parts, other.parts, strict=True):
+                        problems += _note_problems(part, its, block.from_line(its.place.line))
             yield from problems
 
 
@@ -86,17 +91,20 @@ def _shared_trap_problems(deck: Deck, trap: Trap, place: Place) -> Iterator[Prob
 
 def _note_problems(card: Card, other: Note, block: Block) -> Iterator[Problem]:
     note = card.note
-    yield from note_prose_problems(card.deck, other, block, fills_values=bool(note.fence))
+    yield from note_prose_problems(
+        card.deck, other, block, fills_values=card.logic.fills_placeholders
+    )
     yield from leftover_bullets(card.deck, other, trap_names(note), block)
     for message in _mismatches(note, other):
         remedy = tr("Make it like the note at {place}.", place=note.place)
         yield Problem(other.place, message, remedy)
+    translatable = {line.keyword for line in note.fence}.intersection(translated_keywords())
     for line in other.fence:
-        if line.keyword != "text" or not card.logic.texts:
+        if line.keyword not in translatable:
             remedy = tr("Remove it: logic stands in the source file alone.")
             place = other.place._replace(line=line.line)
             yield Problem(place, tr("This line has no effect in a translation."), remedy)
-    if note.fence:
+    if card.logic.fills_placeholders:
         undefined = placeholder_problems(all_texts(other), other, card.logic, block)
         yield from undefined or _placeholder_mismatches(note, other)
 
@@ -108,6 +116,8 @@ def _mismatches(note: Note, other: Note) -> Iterator[str]:
         yield tr("The table differs from the source's in its rows, distractors or repeats.")
     if other.sequence and len(other.sequence) != len(note.sequence):
         yield tr("The steps differ from the source's in number.")
+    if other.parts and len(other.parts) != len(note.parts):
+        yield tr("The parts differ from the source's in number.")
     numbers = {gap.label for gap in note.gaps if gap.numbered}
     renumbered = numbers and any(gap.numbered and gap.label not in numbers for gap in other.gaps)
     unpaired = paired_gaps(note.gaps, other.gaps) is None or has_unclosed_gap(other.question)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from urllib.parse import quote
 
+from initquiz.cards.answers import answer_types
 from initquiz.cards.kinds import find_kind
 from initquiz.cards.placeholders import all_texts, written_placeholders
 from initquiz.deck.blocks import Block
@@ -17,9 +18,8 @@ from initquiz.language import tr
 from initquiz.prose.inspection import images, unknown_macros, unreadable_math
 
 # A note with none of these can have no such fault, which spares most notes the search.
-_WORTH_A_LOOK = re.compile(r"[\\@{}]|unit:|!\[|\[\[|<!--|number:|integer:|formula:|text:")
+_WORTH_A_LOOK = re.compile(r"[\\@{}]|unit:|!\[|\[\[|<!--|```|~~~|'''|(?:vary|trap|symbol) ")
 _SETTINGS = re.compile(rf"<!--\s*(?:{'|'.join(NOTE_KEYS)})\s*:")
-_ANSWER_LINE = re.compile(r"^[ \t]*(?:number|integer|formula|text): .*", re.MULTILINE)
 _LIKE_A_QUIZ_FENCE = re.compile(r"^[ \t]*(?:```|~~~|''')[ {.]*q[uiz]{2,5}\b", re.MULTILINE | re.I)
 _FENCE_ONLY_LINE = re.compile(r"^[ \t]*(?:vary|trap|symbol) [^:\n]{1,80}:", re.MULTILINE)
 _MATH_IN_BRACKETS = re.compile(r"(?<!\\)\\\(.{1,200}?\\\)")
@@ -130,8 +130,9 @@ def _unread_logic(note: Note, block: Block) -> Iterator[Problem]:
         place = note.place._replace(line=block.line_of(settings[0]))
         remedy = tr("Put them on a line of their own under the heading, and end it with '-->'.")
         yield Problem(place, tr("These settings are not read."), remedy)
-    answer = _ANSWER_LINE.search(note.question)
-    if answer and any(s.search(note.question) for s in (_LIKE_A_QUIZ_FENCE, _FENCE_ONLY_LINE)):
+    if not any(sign.search(note.question) for sign in (_LIKE_A_QUIZ_FENCE, _FENCE_ONLY_LINE)):
+        return
+    if answer := re.search(rf"(?m)^[ \t]*(?:{'|'.join(answer_types())}): .*", note.question):
         place = note.place._replace(line=block.line_of(answer[0].strip()))
         remedy = tr("Put it between the unindented lines ```quiz and ```.")
         yield Problem(place, tr("This answer is shown with the question."), remedy)

@@ -5,9 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
 from typing import NamedTuple, TypeVar
 
-from initquiz.cards.card import Card, Question
+from initquiz.cards.card import Card
 from initquiz.cards.parameters import Parameter, draw
 from initquiz.cards.pose import build, draws_allowed, flaw_of, is_ruled_out
+from initquiz.cards.question import Field, Question
 from initquiz.errors import Problem, ProblemError
 from initquiz.expr.spelling import exact
 from initquiz.language import tr
@@ -24,6 +25,34 @@ class Trial(NamedTuple):
     question: Question | None  # None if something has no value.
     flaw: Problem | None  # Why it would be drawn again.
     ruled_out: bool = False  # By a `require`, as its author meant.
+
+
+class FieldVariants(NamedTuple):
+    """One field of a card, as each of some questions has it."""
+
+    questions: Sequence[Question]
+    place: int  # Among the steps and then the fields.
+
+    @property
+    def whole(self) -> Card:
+        return self.questions[0].card
+
+    @property
+    def card(self) -> Card:
+        """For a part or a step, that alone."""
+        return self.field_in(self.questions[0]).card
+
+    @property
+    def fields(self) -> list[Field]:
+        return list(map(self.field_in, self.questions))
+
+    def field_in(self, question: Question) -> Field:
+        return question.steps_and_fields[self.place]
+
+
+def by_field(questions: Sequence[Question]) -> list[FieldVariants]:
+    count = len(questions[0].steps_and_fields) if questions else 0
+    return [FieldVariants(questions, place) for place in range(count)]
 
 
 def count_variants(card: Card) -> int:

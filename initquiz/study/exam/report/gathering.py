@@ -69,7 +69,9 @@ def _files(paths: Sequence[Path]) -> Iterator[Path]:
 
 def exam_of(sheet: ResultFile) -> tuple[object, ...]:
     """Equal for results that can be compared. A deck's id is no part of it: files get renamed."""
-    return sheet.seed, *((q.id, q.version, q.points) for q in sheet.questions)
+    return sheet.seed, *(
+        (q.id, q.version, q.points, *(p.label for p in q.parts)) for q in sheet.questions
+    )
 
 
 def _most_usual(sheets: Sequence[ResultFile]) -> ResultFile:

@@ -12,7 +12,7 @@ from initquiz.formats.printed.reports import Cell, Document, ReportTable, Share
 from initquiz.language import current_language, tr
 from initquiz.prose.spans import Span, as_text, fit
 from initquiz.study.exam.report.gathering import Gathered, Remark, describe, exam_of
-from initquiz.study.exam.result_files import ResultFile
+from initquiz.study.exam.result_files import Answered, AnsweredPart, ResultFile
 from initquiz.study.output_files import require_replaceable, write_whole
 
 
@@ -68,35 +68,52 @@ def _scores(sheets: Sequence[ResultFile], *, with_marks: bool) -> ReportTable:
 
 
 def _questions(sheets: Sequence[ResultFile], longest: int | None) -> ReportTable:
-    ranked: list[tuple[float, list[Cell]]] = []
-    for number, answers in enumerate(zip(*(sheet.questions for sheet in sheets), strict=True), 1):
+    """A problem's parts stand under it."""
+
+    def row(number: Cell, card: str, answers: Sequence[Answered | AnsweredPart]) -> list[Cell]:
         share = Share(fmean(answer.credit for answer in answers))
         blank = sum(not answer.response for answer in answers)
         text = answers[0].question
-        text = as_text(fit([Span(text)], longest)) if longest else text
-        ranked.append((share, [number, share, blank, answers[0].id, text]))
+        return [
+            number,
+            share,
+            blank,
+            card,
+            as_text(fit([Span(text)], longest)) if longest else text,
+        ]
+
+    ranked = []
+    for number, answers in enumerate(zip(*(sheet.questions for sheet in sheets), strict=True), 1):
+        by_part = zip(*(answer.parts for answer in answers), strict=True)
+        parts = [row(f"{number}{each[0].label}", "", each) for each in by_part]
+        mean = fmean(answer.credit for answer in answers)
+        ranked.append((mean, [row(number, answers[0].id, answers), *parts]))
     header = ["#", tr("Mean score"), tr("Blank"), tr("Card"), tr("Question")]
-    hardest_first = [row for _, row in sorted(ranked, key=lambda pair: pair[0])]
+    hardest_first = [line for _, rows in sorted(ranked, key=lambda pair: pair[0]) for line in rows]
     return ReportTable(tr("Questions, the hardest first"), header, hardest_first)
 
 
 def _mistakes(sheets: Sequence[ResultFile]) -> ReportTable:
     titles: dict[str, str] = {}
     students: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    numbers: defaultdict[str, set[int]] = defaultdict(set)
+    numbers: defaultdict[str, set[tuple[int, str]]] = defaultdict(set)
     for sheet in sheets:
-        for number, answer in enumerate(sheet.questions, 1):
-            if answer.trap:
-                titles.setdefault(answer.trap, answer.mistake)
-                students[answer.trap][sheet.name] += 1
-                numbers[answer.trap].add(number)
+        for number, question in enumerate(sheet.questions, 1):
+            labelled: list[tuple[str, Answered | AnsweredPart]] = [
+                (p.label, p) for p in question.parts
+            ]
+            for label, answer in labelled or [("", question)]:
+                if answer.trap:
+                    titles.setdefault(answer.trap, answer.mistake)
+                    students[answer.trap][sheet.name] += 1
+                    numbers[answer.trap].add((number, label))
     order = sorted(titles, key=lambda trap: (-students[trap].total(), -len(students[trap]), trap))
     rows: list[list[Cell]] = [
         [
             students[trap].total(),
             Share(len(students[trap]) / len(sheets)),
             trap,
-            " ".join(tr("Q{number}", number=number) for number in sorted(numbers[trap])),
+            " ".join(tr("Q{number}", number=n) + label for n, label in sorted(numbers[trap])),
             titles[trap],
         ]
         for trap in order

@@ -1,5 +1,6 @@
 """The last look before an exam is submitted."""
 
+from collections import Counter
 from collections.abc import Callable
 from typing import ClassVar
 
@@ -16,6 +17,7 @@ from initquiz.tui.screens.exam.status import (
     OPEN,
     clock,
     exam_title,
+    sign_of_question,
     signs,
 )
 from initquiz.tui.screens.menu import MenuScreen
@@ -44,10 +46,11 @@ class HandInScreen(MenuScreen):
     def paint(self, width: int, height: int) -> list[Line]:
         sitting = self._sitting
         entries = sitting.entries
+        how_many = Counter(sign_of_question(sitting, place) for place in range(len(entries)))
         counts = [
-            (ANSWERED, tr("answered"), len(entries) - len(sitting.open_places)),
-            (OPEN, tr("open"), sum(not entry.response for entry in entries)),
-            (FAULTY, tr("to be fixed"), sum(map(bool, sitting.faults))),
+            (ANSWERED, tr("answered"), how_many[ANSWERED]),
+            (OPEN, tr("open"), how_many[OPEN]),
+            (FAULTY, tr("to be fixed"), how_many[FAULTY]),
             (FLAGGED, tr("flagged"), sum(entry.flagged for entry in entries)),
         ]
         state = [

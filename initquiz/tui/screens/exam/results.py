@@ -128,7 +128,7 @@ class SolutionsScreen(_MarkedScreen):
 
     def load(self) -> None:
         super().load()
-        self._view.show_feedback(self._scored.question, self._scored.verdict)
+        self._view.show_marked_sheet(self._scored.working)
 
     def title_bar(self) -> tuple[Line, Line]:
         scored = self._scored
@@ -142,9 +142,9 @@ class SolutionsScreen(_MarkedScreen):
             case "next_miss":
                 return bool(self._result.missed)
             case "lab":
-                return self._scored.question.card.logic.demo is not None
+                return self._scored.working.solved_with_a_chart is not None
             case "picture":
-                return "![" in self._markdown
+                return "![" in self._scored.working.visible_markdown
         return True
 
     def action_proceed(self) -> None:
@@ -167,16 +167,12 @@ class SolutionsScreen(_MarkedScreen):
     def action_lab(self) -> None:
         from initquiz.tui.screens.lab import LabScreen
 
-        self.app.push_screen(LabScreen(*(experiments.lab_settings(self._scored.question) or ())))
+        if field := self._scored.working.solved_with_a_chart:
+            self.app.push_screen(LabScreen(*(experiments.lab_settings(field) or ())))
 
     def action_picture(self) -> None:
-        outside.open_pictures(self._scored.question.card, self._markdown)
+        outside.open_pictures(self._scored.question.card, self._scored.working.visible_markdown)
 
     @property
     def _scored(self) -> ScoredItem:
         return self._result.items[self._place]
-
-    @property
-    def _markdown(self) -> str:
-        question = self._scored.question
-        return f"{question.asked_markdown}\n\n{question.explanation}"

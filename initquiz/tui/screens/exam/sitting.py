@@ -6,13 +6,11 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
-from initquiz.cards.card import Question
-from initquiz.cards.shapes import Arrange, Typed
+from initquiz.cards.question import Question
 from initquiz.errors import UserError
 from initquiz.language import current_language, tr, translatable
 from initquiz.prose.spans import Line, Span
 from initquiz.study.exam import exam_phrases
-from initquiz.study.exam.scoring import judge
 from initquiz.study.exam.sitting import Sitting
 from initquiz.tui import outside
 from initquiz.tui.layout import joined
@@ -52,6 +50,7 @@ class ExamScreen(BaseScreen):
         self._language = current_language()
         self._is_over = False
         self._is_warned = False  # That the response cannot be read. A second Enter moves on.
+        self._part = 0
         self._view = QuestionView(on_change=self._keep_response)
         self._strip = Page(self._paint_strip, margin=2, id="strip")
 
@@ -60,6 +59,7 @@ class ExamScreen(BaseScreen):
         yield self._strip
 
     def on_mount(self) -> None:
+        self._part = self._first_open_part()
         self._ask()
         self.set_interval(1, self._tick)
 
@@ -76,7 +76,16 @@ class ExamScreen(BaseScreen):
         sitting = self._sitting
         points = self._question.card.note.points
         place = tr("{place} of {total}", place=sitting.place + 1, total=len(sitting.items))
-        worth = [Span(exam_phrases.worth(points), "muted")] if points != 1 else []
+        words = exam_phrases.worth(points) if points != 1 else ""
+        if self._question.stem:
+            field = self._question.fields[self._part]
+            words = tr(
+                "{label} {points} of {total} points",
+                label=field.label,
+                points=exam_phrases.figure(field.points),
+                total=exam_phrases.figure(points),
+            )
+        worth = [Span(words, "muted")] if words else []
         return exam_title(sitting), joined([worth, [Span(place)], clock(sitting)])
 
     def label_of(self, binding: Binding) -> str:
@@ -97,12 +106,22 @@ class ExamScreen(BaseScreen):
             self.action_step(1)
 
     def action_step(self, step: int) -> None:
-        self.action_go_to((self._sitting.place + step) % len(self._sitting.items))
+        """To the next or the previous part, or else question."""
+        if 0 <= self._part + step < len(self._question.fields):
+            self.action_go_to_part(self._part + step)
+            return
+        place = (self._sitting.place + step) % len(self._sitting.items)
+        last_part = len(self._sitting.items[place].question.fields) - 1
+        self.action_go_to(place, 0 if step > 0 else last_part)
 
-    def action_go_to(self, place: int) -> None:
+    def action_go_to(self, place: int, part: int | None = None) -> None:
         self._keep_response()
         self._saving(lambda: self._sitting.go_to(place))
+        self._part = self._first_open_part() if part is None else part
         self._ask()
+
+    def action_go_to_part(self, part: int) -> None:
+        self.action_go_to(self._sitting.place, part)
 
     def action_flag(self) -> None:
         self._saving(self._sitting.toggle_flag)
@@ -125,22 +144,24 @@ class ExamScreen(BaseScreen):
 
     @property
     def _is_at_the_end(self) -> bool:
-        return self._sitting.place == len(self._sitting.items) - 1
+        is_last_part = self._part == len(self._question.fields) - 1
+        return is_last_part and self._sitting.place == len(self._sitting.items) - 1
 
     @property
     def _fault(self) -> str:
-        return self._sitting.faults[self._sitting.place]
+        return self._sitting.faults[self._sitting.place][self._part]
 
     @property
     def _question(self) -> Question:
         return self._sitting.items[self._sitting.place].question
 
+    def _first_open_part(self) -> int:
+        return next(iter(self._sitting.open_fields(self._sitting.place)), 0)
+
     def _ask(self) -> None:
-        question, draft = self._question, self._sitting.entries[self._sitting.place].response
-        shape = question.shape
-        if not (isinstance(shape, Typed) or (isinstance(shape, Arrange) and shape.prompts)):
-            draft = judge(question, draft)[0].read_as  # Plain mode may have left anything there.
-        self._view.ask(question, draft, exam_phrases.guidance(question))
+        self._view.show_sheet(
+            self._question, self._part, self._sitting.responses(self._sitting.place)
+        )
         self._is_warned = False
         if self._fault:
             self._point_out_fault()
@@ -153,9 +174,9 @@ class ExamScreen(BaseScreen):
 
     def _keep_response(self) -> None:
         sitting = self._sitting
-        if self._view.draft != sitting.entries[sitting.place].response:
+        if self._view.draft != sitting.responses(sitting.place)[self._part]:
             self._is_warned = False
-            self._saving(lambda: sitting.respond(self._view.draft))
+            self._saving(lambda: sitting.respond(self._view.draft, self._part))
             self._strip.repaint()
 
     def _tick(self) -> None:
@@ -198,7 +219,7 @@ class ExamScreen(BaseScreen):
         most_rows = max(self.size.height // _SCREEN_ROWS_FOR_A_STRIP_ROW, 1)
         rows = strip(signs(sitting), sitting.place, width, most_rows)
         legend = [(ANSWERED, tr("answered")), (OPEN, tr("open")), (FLAGGED, tr("flagged"))]
-        if any(sitting.faults):
+        if any(map(any, sitting.faults)):
             legend.append((FAULTY, tr("to be fixed")))
         meanings = joined(([sign, Span(f" {words}", "muted")] for sign, words in legend), "   ")
         return [[Span(" "), *meanings], *rows]

@@ -31,9 +31,13 @@ def clock(sitting: Sitting) -> Line:
 
 def signs(sitting: Sitting) -> list[Line]:
     return [
-        [
-            FAULTY if fault else ANSWERED if entry.response else OPEN,
-            FLAGGED if entry.flagged else Span(" "),
-        ]
-        for entry, fault in zip(sitting.entries, sitting.faults, strict=True)
+        [sign_of_question(sitting, place), FLAGGED if entry.flagged else Span(" ")]
+        for place, entry in enumerate(sitting.entries)
     ]
+
+
+def sign_of_question(sitting: Sitting, place: int) -> Span:
+    """A problem is open until every part has an answer."""
+    if any(sitting.faults[place]):
+        return FAULTY
+    return ANSWERED if all(sitting.responses(place)) else OPEN

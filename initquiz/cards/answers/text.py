@@ -4,13 +4,21 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
-from initquiz.cards.card import Kind, Question, Variant, no_answer_line
-from initquiz.cards.logic import Logic
-from initquiz.cards.shapes import Typed, UnreadableError, Verdict, as_markdown
-from initquiz.deck.model import Note
+from initquiz.cards.kind import AnswerType
+from initquiz.cards.logic import AnswerLine
+from initquiz.cards.typed import (
+    Blanks,
+    Typed,
+    WordsBlank,
+    as_markdown,
+)
+from initquiz.cards.variant import Variant
+from initquiz.cards.verdict import Mark, UnreadableError
+from initquiz.deck.model import FenceLine
 from initquiz.language import tr
 
 _LOOK_ALIKES = str.maketrans("‘’“”‐–−⁄", "''\"\"---/", "\u200b\ufeff")
+_UNESCAPED_BAR = re.compile(r"(?<!\\)\|")
 _SUPERSCRIPTS = re.compile("[⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻]+")
 
 
@@ -20,6 +28,7 @@ class TypedText(Typed):
     case_matters: bool
 
     is_free_text = True
+    has_one_spelling = True
 
     @property
     def answer(self) -> str:
@@ -33,11 +42,15 @@ class TypedText(Typed):
     def guidance(self) -> str:
         return tr("case matters") if self.case_matters else ""
 
-    def grade(self, response: str, *, exam: bool) -> Verdict:
+    @property
+    def blanks(self) -> Blanks:
+        return Blanks(((WordsBlank(self.accepted, self.case_matters),),))
+
+    def grade(self, response: str, *, exam: bool) -> Mark:
         if not response.strip():
             raise UnreadableError(tr("Type an answer."))
         right = self._essence(response) in map(self._essence, self.accepted)
-        return Verdict("right" if right else "wrong", response.strip())
+        return Mark("right" if right else "wrong", response.strip())
 
     def _essence(self, text: str) -> str:
         # NFKC alone would make 10² the same as 102.
@@ -47,19 +60,18 @@ class TypedText(Typed):
         return text if self.case_matters else text.casefold()
 
 
-def _validate(note: Note, logic: Logic) -> None:
-    if not logic.texts:
-        raise no_answer_line(note, "text")
+def _read_line(line: FenceLine) -> AnswerLine:
+    answers = filter(None, (text.strip() for text in _UNESCAPED_BAR.split(line.value)))
+    return AnswerLine(texts=tuple(text.replace("\\|", "|") for text in answers))
 
 
-def _ask(variant: Variant) -> Question:
+def _ask(variant: Variant) -> TypedText:
     spellings = (
         each.fill(text, is_markdown=False)
         for each in (variant, variant._replace(in_digits=True))
-        for text in variant.card.logic.texts
+        for text in variant.card.logic.answer_line.texts
     )
-    accepted = tuple(dict.fromkeys(spellings))
-    return variant.question(TypedText(accepted, variant.card.note.case_matters))
+    return TypedText(tuple(dict.fromkeys(spellings)), variant.card.note.case_matters)
 
 
-KIND = Kind(_validate, _ask, lambda note, logic, _: (note.question, logic.texts[0]))
+ANSWER_TYPE = AnswerType(("text",), _read_line, _ask, is_translated=True)

@@ -1,0 +1,110 @@
+"""How far a learner has got with one question. Each step gives a new value, and saves nothing."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from initquiz.cards.grading import grade_next
+from initquiz.cards.question import Field, Question
+from initquiz.cards.verdict import Mark, Verdict
+
+
+class Working(NamedTuple):
+    question: Question
+    responses: tuple[str | None, ...] = ()  # For each finished field. None gave up.
+    marks: tuple[Mark, ...] = ()
+    hints_shown: int = 0  # Of the field that is being asked.
+    asked_for_help: bool = False
+    is_revealed: bool = False  # Whether its answer is shown with no mark.
+    objection: str = ""  # Why the last response was no attempt.
+
+    @property
+    def is_finished(self) -> bool:
+        return self.is_revealed or len(self.marks) == len(self.question.fields)
+
+    @property
+    def place(self) -> int:
+        """Of the field that is being asked, or else of the last."""
+        return min(len(self.marks), len(self.question.fields) - 1)
+
+    @property
+    def field(self) -> Field:
+        return self.question.fields[self.place]
+
+    @property
+    def verdict(self) -> Verdict | None:
+        """Once every field has its mark."""
+        is_graded = len(self.marks) == len(self.question.fields)
+        return self.question.verdict(self.marks) if is_graded else None
+
+    @property
+    def had_help(self) -> bool:
+        """Missing a step shows its answer, which helps as a hint does."""
+        pairs = zip(self.question.fields, self.marks, strict=False)
+        return self.asked_for_help or any(not (f.points or mark.right) for f, mark in pairs)
+
+    @property
+    def hints(self) -> Sequence[str]:
+        """Those that are shown."""
+        return self.field.hints[: self.hints_shown]
+
+    @property
+    def has_another_hint(self) -> bool:
+        return not self.is_finished and self.hints_shown < len(self.field.hints)
+
+    @property
+    def offers_steps(self) -> bool:
+        return not self.is_finished and bool(self.question.steps)
+
+    @property
+    def visible_markdown(self) -> str:
+        texts = [self.question.stem, self.field.asked_markdown, *self.hints]
+        for field in self.question.fields[: len(self.marks) or self.is_revealed]:
+            texts += [field.asked_markdown, field.shape.answer, field.explanation]
+        return "\n\n".join([*texts, self.question.explanation if self.is_finished else ""])
+
+    @property
+    def solved_with_a_chart(self) -> Field | None:
+        """The latest such field that has been answered."""
+        solved = self.question.fields[: len(self.marks) or self.is_revealed]
+        return next((field for field in reversed(solved) if field.card.logic.demo), None)
+
+    def answered(self, response: str | None) -> "Working":
+        """None gives up on this field. A card that the learner rates is revealed by anything."""
+        if self.question.is_self_rated:
+            return self._replace(is_revealed=True)
+        mark = grade_next(self.question, self.marks, response)
+        if mark.result == "again":
+            return self._replace(objection=mark.feedback)
+        responses, marks = (*self.responses, response), (*self.marks, mark)
+        return Working(self.question, responses, marks, asked_for_help=self.asked_for_help)
+
+    def with_a_hint(self) -> "Working":
+        """When the hints have run out, the steps are the next."""
+        if not self.has_another_hint:
+            return self.with_steps()
+        return self._replace(hints_shown=self.hints_shown + 1, asked_for_help=True)
+
+    def with_steps(self) -> "Working":
+        if not self.offers_steps:
+            return self
+        return Working(self.question.with_steps(), asked_for_help=True)
+
+    def without_the_last_answer(self) -> "Working":
+        responses, marks = self.responses[:-1], self.marks[:-1]
+        return Working(self.question, responses, marks, asked_for_help=self.asked_for_help)
+
+    def reworded(self, question: Question) -> "Working":
+        """The same work on an edited or translated question. No mark changes its result."""
+        question = question.with_steps() if self.question.stem else question
+        if _layout(question) != _layout(self.question):
+            return self if self.is_finished else Working(question)
+        marks: list[Mark] = []
+        for response, old in zip(self.responses, self.marks, strict=True):
+            fresh = grade_next(question, marks, response)
+            marks.append(fresh if fresh.result == old.result else Mark(old.result))
+        hints = min(self.hints_shown, len(question.fields[self.place].hints))
+        return self._replace(question=question, marks=tuple(marks), hints_shown=hints, objection="")
+
+
+def _layout(question: Question) -> tuple[bool, int]:
+    return question.is_self_rated, len(question.fields)

@@ -1,0 +1,106 @@
+"""A typed list or matrix, cut into the texts of its entries."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import accumulate
+
+from initquiz.expr.tokens import normalize
+from initquiz.expr.tree import ExpressionError
+from initquiz.language import tr
+
+Rows = list[list[str]]
+
+_BRACKETS = str.maketrans("[]{}⟨⟩〈〉", "()()()()")
+_LATEX = {
+    re.compile(r"\$|\\left|\\right"): "",
+    re.compile(r"\\begin\{[bp]?matrix\}"): "(",
+    re.compile(r"\\end\{[bp]?matrix\}"): ")",
+    re.compile(r"\\\\"): ";",
+    re.compile("&"): ",",
+}
+_LEFT_SIDE = re.compile(r"^[^\W\d][\w.]*\s*[=≈:]")
+_CONSTRUCTOR = re.compile(r"^(?:(?:np|numpy|torch|tf)\.)?(?:array|tensor|size)(?=\s*\()", re.I)
+_TRANSPOSED = re.compile(r"(?<=[)\]])\s*(?:\^\(?T\)?|\.?T|')$")
+# The first that occurs parts the pieces. A sign that touches its number starts a new one.
+_SEMICOLON, _COMMA = re.compile(";"), re.compile(",")
+_BY = re.compile(r"(?<=[0-9)])\s*[xX]\s*(?=[0-9(])")
+_SPACE = re.compile(r"(?<![-+*/^\s])\s++(?![*/^]|[-+]\s)|(?<=\))(?=\(\s*[-0-9.]+[\s,]+[-0-9.])")
+_TIMES_SIGN = re.compile(r"×(?!\s*10\s*(?:\^|\*\*|[⁰¹²³⁴-⁹⁻]))")
+_SPACED_DIGITS = re.compile(r"[0-9][\s']+[0-9]")
+_DECIMAL_COMMA = re.compile(r"(?<=[0-9]),(?=[0-9])")
+_THOUSANDS_COMMA = re.compile(r"(?<=[0-9]),(?=[0-9]{3}(?![0-9]))")
+
+
+def read_rows(text: str) -> Rows:
+    """A list, or a column, is one row."""
+    if not re.search("[,;，；、]", text):
+        text = _TIMES_SIGN.sub("x", text)  # As in the shape 8×64.
+    text = normalize(text).strip()
+    for pattern, plainly in _LATEX.items():
+        text = pattern.sub(plainly, text)
+    text = _CONSTRUCTOR.sub("", _LEFT_SIDE.sub("", text).strip())
+    text, is_transposed = _TRANSPOSED.subn("", text)
+    if text.startswith("<") and text.endswith(">"):
+        text = text[1:-1]
+    pieces, separator = _pieces(text)
+    is_row = [separator is _SEMICOLON or _is_bracketed(piece) for piece in pieces]
+    rows = [
+        _pieces(piece)[0] if flag else [piece] for piece, flag in zip(pieces, is_row, strict=True)
+    ]
+    if len(set(map(len, rows))) > 1:
+        raise ExpressionError(tr("The rows differ in length."))
+    if any(_SPACED_DIGITS.search(entry) for row in rows for entry in row):
+        raise ExpressionError(tr("Put a comma between each two entries, and no space inside one."))
+    if any(len(_split(entry, _COMMA)) > 1 for row in rows for entry in map(_unwrapped, row)):
+        raise ExpressionError(tr("Give a list or a matrix, with no deeper brackets."))
+    if len(rows[0]) == 1:
+        return [[entry for (entry,) in rows]]
+    return [list(column) for column in zip(*rows, strict=True)] if is_transposed else rows
+
+
+def other_readings(text: str) -> Iterator[Rows]:
+    """What it would be if its commas were inside numbers."""
+    for comma, meaning in ((_DECIMAL_COMMA, "."), (_THOUSANDS_COMMA, "")):
+        with suppress(ExpressionError):
+            other, found = comma.subn(meaning, normalize(text))
+            if found:
+                yield read_rows(other)
+
+
+def _pieces(text: str) -> tuple[list[str], re.Pattern[str] | None]:
+    """The text cut at its weakest separator, and that separator."""
+    text = _unwrapped(text)
+    for separator in (_SEMICOLON, _COMMA, _BY, _SPACE):
+        if len(pieces := _split(text, separator)) > 1:
+            if not all(pieces):
+                raise ExpressionError(tr("An entry is missing."))
+            return pieces, separator
+    return [text], None
+
+
+def _unwrapped(text: str) -> str:
+    """Without the brackets round it. Inside them, a last comma is allowed, as in Python."""
+    while _is_bracketed(text):
+        text = text[1:-1].strip().removesuffix(",").strip()
+    return text
+
+
+def _is_bracketed(text: str) -> bool:
+    depths = _depths(text)
+    return len(text) > 1 and depths[-1] == 0 and 0 not in depths[:-1]
+
+
+def _split(text: str, separator: re.Pattern[str]) -> list[str]:
+    """Outside all brackets."""
+    depths, pieces, start = [0, *_depths(text)], [], 0
+    for match in separator.finditer(text.translate(_BRACKETS)):
+        if depths[match.start()] == 0:
+            pieces.append(text[start : match.start()].strip())
+            start = match.end()
+    return [*pieces, text[start:].strip()]
+
+
+def _depths(text: str) -> list[int]:
+    """After each character."""
+    return list(accumulate((mark == "(") - (mark == ")") for mark in text.translate(_BRACKETS)))

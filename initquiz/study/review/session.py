@@ -1,0 +1,251 @@
+"""A review or a drill, as a learner goes through it. Every front end only draws its view."""
+
+import time
+from collections.abc import Callable, Mapping
+from functools import wraps
+from typing import Concatenate, NamedTuple, ParamSpec
+
+from initquiz.cards.seeds import fresh_seed
+from initquiz.cards.working import Working
+from initquiz.deck.model import Topic
+from initquiz.schedule.memory import Memory
+from initquiz.schedule.model import Rating
+from initquiz.study.review.dealer import Turn
+from initquiz.study.review.rounds import Round, StaleCardError
+
+_DRAWS_FOR_OTHER_NUMBERS = 8
+
+Arguments = ParamSpec("Arguments")
+
+
+class ShownCard(NamedTuple):
+    working: Working
+    place: int  # In the round, from 1.
+    memory: Memory
+    topic: Topic | None
+    names_topic: bool  # It can give the answer away, so only a new card has it beforehand.
+    opens_topic: bool  # Whether the lesson comes first. It is true in one view alone.
+    is_retry: bool
+    suggested: Rating | None  # What `rate` takes by default, if there is a rating to give.
+    intervals: Mapping[Rating, int] | None  # The days that each would give, unless it is a drill.
+
+    @property
+    def topic_title(self) -> str:
+        """As Markdown."""
+        return self.topic.title if self.topic and self.names_topic else ""
+
+    @property
+    def can_retry(self) -> bool:
+        return self.working.verdict is not None and bool(self.working.question.drawn)
+
+
+class View(NamedTuple):
+    token: int  # A command that carries an older one was meant for another view, and is ignored.
+    card: ShownCard | None  # None once the round is over.
+    done: int
+    total: int
+    can_undo: bool
+    last_card: ShownCard | None = None  # What `look_back` would return to.
+
+
+class _State(NamedTuple):
+    turn: Turn  # The one that is rated.
+    working: Working
+    retry: Turn | None = None  # The same card with new numbers, which is shown in its place.
+
+    @property
+    def shown(self) -> Turn:
+        return self.retry or self.turn
+
+
+def _command(
+    act: Callable[Concatenate["Session", _State, Arguments], _State | None],
+) -> Callable[Concatenate["Session", int, Arguments], None]:
+    """`act` gives the next state. Its caller passes a view's token in place of the state."""
+
+    @wraps(act)
+    def run(
+        session: "Session", token: int, /, *args: Arguments.args, **kwargs: Arguments.kwargs
+    ) -> None:
+        if token == session.view.token and (state := session._state):
+            session._change(lambda: act(session, state, *args, **kwargs))
+
+    return run
+
+
+class Session:
+    """Each command saves before it returns. One that does not fit the view changes nothing."""
+
+    def __init__(self, round_: Round) -> None:
+        self.round = round_
+        self.view = View(0, None, *round_.progress, can_undo=False)
+        self._state: _State | None = None
+        self._previous: tuple[_State, ShownCard] | None = None
+        self._notices: list[str] = []
+        self._asked_at = time.monotonic()
+        self._paused_at: float | None = None
+
+    def start(self) -> None:
+        self._change(self._next)
+
+    def take_notices(self) -> list[str]:
+        """What the learner should know and has not been told, such as why a card was skipped."""
+        notices, self._notices = self._notices + self.round.take_notices(), []
+        return notices
+
+    def pause(self) -> None:
+        """Time on the lesson or the help is not time on the card, which plans are made from."""
+        self._paused_at = time.monotonic()
+
+    def resume(self) -> None:
+        if self._paused_at is not None:
+            self._asked_at += time.monotonic() - max(self._paused_at, self._asked_at)
+            self._paused_at = None
+
+    @_command
+    def submit(self, state: _State, response: str | None) -> _State:
+        """Answer the field that is asked, or reveal a card. None gives up."""
+        if state.working.is_finished:
+            return state
+        working = state.working.answered(response)
+        if working.verdict and state.retry:
+            self.round.retry(state.retry, working, self._seconds)
+        elif working.verdict:
+            self.round.answer(state.turn, working, self._seconds)
+        return state._replace(working=working)
+
+    @_command
+    def hint(self, state: _State) -> _State:
+        return state._replace(working=state.working.with_a_hint())
+
+    @_command
+    def take_steps(self, state: _State) -> _State:
+        return state._replace(working=state.working.with_steps())
+
+    @_command
+    def rate(self, state: _State, rating: Rating | None = None) -> _State | None:
+        """Go on to the next card, with this rating or the suggested one."""
+        if not state.working.is_finished:
+            return state
+        if suggested := self._suggested(state):
+            self.round.rate(state.turn, rating or suggested, self._seconds)
+        following = self._next()
+        if state.working.verdict and self.view.card:
+            self._previous = state, self.view.card
+        return following
+
+    @_command
+    def retry(self, state: _State) -> _State:
+        """Ask the card again, with another answer if it has one."""
+        if not (self.view.card and self.view.card.can_retry):
+            return state
+        shown = state.shown
+        turns = (self.round.deal(shown.ref, fresh_seed()) for _ in range(_DRAWS_FOR_OTHER_NUMBERS))
+        retry = next((t for t in turns if t and t.question.answer != shown.question.answer), shown)
+        return _State(state.turn, self._begin(retry), retry)
+
+    @_command
+    def postpone(self, state: _State) -> _State | None:
+        self.round.postpone(state.turn)
+        return self._next()
+
+    @_command
+    def suspend(self, state: _State) -> _State | None:
+        self.round.suspend(state.turn)
+        return self._next()
+
+    @_command
+    def look_back(self, state: _State) -> _State:
+        """Return to the feedback before this card, for a front end that does not stop there."""
+        previous, self._previous = self._previous, None
+        return previous[0] if previous else state
+
+    def undo(self, token: int) -> None:
+        """Take back the last part, or else the last answer, suspension or postponement."""
+        if token == self.view.token and self.view.can_undo:
+            self._change(self._undone)
+
+    def refresh(self) -> None:
+        """Follow an edit of the card's file, or a change of language."""
+        if (state := self._state) is None:
+            return
+        fresh = self.round.deal(state.shown.ref, state.shown.question.seed)
+        if fresh is None:
+            self._change(self._next)
+        elif (fresh.question.card, fresh.topic) != (state.shown.question.card, state.shown.topic):
+            self._change(lambda: _reworded(state, fresh))
+
+    @property
+    def _seconds(self) -> float:
+        return time.monotonic() - self._asked_at
+
+    def _change(self, following: Callable[[], _State | None]) -> None:
+        try:
+            state = following()
+        except StaleCardError as error:
+            self._notices.append(str(error))
+            state = self._next()
+        card = state and self._shown(state)
+        self._state = state and state._replace(turn=state.turn._replace(opens_topic=False))
+        can_undo = self.round.can_undo or _is_half_done(state)
+        last = self._previous and self._previous[1]
+        self.view = View(self.view.token + 1, card, *self.round.progress, can_undo, last)
+
+    def _next(self) -> _State | None:
+        return self._asking(self.round.next_turn())
+
+    def _asking(self, turn: Turn | None) -> _State | None:
+        self._previous = None
+        return turn and _State(turn, self._begin(turn))
+
+    def _begin(self, turn: Turn) -> Working:
+        self._asked_at = time.monotonic()
+        return Working(turn.question.with_steps() if turn.starts_with_steps else turn.question)
+
+    def _undone(self) -> _State | None:
+        if (state := self._state) and _is_half_done(state):
+            return state._replace(working=state.working.without_the_last_answer())
+        answer = self.round.last_answer
+        state = self._asking(self.round.undo())
+        if not (state and answer and len(answer.working.marks) > 1):
+            return state
+        asked, question = answer.working.question, state.turn.question
+        if (asked.card.key, asked.seed) != (question.card.key, question.seed):
+            return state
+        self._asked_at -= answer.seconds  # The earlier parts stay, and so does their time.
+        return state._replace(working=answer.working.without_the_last_answer().reworded(question))
+
+    def _suggested(self, state: _State) -> Rating | None:
+        if not state.working.is_finished:
+            return None
+        if state.working.is_revealed:
+            return Rating.GOOD
+        return self.round.rating_of(state.turn) if self.round.mode == "review" else None
+
+    def _shown(self, state: _State) -> ShownCard:
+        turn, working, is_review = state.turn, state.working, self.round.mode == "review"
+        suggested = self._suggested(state)
+        return ShownCard(
+            working,
+            place=self.round.progress[0] + (working.verdict is None and state.retry is None),
+            memory=turn.memory,
+            topic=state.shown.topic,
+            names_topic=working.is_finished or (is_review and not state.shown.memory.reviews),
+            opens_topic=turn.opens_topic,
+            is_retry=state.retry is not None,
+            suggested=suggested,
+            intervals=self.round.intervals(turn) if suggested and is_review else None,
+        )
+
+
+def _is_half_done(state: _State | None) -> bool:
+    return state is not None and bool(state.working.marks) and not state.working.is_finished
+
+
+def _reworded(state: _State, fresh: Turn) -> _State:
+    working = state.working.reworded(fresh.question)
+    # A graded answer is saved already, and keeps the memory that it was given on.
+    kept = state.shown._replace(ref=fresh.ref, question=fresh.question, topic=fresh.topic)
+    if state.retry:
+        return _State(state.turn, working, kept)
+    return _State(kept if working.verdict else fresh._replace(opens_topic=False), working)
