@@ -7,8 +7,9 @@ from initquiz.store import cards, decks, log, orphans
 from initquiz.store.cards import CardRow
 from initquiz.store.database import Transaction
 from initquiz.store.orphans import Wording
-from initquiz.study.decks.edits import DOUBTS, wording_of_row
+from initquiz.study.decks.edits import DOUBTS
 from initquiz.study.decks.matching import likeliest
+from initquiz.study.decks.wordings import wording_of_row
 
 
 def row_or_heir(tx: Transaction, deck: int, key: str) -> CardRow | None:

@@ -8,8 +8,9 @@ from initquiz.schedule.memory import replay
 from initquiz.store import log, orphans
 from initquiz.store.database import Transaction
 from initquiz.store.orphans import Wording
-from initquiz.study.decks.edits import DOUBTS, wording_of_card
+from initquiz.study.decks.edits import DOUBTS
 from initquiz.study.decks.matching import likeness
+from initquiz.study.decks.wordings import wording_of_card
 from initquiz.study.library import Library
 
 _MOST_OFFERED = 50

@@ -15,8 +15,8 @@ from initquiz.store.database import Transaction
 from initquiz.store.decks import BUILT_IN, DeckRow
 from initquiz.store.orphans import Wording
 from initquiz.study.decks import home_decks
-from initquiz.study.decks.edits import wording_of_card, wording_of_row
 from initquiz.study.decks.matching import is_distinctive
+from initquiz.study.decks.wordings import wording_of_card, wording_of_row
 
 _SAMPLE = 200
 _AGREEMENTS_FOR_A_REWORDING = 3
