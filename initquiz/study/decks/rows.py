@@ -1,6 +1,6 @@
 """The cards that the rows of the index stand for."""
 
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from initquiz.cards.card import Card
 from initquiz.cards.making import make_cards
@@ -8,7 +8,6 @@ from initquiz.deck.blocks import Block
 from initquiz.deck.identity import card_key
 from initquiz.deck.model import Deck
 from initquiz.deck.notes import parse_note
-from initquiz.store.cards import CardRow
 
 
 class CardRef(NamedTuple):
@@ -16,14 +15,29 @@ class CardRef(NamedTuple):
     key: str
 
 
-def card_of(row: CardRow, deck: Deck) -> Card | None:
-    """The card that an index row stands for, parsed from the source that the row keeps."""
-    note = parse_note(Block(False, row.line, row.source), row.file, [])
+class StoredCard(Protocol):
+    """What it takes to make a card again without its file. A row has it, and an exam's slot."""
+
+    @property
+    def file(self) -> str: ...
+    @property
+    def line(self) -> int: ...
+    @property
+    def key(self) -> str: ...
+    @property
+    def topic(self) -> str: ...
+    @property
+    def source(self) -> str: ...
+
+
+def card_of(stored: StoredCard, deck: Deck) -> Card | None:
+    """The card, parsed from the source that was stored."""
+    note = parse_note(Block(False, stored.line, stored.source), stored.file, [])
     if note is None:
         return None
-    made = make_cards(deck, note._replace(topic=row.topic), [])
-    # The deck may have had another id when the row was written, so only the key's end counts.
+    made = make_cards(deck, note._replace(topic=stored.topic), [])
+    # The deck may have had another id when the card was stored, so only the key's end counts.
     fitting = [
-        card for card in made if not card.label or row.key.endswith(card_key("", card.label))
+        card for card in made if not card.label or stored.key.endswith(card_key("", card.label))
     ]
     return max(fitting, key=lambda card: len(card.label), default=None)

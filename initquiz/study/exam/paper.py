@@ -13,8 +13,6 @@ from initquiz.deck.files import deck_files, read_text
 from initquiz.deck.identity import digest
 from initquiz.errors import ProblemError, UserError
 from initquiz.language import current_language, tr
-from initquiz.schedule.memory import Memory
-from initquiz.store.cards import CardRow
 from initquiz.store.database import Transaction
 from initquiz.study.decks.following import row_or_heir
 from initquiz.study.decks.rows import CardRef, card_of
@@ -127,32 +125,14 @@ def _slot(chosen: Chosen, seed: int, reader: str) -> Slot:
 
 def _item(tx: Transaction, shelved: Shelved, slot: Slot) -> ExamItem:
     deck = shelved.deck._replace(tolerance=slot.tolerance)
-    row = _as_row(slot, shelved)
-    card = card_of(row, deck)
+    card = card_of(slot, deck)
     if card is None:
         raise UserError(tr("This exam was set by another version of initquiz. Discard it."))
-    now = row_or_heir(tx, shelved.number, slot.key) or row
+    now = row_or_heir(tx, shelved.number, slot.key)
     # The translation of an edited note may have other options, or the same in another order.
-    if now is not row and now.source == slot.source:
+    if now and now.source == slot.source:
         card = translate_card(card, deck, current_language())
-    return ExamItem(slot, pose(card, slot.seed), CardRef(shelved.number, now.key))
-
-
-def _as_row(slot: Slot, shelved: Shelved) -> CardRow:
-    """The index may no longer hold the card. Only what `card_of` reads is filled in."""
-    return CardRow(
-        number=0,
-        deck=shelved.number,
-        file=slot.file,
-        line=slot.line,
-        key=slot.key,
-        family="",
-        kind="",
-        topic=slot.topic,
-        tags="",
-        source=slot.source,
-        memory=Memory(),
-    )
+    return ExamItem(slot, pose(card, slot.seed), CardRef(shelved.number, (now or slot).key))
 
 
 def _version_of(shelved: Shelved) -> str:
