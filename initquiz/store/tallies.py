@@ -1,41 +1,18 @@
 """Attempts and mistakes, summed by day."""
 
 from collections.abc import Callable, Collection
-from typing import NamedTuple
+from functools import cache
+from typing import Any, NamedTuple
 
-from sqlalchemy import TextClause, bindparam, delete, select, text
+from sqlalchemy import ColumnElement, Insert, and_, bindparam, delete, func, insert, select
 
-from initquiz.schedule.events import DECKS, RENAME
+from initquiz.schedule.events import ATTEMPT, DECKS, RENAME, VOID
 from initquiz.store.database import Transaction, batches, stored_json
 from initquiz.store.schema import decks, events, tallies, trap_tallies
 
 # An imported log lies in the order of its cards, so going through it by day jumps about.
 _DAYS_WORTH_A_SCAN = 200
 
-_STANDING_ATTEMPTS = """
-    day IN :days AND kind = 'attempt' AND events.id NOT IN (
-        SELECT json_extract(payload, '$.event') FROM events WHERE day IN :days AND kind = 'void')
-"""
-_COUNT_ATTEMPTS = f"""
-    INSERT INTO tallies
-    SELECT day, deck, count(*), count(rating), total(stage = 'new'), total(stage = 'review'),
-           total(stage = 'review' AND rating > 1), total(ms)
-    FROM (SELECT day, json_extract(payload, '$.deck') AS deck,
-                 json_extract(payload, '$.rating') AS rating,
-                 json_extract(payload, '$.stage') AS stage, json_extract(payload, '$.ms') AS ms
-          FROM events WHERE {_STANDING_ATTEMPTS} LIMIT -1)
-    GROUP BY day, deck
-"""  # The LIMIT keeps SQLite from flattening the query and parsing each payload again.
-_COUNT_TRAPS = f"""
-    INSERT INTO trap_tallies
-    SELECT day, deck, trap, count(*), total(made), total(at_ms > last_made)
-    FROM (SELECT *, max(at_ms * made) OVER (PARTITION BY day, deck, trap) AS last_made
-          FROM (SELECT day, at_ms, json_extract(payload, '$.deck') AS deck, chance.value AS trap,
-                       chance.value IS json_extract(payload, '$.trap') AS made
-                FROM events, json_each(payload, '$.chances') AS chance
-                WHERE instr(payload, '"chances"') AND {_STANDING_ATTEMPTS}))
-    GROUP BY day, deck, trap
-"""
 _RENAMES = (
     select(events.c.day, events.c.payload)
     .where(events.c.subject == DECKS, events.c.kind == RENAME)
@@ -65,9 +42,9 @@ class TrapTally(NamedTuple):
 
 def recount(tx: Transaction, days: Collection[int]) -> None:
     for batch in batches(days, 10_000):
-        for table, counting in ((tallies, _COUNT_ATTEMPTS), (trap_tallies, _COUNT_TRAPS)):
-            tx.execute(delete(table).where(table.c.day.in_(batch)))
-            tx.execute(_over_days(counting, len(batch)), {"days": batch})
+        for counting in _countings(scans=len(batch) > _DAYS_WORTH_A_SCAN):
+            tx.execute(delete(counting.table).where(counting.table.c.day.in_(batch)))
+            tx.execute(counting, {"days": batch})
 
 
 def clear(tx: Transaction) -> None:
@@ -107,7 +84,54 @@ def current_ids(tx: Transaction) -> Callable[[str, int], str]:
     return id_now
 
 
-def _over_days(sql: str, count: int) -> TextClause:
-    if count > _DAYS_WORTH_A_SCAN:
-        sql = sql.replace("day IN :days", "+day IN :days")  # The "+" keeps SQLite off the index.
-    return text(sql).bindparams(bindparam("days", expanding=True))
+@cache
+def _countings(*, scans: bool) -> tuple[Insert, Insert]:
+    """The statements that fill both tables for some `days`."""
+    day = events.c.day + 0 if scans else events.c.day  # "+ 0" keeps SQLite off the index.
+    on_days = day.in_(bindparam("days", expanding=True))
+    voided = select(_field("event")).where(on_days, events.c.kind == VOID).correlate(None)
+    standing = and_(on_days, events.c.kind == ATTEMPT, events.c.id.not_in(voided))
+    return _count_attempts(standing), _count_traps(standing)
+
+
+def _count_attempts(standing: ColumnElement[bool]) -> Insert:
+    fields = map(_field, ("deck", "rating", "stage", "ms"))
+    # The limit keeps SQLite from flattening the query and parsing each payload again.
+    attempt = select(events.c.day, *fields).where(standing).limit(-1).subquery().c
+    is_test = attempt.stage == "review"
+    sums = select(
+        attempt.day,
+        attempt.deck,
+        func.count(),
+        func.count(attempt.rating),
+        func.total(attempt.stage == "new"),
+        func.total(is_test),
+        func.total(is_test & (attempt.rating > 1)),
+        func.total(attempt.ms),
+    )
+    return insert(tallies).from_select(DayTally._fields, sums.group_by(attempt.day, attempt.deck))
+
+
+def _count_traps(standing: ColumnElement[bool]) -> Insert:
+    trap = _items("chances").label("trap")
+    made = trap.is_not_distinct_from(_field("trap")).label("made")
+    chances = select(events.c.day, _field("deck"), trap, events.c.at_ms, made)
+    # The search spares most payloads from being parsed.
+    chance = chances.where(func.instr(events.c.payload, '"chances"'), standing).subquery().c
+    alike = (chance.day, chance.deck, chance.trap)
+    last_made = func.max(chance.at_ms * chance.made).over(partition_by=alike)
+    timed = select(*chance, last_made.label("last_made")).subquery().c
+    group = (timed.day, timed.deck, timed.trap)
+    avoided_since = func.total(timed.at_ms > timed.last_made)
+    sums = select(*group, func.count(), func.total(timed.made), avoided_since)
+    return insert(trap_tallies).from_select(TrapTally._fields, sums.group_by(*group))
+
+
+def _field(name: str) -> ColumnElement[Any]:
+    return func.json_extract(events.c.payload, f"$.{name}").label(name)
+
+
+def _items(name: str) -> ColumnElement[Any]:
+    """Each item of a list in the payload, as a row of its own."""
+    each = func.json_each(events.c.payload, f"$.{name}")
+    return each.table_valued("value", joins_implicitly=True).c.value
