@@ -111,10 +111,8 @@ def in_deck(tx: Transaction, deck: int, tag: str | None = None) -> Iterator[Card
         yield from map(row_of, rows)
 
 
-def in_file(tx: Transaction, deck: int, file: str, line: int | None = None) -> list[CardRow]:
-    """All of a file's cards, or those of the note at `line`."""
+def in_file(tx: Transaction, deck: int, file: str) -> list[CardRow]:
     query = ROWS.where(_IN_DECK, cards.c.file == file)
-    query = query if line is None else query.where(cards.c.line == line)
     return [row_of(row) for row in tx.execute(query, {"deck": deck})]
 
 

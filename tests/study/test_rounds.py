@@ -312,11 +312,29 @@ def test_a_typo_mended_at_first_sight_leaves_the_card_in_its_place(learner):
     assert round_.progress == (1, 2)
 
 
-def test_a_deleted_card_is_not_replaced_by_the_one_that_moves_up_to_its_line(learner):
-    learner.write_deck("## Capital of Peru?\n> Lima\n\n" + numbered(1))
+def test_a_new_card_is_followed_to_another_line_by_its_question(learner):
+    learner.write_deck("## Capital of Peru?\n> Cusco\n")
     round_ = learner.round()
     shown = round_.next_turn()
-    learner.write_deck(numbered(1))
+    learner.write_deck("## A bean?\n> Mung\n\n## Capital of Peru?\n> Lima\n")
+    assert round_.deal(shown.ref, 0).question.prompt == "Capital of Peru?"
+
+
+def test_a_card_that_is_replaced_at_first_sight_waits_for_the_next_round(learner):
+    learner.write_deck("## Capital of Peru?\n> Lima\n")
+    round_ = learner.round()
+    shown = round_.next_turn()
+    learner.write_deck("## A bean?\n> Mung\n")
+    assert round_.deal(shown.ref, 0) is None
+    assert learner.round().next_turn().question.prompt == "A bean?"
+
+
+@pytest.mark.parametrize("rest", [numbered(1), "## A bean?\n> Lima\n"])
+def test_a_deleted_card_is_not_replaced_by_the_one_that_moves_up_to_its_line(learner, rest):
+    learner.write_deck("## Capital of Peru?\n> Lima\n\n" + rest)
+    round_ = learner.round()
+    shown = round_.next_turn()
+    learner.write_deck(rest)
     assert round_.deal(shown.ref, 0) is None
 
 

@@ -25,13 +25,19 @@ def row_now(tx: Transaction, shown: CardRow, deck: Deck) -> CardRow | None:
         return row
     if all(row.number != shown.deck for row in decks.all_decks(tx)):
         return cards.twin_of(tx, shown)  # Its deck has moved.
-    old = wording_of_row(shown, deck)
-    if old is None or shown.memory.head:
+    return rewritten(tx, shown, deck, shown.number)
+
+
+def rewritten(tx: Transaction, shown: CardRow, deck: Deck, after: int) -> CardRow | None:
+    """A card with no history leaves no trail when it is edited, so it is known by its wording.
+
+    Only cards numbered above `after` are considered, since the rest were there before the edit.
+    """
+    if shown.memory.head or (old := wording_of_row(shown, deck)) is None:
         return None
-    # With no history it left no trail.
     alike = [
         row
-        for row, new in _newcomers(tx, shown, deck)
+        for row, new in _newcomers(tx, shown, deck, after)
         if new.question == old.question
         or (
             row.line == shown.line
@@ -45,11 +51,14 @@ def keep_for_linking(tx: Transaction, shown: CardRow, deck: Deck) -> None:
     """The card is gone, and has just got history. The learner will be asked where that belongs."""
     if old := wording_of_row(shown, deck):
         orphans.keep(tx, [old])
-        if doubt := likeliest([old], [new for _, new in _newcomers(tx, shown, deck)]):
+        newcomers = [new for _, new in _newcomers(tx, shown, deck, shown.number)]
+        if doubt := likeliest([old], newcomers):
             DOUBTS.put(tx, doubt | (DOUBTS.get(tx) or {}))
 
 
-def _newcomers(tx: Transaction, shown: CardRow, deck: Deck) -> list[tuple[CardRow, Wording]]:
+def _newcomers(
+    tx: Transaction, shown: CardRow, deck: Deck, after: int
+) -> list[tuple[CardRow, Wording]]:
     rows = cards.in_file(tx, shown.deck, shown.file)
-    unseen = (row for row in rows if row.number > shown.number and not row.memory.head)
+    unseen = (row for row in rows if row.number > after and not row.memory.head)
     return [(row, new) for row in unseen if (new := wording_of_row(row, deck))]

@@ -19,7 +19,7 @@ from initquiz.store.cards import CardRow
 from initquiz.store.database import Transaction
 from initquiz.store.disk import stamp_of
 from initquiz.study.decks import shelf
-from initquiz.study.decks.following import row_or_heir
+from initquiz.study.decks.following import rewritten, row_or_heir
 from initquiz.study.decks.lookup import translated_card
 from initquiz.study.decks.rows import CardRef
 from initquiz.study.decks.shelf import Shelved
@@ -71,7 +71,7 @@ class Dealer:
         with self._library.db.read() as tx:
             found = row_or_heir(tx, shelved.number, ref.key)
             if row and not found:
-                found = _rewritten(tx, row, last_number)
+                found = rewritten(tx, row, shelved.deck, last_number)
             return found and self._turn(tx, found, seed)
 
     def _is_current(self, tx: Transaction, row: CardRow) -> bool:
@@ -124,14 +124,6 @@ class Dealer:
             row,
             has_new_answer,
         )
-
-
-def _rewritten(tx: Transaction, old: CardRow, last_number: int) -> CardRow | None:
-    """A card with no history leaves no trail when it is edited, so it is known by its line."""
-    if old.memory.head:
-        return None
-    rows = cards.in_file(tx, old.deck, old.file, old.line)
-    return next((row for row in rows if row.number > last_number and not row.memory.head), None)
 
 
 def _topics_in(tx: Transaction, shelved: Shelved, file: str) -> list[Topic]:
