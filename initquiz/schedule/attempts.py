@@ -27,7 +27,8 @@ class Attempt(TypedDict, total=False):
     response: str
     hinted: bool
     chances: list[str]  # The traps that the learner could have fallen into.
-    trap: str
+    trap: str  # The first that the learner fell into. Earlier releases read no other.
+    traps: list[str]  # All of them, if there are two or more.
 
 
 def suggest_rating(*, right: bool, hinted: bool) -> Rating:

@@ -46,6 +46,7 @@ class _Attempt(Struct):
     right: bool = False
     chances: list[str] = []
     trap: str = ""
+    traps: list[str] = []
 
     def __post_init__(self) -> None:
         if self.rating is not UNSET and self.due is UNSET:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection
 from functools import cache
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Insert, and_, bindparam, delete, func, insert, select
+from sqlalchemy import ColumnElement, Insert, and_, bindparam, delete, exists, func, insert, select
 
 from initquiz.schedule.events import ATTEMPT, DECKS, RENAME, VOID
 from initquiz.store.database import Transaction, batches, stored_json
@@ -113,9 +113,11 @@ def _count_attempts(standing: ColumnElement[bool]) -> Insert:
 
 
 def _count_traps(standing: ColumnElement[bool]) -> Insert:
-    trap = _items("chances").label("trap")
-    made = trap.is_not_distinct_from(_field("trap")).label("made")
-    chances = select(events.c.day, _field("deck"), trap, events.c.at_ms, made)
+    trap = _items("chances")
+    # Not IN, which gives NULL for a list with a null. Earlier releases let any `traps` in.
+    is_listed = exists().where(_items("traps") == trap).correlate(events, trap.table)
+    made = (trap.is_not_distinct_from(_field("trap")) | is_listed).label("made")
+    chances = select(events.c.day, _field("deck"), trap.label("trap"), events.c.at_ms, made)
     # The search spares most payloads from being parsed.
     chance = chances.where(func.instr(events.c.payload, '"chances"'), standing).subquery().c
     alike = (chance.day, chance.deck, chance.trap)

@@ -211,6 +211,8 @@ def chosen(name, value):
         {"payload": {"deck": "d", "ms": 1, "rating": 5, "due": 740_001}},
         {"payload": {"deck": "d", "ms": 1, "values": {"n": float("nan")}}},
         {"payload": {"deck": "d", "ms": 1, "chances": [None]}},
+        {"payload": {"deck": "d", "ms": 1, "traps": [None]}},
+        {"payload": {"deck": "d", "ms": 1, "traps": "one"}},
         {"kind": "reschedule", "payload": {"due": 10**12}},
         {"kind": "void", "payload": {"event": []}},
         {"kind": "move", "payload": {"from": {}}},
