@@ -29,8 +29,8 @@ class Attempt(TypedDict, total=False):
     response: str  # A line for each part or step.
     hinted: bool
     chances: list[str]  # The traps that the learner could have fallen into.
-    trap: str
-    traps: list[str]
+    trap: str  # The first that the learner fell into. Earlier releases read no other.
+    traps: list[str]  # All of them, if there are two or more.
 
 
 def suggest_rating(*, right: bool, hinted: bool) -> Rating:
