@@ -3,6 +3,7 @@
 import re
 
 from initquiz.deck.inline import masked
+from initquiz.formats.stand_ins import MATH_CUT
 
 _EMOTICONS = (
     "-)",  # The end of five of them, and of the ;-) that it makes after an entity.
@@ -17,16 +18,16 @@ _ADDRESS = re.compile(r":(?=//)|\.(?<=www\.)", re.IGNORECASE)
 _TAG = re.compile(r"(<[^<>]*>)")
 _ESCAPED_BACKSLASH = re.compile(r"\\\\(?=(\\?[(\[$\\])?)")
 # MathJax reads entities, but sees no delimiter that an element cuts in two.
-_CUT, _CUT_STAND_IN = "<span></span>", "\ufdec"
+_CUT = "<span></span>"
 
 
-def with_backslashes_marked(markdown: str) -> str:
+def with_backslashes_cut_off(markdown: str) -> str:
     """For `unfiltered`, which could not tell a `\\(` of the text from one that opens math."""
     if "\\\\" not in markdown:
         return markdown
     visible = masked(markdown.replace("\\\\", "  "))
     return _ESCAPED_BACKSLASH.sub(
-        lambda m: m[0] + _CUT_STAND_IN if m[1] and visible[m.start()] == " " else m[0], markdown
+        lambda m: m[0] + MATH_CUT if m[1] and visible[m.start()] == " " else m[0], markdown
     )
 
 
@@ -55,13 +56,13 @@ def _up_to_a_brace(html: str) -> str:
 def _text(text: str) -> str:
     text = re.sub(r"\$(?=\$)", f"${_CUT}", _ADDRESS.sub(_entity, text))
     # Math has its brackets by now, so a dollar sign is text.
-    return text.replace("$", "&#36;").replace(_CUT_STAND_IN, _CUT)
+    return text.replace("$", "&#36;").replace(MATH_CUT, _CUT)
 
 
 def _tag(tag: str) -> str:
     # Or a player would take the place of the link's words.
     tag = tag.replace('<a href="http', '<a class="nomediaplugin" href="http')
-    return tag.replace(_CUT_STAND_IN, "").replace("$", "&#36;")
+    return tag.replace(MATH_CUT, "").replace("$", "&#36;")
 
 
 def _entity(match: re.Match[str]) -> str:

@@ -26,6 +26,7 @@ from initquiz.formats.bank.texts import is_blank, one_line
 from initquiz.formats.bank.words import accepted_words, patterns, short_answer
 from initquiz.formats.html.clozes import cloze_notes
 from initquiz.formats.html.markup import plain_text
+from initquiz.formats.stand_ins import MOODLE_GAPS, Held, cleared
 from initquiz.language import tr
 
 EMBEDDED = re.compile(
@@ -43,8 +44,6 @@ _ALTERNATIVE = re.compile(
     r"(?P<text>(?>\\#|&(?:amp;)?#|[^#])*+)#?(?P<feedback>.*)",
     re.DOTALL,
 )
-# Characters that Unicode reserves for a program's inner use hold a gap's place.
-_HELD = re.compile("\ufdea([0-9]+)\ufdeb")
 
 _ASKED, _BLANK = "<mark>[?]</mark>", "[…]"
 _GRADED = {"numerical": numerical, "shortanswer": short_answer, "multichoice": multiple_choice}
@@ -97,8 +96,9 @@ def _graded_apart(builder: NoteBuilder, gaps: Sequence[re.Match[str]]) -> list[N
     if len(gaps) > MAX_GAPS:
         raise UnsupportedError(tr("This note has more than {limit} gaps.", limit=MAX_GAPS))
     stem = builder.question.text
-    held = EMBEDDED.sub("\ufdea", stem.text.replace("\ufdea", ""))
-    texts = builder.html(stem._replace(text=held)).split("\ufdea")
+    stand_in = MOODLE_GAPS[0]
+    held = EMBEDDED.sub(stand_in, cleared(stem.text, stand_in))
+    texts = builder.html(stem._replace(text=held)).split(stand_in)
     notes = []
     for number, gap in enumerate(gaps, 1):
         html = f"{_BLANK.join(texts[:number])}{_ASKED}{_BLANK.join(texts[number:])}"
@@ -139,18 +139,17 @@ def _notes(
     points: float,
     footer: str = "",
 ) -> list[Note]:
-    gaps: list[str] = []
+    gaps: Held[str] = Held(MOODLE_GAPS)
 
     def held(match: re.Match[str]) -> str:
         if len(gaps) == MAX_GAPS:
             raise UnsupportedError(tr("This note has more than {limit} gaps.", limit=MAX_GAPS))
         answer, hint = map(_inert, read(match))
-        gaps.append(f"{{{{c{len(gaps) + 1}::{answer}{'::' if hint else ''}{hint}}}}}")
-        return f"\ufdea{len(gaps) - 1}\ufdeb"
+        return gaps.stand_in(f"{{{{c{len(gaps) + 1}::{answer}{'::' if hint else ''}{hint}}}}}")
 
     stem = builder.question.text
-    html = builder.html(stem._replace(text=pattern.sub(held, stem.text.replace("\ufdea", ""))))
-    html = _HELD.sub(lambda match: gaps[int(match[1])], _OPENING.sub("{&#123;", html + footer))
+    html = builder.html(stem._replace(text=pattern.sub(held, gaps.cleared(stem.text))))
+    html = gaps.restored(_OPENING.sub("{&#123;", html + footer))
     if not gaps:
         raise UnsupportedError(tr("It has no gap."))
     share = round(min(points / len(gaps), 1000), 2)  # Each gap is a card here.

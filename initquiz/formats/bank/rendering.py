@@ -7,7 +7,7 @@ from pathlib import Path
 from urllib.parse import quote, unquote
 
 from initquiz.deck.media import is_sound_name, media_inside, picture_inside
-from initquiz.formats.bank.filters import unfiltered, unfiltered_name, with_backslashes_marked
+from initquiz.formats.bank.filters import unfiltered, unfiltered_name, with_backslashes_cut_off
 from initquiz.formats.bank.question import Prose
 from initquiz.formats.html.markup import unwrapped
 from initquiz.language import tr
@@ -46,7 +46,7 @@ def prose_of(markdown: str, folder: Path, lose: Callable[[str], None]) -> Prose:
         lose(tr("The file '{name}' is not included.", name=path))
         return link[0]
 
-    html = to_html(with_backslashes_marked(markdown), image_source=source, math="tex")
+    html = to_html(with_backslashes_cut_off(markdown), image_source=source, math="tex")
     return Prose(unfiltered(unwrapped(_LOCAL_LINK.sub(target, html))), "html", files)
 
 

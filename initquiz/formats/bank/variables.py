@@ -15,6 +15,7 @@ from initquiz.expr.tokens import normalize
 from initquiz.expr.tree import ExpressionError, Node, names_in
 from initquiz.formats.bank.formulas import translate
 from initquiz.formats.bank.question import Dataset, UnsupportedError, read_number
+from initquiz.formats.stand_ins import LITERALS, Held
 from initquiz.language import tr
 
 Row = Mapping[str, float]
@@ -24,8 +25,6 @@ _MAX_VARIANTS = 1000  # Moodle's editor stops at 100.
 _TRIAL_DRAWS = 30
 _RESERVED = (ANSWER, "and", "or", "not", "pi")
 _WILDCARD = re.compile(r"\{=(?P<formula>(?>[^{}]|\{[^{}]*\})++)\}|\{(?P<name>[^{}]+)\}")
-# Characters that Unicode reserves for a program's inner use hold a value's place.
-_HELD = re.compile("\ufde8([0-9]+)\ufde9")
 
 
 class Variables:
@@ -38,7 +37,7 @@ class Variables:
         self._names = _our_names([dataset.name for dataset in datasets])
         self._datasets = {self._names[dataset.name]: dataset for dataset in datasets}
         self._used: set[str] = set()
-        self._placeholders: list[str] = []
+        self._placeholders: Held[str] = Held(LITERALS)
         self.are_stored = all(dataset.items for dataset in datasets)
         self.rows = self._stored_rows() if self.are_stored else self._drawn_rows()
 
@@ -72,14 +71,13 @@ class Variables:
                 self._used.add(inside)
             else:
                 return match[0]
-            self._placeholders.append(f"@{{{inside}}}")
-            return f"\ufde8{len(self._placeholders) - 1}\ufde9"
+            return self._placeholders.stand_in(f"@{{{inside}}}")
 
-        return _WILDCARD.sub(held, text.replace("\ufde8", ""))
+        return _WILDCARD.sub(held, self._placeholders.cleared(text))
 
     def release(self, markdown: str) -> str:
         """Put placeholders where the stand-ins are."""
-        return _HELD.sub(lambda match: self._placeholders[int(match[1])], markdown)
+        return self._placeholders.restored(markdown)
 
     def fence(self) -> list[FenceLine]:
         """The lines that draw whichever variables have been used."""

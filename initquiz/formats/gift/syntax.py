@@ -4,15 +4,15 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from initquiz.formats.stand_ins import GIFT_ESCAPES
+
 CATEGORY = "$CATEGORY:"
 
 _ESCAPED = "\\~=#{}:\n"
-# Characters that Unicode reserves for a program's inner use stand in for the escaped ones.
-_STAND_INS = "".join(map(chr, range(0xFDD0, 0xFDD0 + len(_ESCAPED))))
 _ESCAPE = re.compile(r"\\([\\~=#{}:n])")
-_HIDDEN = dict(zip(_ESCAPED.replace("\n", "n"), _STAND_INS, strict=True))
-_STAND_IN = re.compile(f"[{_STAND_INS}]")
-_SHOWN = dict(zip(_STAND_INS, _ESCAPED, strict=True))
+_HIDDEN = dict(zip(_ESCAPED.replace("\n", "n"), GIFT_ESCAPES, strict=True))
+_STAND_IN = re.compile(f"[{''.join(GIFT_ESCAPES)}]")
+_SHOWN = dict(zip(GIFT_ESCAPES, _ESCAPED, strict=True))
 _SPELLED = str.maketrans({c: "\\n" if c == "\n" else f"\\{c}" for c in _ESCAPED} | {"\r": ""})
 _ANSWERS = re.compile(
     r"\{\s*(?:[=~#]|[>%]\s*[0-9]|(?:T|F|TRUE|FALSE)\s*[#}]|[0-9]*:[A-Z_]+:)", re.IGNORECASE

@@ -9,6 +9,7 @@ from initquiz.deck.gaps import MAX_GAPS
 from initquiz.deck.inline import find_gaps, has_unclosed_gap, masked
 from initquiz.deck.model import Note
 from initquiz.formats.html.markup import markdown_from_html
+from initquiz.formats.stand_ins import GAP_END, GAP_HINT, GAP_START
 
 MAX_NESTING = 10  # A gap that lies deeper is text.
 
@@ -16,10 +17,9 @@ _OPENING = re.compile(r"\{\{c([0-9]{1,4}(?:,[0-9]{1,4})*)::")
 _TOKEN = re.compile(rf"{_OPENING.pattern}|\}}\}}")
 _BLOCK = re.compile(r"<(?:table|pre|ul|ol|li|td|blockquote)\b", re.IGNORECASE)
 _SPACING = re.compile(r"((?:\s|&nbsp;|<br ?/?>|</?div>)+)")
-# Characters that Unicode reserves for a program's inner use hold a gap's place.
-_START, _HINT, _END = "\ufde0", "\ufde1", "\ufde2"
-_HELD = re.compile(f"{_START}([^{_START}-{_END}]*)(?:{_HINT}([^{_START}-{_END}]*))?{_END}")
-_END_BEFORE_A_LINK = re.compile(rf"{_END}(?=\[[^\[\]]*\]\((?:media/|https?:))")
+_INSIDE = f"([^{GAP_START}{GAP_HINT}{GAP_END}]*)"
+_HELD = re.compile(f"{GAP_START}{_INSIDE}(?:{GAP_HINT}{_INSIDE})?{GAP_END}")
+_END_BEFORE_A_LINK = re.compile(rf"{GAP_END}(?=\[[^\[\]]*\]\((?:media/|https?:))")
 
 
 class _Gap(NamedTuple):
@@ -135,12 +135,13 @@ def _with_gaps(pieces: _Pieces, numbers: Sequence[int], to_markdown: ToMarkdown)
         labels += map(str, wanted)
     markdown = to_markdown("".join(html))
     visible = masked(markdown)
-    if not visible.count(_START) == visible.count(_END) == len(labels) <= MAX_GAPS:
+    if not visible.count(GAP_START) == visible.count(GAP_END) == len(labels) <= MAX_GAPS:
         return ""  # A gap lies in math or code.
     # A bracket beside a gap would be taken for one of the gap's own.
-    markdown = markdown.replace(f"[{_START}", f"&#91;{_START}").replace(f"{_END}]", f"{_END}\\]")
+    markdown = markdown.replace(f"[{GAP_START}", f"&#91;{GAP_START}")
+    markdown = markdown.replace(f"{GAP_END}]", f"{GAP_END}\\]")
     # Once the gap is filled in, the link would touch a word, and so be no link.
-    markdown = _END_BEFORE_A_LINK.sub(f"{_END} ", markdown)
+    markdown = _END_BEFORE_A_LINK.sub(f"{GAP_END} ", markdown)
     remaining = iter(labels)
     question = _HELD.sub(lambda held: _gap(next(remaining, ""), held), markdown)
     gaps = list(find_gaps(question))
@@ -155,7 +156,7 @@ def _held(answer: str, hint: str) -> str:
     before = "".join(pieces[:2]) if not pieces[0] else ""
     after = "".join(pieces[-2:]) if not pieces[-1] else ""
     inside = answer.removeprefix(before).removesuffix(after)
-    return f"{before}{_START}{inside}{_HINT + hint if hint.strip() else ''}{_END}{after}"
+    return f"{before}{GAP_START}{inside}{GAP_HINT + hint if hint.strip() else ''}{GAP_END}{after}"
 
 
 def _gap(label: str, held: re.Match[str]) -> str:

@@ -20,6 +20,7 @@ from pylatexenc.latexwalker import (
 )
 from pylatexenc.macrospec import EnvironmentSpec, MacroSpec
 
+from initquiz.formats.stand_ins import LITERALS, Held
 from initquiz.prose.math import unknown_macros
 
 Node = Any  # pylatexenc has no types.
@@ -71,13 +72,12 @@ _ONLY_IN_MATH = re.compile(r"aligned|array|cases|split|\w*matrix|gather(ed)?|mul
 _LITERAL = re.compile(
     r"""\\begin\{(?P<name> verbatim|lstlisting|tikzpicture|tikzcd|picture )\}
             (?P<block> .*? ) (?: \\end\{(?P=name)\} | \Z )
-      | \\verb\*? (?P<mark> [^\sA-Za-z] ) (?P<code> [^\n]*? ) (?: (?P=mark) | $ )
+      | \\verb\*? (?P<fence> [^\sA-Za-z] ) (?P<code> [^\n]*? ) (?: (?P=fence) | $ )
       | \\url \{ (?P<url> [^{}]* ) \}
       | \\href \{ [^{}]* \}
       | (?P<escaped> \\[^A-Za-z] )""",
     re.VERBOSE | re.DOTALL | re.MULTILINE,
 )
-_HELD = re.compile("\ufde8([0-9]+)\ufde9")  # Unicode reserves these for a program's inner use.
 _MATH_IN_TEXT = re.compile(r"(?<!\\)\$([^$]+)\$")
 _UNSHOWN = re.compile(r"\\label\{[^{}]*\}|\\(?:nonumber|notag|ensuremath)\b")
 _TWO_WORDS = re.compile(r"[^\W\d_]{2} +[^\W\d_]{2}")
@@ -87,22 +87,16 @@ _MALFORMED = (latexwalker.LatexWalkerError, RecursionError, LookupError, Attribu
 
 
 def html_from_latex(source: str) -> str:
-    literals: list[str] = []
-
-    def hold(match: re.Match[str]) -> str:
-        if match["escaped"]:
-            return match[0]
-        literals.append(_literal(match))
-        return f"\ufde8{len(literals) - 1}\ufde9"
-
-    held = _LITERAL.sub(hold, _HELD.sub("", source))
+    literals: Held[str] = Held(LITERALS)
+    own = literals.pattern.sub("", source)
+    held = _LITERAL.sub(lambda m: m["escaped"] or literals.stand_in(_literal(m)), own)
     try:
         nodes = LatexWalker(held, _context(), tolerant_parsing=False).get_latex_nodes()[0]
         is_formula = not literals and _is_bare_formula(nodes)
         html = math_html(source, display=True) if is_formula else _html(nodes)
     except _MALFORMED:
         return f"<pre>{_text(source)}</pre>"  # LaTeX itself would have failed.
-    return _HELD.sub(lambda match: literals[int(match[1])], html)
+    return literals.restored(html)
 
 
 def math_html(source: str, *, display: bool) -> str:
@@ -133,7 +127,7 @@ def _literal(match: re.Match[str]) -> str:
     if match["name"]:
         is_code = match["name"] in ("verbatim", "lstlisting")
         return f"<pre>{_text(match['block'] if is_code else match[0])}</pre>"
-    return f"<code>{_text(match['code'])}</code>" if match["mark"] else _text(match["url"] or "")
+    return f"<code>{_text(match['code'])}</code>" if match["fence"] else _text(match["url"] or "")
 
 
 def _is_bare_formula(nodes: Sequence[Node]) -> bool:
