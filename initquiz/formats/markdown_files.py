@@ -12,7 +12,7 @@ from initquiz.deck.inline import masked
 from initquiz.deck.media import is_sound_name
 from initquiz.errors import UserError
 from initquiz.formats.format import Loss, Source, line_name
-from initquiz.formats.html.marks import SOUND
+from initquiz.formats.html.links import SOUND
 from initquiz.formats.media import media_file
 from initquiz.language import tr
 

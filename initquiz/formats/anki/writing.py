@@ -24,7 +24,7 @@ from initquiz.formats.anki.collection import NoteType
 from initquiz.formats.anki.fields import cloze_fields, plain_fields
 from initquiz.formats.anki.note_types import CLOZE, PLAIN, STYLE
 from initquiz.formats.format import Export, Loss
-from initquiz.formats.html.marks import SOUND
+from initquiz.formats.html.links import SOUND
 from initquiz.formats.media_names import is_plain, plain_name
 from initquiz.formats.variants import variants
 from initquiz.language import tr, tr_count

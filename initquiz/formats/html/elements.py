@@ -9,8 +9,9 @@ from bs4 import BeautifulSoup, Tag
 from bs4.element import NavigableString, PageElement, PreformattedString
 from markdownify import MarkdownConverter
 
-from initquiz.formats.html import marks
-from initquiz.formats.html.marks import BREAK, MID_LINE, Shelf
+from initquiz.formats.html import links, unfinished
+from initquiz.formats.html.unfinished import BREAK, Verbatim
+from initquiz.formats.stand_ins import Held
 
 MAX_DEPTH = 100
 
@@ -25,8 +26,8 @@ _CONTROLS = {"button", "input", "select", "textarea", "head", "template", "svg",
 _TABLE_PARTS = ["thead", "tbody", "tfoot", "tr", "td", "th"]
 
 
-def convert(html: str, shelf: Shelf) -> str:
-    """Markdown that has yet to be settled. Raises RecursionError if it is nested too deeply."""
+def convert(html: str, held: Held[Verbatim]) -> str:
+    """Unfinished Markdown. Raises RecursionError if it is nested too deeply."""
     with warnings.catch_warnings(action="ignore"):
         soup = BeautifulSoup(html.replace("<![", "&lt;!["), "html.parser")
     if _is_too_deep(soup):
@@ -35,7 +36,7 @@ def convert(html: str, shelf: Shelf) -> str:
         _undo_layout_tables(soup)
     if "<code" in html.lower():
         _make_code_blocks(soup)
-    return str(_Converter(shelf).convert_soup(soup))
+    return str(_Converter(held).convert_soup(soup))
 
 
 def _is_too_deep(soup: BeautifulSoup) -> bool:
@@ -107,9 +108,9 @@ def _ends_a_line(element: PageElement | None) -> bool:
 class _Converter(MarkdownConverter):
     """Its methods are found by name, and are given an element, its text and its parents' tags."""
 
-    def __init__(self, shelf: Shelf) -> None:
+    def __init__(self, held: Held[Verbatim]) -> None:
         super().__init__(bullets="-", table_infer_header=True)
-        self.shelf = shelf
+        self.held = held
 
     def get_conv_fn(self, tag_name: str) -> Callable[..., str] | None:
         if tag_name in _PHRASES:
@@ -131,27 +132,26 @@ class _Converter(MarkdownConverter):
         if "_noformat" in parent_tags:
             text = str(el).replace("\xa0", " ")
             return text if "pre" in parent_tags else text.replace("\n", " ")
-        text = marks.plain_spaces(re.sub(r"[ \t\r\n]+", " ", el))
+        text = unfinished.plain_spaces(re.sub(r"[ \t\r\n]+", " ", el))
         if _starts_a_line(el):
             text = text.lstrip(" ")
         if _ends_a_line(el.next_sibling):
             text = text.rstrip(" ")
         core = text.strip(" ")
-        # Past the start of a line, "- " and "1. " need no escape.
-        escaped = marks.escaped(MID_LINE + core if _is_mid_line(el.previous_sibling) else core)
-        return text.replace(core, escaped.removeprefix(MID_LINE), 1)
+        escaped = unfinished.escaped(core, is_mid_line=_is_mid_line(el.previous_sibling))
+        return text.replace(core, escaped, 1)
 
     def _phrase(self, el: Tag, text: str, parent_tags: set[str]) -> str:
-        return text if "_noformat" in parent_tags else marks.phrase(_PHRASES[el.name], text)
+        return text if "_noformat" in parent_tags else unfinished.phrase(_PHRASES[el.name], text)
 
     def _block(self, el: Tag, text: str, parent_tags: set[str]) -> str:
         if "pre" in parent_tags:
             return text.removesuffix("\n") + "\n"
         if "_noformat" in parent_tags:
             return f"{text} "
-        text = marks.with_breaks(text) if "_inline" not in parent_tags else text.strip()
+        text = unfinished.with_breaks(text) if "_inline" not in parent_tags else text.strip()
         if el.name[1:].isdigit():
-            text = marks.phrase("b", text)  # A heading would start a note of its own.
+            text = unfinished.phrase("b", text)  # A heading would start a note of its own.
         edge = BREAK if {"td", "th"} & parent_tags else "\n\n"
         return f"{edge}{text}{edge}"
 
@@ -161,7 +161,7 @@ class _Converter(MarkdownConverter):
         return BREAK + text
 
     def convert_hr(self, el: Tag, text: str, parent_tags: set[str]) -> str:
-        return f"\n\n{self.shelf.put('---')}\n\n"
+        return f"\n\n{self.held.stand_in(Verbatim('---'))}\n\n"
 
     def convert_pre(self, el: Tag, text: str, parent_tags: set[str]) -> str:
         if "pre" in parent_tags or not text.strip():
@@ -171,7 +171,7 @@ class _Converter(MarkdownConverter):
         return f"\n\n{fence}\n{code}\n{fence}\n\n"
 
     def convert_li(self, el: Tag, text: str, parent_tags: set[str]) -> str:
-        item = self._inherited.convert_li(el, marks.with_breaks(text), parent_tags)
+        item = self._inherited.convert_li(el, unfinished.with_breaks(text), parent_tags)
         # In a deck, a fence must start its line.
         return re.sub(r"\A(\S+) (?=```)", lambda m: f"{m[1]}\n{' ' * len(m[0])}", item)
 
@@ -181,11 +181,12 @@ class _Converter(MarkdownConverter):
     convert_ul = convert_ol = convert_list
 
     def convert_blockquote(self, el: Tag, text: str, parent_tags: set[str]) -> str:
-        quote = self._inherited.convert_blockquote(el, marks.with_breaks(text), parent_tags)
+        quote = self._inherited.convert_blockquote(el, unfinished.with_breaks(text), parent_tags)
         return f"\n{quote}"
 
     def convert_td(self, el: Tag, text: str, parent_tags: set[str]) -> str:
-        lines = filter(None, map(str.strip, re.split(f"[\n{BREAK}]", self.shelf.restore(text))))
+        text = unfinished.with_pieces(text, self.held)  # A bar in math needs its escape too.
+        lines = filter(None, map(str.strip, re.split(f"[\n{BREAK}]", text)))
         cell = "<br>".join(lines).replace("|", "\\|")
         return str(self._inherited.convert_td(el, cell, parent_tags))
 
@@ -201,14 +202,14 @@ class _Converter(MarkdownConverter):
             return text
         if not (is_file or re.match("https?://", target)) or el.get_text().strip() == target:
             return text
-        return text.replace(words, marks.link(words, marks.address(target)), 1)
+        return text.replace(words, links.link(words, links.address(target)), 1)
 
     def convert_img(self, el: Tag, text: str, parent_tags: set[str]) -> str:
-        return self.shelf.put(marks.image(el.attrs))
+        return self.held.stand_in(Verbatim(links.image(el.attrs)))
 
     def convert_audio(self, el: Tag, text: str, parent_tags: set[str]) -> str:
         holder = el if el.get("src") else el.find(src=True)
         source = str(holder["src"]) if isinstance(holder, Tag) else ""
-        return marks.link(marks.SOUND, marks.address(source)) if source else text
+        return links.link(links.SOUND, links.address(source)) if source else text
 
     convert_video = convert_audio

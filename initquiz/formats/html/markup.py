@@ -4,9 +4,10 @@ import re
 from functools import lru_cache
 from html import unescape
 
-from initquiz.formats.html import marks
+from initquiz.formats.html import links, unfinished
 from initquiz.formats.html.latex import with_latex_as_html
-from initquiz.formats.html.marks import BREAK
+from initquiz.formats.html.unfinished import BREAK, Verbatim
+from initquiz.formats.stand_ins import MARKDOWN_SYNTAX, Held, cleared
 from initquiz.prose.escaping import escape
 
 MAX_TAGS = 10_000  # With more, only the words are kept.
@@ -25,7 +26,7 @@ _RULE = re.compile(rf"<hr{_ATTRIBUTES}>")
 _IMAGE = re.compile(rf"<img{_ATTRIBUTES}>")
 _ATTRIBUTE = re.compile(r"""\s([\w-]++)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]*))""")
 _PHRASE = re.compile(rf"<(b|i|u|strong|em|sub|sup|mark){_ATTRIBUTES}>([^<]*)</\1>")
-_SPACE = re.compile(r"[ \t\r\n]{2,}|[\t\r\n]")
+_SPACES = re.compile("  +")
 _MARKUP = re.compile(r"[<&\t\r\n\xa0]|  |\\[(\[]|\$\$|\[(?:\$|latex|sound:|tex)", re.I)
 
 _MATH = {  # What opens it, what closes it, and whether it is displayed.
@@ -54,13 +55,13 @@ def markdown_from_html(html: str, *, dollars: bool = False) -> str:
     """With `dollars`, $$...$$ is math too, as in Moodle. Media is linked to as media/NAME."""
     if not _MARKUP.search(html):
         return escape(html.strip())
-    shelf = marks.Shelf()
-    html = marks.cleared(with_latex_as_html(without_unseen(html), {}))
+    held = unfinished.held_pieces()
+    html = cleared(with_latex_as_html(without_unseen(html), {}), *MARKDOWN_SYNTAX)
     if _MAY_OPEN.search(html):
-        html = _shelve_math_and_sound(html, shelf, dollars=dollars)
+        html = _with_math_and_sound_held(html, held, dollars=dollars)
     html = _STYLING.sub("", html)
-    simple = _without_parsing(html, shelf)
-    return trimmed(marks.settled(_parsed(html, shelf) if simple is None else simple, shelf))
+    simple = _without_parsing(html, held)
+    return trimmed(unfinished.finished(_parsed(html, held) if simple is None else simple, held))
 
 
 def trimmed(markdown: str) -> str:
@@ -89,41 +90,42 @@ def unwrapped(html: str) -> str:
     return html[len("<p>") : -len("</p>")] if is_lone else html
 
 
-def _without_parsing(html: str, shelf: marks.Shelf) -> str | None:
+def _without_parsing(html: str, held: Held[Verbatim]) -> str | None:
     """Most cards have only lines, emphasis and images. A parser would take ten times as long."""
 
     def image(tag: re.Match[str]) -> str:
         found = _ATTRIBUTE.findall(tag[0])
-        return shelf.put(
-            marks.image({key.lower(): unescape("".join(rest)) for key, *rest in found})
-        )
+        attributes = {key.lower(): unescape("".join(rest)) for key, *rest in found}
+        return held.stand_in(Verbatim(links.image(attributes)))
 
     text = _PARAGRAPH.sub(BREAK * 2, _LINE_END.sub(BREAK, html.replace("\n", " ")))
     if "<" in text:
-        text = _RULE.sub(lambda _: BREAK * 2 + shelf.put("---") + BREAK * 2, text)
+        text = _RULE.sub(lambda _: BREAK * 2 + held.stand_in(Verbatim("---")) + BREAK * 2, text)
         text = _IMAGE.sub(image, text)
-        for _ in range(_USUAL_NESTING):
-            text = _PHRASE.sub(lambda match: marks.phrase(match[1], match[2]), text)
+    for _ in range(_USUAL_NESTING):
+        if "<" in text:
+            text = _PHRASE.sub(lambda match: unfinished.phrase(match[1], match[2]), text)
     return None if "<" in text else _escaped_lines(text)
 
 
-def _parsed(html: str, shelf: marks.Shelf) -> str:
+def _parsed(html: str, held: Held[Verbatim]) -> str:
     from initquiz.formats.html.elements import convert
 
     if html.count("<") <= MAX_TAGS:
         try:
-            return convert(html, shelf)
+            return convert(html, held)
         except RecursionError:
             pass
     return escape(plain_text(html))
 
 
 def _escaped_lines(text: str) -> str:
-    lines = _SPACE.sub(" ", unescape(text)).split(BREAK)
-    return BREAK.join([marks.escaped(marks.plain_spaces(line).strip(" ")) for line in lines])
+    text = unescape(text).replace("\t", " ").replace("\r", " ").replace("\n", " ")
+    lines = map(unfinished.plain_spaces, _SPACES.sub(" ", text).split(BREAK))
+    return BREAK.join([unfinished.escaped(line.strip(" ")) for line in lines])
 
 
-def _shelve_math_and_sound(html: str, shelf: marks.Shelf, *, dollars: bool) -> str:
+def _with_math_and_sound_held(html: str, held: Held[Verbatim], *, dollars: bool) -> str:
     pieces = []
     copied_to = position = 0
     # An opening that found no end is remembered, so that many of them take no quadratic time.
@@ -138,7 +140,8 @@ def _shelve_math_and_sound(html: str, shelf: marks.Shelf, *, dollars: bool) -> s
             continue
         inside, position = html[position : end.start()], end.end()
         if opening not in ("<pre", "<code"):
-            pieces += [html[copied_to : match.start()], shelf.put(_enclosed(opening, inside))]
+            stand_in = held.stand_in(Verbatim(_enclosed(opening, inside)))
+            pieces += [html[copied_to : match.start()], stand_in]
             copied_to = position
     return "".join([*pieces, html[copied_to:]])
 
@@ -146,7 +149,7 @@ def _shelve_math_and_sound(html: str, shelf: marks.Shelf, *, dollars: bool) -> s
 def _enclosed(opening: str, html: str) -> str:
     text = plain_text(html)
     if opening == "[sound:":
-        return marks.link(marks.SOUND, marks.address(text, quoted=False))
+        return links.link(links.SOUND, links.address(text, quoted=False))
     # A lone backslash at the end was a space, and would now escape the dollar sign.
     text = re.sub(r"(\\.)|(\$)|\\$", lambda match: match[1] or (r"\$" if match[2] else ""), text)
     fence = "$$" if _MATH[opening][1] else "$"

@@ -1,0 +1,35 @@
+"""Links, images and sounds as Markdown."""
+
+import re
+from collections.abc import Mapping
+from urllib.parse import quote, unquote
+
+from initquiz.formats.html.unfinished import LINK_START
+from initquiz.prose.escaping import escape
+
+SOUND = "♪"  # The words of a link to one. The terminal adds the address, which names the file.
+
+
+def link(words: str, target: str) -> str:
+    return f"{LINK_START}[{words}]({target})"
+
+
+def image(attributes: Mapping[str, object]) -> str:
+    description = _label(str(attributes.get("alt") or attributes.get("title") or ""))
+    target = address(str(attributes.get("src", "")))
+    return f"![{description}]({target})" if target else description
+
+
+def address(source: str, *, quoted: bool = True) -> str:
+    """Where a link to an image or a sound leads: to the web, or into the deck's media."""
+    if re.match(r"(?:https?:)?//", source, re.IGNORECASE):
+        return quote(source, safe="/:?&=%#+,;@")
+    if source.startswith("data:") or not source:
+        return ""
+    name = re.split(r"[/\\]", unquote(source) if quoted else source)[-1]
+    return "media/" + re.sub(r"[^\w.+,=-]", lambda match: quote(match[0], safe=""), name)
+
+
+def _label(text: str) -> str:
+    """Plain text for the brackets of an image."""
+    return escape(" ".join(text.replace("[", "(").replace("]", ")").split()))
