@@ -21,12 +21,20 @@ LITERALS = RESERVED[24:26]  # Moodle's variables, and LaTeX's verbatim text.
 MOODLE_GAPS = RESERVED[26:28]
 MATH_CUT = RESERVED[28]
 
+_NUMBERS = (f"x0*{code:x}(?![0-9a-f])|0*{code}(?![0-9])" for code in map(ord, RESERVED))
+_ENTITY = re.compile(f"&#(?:{'|'.join(_NUMBERS)});?", re.IGNORECASE)
+
 
 def cleared(text: str, *characters: str) -> str:
     if not text.isascii():
         for character in characters:
             text = text.replace(character, "")
     return text
+
+
+def without_reserved_entities(html: str) -> str:
+    """A parser would make stand-ins of them. `html.unescape` drops them by itself."""
+    return _ENTITY.sub("", html)
 
 
 class Held(Generic[Piece]):

@@ -149,7 +149,7 @@ def _notes(
 
     stem = builder.question.text
     html = builder.html(stem._replace(text=pattern.sub(held, gaps.cleared(stem.text))))
-    html = gaps.restored(_OPENING.sub("{&#123;", html + footer))
+    html = gaps.restored(_OPENING.sub("{&#123;", html + gaps.cleared(footer)))
     if not gaps:
         raise UnsupportedError(tr("It has no gap."))
     share = round(min(points / len(gaps), 1000), 2)  # Each gap is a card here.

@@ -10,6 +10,7 @@ from initquiz.deck.media import is_sound_name, media_inside, picture_inside
 from initquiz.formats.bank.filters import unfiltered, unfiltered_name, with_backslashes_cut_off
 from initquiz.formats.bank.question import Prose
 from initquiz.formats.html.markup import unwrapped
+from initquiz.formats.stand_ins import MATH_CUT, cleared
 from initquiz.language import tr
 from initquiz.prose.html import to_html
 from initquiz.prose.spans import printable
@@ -20,6 +21,7 @@ _LOCAL_LINK = re.compile(r'(?<=<a href=")[^":]+(?=")')
 
 def prose_of(markdown: str, folder: Path, lose: Callable[[str], None]) -> Prose:
     """`folder` is the deck's."""
+    markdown = cleared(markdown, MATH_CUT)
     if "\n" not in markdown and not has_markup(markdown):
         return Prose(unfiltered(escape(printable(markdown), quote=False)))
     files: dict[str, bytes] = {}

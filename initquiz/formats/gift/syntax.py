@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from initquiz.formats.stand_ins import GIFT_ESCAPES
+from initquiz.formats.stand_ins import GIFT_ESCAPES, cleared
 
 CATEGORY = "$CATEGORY:"
 
@@ -59,4 +59,4 @@ def unescape(text: str) -> str:
 
 
 def _hide_escapes(text: str) -> str:
-    return _ESCAPE.sub(lambda match: _HIDDEN[match[1]], text)
+    return _ESCAPE.sub(lambda match: _HIDDEN[match[1]], cleared(text, *GIFT_ESCAPES))

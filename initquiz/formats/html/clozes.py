@@ -129,7 +129,7 @@ def _with_gaps(pieces: _Pieces, numbers: Sequence[int], to_markdown: ToMarkdown)
         answer = _shown(piece.inside, 0)
         if len(wanted) > 1 or (wanted and wanted[0] not in piece.numbers):
             return ""
-        if wanted and _BLOCK.search(answer):
+        if wanted and (_BLOCK.search(answer) or GAP_HINT in answer):
             return ""
         html.append(_held(answer, piece.hint) if wanted else answer)
         labels += map(str, wanted)

@@ -11,7 +11,7 @@ from markdownify import MarkdownConverter
 
 from initquiz.formats.html import links, unfinished
 from initquiz.formats.html.unfinished import BREAK, Verbatim
-from initquiz.formats.stand_ins import Held
+from initquiz.formats.stand_ins import Held, without_reserved_entities
 
 MAX_DEPTH = 100
 
@@ -28,6 +28,7 @@ _TABLE_PARTS = ["thead", "tbody", "tfoot", "tr", "td", "th"]
 
 def convert(html: str, held: Held[Verbatim]) -> str:
     """Unfinished Markdown. Raises RecursionError if it is nested too deeply."""
+    html = without_reserved_entities(html)
     with warnings.catch_warnings(action="ignore"):
         soup = BeautifulSoup(html.replace("<![", "&lt;!["), "html.parser")
     if _is_too_deep(soup):
