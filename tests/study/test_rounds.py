@@ -342,3 +342,16 @@ def test_what_comes_next_heeds_the_limits_and_suspensions(learner, limits, suspe
         round_.suspend(round_.next_turn())
 
     assert whats_next(overview(learner.library, learner.shelf())).startswith(words)
+
+
+def test_an_answer_to_a_deleted_card_never_goes_to_the_one_that_takes_its_line(learner):
+    other = "## Is 3 odd?\n> Yes\n"
+    learner.write_deck(f"## Is 2 prime?\n> Yes\n\n{other}")
+    round_ = learner.round()
+    turn = round_.next_turn()
+    learner.write_deck(other)
+    learner.shelf()
+
+    respond(round_, turn, right=True)
+
+    assert learner.memory().reviews == 0

@@ -19,13 +19,13 @@ def row_or_heir(tx: Transaction, deck: int, key: str) -> CardRow | None:
     return next(filter(None, (cards.find(tx, deck, each) for each in keys)), None)
 
 
-def row_now(tx: Transaction, shown: CardRow, deck: Deck) -> CardRow | None:
+def row_now(tx: Transaction, shown: CardRow, deck: Deck, after: int) -> CardRow | None:
     """The card that was `shown`, which another window may have indexed anew since."""
     if row := row_or_heir(tx, shown.deck, shown.key):
         return row
     if all(row.number != shown.deck for row in decks.all_decks(tx)):
         return cards.twin_of(tx, shown)  # Its deck has moved.
-    return rewritten(tx, shown, deck, shown.number)
+    return rewritten(tx, shown, deck, after)
 
 
 def rewritten(tx: Transaction, shown: CardRow, deck: Deck, after: int) -> CardRow | None:
@@ -47,11 +47,11 @@ def rewritten(tx: Transaction, shown: CardRow, deck: Deck, after: int) -> CardRo
     return alike[0] if len(alike) == 1 else None
 
 
-def keep_for_linking(tx: Transaction, shown: CardRow, deck: Deck) -> None:
+def keep_for_linking(tx: Transaction, shown: CardRow, deck: Deck, after: int) -> None:
     """The card is gone, and has just got history. The learner will be asked where that belongs."""
     if old := wording_of_row(shown, deck):
         orphans.keep(tx, [old])
-        newcomers = [new for _, new in _newcomers(tx, shown, deck, shown.number)]
+        newcomers = [new for _, new in _newcomers(tx, shown, deck, after)]
         if doubt := likeliest([old], newcomers):
             DOUBTS.put(tx, doubt | (DOUBTS.get(tx) or {}))
 

@@ -38,6 +38,7 @@ class Turn(NamedTuple):
     topic: Topic | None
     opens_topic: bool  # Whether it is its topic's first new card, so that the lesson comes first.
     row: CardRow
+    last_number: int  # In the index then. Only a card with a higher one can be this one, edited.
     has_new_answer: bool  # Whether its answer was corrected after the learner last gave it.
     starts_with_steps: bool
 
@@ -125,6 +126,7 @@ class Dealer:
             topic,
             opens_topic,
             row,
+            cards.last_number(tx),
             has_new_answer,
             bool(question.steps) and is_unseen_or_missed(log.history_of(tx, row.key)),
         )

@@ -149,7 +149,7 @@ class Round:
         """Put a card off until tomorrow. One that is not due before then stays as it is."""
         tomorrow = self.library.today + 1
         with self.library.db.read() as tx:
-            row = row_now(tx, turn.row, turn.question.card.deck)
+            row = _row_now(tx, turn)
             due = max(tomorrow, _believable_due(tx, row, self.library.today) if row else 0)
         self._set_aside(turn, events.RESCHEDULE, {"due": due})
 
@@ -223,7 +223,7 @@ class Round:
             attempt["stage"] = stage_of(turn.memory.last_day, today)
         replaced, retries = (replacing.events[:1], replacing.events[1:]) if replacing else ([], [])
         with self.library.db.write() as tx:
-            row = row_now(tx, turn.row, turn.question.card.deck)
+            row = _row_now(tx, turn)
             if self.mode == "review" and row:
                 _require_unchanged(tx, row, replaced[0].id if replaced else turn.memory.head)
             change = Change(events.ATTEMPT, _key_for(tx, turn, row), attempt)
@@ -241,7 +241,7 @@ class Round:
 
     def _commit(self, turn: Turn, kind: str, payload: Mapping[str, Any]) -> list[Event]:
         with self.library.db.write() as tx:
-            key = _key_for(tx, turn, row_now(tx, turn.row, turn.question.card.deck))
+            key = _key_for(tx, turn, _row_now(tx, turn))
             return self.library.record(tx, [Change(kind, key, payload)])
 
     def _set_aside(self, turn: Turn, kind: str, payload: Mapping[str, Any]) -> None:
@@ -250,6 +250,10 @@ class Round:
 
     def _drop(self, refs: set[CardRef]) -> None:
         self._waiting = tuple(ref for ref in self._waiting if ref not in refs)
+
+
+def _row_now(tx: Transaction, turn: Turn) -> CardRow | None:
+    return row_now(tx, turn.row, turn.question.card.deck, turn.last_number)
 
 
 def _believable_due(tx: Transaction, row: CardRow, today: int) -> int:
@@ -261,7 +265,7 @@ def _believable_due(tx: Transaction, row: CardRow, today: int) -> int:
 def _key_for(tx: Transaction, turn: Turn, row: CardRow | None) -> str:
     """Where an event goes. If the card is gone, it waits there to be linked to another."""
     if row is None:
-        keep_for_linking(tx, turn.row, turn.question.card.deck)
+        keep_for_linking(tx, turn.row, turn.question.card.deck, turn.last_number)
     return row.key if row else turn.ref.key
 
 
