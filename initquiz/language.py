@@ -3,22 +3,44 @@
 import json
 import locale
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
 from functools import cache
 
 from initquiz.locations import DATA
 
 LANGUAGES = {"en": "English", "ko": "한국어", "ja": "日本語"}
 
-_current = "en"
+
+@dataclass(slots=True)
+class _Choice:
+    code: str
+
+
+# It holds a cell and not the code, so that a change reaches the tasks that have copied the context.
+_OF_THE_PROCESS = _Choice("en")
+_choice = ContextVar("language", default=_OF_THE_PROCESS)
 
 
 def current_language() -> str:
-    return _current
+    return _choice.get().code
 
 
 def set_language(code: str) -> None:
-    global _current
-    _current = code
+    """For the whole process, unless it is called within `own_language`."""
+    _choice.get().code = code
+
+
+@contextmanager
+def own_language(code: str) -> Iterator[None]:
+    """Lets one thread or task serve a learner whose language is not the others'."""
+    token = _choice.set(_Choice(code))
+    try:
+        yield
+    finally:
+        _choice.reset(token)
 
 
 def system_language() -> str:
@@ -31,13 +53,16 @@ def system_language() -> str:
 
 def tr(text: str, /, **values: object) -> str:
     """Translate `text`, then fill in its {fields}."""
-    translated = text if _current == "en" else _catalogue(_current).get(text, text)
+    code = current_language()
+    translated = text if code == "en" else _catalogue(code).get(text, text)
     return translated.format(**values)
 
 
 def tr_count(count: int, one: str, many: str, /, **values: object) -> str:
     """Translate a phrase about {count} things. Korean and Japanese need only the plural."""
-    return tr(one if count == 1 and _current == "en" else many, count=f"{count:,}", **values)
+    return tr(
+        one if count == 1 and current_language() == "en" else many, count=f"{count:,}", **values
+    )
 
 
 def translatable(text: str) -> str:

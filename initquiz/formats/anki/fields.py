@@ -11,6 +11,7 @@ from initquiz.cards.variant import Variant
 from initquiz.deck.gaps import with_gaps
 from initquiz.deck.model import Gap
 from initquiz.formats.html.markup import unwrapped
+from initquiz.formats.stand_ins import GAP_END, GAP_HINT, GAP_START
 from initquiz.language import tr
 from initquiz.prose.escaping import escape
 
@@ -18,9 +19,7 @@ Html = Callable[[str], str]  # From Markdown.
 
 MAX_CLOZE_NUMBER = 500
 
-# Characters that Unicode reserves for a program's inner use hold a gap's place.
-_START, _HINT, _END = "\ufde0", "\ufde1", "\ufde2"
-_HELD = re.compile(f"{_START}(.*?)(?:{_HINT}(.*?))?{_END}", re.DOTALL)
+_HELD = re.compile(f"{GAP_START}(.*?)(?:{GAP_HINT}(.*?))?{GAP_END}", re.DOTALL)
 _MATH_OR_BRACE = re.compile(r"(\\\(.*?\\\)|\\\[.*?\\\])|\}", re.DOTALL)
 
 
@@ -77,8 +76,8 @@ def cloze_fields(question: Question, html: Html) -> dict[str, str]:
 
     def held(gap: Gap) -> str:
         # Between tags, the gap's own emphasis is read as it is in a review.
-        hint = f"<u>{_HINT}</u>{gap.hint}" if gap.hint else ""
-        return f"<u>{_START}</u>{gap.answer}{hint}<u>{_END}</u>"
+        hint = f"<u>{GAP_HINT}</u>{gap.hint}" if gap.hint else ""
+        return f"<u>{GAP_START}</u>{gap.answer}{hint}<u>{GAP_END}</u>"
 
     def cloze(match: re.Match[str]) -> str:
         parts = (_inside_a_cloze(part) for part in match.groups() if part)
@@ -86,7 +85,7 @@ def cloze_fields(question: Question, html: Html) -> dict[str, str]:
 
     fill = Variant(question.card, question.seed, question.values).fill
     text = html(fill(with_gaps(note, held))).replace("::", ":&#58;")
-    text = re.sub(f"<u>([{_START}-{_END}])</u>", r"\1", text)
+    text = re.sub(f"<u>([{GAP_START}-{GAP_END}])</u>", r"\1", text)
     return {
         "Text": _blocks([_HELD.sub(cloze, text)]),
         "Back": _blocks([html(field.explanation)]),
