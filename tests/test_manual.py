@@ -66,6 +66,12 @@ def test_the_grading_table_is_true(key, typed, verdict, _why):
     assert {question.grade(text).result for text in code_in(typed)} == {verdict.strip()}
 
 
+@pytest.mark.parametrize(("line", "typed", "verdict"), table_under("| Array | Typed |"))
+def test_the_table_of_arrays_is_true(line, typed, verdict):
+    field = ask(quiz(*code_in(line)))
+    assert {field.grade(text).result for text in code_in(typed)} == {verdict.strip()}
+
+
 @pytest.mark.parametrize("row", table_under("| Line |"))
 def test_each_line_of_the_fence_table_is_accepted(row):
     line = code_in(row[0])[0]
@@ -82,5 +88,5 @@ def test_each_line_of_the_fence_table_is_accepted(row):
 
 
 def test_every_function_is_listed():
-    listed = set(re.findall(r"\w+", " ".join(row[1] for row in table_under("| Part |"))))
+    listed = set(re.findall(r"\w+", " ".join(row[1] for row in table_under("| Part | Written |"))))
     assert {name for name in SCALAR_FUNCTIONS if name.isidentifier()} <= listed

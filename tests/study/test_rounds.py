@@ -299,7 +299,7 @@ def test_a_new_card_is_followed_to_another_line_by_its_question(learner):
     round_ = learner.round()
     shown = round_.next_turn()
     learner.write_deck("## A bean?\n> Mung\n\n## Capital of Peru?\n> Lima\n")
-    assert round_.deal(shown.ref, 0).question.prompt == "Capital of Peru?"
+    assert round_.deal(shown.ref, 0).question.text == "Capital of Peru?"
 
 
 def test_a_card_that_is_replaced_at_first_sight_waits_for_the_next_round(learner):
@@ -308,7 +308,7 @@ def test_a_card_that_is_replaced_at_first_sight_waits_for_the_next_round(learner
     shown = round_.next_turn()
     learner.write_deck("## A bean?\n> Mung\n")
     assert round_.deal(shown.ref, 0) is None
-    assert learner.round().next_turn().question.prompt == "A bean?"
+    assert learner.round().next_turn().question.text == "A bean?"
 
 
 @pytest.mark.parametrize("rest", [numbered(1), "## A bean?\n> Lima\n"])

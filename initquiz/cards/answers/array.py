@@ -1,6 +1,7 @@
 """A vector, a matrix or a tensor's shape to type. Each entry is graded as a number."""
 
 import math
+import re
 from collections.abc import Iterator, Mapping, Sequence, Sized
 from dataclasses import dataclass
 from functools import partial
@@ -12,6 +13,7 @@ from initquiz.cards.answers.number import TypedNumber, tolerance_of, whole_answe
 from initquiz.cards.logic import ANSWER, trap_values
 from initquiz.cards.tolerance import EXACT, Tolerance
 from initquiz.cards.typed import Blanks, Clash, NumberBlank, Typed, as_markdown, first_clash
+from initquiz.cards.units import is_same_unit
 from initquiz.cards.variant import Variant
 from initquiz.cards.verdict import Mark, UnreadableError
 from initquiz.errors import ProblemError
@@ -22,6 +24,8 @@ from initquiz.expr.values import Value, as_prose, entries_of, shape_of, spell_sh
 from initquiz.language import tr
 
 MAX_ENTRIES = 100
+
+_AFTER_THE_BRACKETS = re.compile(r"([(\[].*[)\]]) *([^,;]+)")
 
 Entry = TypeVar("Entry")
 
@@ -34,7 +38,7 @@ class TypedArray(Typed):
     unit: str = ""
 
     def grade(self, response: str, *, exam: bool) -> Mark:
-        rows = read_rows(response)
+        rows = self._rows(response)
         read = self._read(rows)
         read_as = _joined([[mark.read_as for mark in row] for row in read])
         value = self._value_of(read)
@@ -53,7 +57,7 @@ class TypedArray(Typed):
         return Mark("wrong", read_as, trap, "" if trap else feedback, value=value)
 
     def echo(self, response: str) -> str:
-        read = self._read(read_rows(response))
+        read = self._read(self._rows(response))
         rows = [[as_prose(mark.value or 0.0) for mark in row] for row in read]
         return f"= [{_joined(rows)}]"
 
@@ -135,6 +139,11 @@ class TypedArray(Typed):
 
     def _spelled(self, array: Value) -> Rows:
         return [[entry.right_response for entry in row] for row in self._entries(array)]
+
+    def _rows(self, response: str) -> Rows:
+        """The unit may follow the brackets, as well as any entry."""
+        after = _AFTER_THE_BRACKETS.fullmatch(response.strip()) if self.unit else None
+        return read_rows(after[1] if after and is_same_unit(after[2], self.unit) else response)
 
     def _read(self, rows: Rows) -> list[list[Mark]]:
         """Marks that tell only how each entry is read. Raises if one cannot be."""

@@ -135,4 +135,6 @@ def _answers(field: Field, mark: Mark, width: int) -> list[Line]:
     if mark.right and not mark.follows:
         return answer_lines(field, width)
     given = paragraph(as_given(mark) or outcome_of(mark), width, "good" if mark.right else "bad")
-    return given + answer_lines(field, width)
+    answer = answer_lines(field, width)
+    both = [*given[0], Span("    "), *answer[0]]
+    return [both] if len(given + answer) == 2 and width_of(both) <= width else given + answer

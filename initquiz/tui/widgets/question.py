@@ -164,6 +164,8 @@ class QuestionView(Vertical, can_focus=True):
 
     def on_resize(self) -> None:
         self._arrange()
+        if self._working and self._working.question.stem:
+            self._page.repaint(follow=parts.ASKED if self._field else OUTCOME)
 
     def on_focus(self) -> None:
         if self._is_typing:

@@ -79,12 +79,7 @@ class ExamScreen(BaseScreen):
         words = exam_phrases.worth(points) if points != 1 else ""
         if self._question.stem:
             field = self._question.fields[self._part]
-            words = tr(
-                "{label} {points} of {total} points",
-                label=field.label,
-                points=exam_phrases.figure(field.points),
-                total=exam_phrases.figure(points),
-            )
+            words = f"{field.label} {exam_phrases.worth(field.points)}"
         worth = [Span(words, "muted")] if words else []
         return exam_title(sitting), joined([worth, [Span(place)], clock(sitting)])
 

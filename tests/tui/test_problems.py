@@ -1,0 +1,130 @@
+import sqlite3
+from contextlib import closing
+
+from initquiz.study.exam.paper import Request
+from initquiz.study.exam.sitting import Sitting, new_exam
+from initquiz.study.library import DATABASE_NAME, local_time
+from initquiz.tui.screens.exam.sitting import ExamScreen
+from initquiz.tui.screens.study import StudyScreen
+from tests.decks import BOUND, BY_KIND, CONV, HE_STD
+from tests.learner import Learner, run
+from tests.tui.driver import running
+
+
+def fixed(text, **values):
+    """The note with one value for each parameter."""
+    lines = text.split("\n")
+    for name, value in values.items():
+        lines = [f"vary {name}: {value}" if s.startswith(f"vary {name}:") else s for s in lines]
+    return "\n".join(lines)
+
+
+SMALL_CONV = fixed(CONV, c_in=3, c_out=20, k=5)
+SMALL_BOUND = fixed(BOUND, n_in=100, n_out=50)
+
+
+def studying(learner, text, **options):
+    learner.write_deck(text)
+    return running(learner.library, lambda: StudyScreen(learner.round()), **options)
+
+
+async def test_the_stem_stays_and_each_part_folds_with_its_mistake_under_it(learner):
+    async with studying(learner, SMALL_CONV) as app:
+        stem = app.rows[2:5]
+        assert app.text.count("Conv2d") == 1
+        assert "(a)" in app.text
+        assert "(b)" not in app.text
+        await app.type("20x3x5x5\r3\r")
+        assert app.rows[2:5] == stem
+        first, second, mistake = app.rows[5:8]
+        assert (first.split()[0], first.endswith("20, 3, 5, 5")) == ("✓", True)
+        assert (second.split()[0], second.endswith("3 → 75")) == ("✗", True)
+        assert "whole 5 × 5 window" in mistake
+        assert "▸ (c)" in app.text
+
+
+async def test_the_part_that_is_asked_stays_in_view_however_long_the_problem(learner):
+    parts = "".join(f"### Number {n}?\n```quiz\ninteger: {n}\n```\n" for n in range(30))
+    stem = "\n\n".join(["A long stem."] * 20)
+    async with studying(learner, f"## Count.\n<!-- kind: parts -->\n{stem}\n{parts}") as app:
+        assert "▸ (a) Number 0?" in app.text
+        await app.type("".join(f"{n}\r" for n in range(27)))
+        assert "▸ (bb) Number 27?" in app.text
+
+
+async def test_tab_takes_the_steps_once_they_have_faded(learner):
+    learner.write_deck(SMALL_BOUND)
+    run("study", learner.deck, input="2/150\nB^2/3\n0.2\n")
+    learner.wait(days=3000)
+    async with studying(learner, SMALL_BOUND) as app:
+        assert "tab Step by step" in app.text
+        assert "What variance" not in app.text
+        await app.press("tab")
+        await app.type("2/150\rB^2/3\r0.2\r")
+        assert "Next (Hard)" in app.text
+
+
+async def test_an_exam_shows_all_parts_and_follows_through(learner):
+    learner.write_deck(SMALL_CONV)
+    shelf = learner.shelf()
+    sitting = Sitting(learner.library, shelf, new_exam(learner.library, shelf, Request(seed=1)))
+    async with running(learner.library, lambda: ExamScreen(sitting)) as app:
+        assert all(label in app.text for label in ("(a)", "(b)", "(c)"))
+        await app.type("\r3\rsqrt(2/3)")
+        await app.click("(a) What")
+        await app.type("20 3 5 5")
+        assert sitting.responses(0) == ["20 3 5 5", "3", "sqrt(2/3)"]
+        await app.press("ctrl+s")
+        assert "3 of 4 points" in app.text
+        await app.press("enter")
+        assert "It follows from your earlier answer." in app.text
+
+
+# What the learner does: in the app, and line by line.
+SCRIPT = [
+    ("20 3 5 5\r", "20 3 5 5"),
+    ("3\r", "3"),
+    (["ctrl+z"], ":undo"),
+    ("7+\r", "7+"),
+    (["backspace", "backspace"], None),
+    ("3\r", "3"),
+    ("2/75\r", "2/75"),
+    ("r", ":retry"),
+    ("20 3 5 5\r75\r\r\r", "20 3 5 5\n75\n:giveup"),
+    ("\r2/150\rB^2/3\r0.2\r", "2/150\nB^2/3\n0.2"),
+    ("4", ":easy"),
+    (["tab"], ":hint"),
+    ("1/16\r\r", "1/16"),
+    (" 2", "\n2"),
+    (["ctrl+t"], ":postpone"),
+    (["ctrl+z"], ":undo"),
+    (["ctrl+s"], ":suspend"),
+    ("20 3 5 5\r75\r0.1633\r\r", "20 3 5 5\n75\n0.1633"),
+]
+
+
+def log_of(home):
+    """Without what differs between any two runs: the times and the random ids."""
+    query = """SELECT kind, subject, json_remove(payload, '$.ms', '$.event')
+               FROM events WHERE subject != 'settings' ORDER BY at_ms, id"""
+    with closing(sqlite3.connect(home / DATABASE_NAME)) as connection:
+        return sorted(connection.execute(query))
+
+
+async def test_one_script_leaves_the_same_log_in_the_app_and_in_plain_mode(tmp_path, monkeypatch):
+    for module in ("rounds", "session"):
+        monkeypatch.setattr(f"initquiz.study.review.{module}.fresh_seed", lambda: 7)
+    deck = [SMALL_CONV, SMALL_BOUND, fixed(HE_STD, n=512), BY_KIND["basic"], BY_KIND["text"]]
+    learner = Learner(tmp_path / "app")
+    learner.library.clock = local_time
+    with learner.library:
+        async with studying(learner, "\n".join(deck)) as app:
+            for keys, _ in SCRIPT:
+                await (app.type(keys) if isinstance(keys, str) else app.press(*keys))
+            assert "Round complete" in app.text
+
+    run("study", learner.deck, "--plain", input="".join(f"{s}\n" for _, s in SCRIPT if s))
+
+    log = log_of(tmp_path / "home")
+    assert log == log_of(tmp_path / "app" / "home")
+    assert [kind for kind, *_ in log].count("attempt") == 7
