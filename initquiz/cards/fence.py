@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 
 from initquiz.cards.answers import answer_types, find_answer_type
+from initquiz.cards.forms import read_forms
 from initquiz.cards.kind import AnswerType
 from initquiz.cards.logic import ANSWER, AnswerLine, Logic, Rule, Symbol
 from initquiz.cards.parameters import parse_parameter, parse_range
@@ -11,7 +12,7 @@ from initquiz.cards.scopes import scope_problems
 from initquiz.cards.sharing import inherited, share_unit_and_demo
 from initquiz.cards.tolerance import split_tolerance
 from initquiz.deck.lists import TRAP_NAME
-from initquiz.deck.model import PARTS, FenceLine, Note
+from initquiz.deck.model import PARTS, SUPPORTING_KEYWORDS, FenceLine, Note
 from initquiz.errors import Place, Problem, did_you_mean, one_of
 from initquiz.expr.parser import parse
 from initquiz.expr.tokens import normalize
@@ -71,10 +72,15 @@ class _Builder:
         self._file = note.place.file
         self._is_part = is_part
         self._seen: set[str] = set()
+        lines = (line for line in note.fence if line.keyword not in SUPPORTING_KEYWORDS)
+        self._keyword = next((line.keyword for line in lines), "")
+        self._answer_type = find_answer_type(self._keyword) if self._keyword else None
         self._readers: dict[str, Callable[[FenceLine], None]] = {
             "vary": self._vary,
             "require": self._require,
             "let": self._let,
+            "also": self._also,
+            "form": self._form,
             "unit": self._unit,
             "symbol": self._symbol,
             "trap": self._trap,
@@ -125,6 +131,20 @@ class _Builder:
         self._once(ANSWER)
         self.logic.answer = more
 
+    def _also(self, line: FenceLine) -> None:
+        if not (self._answer_type and self._answer_type.takes_also):
+            cause = tr("This answer takes no '{key}' line.", key=line.keyword)
+            raise ExpressionError(f"{cause} {tr('Remove it.')}")
+        as_the_answer = line._replace(keyword=self._keyword)
+        self.logic.also.append(self._placed(self._answer_type.read, as_the_answer))
+
+    def _form(self, line: FenceLine) -> None:
+        self._once("form")
+        if not (self._answer_type and self._answer_type.forms):
+            cause = tr("This answer takes no '{key}' line.", key=line.keyword)
+            raise ExpressionError(f"{cause} {tr('Remove it.')}")
+        self.logic.forms = read_forms(line.value, self._answer_type.forms)
+
     def _unit(self, line: FenceLine) -> None:
         self._once("unit")
         self.logic.unit = line.value
@@ -141,8 +161,7 @@ class _Builder:
             raise ExpressionError(tr("Name a trap with one word, such as wrong-sign."))
         if len(self.logic.traps) == MAX_TRAPS:
             raise ExpressionError(tr("A note has at most {limit} traps.", limit=MAX_TRAPS))
-        types = filter(None, (find_answer_type(each.keyword) for each in self._note.fence))
-        read = next((each.read_trap for each in types), None)
+        read = self._answer_type and self._answer_type.read_trap
         # Without a type that takes it, it is reported once the kind is known.
         self.logic.traps.append(self._placed(read or (lambda _: AnswerLine()), line))
 

@@ -38,6 +38,10 @@ class AnswerType(NamedTuple):
     ask: Callable[[Variant], Typed | None]
     # None if it takes no `trap` lines.
     read_trap: Callable[[FenceLine], AnswerLine] | None = None
+    # What a `form:` line may name, with " N" after one that takes a count.
+    forms: tuple[str, ...] = ()
+    # Whether it takes `also:` lines, which are read as its own line is.
+    takes_also: bool = False
     # Whether a translation may have this line too.
     is_translated: bool = False
     usual_seconds: float | None = None

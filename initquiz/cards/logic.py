@@ -46,6 +46,13 @@ class AnswerLine(NamedTuple):
         return None if node is None else Rule(node, self.place, self.name, self.tolerance)
 
 
+class Form(NamedTuple):
+    """How an answer must be written, as in `form: decimals 2`."""
+
+    name: str
+    count: int = 0
+
+
 class Symbol(NamedTuple):
     spellings: tuple[str, ...]
     low: float
@@ -62,6 +69,8 @@ class Logic:
     lets: list[Rule] = field(default_factory=list)
     requires: list[Rule] = field(default_factory=list)
     answer: AnswerLine | None = None
+    also: list[AnswerLine] = field(default_factory=list)  # Other answers that are right.
+    forms: tuple[Form, ...] = ()
     unit: str = ""
     symbols: list[Symbol] = field(default_factory=list)
     traps: list[AnswerLine] = field(default_factory=list)

@@ -24,15 +24,16 @@ def scope_problems(logic: Logic, own_lets: Sequence[Rule]) -> list[Problem]:
     for let in own_lets:
         problems += rule_problems(let, names, is_formula=let.name in symbolic)
         names.add(let.name)
+    others = [*logic.also, *logic.traps]
     with_a_value = names - symbolic
     if rule := logic.formula_rule:
         remedy = tr("Declare it, as in 'symbol x: 1..9'.")
         problems += rule_problems(rule, names, remedy, is_formula=True)
     if rule := logic.value_rule:
         problems += rule_problems(rule, with_a_value, _remedy_for_a_unit(rule, logic))
-    for rule in filter(None, [*logic.requires, *(trap.rule(trap.value) for trap in logic.traps)]):
+    for rule in filter(None, [*logic.requires, *(line.rule(line.value) for line in others)]):
         problems += rule_problems(rule, with_a_value | answer)
-    for rule in filter(None, (trap.rule(trap.formula) for trap in logic.traps)):
+    for rule in filter(None, (line.rule(line.formula) for line in others)):
         problems += rule_problems(rule, names, is_formula=True)
     return problems
 

@@ -11,8 +11,8 @@ NOWHERE = Place("", 0)
 PARTS, STEPS = "parts", "steps"  # The kinds whose `###` headings ask questions of their own.
 # Any other line of a fence gives the answer.
 SUPPORTING_KEYWORDS = (
-    *("vary", "require", "let", "unit", "symbol"),
-    *("trap", "sample", "measure", "demo"),
+    *("vary", "require", "let", "unit", "symbol", "form", "also"),
+    *("trap", "sample", "measure", "demo", "figure"),
 )
 
 
