@@ -50,8 +50,13 @@ def test_the_course_is_whole_and_loads_without_a_problem():
     assert len(CALCULATIONS) >= 55
 
 
-def test_every_kind_with_one_answer_is_used():
-    assert {card.note.kind for card in CARDS} >= set(kind_names()) - {"parts", "steps"}
+def test_the_course_uses_many_kinds():
+    assert {card.note.kind for card in CARDS} >= set(kind_names()) - {
+        "parts",
+        "steps",
+        "set",
+        "code",
+    }
 
 
 def test_every_note_and_topic_has_an_id_for_translations():

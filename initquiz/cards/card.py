@@ -1,5 +1,6 @@
 """A card: one thing to remember, with one history."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from initquiz.cards.logic import Logic
@@ -14,6 +15,7 @@ class Card(NamedTuple):
     id: str  # Unique in its deck.
     key: str  # What its history is kept under.
     family: str  # Siblings share it.
+    words: Mapping[str, str] = {}  # The translations of its words and its samples' names.
 
     @property
     def parts(self) -> list["Card"]:

@@ -12,7 +12,7 @@ from initquiz.cards.scopes import scope_problems
 from initquiz.cards.sharing import inherited, share_unit_and_demo
 from initquiz.cards.tolerance import split_tolerance
 from initquiz.deck.lists import TRAP_NAME
-from initquiz.deck.model import PARTS, SUPPORTING_KEYWORDS, FenceLine, Note
+from initquiz.deck.model import PARTS, FenceLine, Note, answer_keyword
 from initquiz.errors import Place, Problem, did_you_mean, one_of
 from initquiz.expr.parser import parse
 from initquiz.expr.tokens import normalize
@@ -60,6 +60,13 @@ def _compile(note: Note, logic: Logic, problems: list[Problem], *, is_part: bool
             builder.add(line)
         except ExpressionError as error:
             problems.append(Problem(Place(note.place.file, line.line), str(error)))
+    for index, condition in enumerate(option.condition for option in note.options):
+        if condition:
+            place = Place(note.place.file, condition.line)
+            try:
+                logic.conditions[index] = Rule(parse(condition.value), place)
+            except ExpressionError as error:
+                problems.append(Problem(place, str(error)))
     problems += scope_problems(logic, logic.lets[inherited_lets:])
     return logic
 
@@ -72,8 +79,7 @@ class _Builder:
         self._file = note.place.file
         self._is_part = is_part
         self._seen: set[str] = set()
-        lines = (line for line in note.fence if line.keyword not in SUPPORTING_KEYWORDS)
-        self._keyword = next((line.keyword for line in lines), "")
+        self._keyword = answer_keyword(note.fence)
         self._answer_type = find_answer_type(self._keyword) if self._keyword else None
         self._readers: dict[str, Callable[[FenceLine], None]] = {
             "vary": self._vary,
@@ -106,7 +112,9 @@ class _Builder:
         names = self._declare(line.name.split(","))
         if self._is_part:
             raise ExpressionError(tr("All parts share one draw. Move this line above the first."))
-        self.logic.parameters.append(parse_parameter(names, line.value))
+        self.logic.parameters.append(
+            parse_parameter(names, line.value, Place(self._file, line.line))
+        )
 
     def _require(self, line: FenceLine) -> None:
         self.logic.requires.append(self._rule(line))
@@ -132,11 +140,12 @@ class _Builder:
         self.logic.answer = more
 
     def _also(self, line: FenceLine) -> None:
-        if not (self._answer_type and self._answer_type.takes_also):
+        if self._answer_type is None:
             cause = tr("This answer takes no '{key}' line.", key=line.keyword)
             raise ExpressionError(f"{cause} {tr('Remove it.')}")
         as_the_answer = line._replace(keyword=self._keyword)
-        self.logic.also.append(self._placed(self._answer_type.read, as_the_answer))
+        if not (also := self._placed(self._answer_type.read, as_the_answer)).is_empty:
+            self.logic.also.append(also)
 
     def _form(self, line: FenceLine) -> None:
         self._once("form")
@@ -163,7 +172,10 @@ class _Builder:
             raise ExpressionError(tr("A note has at most {limit} traps.", limit=MAX_TRAPS))
         read = self._answer_type and self._answer_type.read_trap
         # Without a type that takes it, it is reported once the kind is known.
-        self.logic.traps.append(self._placed(read or (lambda _: AnswerLine()), line))
+        trap = self._placed(read or (lambda _: AnswerLine()), line)
+        if read and trap.is_empty:
+            raise ExpressionError(tr("Write the wrong answer after the ':'."))
+        self.logic.traps.append(trap)
 
     def _sample(self, line: FenceLine) -> None:
         (name,) = self._declare([line.name])

@@ -3,27 +3,28 @@
 from initquiz.cards.logic import Logic
 from initquiz.cards.question import Field, Question
 from initquiz.expr.spelling import rounded, spell
-from initquiz.expr.tree import ARRAY, Call, Name, Node, Number, substitute
+from initquiz.expr.tree import ARRAY, Call, Name, Node, Number, Word, substitute
 from initquiz.expr.values import Value
+from initquiz.prose.terminal import plain
 
 
 def earlier_answers_in(logic: Logic) -> set[str]:
     """Those that the answer is worked out from."""
-    rule = logic.value_rule or logic.formula_rule
-    names = logic.inputs_of(rule.node, logic.earlier_answers) if rule else set()
-    return names.intersection(logic.earlier_answers)
+    inputs = (logic.inputs_of(node, logic.earlier_answers) for node in logic.deciding_nodes)
+    return set().union(*inputs).intersection(logic.earlier_answers)
 
 
 def follow_through_rule(question: Question, field: Field) -> str:
     """The field's answer in terms of earlier ones, such as sqrt(2/(b)). Empty if it uses none."""
     logic = field.card.logic
-    rule, used = logic.value_rule or logic.formula_rule, earlier_answers_in(logic)
-    if rule is None or not used:
+    used = earlier_answers_in(logic)
+    if not used:
         return ""
     labels = {
         f.card.logic.answer_line.name: f.label for f in question.fields if f.card.logic.answer
     }
-    lets = [let for let in logic.lets if let.name in logic.inputs_of(rule.node, used)]
+    inputs = {name for node in logic.deciding_nodes for name in logic.inputs_of(node, used)}
+    lets = [let for let in logic.lets if let.name in inputs]
     # What depends on no earlier answer is given by its value.
     to_work_out = [
         let
@@ -38,10 +39,15 @@ def follow_through_rule(question: Question, field: Field) -> str:
         if name not in names
     }
     steps = (f"{let.name} = {spell(substitute(let.node, known))}" for let in to_work_out)
-    return "; ".join([*steps, spell(substitute(rule.node, known))])
+    options = field.card.note.options
+    ends = [
+        f"{spell(substitute(rule.node, known))} → {plain(options[index].text)}"
+        for index, rule in logic.conditions.items()
+    ]
+    return "; ".join([*steps, *(ends or [spell(substitute(logic.deciding_nodes[0], known))])])
 
 
 def _as_node(value: Value) -> Node:
     if isinstance(value, tuple):
         return Call(ARRAY, tuple(map(_as_node, value)))
-    return Number(float(rounded(value, 6)))
+    return Word(value) if isinstance(value, str) else Number(float(rounded(value, 6)))

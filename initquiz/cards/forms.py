@@ -18,7 +18,11 @@ def read_forms(text: str, known: Sequence[str]) -> tuple[Form, ...]:
         match = _FORM.fullmatch(written := written.strip())
         if not match or match[1] + " N" * bool(match[2]) not in known:
             cause = tr("'{form}' is no form of this answer.", form=written)
-            remedy = did_you_mean(written, known, otherwise=one_of(known))
+            remedy = did_you_mean(
+                f"{written} N" if f"{written} N" in known else written,
+                known,
+                otherwise=one_of(known),
+            )
             raise ExpressionError(f"{cause} {remedy}")
         forms.append(Form(match[1], int(match[2] or 0)))
     return tuple(dict.fromkeys(forms))

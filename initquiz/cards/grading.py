@@ -50,9 +50,10 @@ def _followed(
     if not (yours := _answers_used(field, given)):
         return None
     try:
-        return field_of(field.card, field.seed, {**field.drawn, **yours}).grade(response, exam=exam)
+        followed = field_of(field.card, field.seed, {**field.drawn, **yours})
     except ProblemError:
         return None  # Nothing follows from a negative variance.
+    return followed.grade(response, exam=exam) if followed.options == field.options else None
 
 
 def _answers_used(field: Field, given: Mapping[str, Value | None]) -> dict[str, Value]:

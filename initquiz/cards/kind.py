@@ -23,6 +23,8 @@ class Kind(NamedTuple):
     labels: Callable[[Note], Sequence[str]] = lambda _: ("",)
     # False if it asks as a Reveal, which keeps it out of mock exams and problems in parts.
     grades_itself: bool = True
+    # The other kind that a setting makes it like, for exams and plans.
+    asked_like: Callable[[Note], str] = lambda _: ""
     # What a right answer takes, as plans guess until they have seen the learner.
     usual_seconds: float | None = None
 
@@ -40,8 +42,6 @@ class AnswerType(NamedTuple):
     read_trap: Callable[[FenceLine], AnswerLine] | None = None
     # What a `form:` line may name, with " N" after one that takes a count.
     forms: tuple[str, ...] = ()
-    # Whether it takes `also:` lines, which are read as its own line is.
-    takes_also: bool = False
     # Whether a translation may have this line too.
     is_translated: bool = False
     usual_seconds: float | None = None

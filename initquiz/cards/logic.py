@@ -2,7 +2,7 @@
 
 from collections.abc import Container, Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from initquiz.cards.evaluation import value_for
 from initquiz.cards.parameters import Parameter, ValueList
@@ -50,7 +50,7 @@ class Form(NamedTuple):
     """How an answer must be written, as in `form: decimals 2`."""
 
     name: str
-    count: int = 0
+    digits: int = 0
 
 
 class Symbol(NamedTuple):
@@ -74,6 +74,7 @@ class Logic:
     unit: str = ""
     symbols: list[Symbol] = field(default_factory=list)
     traps: list[AnswerLine] = field(default_factory=list)
+    conditions: dict[int, Rule] = field(default_factory=dict)  # By the index of their option.
     samples: list[Rule] = field(default_factory=list)
     measure: Rule | None = None
     demo: Rule | None = None
@@ -97,6 +98,12 @@ class Logic:
     @property
     def formula_rule(self) -> Rule | None:
         return self.answer.rule(self.answer.formula) if self.answer else None
+
+    @property
+    def deciding_nodes(self) -> list[Node]:
+        """The expressions that say what is right."""
+        rules = filter(None, [self.value_rule, self.formula_rule, *self.conditions.values()])
+        return [rule.node for rule in rules]
 
     @property
     def answer_names(self) -> list[str]:
@@ -126,20 +133,19 @@ class Logic:
                 names.add(let.name)
         return names
 
-    def drawn_among(self, values: Mapping[str, Value]) -> dict[str, float]:
-        return {name: cast(float, values[name]) for name in self.parameter_names}
+    def drawn_among(self, values: Mapping[str, Value]) -> dict[str, Value]:
+        return {name: values[name] for name in self.parameter_names}
 
     def expressions_for(self, values: Mapping[str, Value]) -> dict[str, Node]:
         """The parameters among `values` that are shown as they were listed, such as √2."""
         lists = (
             each for each in self.parameters if isinstance(each, ValueList) and each.expressions
         )
-        drawn = self.drawn_among(values)
         return {
-            name: listed.expressions[name, drawn[name]]
+            name: listed.expressions[name, values[name]]
             for listed in lists
             for name in listed.names
-            if (name, drawn[name]) in listed.expressions
+            if (name, values[name]) in listed.expressions
         }
 
     def inputs_of(self, node: Node, given: Container[str] = ()) -> set[str]:

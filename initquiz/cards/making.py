@@ -13,7 +13,7 @@ from initquiz.deck.blocks import Block
 from initquiz.deck.identity import card_key, digest, named_key, precedence
 from initquiz.deck.model import Deck, Note
 from initquiz.deck.reader import Contents
-from initquiz.deck.translation import translate_note
+from initquiz.deck.translation import translate_note, translated_words
 from initquiz.errors import Place, Problem
 from initquiz.language import tr
 
@@ -89,6 +89,8 @@ def wording_of(card: Card) -> tuple[str, str]:
 
 def translate_card(card: Card, deck: Deck, language: str) -> Card:
     """The same card in other words. `deck` is its deck, already translated."""
+    if card.note.has_fence:
+        card = card._replace(words=translated_words(deck, card.note.place.file, language))
     note = translate_note(
         deck, card.note, language, translated_keywords() if card.note.has_fence else ()
     )

@@ -5,12 +5,18 @@ from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
+from initquiz.cards.evaluation import value_for
 from initquiz.cards.seeds import random_below
+from initquiz.deck.model import NOWHERE
+from initquiz.errors import Place, ProblemError
 from initquiz.expr.evaluate import evaluate
-from initquiz.expr.functions import CONSTANTS
+from initquiz.expr.functions import CONSTANTS, SCALAR_FUNCTIONS
 from initquiz.expr.parser import parse
 from initquiz.expr.spelling import is_short, rounded
-from initquiz.expr.tree import ExpressionError, Node, Number, names_in
+from initquiz.expr.tokens import QUOTED, outside_quotes
+from initquiz.expr.tree import Call, ExpressionError, Name, Node, Number, names_in
+from initquiz.expr.typed import read_typed
+from initquiz.expr.values import Value
 from initquiz.language import tr
 
 MAX_CHOICES = 10**15
@@ -20,6 +26,8 @@ _RANGE = re.compile(r"(.+?)\.\.\.?(.+?)(?:\bstep\b(.+))?")
 _RANGE_WITH_A_DASH = re.compile(r"(-?[0-9.]++) *(?:[-–~〜～]|to) *([0-9.]+(?: step .*)?)")
 # As in "1,000" and in "0,5, 1,5".
 _COMMA_IN_A_NUMBER = re.compile(r"[0-9],0[0-9]|[0-9],[0-9]+, ")
+_FLAT_LIST = re.compile(r"\[[^\[\]]*\]")
+_CALLED = re.compile(r"\b([^\W\d]\w*+) *\(")
 _LONGEST_RANGE = 500
 
 
@@ -27,15 +35,15 @@ class ValueList(NamedTuple):
     """Values given one by one. Several names are drawn together, a row at a time."""
 
     names: tuple[str, ...]
-    rows: tuple[tuple[float, ...], ...]
+    rows: tuple[tuple[Value, ...], ...]
     # By name and value, what is shown in place of a value's digits.
-    expressions: Mapping[tuple[str, float], Node]
+    expressions: Mapping[tuple[str, Value], Node]
 
     @property
     def size(self) -> int:
         return len(self.rows)
 
-    def values(self, index: int) -> dict[str, float]:
+    def values(self, index: int, _earlier: Mapping[str, Value]) -> dict[str, Value]:
         return dict(zip(self.names, self.rows[index], strict=True))
 
 
@@ -47,29 +55,63 @@ class ValueRange(NamedTuple):
     step: Decimal
     size: int
 
-    def values(self, index: int) -> dict[str, float]:
+    def values(self, index: int, _earlier: Mapping[str, Value]) -> dict[str, Value]:
         return {self.names[0]: float(self.first + index * self.step)}
 
 
-Parameter = ValueList | ValueRange
+class RandomData(NamedTuple):
+    """An expression that draws, such as normal(160, 10, 9). It may use earlier parameters."""
+
+    names: tuple[str, ...]
+    node: Node
+    place: Place
+    size: int = 1 << 62
+
+    def values(self, index: int, earlier: Mapping[str, Value]) -> dict[str, Value]:
+        from initquiz.lab.sampling import drawn
+
+        try:
+            return {self.names[0]: drawn(self.node, earlier, f"{self.names[0]} {index}")}
+        except ExpressionError as error:
+            raise ProblemError(self.place, str(error)) from None
 
 
-def draw(parameters: Sequence[Parameter], seed: int, attempt: int) -> dict[str, float]:
-    values: dict[str, float] = {}
-    for parameter in parameters:
-        index = random_below(parameter.size, seed, ",".join(parameter.names), attempt)
-        values |= parameter.values(index)
+Parameter = ValueList | ValueRange | RandomData
+
+
+def draw(
+    parameters: Sequence[Parameter], seed: int, attempt: int, fixed: Mapping[str, Value] = {}
+) -> dict[str, Value]:
+    return values_at(parameters, indexes_for(parameters, seed, attempt), fixed)
+
+
+def indexes_for(parameters: Sequence[Parameter], seed: int, attempt: int) -> list[int]:
+    return [random_below(each.size, seed, ",".join(each.names), attempt) for each in parameters]
+
+
+def values_at(
+    parameters: Sequence[Parameter], indexes: Sequence[int], fixed: Mapping[str, Value] = {}
+) -> dict[str, Value]:
+    """Raises ProblemError if some random data cannot be drawn."""
+    values: dict[str, Value] = {}
+    for parameter, index in zip(parameters, indexes, strict=True):
+        drawn = parameter.values(index, values)
+        values |= {name: fixed.get(name, value) for name, value in drawn.items()}
     return values
 
 
-def parse_parameter(names: tuple[str, ...], text: str) -> Parameter:
-    text = text.replace("…", "..").removeprefix("[").removesuffix("]")
-    if ".." in text and len(names) == 1:
-        return _stepped(names, text)
-    if dashed := _RANGE_WITH_A_DASH.fullmatch(text):
+def parse_parameter(names: tuple[str, ...], text: str, place: Place = NOWHERE) -> Parameter:
+    if len(names) == 1 and _draws(text):
+        return RandomData(names, parse(text), place)
+    if _FLAT_LIST.fullmatch(outside_quotes(text)):
+        text = text[1:-1]
+    plain = outside_quotes(text).replace("…", "..")
+    if ".." in plain and len(names) == 1:
+        return _stepped(names, plain)
+    if dashed := _RANGE_WITH_A_DASH.fullmatch(plain):
         meant = f"{dashed[1]}..{dashed[2]}"
         raise ExpressionError(tr("Write a range with two dots: {range}", range=meant))
-    if _COMMA_IN_A_NUMBER.search(text) and len(names) == 1:
+    if _COMMA_IN_A_NUMBER.search(plain) and len(names) == 1 and "[" not in plain:
         raise ExpressionError(tr("Commas part the values here. Write 1000 and 0.5 without any."))
     entries = _split(text)
     if len(entries) > MAX_LISTED:
@@ -84,16 +126,34 @@ def parse_parameter(names: tuple[str, ...], text: str) -> Parameter:
         raise ExpressionError(
             tr("Give one value for each name, as in 'vary a: 1, 2' or 'vary a, b: (1, 2), (3, 4)'.")
         )
-    values = tuple(tuple(map(_constant, row)) for row in rows)
+    values = tuple(tuple(map(constant, row)) for row in rows)
     columns = zip(names, zip(*rows, strict=True), strict=True)
     shown = {(name, value): node for name, texts in columns for value, node in _expressions(texts)}
     return ValueList(names, values, shown)
 
 
-def _expressions(texts: Sequence[str]) -> list[tuple[float, Node]]:
+def read_fixed(parameters: Sequence[Parameter], name: str, text: str) -> Value:
+    """A value as it is typed on a command line, where a word needs no quotes."""
+    lists = (each for each in parameters if isinstance(each, ValueList) and name in each.names)
+    listed = (row[each.names.index(name)] for each in lists for row in each.rows)
+    if any(isinstance(value, str) for value in listed):
+        return QUOTED.sub(r"\1", text.strip())
+    return constant(text) if text.lstrip().startswith("[") else evaluate(read_typed(text).node, {})
+
+
+def _draws(text: str) -> bool:
+    if not (called := set(_CALLED.findall(outside_quotes(text))) - SCALAR_FUNCTIONS.keys()):
+        return False
+    from initquiz.lab.arrays.calls import RANDOM
+
+    return not called.isdisjoint(RANDOM)
+
+
+def _expressions(texts: Sequence[str]) -> Sequence[tuple[Value, Node]]:
     """2^10 is shown as 1024. But digits cannot show 1/3, and beside it 1/2 stays a fraction too."""
-    nodes = [node for node in map(parse, texts) if not isinstance(node, Number)]
-    listed: list[tuple[float, Node]] = [(evaluate(node, {}), node) for node in nodes]
+    nodes = [node for node in map(parse, texts) if isinstance(node, Name | Call)]
+    pairs = ((value_for(node, {}), node) for node in nodes)
+    listed = [(value, node) for value, node in pairs if isinstance(value, float)]
     if not all(is_short(value) for value, _ in listed):
         return listed
     # All that is left to hide is binary noise, as in 0.1*3.
@@ -103,9 +163,9 @@ def _expressions(texts: Sequence[str]) -> list[tuple[float, Node]]:
 
 def parse_range(text: str) -> tuple[float, float, float | None]:
     match = _RANGE.fullmatch(text) if len(text) < _LONGEST_RANGE else None
-    if not match or not (low := _constant(match[1])) <= (high := _constant(match[2])):
+    if not match or not (low := _number(match[1])) <= (high := _number(match[2])):
         raise ExpressionError(tr("Write a range from low to high, as in 2..12."))
-    return low, high, _constant(match[3]) if match[3] else None
+    return low, high, _number(match[3]) if match[3] else None
 
 
 def _stepped(names: tuple[str, ...], text: str) -> ValueRange:
@@ -120,13 +180,19 @@ def _stepped(names: tuple[str, ...], text: str) -> ValueRange:
     return ValueRange(names, first, stride, int((last - first) / stride + Decimal("1e-9")) + 1)
 
 
-def _constant(text: str) -> float:
+def constant(text: str) -> Value:
     node = parse(text)
     if names := names_in(node) - CONSTANTS.keys():
         cause = tr("'{text}' is not a number.", text=min(names))
-        remedy = tr("Only numbers can stand here. Relate values with 'let' or 'require'.")
+        remedy = tr("Put a word in quotes. Relate values with 'let' or 'require'.")
         raise ExpressionError(f"{cause} {remedy}")
-    return evaluate(node, {})
+    return value_for(node, {})
+
+
+def _number(text: str) -> float:
+    if not isinstance(value := constant(text), float):
+        raise ExpressionError(tr("'{text}' is not a number.", text=text.strip()))
+    return value
 
 
 def _split(text: str) -> list[str]:
@@ -135,8 +201,8 @@ def _split(text: str) -> list[str]:
 
 def _outside_brackets(text: str) -> Iterator[str]:
     depth = start = 0
-    for index, character in enumerate(text):
-        depth += (character == "(") - (character == ")")
+    for index, character in enumerate(outside_quotes(text)):
+        depth += (character in "([") - (character in ")]")
         if character in ",，、" and depth == 0:
             yield text[start:index]
             start = index + 1

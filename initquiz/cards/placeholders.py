@@ -2,16 +2,21 @@
 
 import re
 from collections.abc import Collection, Iterator, Mapping
+from functools import partial
 from typing import NamedTuple
 
 from initquiz.cards.evaluation import value_for
-from initquiz.cards.typesetting import Shown, array_in, in_code, in_math, in_prose
+from initquiz.cards.typesetting import Shown, array_in, in_code, in_math, in_prose, word_in
 from initquiz.deck.inline import pieces
 from initquiz.deck.model import Note
+from initquiz.expr.fractions import as_fraction
 from initquiz.expr.parser import parse
-from initquiz.expr.spelling import exact, formatted, is_short, rounded
+from initquiz.expr.spelling import exact, formatted, is_short, rounded, spell
+from initquiz.expr.tokens import outside_quotes
 from initquiz.expr.tree import Name, Node
-from initquiz.expr.values import Value
+from initquiz.expr.values import Value, translated
+
+FRACTION = "fraction"
 
 _PLACEHOLDER = re.compile(r"\\(?P<escaped>@\{)|@\{[^{}]*\}")
 _BARE_DOLLAR = re.compile(r"(\\.)|\$")
@@ -27,6 +32,8 @@ class Placeholder(NamedTuple):
 
     def digits(self, value: float, drawn: Collection[str] = ()) -> str:
         """Of its value, or of one entry."""
+        if self.spec.removeprefix("+") == FRACTION:
+            return "+" * (self.spec.startswith("+") and value >= 0) + spell(as_fraction(value))
         if self.spec:
             return formatted(value, self.spec)
         if isinstance(self.node, Name) and self.node.name in drawn:
@@ -43,8 +50,9 @@ def written_placeholders(text: str) -> list[str]:
 
 
 def parse_placeholder(written: str) -> Placeholder:
-    expression, _, spec = written[2:-1].partition(":")
-    return Placeholder(parse(expression), spec.strip(), written)
+    inside = written[2:-1]
+    end = len(outside_quotes(inside).partition(":")[0])
+    return Placeholder(parse(inside[:end]), inside[end + 1 :].strip(), written)
 
 
 def fill(
@@ -54,8 +62,12 @@ def fill(
     expressions: Mapping[str, Node] | None = None,
     *,
     is_markdown: bool = True,
+    words: Mapping[str, str] = {},
 ) -> str:
-    """`expressions` has the drawn values that are shown as they were listed, such as √2."""
+    """`expressions` has the drawn values that are shown as they were listed, such as √2.
+
+    `words` has translations, by each word in lower case.
+    """
     if "@{" not in text:
         return text
 
@@ -64,14 +76,18 @@ def fill(
             return match["escaped"]
         node, spec, _ = placeholder = parse_placeholder(match[0])
         value = value_for(node, values)
-        if isinstance(value, tuple):
-            return array_in(kind, value, placeholder.digits)
-        name = node.name if isinstance(node, Name) and spec in ("", "+") else ""
-        listed = (expressions or {}).get(name)
-        shown = Shown(placeholder.digits(value, drawn), listed, spec.startswith("+"))
         start, end = match.span()
         before = match.string[max(start - _CONTEXT, 0) : start]
-        return _TYPESETTERS[kind](shown, before, match.string[end : end + _CONTEXT])
+        after = match.string[end : end + _CONTEXT]
+        if isinstance(value, str):
+            return word_in(kind, value, words.get(value.lower(), value), before, after)
+        if isinstance(value, tuple):
+            value = value if kind == "code" else translated(value, words)
+            return array_in(kind, value, partial(placeholder.digits, drawn=drawn))
+        name = node.name if isinstance(node, Name) and spec in ("", "+") else ""
+        listed = as_fraction(value) if spec.endswith(FRACTION) else (expressions or {}).get(name)
+        shown = Shown(placeholder.digits(value, drawn), listed, spec.startswith("+"))
+        return _TYPESETTERS[kind](shown, before, after)
 
     def filled(kind: str, piece: str) -> str:
         if is_markdown and kind == "prose" and "$@{" in piece:
@@ -87,7 +103,7 @@ def asked_texts(note: Note) -> Iterator[str]:
     yield note.question
     yield from (option.text for option in note.options)
     yield from (cell for pair in note.pairs for cell in pair)
-    yield from note.sequence
+    yield from (*note.sequence, *note.distractors)
 
 
 def all_texts(note: Note) -> Iterator[str]:

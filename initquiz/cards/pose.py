@@ -7,7 +7,7 @@ from initquiz.cards.card import Card
 from initquiz.cards.evaluation import array_functions_in, value_for
 from initquiz.cards.kinds import kind_named
 from initquiz.cards.logic import ANSWER, Logic, Rule, no_value, value_of
-from initquiz.cards.parameters import draw
+from initquiz.cards.parameters import RandomData, draw
 from initquiz.cards.placeholders import all_texts
 from initquiz.cards.question import Field, Question, label_of
 from initquiz.cards.shapes import Arrange, Pick
@@ -15,16 +15,16 @@ from initquiz.cards.variant import Variant
 from initquiz.deck.model import Note
 from initquiz.errors import Place, Problem, ProblemError, UserError, did_you_mean, one_of
 from initquiz.expr.tree import ExpressionError, names_in
-from initquiz.expr.values import Value, entries_of
+from initquiz.expr.values import Value, holds
 from initquiz.language import tr
 
 MAX_DRAWS = 2000
 _CHARACTERS_OF_WORK = 600_000
 _FORMULA_COST = 30
-_ARRAY_COST = 500
+_ARRAY_COST = 250
 
 
-def pose(card: Card, seed: int, fixed: Mapping[str, float] | None = None) -> Question:
+def pose(card: Card, seed: int, fixed: Mapping[str, Value] | None = None) -> Question:
     """Draw values until they make a fair question. `fixed` ones are taken as they are."""
     fixed = fixed or {}
     _refuse_unknown(fixed, card.logic)
@@ -39,14 +39,14 @@ def pose(card: Card, seed: int, fixed: Mapping[str, float] | None = None) -> Que
 
 
 def _best_draw(
-    card: Card, seed: int, fixed: Mapping[str, float], draws: int
+    card: Card, seed: int, fixed: Mapping[str, Value], draws: int
 ) -> tuple[Question, Problem | None]:
     """The first fair question, else the first that meets its requirements, else the first."""
     best: tuple[Question, Problem] | None = None
     failure: ProblemError | None = None
     for attempt in range(draws):
         try:
-            question = build(card, seed, draw(card.logic.parameters, seed, attempt) | dict(fixed))
+            question = build(card, seed, draw(card.logic.parameters, seed, attempt, fixed))
         except ProblemError as error:
             failure = failure or error
             continue
@@ -60,7 +60,7 @@ def _best_draw(
     return best
 
 
-def build(card: Card, seed: int, drawn: Mapping[str, float]) -> Question:
+def build(card: Card, seed: int, drawn: Mapping[str, Value]) -> Question:
     """The question with exactly these values, fair or not. Raises if one cannot be computed."""
     variant = Variant(card, seed, derive(card.logic, drawn))
     shared = {name: value for name, value in variant.values.items() if name != ANSWER}
@@ -108,7 +108,7 @@ def derive(logic: Logic, given: Mapping[str, Value]) -> dict[str, Value]:
     return values
 
 
-def is_ruled_out(card: Card, drawn: Mapping[str, float]) -> bool:
+def is_ruled_out(card: Card, drawn: Mapping[str, Value]) -> bool:
     """Whether a `require` excludes these values, even if not all can be computed from them."""
     for logic in (card.logic, *card.logic.parts):
         values: dict[str, Value] = dict(drawn)
@@ -181,9 +181,8 @@ def _unmet_requirement(question: Question) -> Rule | None:
 
 
 def _holds(rule: Rule, values: Mapping[str, Value]) -> bool:
-    """Of an array, it must hold for every entry."""
     try:
-        return all(entries_of(value_for(rule.node, values)))
+        return holds(value_for(rule.node, values))
     except ExpressionError:
         return False
 
@@ -201,8 +200,9 @@ def _cost_of(note: Note, logic: Logic) -> int:
     characters = sum(len(line.value) for line in note.fence if line.keyword != "vary")
     characters *= _FORMULA_COST if logic.formula_rule else 1
     rules = [*(rule for _, rule in _derivations(logic)), *logic.requires]
-    if any(array_functions_in(rule.node) for rule in rules):
-        characters += _ARRAY_COST * (len(rules) + len(logic.traps))
+    has_data = any(isinstance(parameter, RandomData) for parameter in logic.parameters)
+    if has_data or any(array_functions_in(rule.node) for rule in rules):
+        characters += _ARRAY_COST * (len(rules) + len(logic.traps) + has_data)
     return characters + sum(map(_cost_of_filling, all_texts(note)))
 
 
@@ -210,7 +210,7 @@ def _cost_of_filling(text: str) -> int:
     return 5 + len(text) // 4 + 10 * text.count("@{")
 
 
-def _refuse_unknown(fixed: Mapping[str, float], logic: Logic) -> None:
+def _refuse_unknown(fixed: Mapping[str, Value], logic: Logic) -> None:
     names = logic.parameter_names if fixed else []
     for name in fixed.keys() - names:
         every = one_of(names)

@@ -30,7 +30,7 @@ class Field(NamedTuple):
     points: float = 1.0
 
     @property
-    def drawn(self) -> dict[str, float]:
+    def drawn(self) -> dict[str, Value]:
         return self.card.logic.drawn_among(self.values)
 
     @property
@@ -129,7 +129,7 @@ class Question(NamedTuple):
     steps: tuple[Field, ...] = ()  # They lead up to the one field, and are asked on request.
 
     @property
-    def drawn(self) -> dict[str, float]:
+    def drawn(self) -> dict[str, Value]:
         return self.card.logic.drawn_among(self.values)
 
     @property

@@ -31,7 +31,10 @@ def scope_problems(logic: Logic, own_lets: Sequence[Rule]) -> list[Problem]:
         problems += rule_problems(rule, names, remedy, is_formula=True)
     if rule := logic.value_rule:
         problems += rule_problems(rule, with_a_value, _remedy_for_a_unit(rule, logic))
-    for rule in filter(None, [*logic.requires, *(line.rule(line.value) for line in others)]):
+    for rule in filter(
+        None,
+        [*logic.requires, *logic.conditions.values(), *(line.rule(line.value) for line in others)],
+    ):
         problems += rule_problems(rule, with_a_value | answer)
     for rule in filter(None, (line.rule(line.formula) for line in others)):
         problems += rule_problems(rule, names, is_formula=True)

@@ -52,7 +52,15 @@ class Pick:
 
     @property
     def flaw(self) -> str:
-        return _repeated([option.text for option in self.options])
+        return repeated_among([option.text for option in self.options]) or self.miscount
+
+    @property
+    def miscount(self) -> str:
+        """Conditions may make too few of the options right, or too many."""
+        right = sum(option.right for option in self.options)
+        if right == 0:
+            return tr("No option is right.")
+        return tr("{count} options are right.", count=right) if right > 1 and not self.many else ""
 
     def grade(self, response: str, *, exam: bool) -> Mark:
         picked = sorted(set(indexes_of(response, len(self.options))))
@@ -65,7 +73,7 @@ class Pick:
         remarks = (wrong + missed if self.many else wrong) or chosen
         feedback = "\n\n".join(option.feedback for option in remarks if option.feedback)
         hits = len(chosen) - len(wrong)
-        credit = max(hits - len(wrong), 0) / (hits + len(missed))
+        credit = max(hits - len(wrong), 0) / max(hits + len(missed), 1)
         rows = tuple(
             RowMark(index if index in picked else None, option.right == (index in picked))
             for index, option in enumerate(self.options)
@@ -103,8 +111,12 @@ class Arrange:
         return response_of(self.solution)
 
     @property
+    def has_distractors(self) -> bool:
+        return len(set(self.solution)) < len(self.items)
+
+    @property
     def flaw(self) -> str:
-        return _repeated(self.items) or _repeated(self.prompts)
+        return repeated_among(self.items) or repeated_among(self.prompts)
 
     def grade(self, response: str, *, exam: bool) -> Mark:
         given = self._given(response, partly=exam)
@@ -117,7 +129,9 @@ class Arrange:
     def chosen_in(self, draft: str) -> list[int | None]:
         """What an unfinished response has put at each place. Nothing, if it cannot be read."""
         with suppress(UnreadableError):
-            return self._given(draft, partly=True)
+            if self.prompts:
+                return self._given(draft, partly=True)
+            return list(dict.fromkeys(indexes_of(draft, len(self.items))))
         return []
 
     def _given(self, response: str, *, partly: bool) -> list[int | None]:
@@ -157,7 +171,8 @@ def as_list(texts: Sequence[str], marker: str) -> str:
     return "\n".join(marker + text.replace("\n", "\n" + " " * len(marker)) for text in texts)
 
 
-def _repeated(texts: Sequence[str]) -> str:
+def repeated_among(texts: Sequence[str]) -> str:
+    """Says which two look alike, if any do."""
     seen = set()
     for text in texts:
         # A value has braces round it in math, and none outside.

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from initquiz.expr.evaluate import evaluate
 from initquiz.expr.functions import binary_noise
 from initquiz.expr.spelling import rounded
+from initquiz.expr.tokens import outside_quotes
 from initquiz.expr.tree import ExpressionError
 from initquiz.expr.typed import read_typed
 from initquiz.language import tr
@@ -60,5 +61,5 @@ def parse_tolerance(text: str) -> Tolerance:
 
 def split_tolerance(text: str) -> tuple[str, Tolerance | None]:
     """Part `sqrt(v) +- 2%` into the expression and its tolerance."""
-    expression, *tolerance = _PLUS_MINUS.split(text, maxsplit=1)
-    return expression, parse_tolerance(tolerance[0]) if tolerance else None
+    sign = _PLUS_MINUS.search(outside_quotes(text))
+    return (text[: sign.start()], parse_tolerance(text[sign.end() :])) if sign else (text, None)

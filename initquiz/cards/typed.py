@@ -28,11 +28,13 @@ class NumberBlank(NamedTuple):
     value: float
     tolerance: Tolerance
     traps: tuple[tuple[str, float], ...] = ()
+    also: tuple[float, ...] = ()  # Other values that are right.
 
 
 class WordsBlank(NamedTuple):
     accepted: tuple[str, ...]
     case_matters: bool = False
+    traps: tuple[tuple[str, tuple[str, ...]], ...] = ()
 
 
 Blank = NumberBlank | WordsBlank
@@ -42,20 +44,20 @@ class Blanks(NamedTuple):
     """An answer as the single numbers or words that other programs can grade."""
 
     rows: tuple[tuple[Blank, ...], ...]
-    task: str = ""  # As Markdown, if they ask for the value of a formula and not for the formula.
+    task: str = ""  # What must be added to the question, as Markdown.
+    loss: str = ""  # What is graded differently this way, if anything is.
 
 
 class Typed(ABC):
     unit = ""
     is_free_text = False  # Whether an answer may start with any character.
-    has_one_spelling = False  # Whether comparing letter by letter is fair.
 
     @abstractmethod
     def grade(self, response: str, *, exam: bool) -> Mark:
         """Raises UnreadableError or ExpressionError if the response is no attempt."""
 
     def echo(self, response: str) -> str:
-        """How the response is being read. It never depends on the right answer."""
+        """How the response is being read, on one line or more. It never depends on the answer."""
         return ""
 
     @property
@@ -68,6 +70,11 @@ class Typed(ABC):
     def right_response(self) -> str: ...
 
     @property
+    def has_one_spelling(self) -> bool:
+        """Whether comparing letter by letter is fair."""
+        return False
+
+    @property
     def trap_responses(self) -> Mapping[str, str]:
         """For each trap, a response that falls into it."""
         return {}
@@ -78,7 +85,7 @@ class Typed(ABC):
         return {name: as_markdown(typed) for name, typed in self.trap_responses.items()}
 
     @property
-    def exact_answers(self) -> tuple[Value | str, Mapping[str, Value | str]]:
+    def exact_answers(self) -> tuple[Value, Mapping[str, Value]]:
         """The answer and the traps, for a program to read."""
         return self.right_response, self.trap_responses
 

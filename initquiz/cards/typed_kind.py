@@ -1,11 +1,14 @@
 """The kind of a note whose answer is typed. Its answer type does the rest."""
 
+from dataclasses import replace
 from functools import partial
 
+from initquiz.cards.alternatives import WithAlternatives
 from initquiz.cards.answers import answer_types
 from initquiz.cards.kind import AnswerType, Kind
-from initquiz.cards.logic import Logic
+from initquiz.cards.logic import ANSWER, AnswerLine, Logic, value_of
 from initquiz.cards.question import Field
+from initquiz.cards.typed import Typed
 from initquiz.cards.variant import Variant
 from initquiz.deck.model import Note
 from initquiz.errors import ProblemError
@@ -25,8 +28,28 @@ def _validate(answer_type: AnswerType, note: Note, logic: Logic) -> None:
 
 def _ask(variant: Variant) -> Field:
     logic = variant.card.logic
-    shapes = (each.ask(variant) for each in answer_types()[logic.answer_line.keyword])
-    return variant.field(next(filter(None, shapes)), traps=[trap.name for trap in logic.traps])
+    shape = _typed(variant)
+    if logic.also:
+        shape = WithAlternatives(
+            shape, tuple(_typed(_with_answer(variant, line)) for line in logic.also)
+        )
+    return variant.field(shape, traps=[trap.name for trap in logic.traps])
+
+
+def _typed(variant: Variant) -> Typed:
+    candidates = answer_types()[variant.card.logic.answer_line.keyword]
+    return next(filter(None, (each.ask(variant) for each in candidates)))
+
+
+def _with_answer(variant: Variant, line: AnswerLine) -> Variant:
+    """As if this line gave the answer."""
+    logic = variant.card.logic
+    line = line._replace(tolerance=line.tolerance or logic.answer_line.tolerance)
+    rule = line.rule(line.value)
+    values = {**variant.values, ANSWER: value_of(rule, variant.values)} if rule else variant.values
+    return variant._replace(
+        card=variant.card._replace(logic=replace(logic, answer=line)), values=values
+    )
 
 
 def _wording(note: Note, logic: Logic, _label: str) -> tuple[str, str]:

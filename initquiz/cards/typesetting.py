@@ -2,6 +2,7 @@
 
 import re
 from typing import NamedTuple
+from urllib.parse import quote
 
 from initquiz.expr.spelling import spell_with_signs
 from initquiz.expr.tex import as_tex, digits_as_tex
@@ -16,6 +17,9 @@ _PROSE_BINDS_AFTER = re.compile(r"[(A-Za-z0-9@]")
 _PROSE_FACTOR_BEFORE = re.compile(r"\S ?[-−×·] ?\Z|[\w)] ?\* ?\Z")
 _PROSE_FACTOR_AFTER = re.compile(r" ?[/÷×·]| \* |\*[\w(]")
 
+_IN_A_PATH = re.compile(r"\]\([^\s()]*\Z")
+
+_TEX_OPERATOR = re.compile(r"\\[A-Za-z]+|[-+=<>]")
 _TEX_IN_WORDS = re.compile(r"\\(?:text(?!color)[a-z]*|[hm]box)\{(?:[^{}$]|@\{[^{}]*\})*\Z")
 _TEX_SPACE = re.compile(r"\\[,;:! ]|\\q?quad|[\s~]")
 _TEX_WANTS_AN_OPERAND = re.compile(
@@ -80,9 +84,20 @@ def array_in(setting: str, array: tuple[Value, ...], digits: Show) -> str:
     return as_code(array, digits) if setting == "code" else as_prose(array, digits)
 
 
+def word_in(setting: str, word: str, translation: str, before: str, after: str) -> str:
+    """It is Markdown in prose and LaTeX in math. In code and in a path it is never translated."""
+    if setting == "code":
+        return word
+    if setting == "prose":
+        return quote(word) if _IN_A_PATH.search(before) else translation
+    if _TEX_OPERATOR.fullmatch(translation):  # In braces, it would lose its spacing.
+        return translation + " " * after[:1].isalpha()
+    return f"{{{translation}}}"
+
+
 def _is_loose(digits: str) -> bool:
     """Squaring -2 must not read as -2²."""
-    return digits[0] == "-" or "e" in digits
+    return digits[0] == "-" or "e" in digits or "/" in digits
 
 
 def _runs_into_neighbours(node: Node, before: str, after: str) -> bool:

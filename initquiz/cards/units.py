@@ -1,7 +1,11 @@
-"""A card's unit, which the learner may type or leave out."""
+"""A card's unit and a typed one. pint is loaded only if they are not spelled alike."""
 
 import re
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cache, lru_cache
+from typing import Any
 
 from initquiz.cards.verdict import UnreadableError
 from initquiz.expr.functions import CONSTANTS, SCALAR_FUNCTIONS
@@ -12,20 +16,10 @@ from initquiz.language import tr
 _FILLER = r"[\s^()*]"
 _FACTOR = re.compile(rf"{_FILLER}*+([^\W\d_]++|°){_FILLER}*+(-?[0-9]{{1,2}})?{_FILLER}*+")
 _AFTER_A_NUMBER = re.compile(r"(?<=[0-9)])\s*+(?![eE][-+]?[0-9])(?=[^\W\d_]|°)")
-_PREFIX_NAMES = "nano:n micro:μ milli:m centi:c kilo:k mega:M giga:G"
-_UNIT_NAMES = (
-    "ohm:Ω meter:m metre:m second:s sec:s gram:g liter:L litre:L newton:N joule:J watt:W volt:V "
-    "ampere:A amp:A farad:F hertz:Hz pascal:Pa kelvin:K mole:mol deg:° degree:°"
-)
-_PREFIXES, _UNITS = (
-    dict(pair.split(":") for pair in names.split()) for names in (_PREFIX_NAMES, _UNIT_NAMES)
-)
-_SPELLED_OUT = re.compile(
-    rf"(?P<prefix>(?i:{'|'.join(_PREFIXES)})|[nμmckMG])?(?P<unit>(?i:{'|'.join(_UNITS)}))s?"
-)
-_U_FOR_MICRO = re.compile(r"u(?=(?:[mgsLlFHAVWJCTNM]|mol|Ω|Pa|(?i:ohms?))$)")
+_DEGREES_OF = re.compile(r"° ?([CF])\b")
+_PER = re.compile(r"\bper\b")
 _LONGEST_UNIT = 40
-_NO_UNITS = {*SCALAR_FUNCTIONS, *CONSTANTS} - {"min", "radians", "sec"}
+_NO_UNITS = {*SCALAR_FUNCTIONS, *CONSTANTS} - {"min", "radians", "degrees", "sec"}
 
 
 def without_unit(response: str, unit: str) -> str:
@@ -35,8 +29,9 @@ def without_unit(response: str, unit: str) -> str:
     if not letters:
         return text
     text, taken = _as_written(unit, letters).subn("", text, count=1)
-    if not taken and (powers := _powers(unit)):
-        text = next((value for value, rest in _splits(text) if _powers(rest) == powers), text)
+    if not taken:
+        alike = (value for value, rest in with_a_unit(text) if _powers(rest) == _powers(unit))
+        text = next(alike, text)
     if letters == "%" and "%" in text:
         raise UnreadableError(tr("The answer is in percent. Write '%' once at most, at the end."))
     return text
@@ -46,12 +41,25 @@ def is_same_unit(typed: str, unit: str) -> bool:
     return without_unit(f"1 {typed}", unit).strip() == "1"
 
 
-def typed_unit(response: str) -> str:
-    """What looks like a unit at the end of `response`, if anything does."""
-    for _, rest in _splits(normalize(response).strip()):
-        if (powers := _powers(rest)) and powers.keys().isdisjoint(_NO_UNITS):
-            return re.sub(r"\^\((-?[0-9]+)\)", r"^\1", rest)
-    return ""
+def with_a_unit(response: str) -> Iterator[tuple[str, str]]:
+    """Each way to part `response` into a number and what looks like a unit."""
+    for number, rest in _splits(normalize(response).strip()):
+        if (factors := _factors(rest)) and factors.keys().isdisjoint(_NO_UNITS):
+            yield number, re.sub(r"\^\((-?[0-9]+)\)", r"^\1", rest)
+
+
+def is_known(unit: str) -> bool:
+    return _as_pint(unit) is not None
+
+
+def converted(value: float, unit: str, wanted: str) -> float | None:
+    """None if the two measure different things. Both must be known."""
+    from pint import PintError
+
+    try:
+        return float(_registry().Quantity(value, _as_pint(unit)).m_as(_as_pint(wanted)))
+    except (PintError, ArithmeticError):
+        return None
 
 
 def _as_written(unit: str, letters: str) -> re.Pattern[str]:
@@ -76,22 +84,56 @@ def _splits(text: str) -> list[tuple[str, str]]:
     return [(text[: gap.start()], text[gap.end() :]) for gap in gaps]
 
 
-def _powers(unit: str) -> Counter[str] | None:
-    """The same for m/s^2, m/s/s and m s^-2. None if it is no product of powers."""
-    powers: Counter[str] = Counter()
-    for index, part in enumerate(unit.split("/")):
+def _factors(unit: str) -> Counter[str] | None:
+    """Each name with its power. None if it is no product of powers.
+
+    pint's own parser would work out any arithmetic that is typed, such as m^9^9^9.
+    """
+    factors: Counter[str] = Counter()
+    spelled = _PER.sub("/", _DEGREES_OF.sub(r"deg\1", normalize(unit)))
+    for index, part in enumerate(spelled.split("/")):
+        if part.strip() == "1" and index == 0:
+            continue
         if not part or _FACTOR.sub("", part):
             return None
         for name, power in _FACTOR.findall(part):
-            powers[_symbol(name)] += int(power or 1) * (-1 if index else 1)
+            factors[name] += int(power or 1) * (-1 if index else 1)
+    return factors
+
+
+def _powers(unit: str) -> Counter[str] | None:
+    """The same for m/s^2, m s^-2 and metres per second per second."""
+    if not (factors := _factors(unit)):
+        return None
+    powers: Counter[str] = Counter()
+    for name, power in factors.items():
+        powers[_full_name(name) or name] += power
     return powers
 
 
-def _symbol(name: str) -> str:
-    """The same for μF, uF and microfarads."""
-    if _U_FOR_MICRO.match(name):
-        name = f"μ{name[1:]}"
-    if not (spelled := _SPELLED_OUT.fullmatch(name)):
-        return name
-    prefix = spelled["prefix"] or ""
-    return _PREFIXES.get(prefix.casefold(), prefix) + _UNITS.get(spelled["unit"].casefold(), name)
+@lru_cache(maxsize=256)
+def _full_name(name: str) -> str:
+    """The same for μF, uF and Microfarads. Empty if it is no unit."""
+    from pint import PintError
+
+    # Case tells mm from Mm, and not Ohm from ohm.
+    for spelling in ["degree"] if name == "°" else [name, *[name.lower()] * (len(name) > 2)]:
+        with suppress(PintError):
+            return str(_registry().get_name(spelling))
+    return ""
+
+
+def _as_pint(unit: str) -> Any:
+    factors = _factors(unit)
+    if not factors or not all(map(_full_name, factors)):
+        return None
+    return _registry().Unit(
+        "*".join(f"{name}**{power}" for name, power in (_powers(unit) or {}).items())
+    )
+
+
+@cache
+def _registry() -> Any:
+    from pint import UnitRegistry
+
+    return UnitRegistry()

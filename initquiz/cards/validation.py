@@ -4,14 +4,13 @@ from collections.abc import Iterable, Iterator
 
 from initquiz.cards.answers import find_answer_type
 from initquiz.cards.fence import compile_logic
-from initquiz.cards.kinds import find_kind, kind_names
+from initquiz.cards.kinds import find_kind, grades_itself, kind_names
 from initquiz.cards.logic import ANSWER, Logic, Rule
 from initquiz.cards.placeholders import all_texts, parse_placeholder, written_placeholders
 from initquiz.cards.scopes import rule_problems
 from initquiz.deck.blocks import Block
 from initquiz.deck.model import PARTS, STEPS, Note
 from initquiz.errors import Place, Problem, ProblemError, did_you_mean, one_of
-from initquiz.expr.spelling import formatted
 from initquiz.expr.tree import ExpressionError, names_in
 from initquiz.language import tr
 
@@ -38,9 +37,10 @@ def checked_logic(note: Note, problems: list[Problem], block: Block | None) -> L
 def _problems(
     note: Note, logic: Logic, block: Block | None, *, is_readable: bool
 ) -> Iterator[Problem]:
-    options = len(note.options) + len(note.pairs) + len(note.sequence)
+    options = len(note.options) + len(note.pairs) + len(note.sequence) + len(note.distractors)
     if logic.fills_placeholders:
-        texts = [*all_texts(note), *(logic.answer.texts if logic.answer else ())]
+        lines = filter(None, [logic.answer, *logic.also, *logic.traps])
+        texts = [*all_texts(note), *(text for line in lines for text in line.texts)]
         yield from placeholder_problems(texts, note, logic, block)
         yield from _idle_trap_lines(note, logic)
     if (kind := find_kind(note.kind)) is None:
@@ -65,7 +65,7 @@ def _unfit_for_a_part(part: Note) -> list[Problem]:
     if part.kind in (PARTS, STEPS):
         remedy = tr("Remove its 'kind'.")
         return [Problem(part.place, tr("A part cannot have parts of its own."), remedy)]
-    if kind and not kind.grades_itself:
+    if kind and not (grades_itself(part) and len(kind.labels(part)) == 1):
         remedy = tr("Give it options or an answer line. For a mere heading, write '#### '.")
         return [Problem(part.place, tr("This part has no answer that can be graded."), remedy)]
     return []
@@ -77,7 +77,7 @@ def _idle_trap_lines(note: Note, logic: Logic) -> Iterator[Problem]:
     answer_type = find_answer_type(note.implied_kind if note.kind == STEPS else note.kind)
     is_reported = ANSWER in logic.declared and logic.answer is None
     if not (is_reported or (answer_type and answer_type.read_trap)):
-        message = tr("A 'trap' line needs a number or a formula to type.")
+        message = tr("A 'trap' line needs an answer to type.")
         remedy = tr("Under an option, write the trap's name as a bullet.")
         yield Problem(logic.traps[0].place, message, remedy)
 
@@ -93,7 +93,7 @@ def placeholder_problems(
     for written in dict.fromkeys(w for text in texts for w in written_placeholders(text)):
         try:
             placeholder = parse_placeholder(written)
-            formatted(1.0, placeholder.spec)
+            placeholder.digits(1.0)
             messages = _scope_messages(Rule(placeholder.node, note.place), names)
         except ExpressionError as error:
             messages = [str(error)]

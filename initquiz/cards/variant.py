@@ -17,17 +17,27 @@ class Variant(NamedTuple):
     seed: int
     values: Mapping[str, Value]
     in_digits: bool = False  # Whether even a listed expression, such as 1/3, is shown by its value.
+    as_the_source: bool = False  # Whether its words are left untranslated.
 
     def fill(self, text: str, *, is_markdown: bool = True) -> str:
         logic = self.card.logic
         if not logic.fills_placeholders or "@{" not in text:
             return text
         expressions = {} if self.in_digits else logic.expressions_for(self.values)
-        return fill(text, self.values, logic.parameter_names, expressions, is_markdown=is_markdown)
+        return fill(
+            text,
+            self.values,
+            logic.parameter_names,
+            expressions,
+            is_markdown=is_markdown,
+            words={} if self.as_the_source else self.card.words,
+        )
 
-    def shuffled(self, count: int) -> list[int]:
+    def shuffled(self, count: int, *purpose: str) -> list[int]:
         # Without the id, all the cards of one seed would have their answer in the same place.
-        return sorted(range(count), key=lambda i: random_below(1 << 64, self.seed, self.card.id, i))
+        return sorted(
+            range(count), key=lambda i: random_below(1 << 64, self.seed, self.card.id, i, *purpose)
+        )
 
     def field(
         self,

@@ -26,6 +26,7 @@ class Mark(NamedTuple):
     rows: tuple[RowMark, ...] = ()
     blank_rows: int = 0  # Only an exam takes a match that is not complete.
     how_far_off: str = ""  # What can be said of a miss that is no named mistake.
+    is_near_miss: bool = False  # Such as a typo. It is asked again once, outside an exam.
     follows: bool = False  # Whether it is right only by the learner's own earlier answers.
 
     @property

@@ -14,6 +14,7 @@ class Working(NamedTuple):
     marks: tuple[Mark, ...] = ()
     hints_shown: int = 0  # Of the field that is being asked.
     asked_for_help: bool = False
+    had_a_near_miss: bool = False  # In the field that is being asked.
     is_revealed: bool = False  # Whether its answer is shown with no mark.
     objection: str = ""  # Why the last response was no attempt.
 
@@ -73,7 +74,11 @@ class Working(NamedTuple):
         if self.question.is_self_rated:
             return self._replace(is_revealed=True)
         mark = grade_next(self.question, self.marks, response)
-        if mark.result == "again":
+        if mark.is_near_miss and self.had_a_near_miss:
+            mark = mark._replace(result="wrong", feedback="")
+        elif mark.is_near_miss:
+            return self._replace(objection=mark.feedback, had_a_near_miss=True, asked_for_help=True)
+        elif mark.result == "again":
             return self._replace(objection=mark.feedback)
         responses, marks = (*self.responses, response), (*self.marks, mark)
         return Working(self.question, responses, marks, asked_for_help=self.asked_for_help)
@@ -101,7 +106,7 @@ class Working(NamedTuple):
         marks: list[Mark] = []
         for response, old in zip(self.responses, self.marks, strict=True):
             fresh = grade_next(question, marks, response)
-            marks.append(fresh if fresh.result == old.result else Mark(old.result))
+            marks.append(fresh if fresh.result == old.result else Mark(old.result, old.read_as))
         hints = min(self.hints_shown, len(question.fields[self.place].hints))
         return self._replace(question=question, marks=tuple(marks), hints_shown=hints, objection="")
 

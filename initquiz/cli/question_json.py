@@ -40,7 +40,7 @@ def _identity(asked: Question | Field) -> dict[str, object]:
         "id": asked.card.id,
         "kind": asked.card.note.kind,
         "seed": asked.seed,
-        "values": {name: json_number(value) for name, value in asked.drawn.items()},
+        "values": {name: _as_json(value) for name, value in asked.drawn.items()},
         "points": json_number(asked.points if isinstance(asked, Field) else asked.card.note.points),
     }
 
@@ -90,5 +90,5 @@ def _described_verdict(question: Question, verdict: Verdict) -> dict[str, object
     }
 
 
-def _as_json(value: Value | str) -> object:
-    return value if isinstance(value, str) else with_each(json_number, value)
+def _as_json(value: Value) -> Value:
+    return with_each(json_number, value)

@@ -24,6 +24,8 @@ _FRONT_MATTER = re.compile(rf"\s*---[ \t]*\n(?:{_NO_NOTE}.*\n)*?(?:---|\.\.\.)[ 
 _LONGEST_FRONT_MATTER = 100_000
 _ENTRY = re.compile(r"(\w+)[ \t]*[:：](.*)")
 # As in YAML, except that a value may be "Problem set #3".
+# A translation also gives words such as "leaky ReLU".
+_WORDS_ENTRY = re.compile(r'"?(\w[\w \'-]{0,80}?)"?[ \t]*[:：](.*)')
 _COMMENT = re.compile(r"\s#(?![0-9]).*")
 _QUOTED = re.compile(r"""(["'])(.*?)\1(?:\s+#.*)?""")
 _TRANSLATION = re.compile(r"(.+)\.([a-z]{2})(?:[-_][a-z]+)?(\.md)", re.IGNORECASE)
@@ -220,9 +222,12 @@ def front_matter_line(key: str, value: str) -> str:
 
 def _split_front_matter(text: str) -> Text:
     match = _FRONT_MATTER.match(text, 0, _LONGEST_FRONT_MATTER)
-    lines = enumerate(match[0].split("\n"), 1) if match else ()
-    entries = [(entry, number) for number, line in lines if (entry := _ENTRY.match(line))]
-    if not match or not entries:
+    lines = match[0].split("\n") if match else []
+    entries = [
+        (e, number) for number, line in enumerate(lines, 1) if (e := _WORDS_ENTRY.match(line))
+    ]
+    is_all_entries = entries and len(entries) + 2 == sum(bool(line.strip()) for line in lines)
+    if not match or not (is_all_entries or any(map(_ENTRY.match, lines))):
         return Text({}, text, 1)
     front_matter = {entry[1].lower(): _value_of(entry[2].strip()) for entry, _ in entries}
     key_lines = {entry[1].lower(): number for entry, number in entries}

@@ -93,6 +93,15 @@ def _contents(notes: Sequence[Fingerprint]) -> set[tuple[str, int, int]]:
 def _answer_of(note: Note) -> str:
     if note.kind == "basic":
         return note.quote
-    parts = [*note.options, *note.pairs, *note.sequence, *(line.value for line in note.fence)]
-    parts += [*(gap.answer for gap in note.gaps), *map(_answer_of, note.parts)]
-    return repr(parts) if parts else note.quote
+    # Receipts keep the checksum of this text, so its spelling never changes.
+    listed = [
+        f"Option(text={o.text!r}, right={o.right}, feedback={o.feedback!r})" for o in note.options
+    ]
+    listed += [f"Pair(left={pair.left!r}, right={pair.right!r})" for pair in note.pairs]
+    texts = [
+        *note.sequence,
+        *(line.value for line in note.fence),
+        *(gap.answer for gap in note.gaps),
+    ]
+    listed += map(repr, [*texts, *map(_answer_of, note.parts)])
+    return f"[{', '.join(listed)}]" if listed else note.quote

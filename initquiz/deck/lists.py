@@ -7,11 +7,16 @@ from typing import NamedTuple
 
 from initquiz.deck.inline import replaced_in_code, split_at_bars
 from initquiz.deck.lines import Line, joined, lines_of
-from initquiz.deck.model import Option, Pair, Trap
+from initquiz.deck.model import FenceLine, Option, Pair, Trap
 from initquiz.errors import Place, Problem
 from initquiz.language import tr
 
 TASK = re.compile(r"(?P<indent> {0,3})(?:[-*+]|[0-9]+[.)])\s+\[(?P<tick>[ xX]?)\](?:\s+|$)")
+# "[if p < 0.05]". The condition may hold words and lists, and the brackets in those.
+_CONDITION = r'if (?P<condition>(?>"[^"\n]*"|\[[^\[\]\n]*\]|[^\[\]"\n]){1,500}+)'
+TASK_OR_CONDITION = re.compile(
+    TASK.pattern.replace("(?P<tick>[ xX]?)", f"(?:(?P<tick>[ xX]?)|{_CONDITION})")
+)
 BULLET = re.compile(r"(?P<indent> {0,3})[-*+]\s+")
 NUMBERED = re.compile(r"(?P<indent> {0,3})[0-9]+[.)]\s+")
 TRAP_NAME = re.compile(r"[\w-]+")
@@ -88,7 +93,9 @@ def option_of(item: Item) -> Option:
     before, bullets, after = last_list(rest, BULLET)
     text = f"{first.text}\n{joined(before + after)}".strip()
     feedback = "\n\n".join(bullet.text for bullet in bullets)
-    return Option(text, item.marker["tick"] in ("x", "X"), feedback)
+    condition = item.marker.groupdict().get("condition")
+    line = FenceLine("if", "", condition.strip(), item.line) if condition else None
+    return Option(text, item.marker["tick"] in ("x", "X"), feedback, line)
 
 
 def last_table(

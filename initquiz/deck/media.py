@@ -1,5 +1,6 @@
 """Which files a deck may show or play. Every reader and writer of media asks here."""
 
+import glob
 import re
 from collections.abc import Iterable
 from pathlib import Path, PurePath
@@ -95,3 +96,12 @@ def _formats(content: bytes) -> set[str]:
         return found
     # The file's end is not here to match, and RIFF alone is only a wrapper.
     return found | {m.extension for m in matches if m.offset >= 0 and m.byte_match != b"RIFF"}
+
+
+def names_for(path: str, folder: Path) -> list[str]:
+    """A path with a placeholder in it stands for each picture that it can name."""
+    if "@{" not in path:
+        return [path]
+    pattern = "*".join(map(glob.escape, re.split(r"(?:@\{[^{}]*\})+", path)))
+    names = glob.iglob(pattern, root_dir=folder)  # noqa: PTH207 (Path.glob refuses some patterns)
+    return [Path(name).as_posix() for name in names if picture_inside(folder, name)]

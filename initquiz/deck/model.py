@@ -1,6 +1,6 @@
 """What deck files say. Prose stays Markdown, and expressions stay text."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -34,10 +34,25 @@ class Trap(NamedTuple):
         return Trap(self.name, other.title or self.title, other.feedback or self.feedback)
 
 
+class FenceLine(NamedTuple):
+    """`keyword name: value`, as in `vary n: 2..12`."""
+
+    keyword: str
+    name: str
+    value: str
+    line: int = 0
+
+
+def answer_keyword(fence: Iterable[FenceLine]) -> str:
+    """That of its first answer line, if it has one."""
+    return next((line.keyword for line in fence if line.keyword not in SUPPORTING_KEYWORDS), "")
+
+
 class Option(NamedTuple):
     text: str
     right: bool
     feedback: str = ""  # Prose, or a trap's name.
+    condition: FenceLine | None = None  # If it has one, it is right whenever that holds.
 
 
 class Pair(NamedTuple):
@@ -52,15 +67,7 @@ class Gap(NamedTuple):
     answer: str
     hint: str = ""
     numbered: bool = False
-
-
-class FenceLine(NamedTuple):
-    """`keyword name: value`, as in `vary n: 2..12`."""
-
-    keyword: str
-    name: str
-    value: str
-    line: int = 0
+    setting: str = "prose"  # Or math or code, if it stands inside that.
 
 
 class Note(NamedTuple):
@@ -76,9 +83,14 @@ class Note(NamedTuple):
     points: float = 1.0
     shuffle: bool = True
     case_matters: bool = False
+    accents_matter: bool = True
+    is_strict: bool = False  # Whether typed words get no leeway but for spacing and case.
+    is_typed: bool = False  # Whether a cloze's gaps are typed.
+    pick: int = 0  # How many of the options to show, if not all.
     options: tuple[Option, ...] = ()
     pairs: tuple[Pair, ...] = ()
     sequence: tuple[str, ...] = ()  # What is to be put in order.
+    distractors: tuple[str, ...] = ()  # What is offered with it, and does not belong.
     gaps: tuple[Gap, ...] = ()
     fence: tuple[FenceLine, ...] = ()
     hints: tuple[str, ...] = ()
@@ -88,10 +100,11 @@ class Note(NamedTuple):
     @property
     def implied_kind(self) -> str:
         """Its kind if no setting names one. That of a typed answer is its line's keyword."""
+        if any(option.condition for option in self.options):
+            return "choice"
         if self.options:
             return "multi" if sum(option.right for option in self.options) > 1 else "choice"
-        keywords = (line.keyword for line in self.fence)
-        return next((word for word in keywords if word not in SUPPORTING_KEYWORDS), "basic")
+        return answer_keyword(self.fence) or "basic"
 
     @property
     def implied_points(self) -> float:

@@ -1,16 +1,17 @@
 """A `##` block to a note."""
 
 import re
+from collections.abc import Sequence
 from itertools import chain, pairwise, repeat
 from typing import Any
 
 from initquiz.deck import lists
 from initquiz.deck.blocks import Block
-from initquiz.deck.inline import find_gaps
+from initquiz.deck.gaps import gaps_of
 from initquiz.deck.lines import Line, heading_and_lines, heading_text, is_part_heading, joined
 from initquiz.deck.misplaced import after_fence, misplaced_lines, option_problems, stray_text
-from initquiz.deck.model import PARTS, STEPS, FenceLine, Note, Topic
-from initquiz.deck.settings import NOTE_KEYS, PART_KEYS, read_settings
+from initquiz.deck.model import PARTS, STEPS, FenceLine, Note, Topic, answer_keyword
+from initquiz.deck.settings import NOTE_KEYS, PART_KEYS, SWITCHES, read_settings
 from initquiz.errors import Place, Problem
 from initquiz.language import tr
 
@@ -22,7 +23,6 @@ NO_TOPIC = Topic("")
 _FENCE_LINE = re.compile(r"\s*+([^\s:：]++)([^:：]*+)[:：](.*)")
 _ASSIGNMENT = re.compile(r"((?:let|vary|trap|sample) [\w-]+|number|unit) *= *(.+)")
 _QUOTE_MARK = re.compile(r"^ {0,3}> ?", re.MULTILINE)
-_INHERITED = ("shuffle", "case_matters")  # By a part, from its note.
 _WITH_OPTIONS = (None, "choice", "multi", STEPS)
 # A heading and a one-line answer, with nothing to interpret, as most notes of a large deck are.
 _TWO_LINES = re.compile(r"## +(\S[^\n]*(?<![\s#]))\n+> +([^\s*+-][^\n]*)")
@@ -76,7 +76,7 @@ def _parse(
         problems.append(Problem(place, message, tr("Split it.")))
         return None
     if part_lines:
-        inherited = {key: value for key, value in settings.items() if key in _INHERITED}
+        inherited = {key: value for key, value in settings.items() if key in SWITCHES.values()}
         originals = chain(original.parts if original else (), repeat(None))
         parts = [_part(each, inherited, place, next(originals), problems) for each in part_lines]
         if None in parts:
@@ -108,7 +108,9 @@ def _part(
     heading, *body = lines
     settings = inherited | read_settings(body, PART_KEYS, whole.file, problems)
     place = whole._replace(line=heading.number)
-    return _note(heading_text(heading.text), body, settings, place, original, problems)
+    return _note(
+        heading_text(heading.text), body, settings, place, original, problems, is_part=True
+    )
 
 
 def _note(
@@ -118,10 +120,12 @@ def _note(
     place: Place,
     original: Note | None,
     problems: list[Problem],
+    *,
+    is_part: bool = False,
 ) -> Note | None:
     """A note without its parts, or one part. What it finds is added to `settings`."""
     if original:
-        settings["kind"] = original.kind
+        settings |= {"kind": original.kind, "is_typed": original.is_typed}
     kind = settings.get("kind")
     fence = _fence(lines, place.file, problems)
     lines = [line for line in lines if line.kind != "comment"]
@@ -133,7 +137,8 @@ def _note(
         if any(line.kind == "unclosed" for line in body):
             return None
     prose = [line for line in body if line.kind != "quiz"]
-    before, after = _take_answers(prose, settings, place, problems)
+    marker = _option_marker(fence, original, is_part=is_part)
+    before, after = _take_answers(prose, settings, marker, place, problems)
     if not misplaced:
         problems += stray_text(after, place.file)
         if len(before) == len(prose) and kind not in ("cloze", PARTS):
@@ -142,7 +147,7 @@ def _note(
     while body and body[-1].kind in ("blank", "rule"):
         body.pop()
     question = f"{heading}\n\n{joined(body)}".strip()
-    gaps = tuple(find_gaps(question)) if kind == "cloze" else ()
+    gaps = gaps_of(question, is_typed=settings.get("is_typed", False)) if kind == "cloze" else ()
     note = Note(question, quote, place=place, gaps=gaps, fence=fence, **settings)
     if kind is None:
         note = note._replace(kind=note.implied_kind)
@@ -150,6 +155,17 @@ def _note(
         return note
     quote, hints, traps = lists.split_quote(quote, trap_names(original or note))
     return note._replace(quote=quote, hints=hints, traps=traps)
+
+
+def _option_marker(
+    fence: Sequence[FenceLine], original: Note | None, *, is_part: bool
+) -> re.Pattern[str]:
+    """Elsewhere, "[if …]" is only text that a list item happens to start with."""
+    if original:
+        takes_conditions = any(option.condition for option in original.options)
+    else:
+        takes_conditions = is_part or (bool(fence) and not answer_keyword(fence))
+    return lists.TASK_OR_CONDITION if takes_conditions else lists.TASK
 
 
 def trap_names(note: Note) -> set[str]:
@@ -195,7 +211,11 @@ def _split_off_quote(lines: list[Line]) -> tuple[list[Line], str]:
 
 
 def _take_answers(
-    body: list[Line], settings: dict[str, Any], place: Place, problems: list[Problem]
+    body: list[Line],
+    settings: dict[str, Any],
+    marker: re.Pattern[str],
+    place: Place,
+    problems: list[Problem],
 ) -> tuple[list[Line], list[Line]]:
     """Move the options, pairs or sequence to `settings`, and return the lines around them."""
     kind = settings.get("kind")
@@ -204,8 +224,10 @@ def _take_answers(
     elif kind == "order":
         before, items, after = lists.last_list(body, lists.NUMBERED)
         settings["sequence"] = tuple(item.text for item in items)
+        between, bullets, rest = lists.last_list(after, lists.BULLET)
+        settings["distractors"], after = tuple(item.text for item in bullets), between + rest
     elif kind in _WITH_OPTIONS:
-        before, items, after = lists.last_list(body, lists.TASK)
+        before, items, after = lists.last_list(body, marker)
         if not items:
             return body, []
         settings["options"] = tuple(map(lists.option_of, items))

@@ -9,16 +9,23 @@ from initquiz.deck.lines import Line
 from initquiz.errors import Place, Problem, did_you_mean, one_of
 from initquiz.language import tr
 
-NOTE_KEYS = ("id", "tags", "kind", "was", "family", "points", "shuffle", "case")
-PART_KEYS = ("kind", "points", "shuffle", "case")
+PART_KEYS = ("kind", "points", "shuffle", "pick", "case", "accents", "strict", "typed")
+NOTE_KEYS = ("id", "tags", "was", "family", *PART_KEYS)
 TOPIC_KEYS = ("id", "tags", "lab", "traps")
 
 _SEPARATOR = re.compile("(<!--|-->|[;；])")
 _SETTING = re.compile(r"\s*([A-Za-z][A-Za-z_-]*)\s*(?:[:=：](.*))?")
 _ANOTHER_SETTING = re.compile(rf"\b(?:{'|'.join(NOTE_KEYS)}): ")
 _DECIMAL = re.compile(r"[0-9]*[.,]?[0-9]+")
-_SWITCHES = {"yes": True, "true": True, "on": True, "no": False, "false": False, "off": False}
-_FIELDS = {"case": "case_matters"}
+_YES_OR_NO = {"yes": True, "true": True, "on": True, "no": False, "false": False, "off": False}
+# The settings that are yes or no, with the field of a note that each one fills.
+SWITCHES = {
+    "shuffle": "shuffle",
+    "case": "case_matters",
+    "accents": "accents_matter",
+    "strict": "is_strict",
+    "typed": "is_typed",
+}
 
 
 def read_settings(
@@ -42,7 +49,7 @@ def read_settings(
                 problems.append(_no_colon(key, place, surely=is_settings))
             else:
                 try:
-                    settings[_FIELDS.get(key, key)] = _READERS.get(key, str)(value)
+                    settings[SWITCHES.get(key, key)] = _READERS.get(key, str)(value)
                 except ValueError as error:
                     message = tr("'{value}' is no value for '{key}'.", value=value, key=key)
                     problems.append(Problem(place, message, str(error)))
@@ -102,9 +109,15 @@ def _word(text: str) -> str:
 
 
 def _switch(text: str) -> bool:
-    if text.lower() not in _SWITCHES:
+    if text.lower() not in _YES_OR_NO:
         raise ValueError(tr("Write yes or no."))
-    return _SWITCHES[text.lower()]
+    return _YES_OR_NO[text.lower()]
+
+
+def _pick(text: str) -> int:
+    if not re.fullmatch("[0-9]{1,3}", text) or int(text) < 2:
+        raise ValueError(tr("Write a whole number from 2 up."))
+    return int(text)
 
 
 def _points(text: str) -> float:
@@ -120,6 +133,6 @@ _READERS: dict[str, Callable[[str], object]] = {
     "tags": _tags,
     "was": _list,
     "points": _points,
-    "shuffle": _switch,
-    "case": _switch,
+    "pick": _pick,
+    **dict.fromkeys(SWITCHES, _switch),
 }

@@ -74,6 +74,12 @@ def translate_deck(deck: Deck, trap_files: Sequence[str], language: str) -> Deck
     )
 
 
+def translated_words(deck: Deck, file: str, language: str) -> dict[str, str]:
+    """From the front matter of this file's translation, and else of the deck's."""
+    overlays = (overlay_of(deck, name, language) for name in (header_name(deck.path), file))
+    return {k: v for each in filter(None, overlays) for k, v in each.front_matter.items() if v}
+
+
 def translate_topics(deck: Deck, topics: Sequence[Topic], language: str) -> list[Topic]:
     """Translate the topics of one file. They pair up by id, else by order."""
     overlay = overlay_of(deck, topics[0].place.file, language) if topics else None
@@ -138,23 +144,29 @@ def _reworded(deck: Deck, note: Note, other: Note, worded: Collection[str]) -> N
                 # The mistake keeps its name in every language, and the prose is its feedback.
                 reworded.append(Trap(source.feedback, "", option.feedback))
             feedback = source.feedback if names_trap else option.feedback or source.feedback
-            options.append(option._replace(feedback=feedback))
+            options.append(source._replace(text=option.text, feedback=feedback))
         note = note._replace(options=tuple(options))
     traps |= {trap.name: traps.get(trap.name, trap).reworded(trap) for trap in reworded}
     return note._replace(
         quote=other.quote or note.quote,
         pairs=other.pairs if pairs_match(note, other) else note.pairs,
         sequence=other.sequence if len(other.sequence) == len(note.sequence) else note.sequence,
+        distractors=other.distractors
+        if len(other.distractors) == len(note.distractors)
+        else note.distractors,
         hints=other.hints + note.hints[len(other.hints) :],
         traps=tuple(traps.values()),
         fence=tuple(
-            _with_texts(line, other) if line.keyword in worded else line for line in note.fence
+            _with_texts(line, other) if is_translated(line, note, worded) else line
+            for line in note.fence
         ),
     )
 
 
 def options_match(note: Note, other: Note) -> bool:
-    return [option.right for option in note.options] == [option.right for option in other.options]
+    pairs = zip(note.options, other.options, strict=False)
+    are_alike = all(ours.condition or ours.right == theirs.right for ours, theirs in pairs)
+    return are_alike and len(note.options) == len(other.options)
 
 
 def pairs_match(note: Note, other: Note) -> bool:
@@ -178,7 +190,16 @@ def paired_gaps(source: Sequence[Gap], translated: Sequence[Gap]) -> tuple[Gap, 
     return tuple(g if g.label in taken else g._replace(label=next(labels)) for g in translated)
 
 
+def is_translated(line: FenceLine, source: Note, worded: Collection[str]) -> bool:
+    """Whether the line is one of the source's that hold words."""
+    keywords = {each.keyword for each in source.fence}
+    is_words = line.keyword in worded or (
+        line.keyword == "trap" and not keywords.isdisjoint(worded)
+    )
+    return is_words and any(each[:2] == line[:2] for each in source.fence)
+
+
 def _with_texts(line: FenceLine, other: Note) -> FenceLine:
     """Accept the translated answers first, and the source's too."""
-    translated = [entry.value for entry in other.fence if entry.keyword == line.keyword]
+    translated = [entry.value for entry in other.fence if entry[:2] == line[:2]]
     return line._replace(value=" | ".join([*translated, line.value]))

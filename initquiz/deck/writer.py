@@ -9,6 +9,7 @@ from initquiz.deck.files import HEADER_KEYS, front_matter_line
 from initquiz.deck.inline import masked, replaced_in_code
 from initquiz.deck.lines import is_part_heading, lines_of, opens_a_block
 from initquiz.deck.model import PARTS, Deck, FenceLine, Note, Option, Topic, Trap
+from initquiz.deck.settings import SWITCHES
 
 _ENDS_IN_STEPS = re.compile(r"^[0-9]+[.)] .*(?>\n+ .*)*+\Z", re.MULTILINE)
 _LIKE_A_HINT = re.compile(r"^([-*+] +hint *):", re.IGNORECASE | re.MULTILINE)
@@ -36,7 +37,7 @@ def write_note(note: Note) -> str:
     """One `##` block. A cloze's gaps are written in its question."""
     if not note.parts:
         return _block(note, "##", Note(""))
-    inherited = Note("", shuffle=note.shuffle, case_matters=note.case_matters)
+    inherited = Note("")._replace(**{name: getattr(note, name) for name in SWITCHES.values()})
     own, *parts = (n._replace(question=_within_a_part(n.question)) for n in (note, *note.parts))
     blocks = [_block(own, "##", Note("")), *(_block(part, "###", inherited) for part in parts)]
     return "\n".join(blocks)
@@ -87,8 +88,11 @@ def _settings(note: Note, defaults: Note) -> str:
             "tags": ", ".join(note.tags),
             "family": note.family,
             "points": "" if note.points == note.implied_points else f"{note.points:g}",
-            "shuffle": _switch(note.shuffle, defaults.shuffle),
-            "case": _switch(note.case_matters, defaults.case_matters),
+            "pick": str(note.pick or ""),
+            **{
+                key: _switch(getattr(note, name), getattr(defaults, name))
+                for key, name in SWITCHES.items()
+            },
         }
     )
 
@@ -111,13 +115,15 @@ def _answers(note: Note) -> str:
         rows = (f"| {_cell(pair.left)} | {_cell(pair.right)} |" for pair in note.pairs)
         return _lines("| | |", "| --- | --- |", *rows)
     if note.sequence:
-        return _lines(*(_bullet(step, f"{n}. ") for n, step in enumerate(note.sequence, 1)))
+        steps = _lines(*(_bullet(step, f"{n}. ") for n, step in enumerate(note.sequence, 1)))
+        return "\n\n".join(filter(None, [steps, _lines(*map(_bullet, note.distractors))]))
     return _lines(*map(_option, note.options)) if note.options else ""
 
 
 def _option(option: Option) -> str:
     feedback = f"\n{_bullet(option.feedback)}" if option.feedback else ""
-    return _bullet(f"[{'x' if option.right else ' '}] {option.text}{feedback}")
+    tick = f"if {option.condition.value}" if option.condition else "x" if option.right else " "
+    return _bullet(f"[{tick}] {option.text}{feedback}")
 
 
 def _cell(text: str) -> str:

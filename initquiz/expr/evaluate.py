@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Callable, Mapping, Sequence
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from initquiz.errors import did_you_mean
 from initquiz.expr.functions import CONSTANTS, SCALAR_FUNCTIONS
 from initquiz.expr.spelling import spell
-from initquiz.expr.tree import Call, ExpressionError, Name, Node, Number
+from initquiz.expr.tree import Call, ExpressionError, Name, Node, Number, Word
 from initquiz.language import tr
 
 Value = TypeVar("Value")
@@ -49,6 +49,8 @@ def evaluate_with(apply: Apply[Value], node: Node, values: Mapping[str, Value]) 
     """Walk `node`, leaving each call to `apply`. The lab passes one that knows arrays."""
     if isinstance(node, Number):
         return node.value
+    if isinstance(node, Word):
+        return cast(Value, node.text)  # Every `apply` that can meet one takes words.
     if isinstance(node, Name):
         if node.name in values:
             return values[node.name]
@@ -93,6 +95,16 @@ def apply_scalar(function: str, arguments: Sequence[float], keywords: Mapping[st
     if not math.isfinite(result):
         raise TooLargeError(tr("The value is too large."))
     return result
+
+
+def compare_words(function: str, arguments: Sequence[object]) -> float:
+    """All that can be done with a word, but for choosing it with `where`."""
+    if function not in ("==", "!=") or not all(isinstance(each, str) for each in arguments):
+        word = next(each for each in arguments if isinstance(each, str))
+        raise ExpressionError(
+            tr('"{word}" is a word, which can only be compared with another.', word=word)
+        )
+    return float((arguments[0] == arguments[1]) == (function == "=="))
 
 
 def undefined_name(name: str, known: Mapping[str, object] | set[str], remedy: str = "") -> str:

@@ -6,8 +6,25 @@ from functools import lru_cache
 
 from initquiz.expr.functions import INVERSES, OF_AN_ANGLE, OTHER_SPELLINGS
 from initquiz.expr.spelling import spell
-from initquiz.expr.tokens import MAX_CHARACTERS, MAX_TOKENS, Token, tokenize, too_long
-from initquiz.expr.tree import ARRAY, NEGATE, PRECEDENCE, Call, ExpressionError, Name, Node, Number
+from initquiz.expr.tokens import (
+    MAX_CHARACTERS,
+    MAX_TOKENS,
+    Token,
+    outside_quotes,
+    tokenize_with_words,
+    too_long,
+)
+from initquiz.expr.tree import (
+    ARRAY,
+    NEGATE,
+    PRECEDENCE,
+    Call,
+    ExpressionError,
+    Name,
+    Node,
+    Number,
+    Word,
+)
 from initquiz.language import tr
 
 MAX_DEPTH = 40
@@ -21,11 +38,11 @@ _PREFIXES = {"-": NEGATE, "not": "not"}
 
 @lru_cache(maxsize=4096)
 def parse(text: str) -> Node:
-    if indexed := _INDEXED.search(text[:MAX_CHARACTERS]):
+    if indexed := _INDEXED.search(outside_quotes(text[:MAX_CHARACTERS])):
         usage = f"at({indexed[1]}, {indexed[2]})"
         cause = tr("'{text}' cannot be read here.", text=indexed[0])
         raise ExpressionError(f"{cause} {tr('Write {usage}.', usage=usage)}")
-    return parse_tokens(tokenize(text))
+    return parse_tokens(tokenize_with_words(text))
 
 
 def parse_tokens(tokens: list[Token]) -> Node:
@@ -152,6 +169,8 @@ class _Parser:
         if token.kind == "symbol":
             raise self._unexpected()
         self._position += 1
+        if token.kind == "word":
+            return Word(token.text[1:-1])
         if token.kind == "value":
             return Name(token.text)
         if token.kind == "function":

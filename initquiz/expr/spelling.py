@@ -13,6 +13,7 @@ from initquiz.expr.tree import (
     Name,
     Node,
     Number,
+    Word,
     precedence_of,
 )
 from initquiz.language import tr
@@ -75,6 +76,8 @@ def spell(node: Node) -> str:
             return exact(value)
         case Name(name):
             return name
+        case Word(text):
+            return f'"{text}"'
         case Call(function, (operand,)) if function in (NEGATE, "not"):
             sign = "-" if function == NEGATE else "not "
             return sign + _operand(operand, PRECEDENCE[function] + 1)

@@ -3,7 +3,7 @@
 import re
 
 from initquiz.expr.spelling import exact
-from initquiz.expr.tree import ATOM, NEGATE, PRECEDENCE, Name, Node, Number, precedence_of
+from initquiz.expr.tree import ATOM, NEGATE, PRECEDENCE, Name, Node, Number, Word, precedence_of
 
 _GREEK = re.compile(
     "alpha|epsilon|zeta|eta|beta|kappa|mu|nu|rho|tau|chi"
@@ -21,6 +21,8 @@ def digits_as_tex(digits: str) -> str:
 def as_tex(node: Node) -> str:
     if isinstance(node, Number):
         return digits_as_tex(exact(node.value))
+    if isinstance(node, Word):
+        return f"{{{node.text}}}"
     if isinstance(node, Name):
         base, _, subscript = node.name.partition("_")
         base = rf"\{base}" if _GREEK.fullmatch(base) else base

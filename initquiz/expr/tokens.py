@@ -12,7 +12,9 @@ MAX_TOKENS = 400
 
 # A "value" is a name that is known to be no function, so that n(n + 1) is a product.
 # A "function" is known to be one, so that sin x needs no brackets.
-TokenKind = Literal["number", "name", "value", "function", "symbol"]
+TokenKind = Literal["number", "name", "value", "function", "symbol", "word"]
+
+QUOTED = re.compile(r'["“”]([^"“”]*)["“”]')
 
 _TOKEN = re.compile(
     r"""(?P<space>\s*)(?:
@@ -62,6 +64,21 @@ def tokenize(text: str) -> list[Token]:
         spelling = "^" if match[kind] == "**" else match[kind]
         tokens.append(Token(kind, spelling, bool(match["space"])))
     return within_limit(tokens)
+
+
+def tokenize_with_words(text: str) -> list[Token]:
+    """As an author writes. What stands in quotes stays exactly as it is."""
+    if len(text) > MAX_CHARACTERS:
+        raise too_long()
+    tokens = []
+    for index, piece in enumerate(QUOTED.split(text)):
+        tokens += [Token("word", f'"{piece}"')] if index % 2 else tokenize(piece)
+    return within_limit(tokens)
+
+
+def outside_quotes(text: str) -> str:
+    """With each word blanked out, and every offset kept."""
+    return QUOTED.sub(lambda word: '"' * len(word[0]), text)
 
 
 def within_limit(tokens: list[Token]) -> list[Token]:

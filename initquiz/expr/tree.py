@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from initquiz.errors import UserError
@@ -20,13 +21,20 @@ class Name(NamedTuple):
     name: str
 
 
+@dataclass(frozen=True, slots=True)
+class Word:
+    """Text in quotes. As a tuple, it would equal the Name with the same letters."""
+
+    text: str
+
+
 class Call(NamedTuple):
     function: str
     arguments: tuple[Node, ...]
     keywords: tuple[tuple[str, Node], ...] = ()
 
 
-Node = Number | Name | Call
+Node = Number | Name | Word | Call
 
 NEGATE = "-x"
 ARRAY = "array"  # The call that [1, 2] stands for.
@@ -72,7 +80,7 @@ def functions_in(node: Node) -> set[str]:
 def substitute(node: Node, replacements: Mapping[str, Node]) -> Node:
     if isinstance(node, Name):
         return replacements.get(node.name, node)
-    if isinstance(node, Number):
+    if isinstance(node, Number | Word):
         return node
     return Call(
         node.function,

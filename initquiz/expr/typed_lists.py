@@ -1,15 +1,18 @@
-"""A typed list or matrix, cut into the texts of its entries."""
+"""A typed list, matrix or set, cut into the texts of its entries."""
 
 import re
-from collections.abc import Iterator
+import unicodedata
+from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from itertools import accumulate
+from typing import TypeVar
 
 from initquiz.expr.tokens import normalize
 from initquiz.expr.tree import ExpressionError
 from initquiz.language import tr
 
 Rows = list[list[str]]
+Read = TypeVar("Read")
 
 _BRACKETS = str.maketrans("[]{}⟨⟩〈〉", "()()()()")
 _LATEX = {
@@ -28,6 +31,17 @@ _BY = re.compile(r"(?<=[0-9)])\s*[xX]\s*(?=[0-9(])")
 _SPACE = re.compile(r"(?<![-+*/^\s])\s++(?![*/^]|[-+]\s)|(?<=\))(?=\(\s*[-0-9.]+[\s,]+[-0-9.])")
 _TIMES_SIGN = re.compile(r"×(?!\s*10\s*(?:\^|\*\*|[⁰¹²³⁴-⁹⁻]))")
 _SPACED_DIGITS = re.compile(r"[0-9][\s']+[0-9]")
+_IN_A_SET = {
+    re.compile(r"\$|\\left|\\right|\\(?=[{}])"): "",
+    re.compile(r"\+/?-|\\pm\b"): "±",
+    re.compile(r"-/\+|\\mp\b"): "∓",
+    re.compile(r",? *(?:\b(?:or|and)\b|&|또는|그리고|または|と)", re.IGNORECASE): ",",
+    re.compile(r"(?<![\w.])[^\W\d]\w*+(?:\{[0-9, ]*\})? *(?:[=≈∈]|\\in\b)"): "",
+    # As one piece, 1 ± 2 is then no two.
+    re.compile(r" *([±∓]) *"): r"\1",
+}
+_EMPTY_SET = re.compile(r"\{ *\}|\[ *\]|∅|\\emptyset|none|없음|なし", re.IGNORECASE)
+_WORD_SEPARATORS = (",", ";", "、", r"\band\b", r"\bor\b", "&", " ")
 _DECIMAL_COMMA = re.compile(r"(?<=[0-9]),(?=[0-9])")
 _THOUSANDS_COMMA = re.compile(r"(?<=[0-9]),(?=[0-9]{3}(?![0-9]))")
 
@@ -59,13 +73,39 @@ def read_rows(text: str) -> Rows:
     return [list(column) for column in zip(*rows, strict=True)] if is_transposed else rows
 
 
-def other_readings(text: str) -> Iterator[Rows]:
+def read_members(text: str) -> list[str]:
+    """The numbers of a set, as in `{3, -3}`, `±3` and `x = 3 or x = -3`."""
+    text = normalize(text).strip()
+    for pattern, plainly in _IN_A_SET.items():
+        text = pattern.sub(plainly, text).strip()
+    if _EMPTY_SET.fullmatch(text):
+        return []
+    pieces = [entry for piece in _pieces(text)[0] for entry in _split(piece, _COMMA)]
+    if any(map(_SPACED_DIGITS.search, pieces)):
+        raise ExpressionError(tr("Put a comma between each two entries, and no space inside one."))
+    signs = (str.maketrans("±∓", "+-"), str.maketrans("±∓", "-+"))
+    return list(dict.fromkeys(piece.translate(sign) for piece in pieces for sign in signs))
+
+
+def read_words(text: str, known: Collection[str]) -> list[str]:
+    """The words of a set. Whatever stands inside one of the `known` ones parts nothing."""
+    text = " ".join(unicodedata.normalize("NFKC", text).split())
+    text = _unwrapped(text) if text[:1] in "[{" or "," in text else text
+    usable = (p for p in _WORD_SEPARATORS if not any(re.search(p, w, re.IGNORECASE) for w in known))
+    separators = "|".join(p for p in usable if p != " " or not re.search("[,;、]", text))
+    pieces = re.split(separators, text, flags=re.IGNORECASE) if separators else [text]
+    if not (words := [word for piece in pieces if (word := piece.strip(" \"'“”"))]):
+        raise ExpressionError(tr("Type an answer."))
+    return words
+
+
+def other_readings(text: str, read: Callable[[str], Read]) -> Iterator[Read]:
     """What it would be if its commas were inside numbers."""
     for comma, meaning in ((_DECIMAL_COMMA, "."), (_THOUSANDS_COMMA, "")):
         with suppress(ExpressionError):
             other, found = comma.subn(meaning, normalize(text))
             if found:
-                yield read_rows(other)
+                yield read(other)
 
 
 def _pieces(text: str) -> tuple[list[str], re.Pattern[str] | None]:

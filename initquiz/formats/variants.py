@@ -8,11 +8,11 @@ _SEEDS_PER_VARIANT = 20
 
 
 def variants(card: Card, count: int) -> list[Question]:
-    """Up to `count` questions that differ, with seeds from 0 up. Without parameters, just one.
+    """Up to `count` questions that differ, with seeds from 0 up. Most cards have just one.
 
     Raises ProblemError if the card has no variant that works.
     """
-    if not card.logic.parameters:
+    if not varies(card):
         return [pose(card, 0)]
     found: dict[tuple[str, ...], Question] = {}
     for seed in range(count * _SEEDS_PER_VARIANT):
@@ -21,6 +21,10 @@ def variants(card: Card, count: int) -> list[Question]:
         if len(found) == count:
             break
     return list(found.values())
+
+
+def varies(card: Card) -> bool:
+    return bool(card.logic.parameters) or any(note.pick for note in (card.note, *card.note.parts))
 
 
 def _look(question: Question) -> tuple[str, ...]:

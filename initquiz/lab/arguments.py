@@ -87,7 +87,7 @@ class Choice(Argument):
         return text
 
     def _check(self, value: object) -> str:
-        word = value.lower().replace("-", "_") if isinstance(value, str) else ""
+        word = as_a_choice(value) if isinstance(value, str) else ""
         if word in self.spellings:
             return self.aliases.get(word, word)
         choices = ", ".join(map(str, self.steps))
@@ -165,3 +165,8 @@ class Sizes(Argument):
 
 def _is_whole(value: float, low: float, high: float) -> bool:
     return low <= value <= high and math.isclose(value, round(value), rel_tol=1e-12)
+
+
+def as_a_choice(word: str) -> str:
+    """A card's "leaky ReLU" is leaky_relu."""
+    return word.lower().replace("-", "_").replace(" ", "_")

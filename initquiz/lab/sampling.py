@@ -9,10 +9,18 @@ import numpy as np
 
 from initquiz.errors import UserError, did_you_mean
 from initquiz.expr.spelling import spell
-from initquiz.expr.tree import Call, ExpressionError, Node
-from initquiz.expr.values import MAX_ENTRIES, Value, as_prose, spell_shape, too_many_entries
+from initquiz.expr.tree import Call, ExpressionError, Name, Node, Number
+from initquiz.expr.values import (
+    MAX_ENTRIES,
+    Value,
+    as_prose,
+    spell_shape,
+    too_many_entries,
+    with_each,
+)
 from initquiz.lab.arguments import Choice, Setting
-from initquiz.lab.arrays.calls import as_array
+from initquiz.lab.arrays.calls import Operand, as_array
+from initquiz.lab.arrays.stable_generator import StableGenerator
 from initquiz.lab.arrays.workspace import Samples, Workspace, names_behind, seed_for
 from initquiz.lab.catalogue import experiment_names, find_experiment, spelled_plainly
 from initquiz.lab.chart import Chart, Role, Series
@@ -25,7 +33,24 @@ from initquiz.language import tr
 def computed(expression: Node, values: Mapping[str, Value]) -> Value:
     """The finite value of an expression that draws nothing."""
     with calm_numpy():
-        result = as_array(Workspace((), values, 0, MAX_WORK_FOR_A_VALUE).evaluate(expression))
+        return _checked(
+            Workspace((), values, 0, MAX_WORK_FOR_A_VALUE).evaluate(expression), expression
+        )
+
+
+def drawn(expression: Node, values: Mapping[str, Value], seed: str) -> Value:
+    """The same for one that draws. A seed gives one result everywhere, and in every release."""
+    workspace = Workspace((), values, 0, MAX_WORK_FOR_A_VALUE, StableGenerator(seed))
+    with calm_numpy():
+        value = _checked(workspace.evaluate(expression), expression)
+    # The last digits of a logarithm or a matrix product differ between machines.
+    return with_each(lambda entry: entry if entry.is_integer() else float(f"{entry:.11g}"), value)
+
+
+def _checked(operand: Operand, expression: Node) -> Value:
+    if isinstance(operand, str):
+        return operand
+    result = as_array(operand)
     if result.size > MAX_ENTRIES:
         raise too_many_entries(result.shape)
     if not np.isfinite(result).all():
@@ -130,8 +155,8 @@ def _experiment(call: Call) -> Experiment:
 def _setting(experiment: Experiment, name: str, node: Node, workspace: Workspace) -> Setting:
     argument = experiment.argument(name)
     if isinstance(argument, Choice):
-        if not isinstance(node, Call):
-            return argument.check(spell(node))
+        if isinstance(node, Name | Number):
+            return argument.check(workspace.word_for(spell(node)))
         return argument.check(workspace.evaluate(node, argument.spellings))
     value = as_array(workspace.evaluate(node))
     return argument.check(tuple(value.ravel().tolist()) if value.ndim else float(value))

@@ -1,7 +1,7 @@
 """What the log keeps of an answer, and the rating that it earns."""
 
 from collections.abc import Sequence
-from typing import Literal, Required, TypedDict
+from typing import Any, Literal, Required, TypedDict
 
 from initquiz.schedule.events import ATTEMPT, RESET, Event
 from initquiz.schedule.model import Rating
@@ -25,7 +25,7 @@ class Attempt(TypedDict, total=False):
     mode: Mode  # Left out for a review.
     right: bool
     seed: int
-    values: dict[str, float]
+    values: dict[str, Any]  # Numbers, words and small arrays. The seed gives the rest.
     response: str  # A line for each part or step.
     hinted: bool
     chances: list[str]  # The traps that the learner could have fallen into.

@@ -55,7 +55,7 @@ def test_a_translation_is_checked_against_its_source(notes):
     ("fence", "quote", "line", "words"),
     [
         ("integer: 2^64 - 1", "", 4, "too large to grade exactly"),
-        ("vary n: 1..5\nvary m: n..9\nnumber: n*m", "", 5, "Only numbers can stand here"),
+        ("vary n: 1..5\nvary m: n..9\nnumber: n*m", "", 5, "Relate values with"),
         ("vary n: red, blue\nnumber: n", "", 4, "'red' is not a number"),
         ("number: normal(1, 2)", "", 4, "'normal' works only in 'sample', 'measure' and 'demo'"),
         ("text: one", "> It is @{answer}.", 6, "Write the answer out"),

@@ -48,7 +48,7 @@ def test_a_wrong_answer_exits_0_and_nothing_is_recorded(deck):
         (["qq"], 1, "Did you mean 'q'?"),
         (["q", "--set", "m=1"], 1, "no parameter 'm'"),
         (["q", "--set", "n=0"], 1, "a.md:5: That divides by zero."),
-        (["q", "--set", "n"], 2, "NAME=NUMBER"),
+        (["q", "--set", "n"], 2, "NAME=VALUE"),
     ],
 )
 def test_what_cannot_be_shown_is_told(deck, arguments, status, told):

@@ -39,7 +39,7 @@ def notes_of(kind, **parts):
     )
 
 
-OPTIONS = several(st.builds(Option, PHRASES, st.booleans(), PHRASES | st.just("")))
+OPTIONS = several(st.builds(Option, PHRASES, st.booleans(), PHRASES | st.just(""), st.none()))
 FENCE = (
     FenceLine("vary", "a, b", "(1, 2)"),
     FenceLine("number", "", "a"),

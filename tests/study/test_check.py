@@ -139,7 +139,7 @@ WARNINGS = [
     (r"\sqrt{@", r"\sqr{@", "> It is", r"\sqr"),
     ("number: side^2", "number: 1/(a - 6)", "number: 1/", "With a = 6: That divides by zero."),
     ("a die's mean", "a [[die]]'s mean", "## What is a [[", "kind: cloze"),
-    ("[[2: faces]]", "$[[x]]$", "## A die has", "cannot stand in math"),
+    ("[[2: faces]]", "$[[x]]$", "## A die has", "a gap needs a number"),
     ("> 3.5", "> @{answer}", "> @{answer}", "quiz fence"),
     ("@{side}?", "@{side}, @{answer}?", "## What is the area", "shows its answer"),
 ]

@@ -25,4 +25,5 @@ def find_answer_type(keyword: str) -> AnswerType | None:
 
 
 def translated_keywords() -> list[str]:
+    """Those of the answers that are words, which a translation gives too, with their traps."""
     return [keyword for keyword, (first, *_) in answer_types().items() if first.is_translated]

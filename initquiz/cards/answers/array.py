@@ -9,18 +9,34 @@ from itertools import chain
 from typing import TypeVar
 
 from initquiz.cards.answers import number
-from initquiz.cards.answers.number import TypedNumber, tolerance_of, whole_answer
+from initquiz.cards.any_unit import in_its_unit, mark_entry
 from initquiz.cards.logic import ANSWER, trap_values
-from initquiz.cards.tolerance import EXACT, Tolerance
-from initquiz.cards.typed import Blanks, Clash, NumberBlank, Typed, as_markdown, first_clash
-from initquiz.cards.units import is_same_unit
+from initquiz.cards.tolerance import EXACT
+from initquiz.cards.typed import Blanks, Clash, Typed, as_markdown, first_clash
+from initquiz.cards.typed_number import (
+    TypedNumber,
+    as_number,
+    number_like,
+    require_forms,
+    whole_answer,
+)
+from initquiz.cards.units import with_a_unit
 from initquiz.cards.variant import Variant
 from initquiz.cards.verdict import Mark, UnreadableError
 from initquiz.errors import ProblemError
-from initquiz.expr.tex import digits_as_tex
+from initquiz.expr.parser import parse
+from initquiz.expr.tex import as_tex, digits_as_tex
 from initquiz.expr.tree import ExpressionError
 from initquiz.expr.typed_lists import Rows, other_readings, read_rows
-from initquiz.expr.values import Value, as_prose, entries_of, shape_of, spell_shape, with_each
+from initquiz.expr.values import (
+    Value,
+    as_prose,
+    entries_of,
+    shape_of,
+    spell_shape,
+    with_each,
+    words_in,
+)
 from initquiz.language import tr
 
 MAX_ENTRIES = 100
@@ -33,9 +49,12 @@ Entry = TypeVar("Entry")
 @dataclass(frozen=True)
 class TypedArray(Typed):
     value: Value
-    tolerance: Tolerance
+    like: TypedNumber  # What each entry is, but for its value.
     traps: tuple[tuple[str, Value], ...] = ()
-    unit: str = ""
+
+    @property
+    def unit(self) -> str:  # type: ignore[override]
+        return self._any_entry.unit
 
     def grade(self, response: str, *, exam: bool) -> Mark:
         rows = self._rows(response)
@@ -47,8 +66,10 @@ class TypedArray(Typed):
         if results == {"right"}:
             return Mark("right", read_as, value=value)
         if results and "wrong" not in results:
-            raise UnreadableError(tr("Give more digits."))
-        if not exam and any(self._is_near(other, self.value) for other in other_readings(response)):
+            raise UnreadableError(next(m.feedback for m in _flat(marks) if m.result == "again"))
+        if not exam and any(
+            self._is_near(other, self.value) for other in other_readings(response, read_rows)
+        ):
             raise UnreadableError(
                 tr("Commas part the values here. Write 1000 and 0.5 without any.")
             )
@@ -58,26 +79,34 @@ class TypedArray(Typed):
 
     def echo(self, response: str) -> str:
         read = self._read(self._rows(response))
-        rows = [[as_prose(mark.value or 0.0) for mark in row] for row in read]
-        return f"= [{_joined(rows)}]"
+        # With any unit, the value would be in the answer's own, which is not shown.
+        has_units = self.like.unit != self.unit
+        rows = [[m.read_as if has_units else as_prose(m.value or 0.0) for m in row] for row in read]
+        return f"= [{_joined(rows)}]" if len(rows) == 1 else _drawn(rows)
 
     @property
     def answer(self) -> str:
         rows = self._spelled(self.value)
-        unit = as_markdown(self.unit)
+        unit = as_markdown(self.like.unit)
         if len(rows) == 1:
             return f"{_joined(rows)} {unit}".strip()
-        body = r" \\ ".join(" & ".join(map(digits_as_tex, row)) for row in rows)
+        body = r" \\ ".join(
+            " & ".join(
+                as_tex(parse(entry)) if "/" in entry or "(" in entry else digits_as_tex(entry)
+                for entry in row
+            )
+            for row in rows
+        )
         matrix = rf"\begin{{bmatrix}} {body} \end{{bmatrix}}"
         return f"${matrix}$ {unit}" if unit else f"$${matrix}$$"
 
     @property
     def right_response(self) -> str:
-        return _joined(self._spelled(self.value))
+        return self._as_typed(self.value)
 
     @property
     def trap_responses(self) -> dict[str, str]:
-        return {name: _joined(self._spelled(wrong)) for name, wrong in self.traps}
+        return {name: self._as_typed(wrong) for name, wrong in self.traps}
 
     @property
     def exact_answers(self) -> tuple[Value, Mapping[str, Value]]:
@@ -96,9 +125,10 @@ class TypedArray(Typed):
         return tr("each entry {how_near}", how_near=self._any_entry.guidance)
 
     @property
-    def blanks(self) -> Blanks:
-        rows = self._entries(self.value)
-        return Blanks(tuple(tuple(NumberBlank(e.value, e.tolerance) for e in row) for row in rows))
+    def blanks(self) -> Blanks | None:
+        rows = [[in_its_unit(entry).blanks for entry in row] for row in self._entries(self.value)]
+        grid = tuple(tuple(each.rows[0][0] for each in row if each) for row in rows)
+        return rows[0][0] and rows[0][0]._replace(rows=grid)
 
     @property
     def clash(self) -> Clash | None:
@@ -106,15 +136,15 @@ class TypedArray(Typed):
 
     @property
     def lacks_margin(self) -> bool:
-        return self.tolerance.relative and not any(entries_of(self.value))
+        return self.like.lacks_margin and not any(entries_of(self.value))
 
     def tolerances_from(self, value: Value) -> float:
         pairs = zip(_flat(self._entries(self.value)), entries_of(value), strict=False)
         return max(entry.tolerances_from(other) for entry, other in pairs)
 
     @property
-    def _any_entry(self) -> TypedNumber:
-        return TypedNumber(0.0, self.tolerance, unit=self.unit)
+    def _any_entry(self) -> Typed:
+        return in_its_unit(self.like)
 
     @property
     def _what_is_wanted(self) -> str:
@@ -124,26 +154,21 @@ class TypedArray(Typed):
         return tr("{rows} by {columns}, with ; between rows", rows=len(rows), columns=len(rows[0]))
 
     def _entries(self, array: Value) -> list[list[TypedNumber]]:
-        """An entry of 0 has the tolerance of the largest."""
-        of_largest = self.tolerance.margin(max(map(abs, entries_of(array))))
-        for_zero = (
-            Tolerance(of_largest, relative=False) if self.tolerance.relative else self.tolerance
-        )
-        return [
-            [
-                TypedNumber(entry, self.tolerance if entry else for_zero, unit=self.unit)
-                for entry in row
-            ]
-            for row in _rows_of(array)
-        ]
+        return [self.like.for_each(row, among=entries_of(array)) for row in _rows_of(array)]
 
     def _spelled(self, array: Value) -> Rows:
         return [[entry.right_response for entry in row] for row in self._entries(array)]
 
+    def _as_typed(self, array: Value) -> str:
+        rows = self._entries(array)
+        return _joined([[in_its_unit(entry).right_response for entry in row] for row in rows])
+
     def _rows(self, response: str) -> Rows:
         """The unit may follow the brackets, as well as any entry."""
-        after = _AFTER_THE_BRACKETS.fullmatch(response.strip()) if self.unit else None
-        return read_rows(after[1] if after and is_same_unit(after[2], self.unit) else response)
+        after = _AFTER_THE_BRACKETS.fullmatch(response.strip()) if self.like.unit else None
+        if after and any(with_a_unit(f"1 {after[2]}")):
+            return [[f"{entry} {after[2]}" for entry in row] for row in read_rows(after[1])]
+        return read_rows(response)
 
     def _read(self, rows: Rows) -> list[list[Mark]]:
         """Marks that tell only how each entry is read. Raises if one cannot be."""
@@ -155,7 +180,7 @@ class TypedArray(Typed):
         if list(map(len, rows)) != list(map(len, entries)):
             return []
         return [
-            [_mark(entry, text, exam=exam) for entry, text in zip(*pair, strict=True)]
+            [mark_entry(entry, text, exam=exam) for entry, text in zip(*pair, strict=True)]
             for pair in zip(entries, rows, strict=True)
         ]
 
@@ -172,7 +197,7 @@ class TypedArray(Typed):
         if list(map(len, _rows_of(one))) != list(map(len, entries)):
             return True
         pairs = zip(_flat(entries), entries_of(one), strict=True)
-        return any(entry.tolerance.tells_apart(entry.value, value) for entry, value in pairs)
+        return any(entry.tells_apart(entry.value, value) for entry, value in pairs)
 
     def _value_of(self, read: list[list[Mark]]) -> Value:
         """In the answer's shape, if it is a column or a row."""
@@ -184,14 +209,6 @@ class TypedArray(Typed):
     def _wrong_size(self, rows: Rows) -> str:
         given, wanted = (_size_of(each) for each in (rows, _rows_of(self.value)))
         return tr("Its size is {given}, and the answer's is {wanted}.", given=given, wanted=wanted)
-
-
-def _mark(entry: TypedNumber, text: str, *, exam: bool) -> Mark:
-    """The entry is known to be readable, so it is asked again only for more digits."""
-    try:
-        return entry.grade(text, exam=exam)
-    except UnreadableError:
-        return Mark("again", text)
 
 
 def _wrong_entries(marks: Sequence[Sequence[Mark]]) -> str:
@@ -222,6 +239,16 @@ def _joined(rows: Rows) -> str:
     return "; ".join(", ".join(row) for row in rows)
 
 
+def _drawn(rows: Rows) -> str:
+    """In columns, between tall brackets."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    lines = ("  ".join(map(str.rjust, row, widths)) for row in rows)
+    brackets = ["⎡⎤", *["⎢⎥"] * (len(rows) - 2), "⎣⎦"]
+    return "\n".join(
+        f"{ends[0]} {line} {ends[1]}" for ends, line in zip(brackets, lines, strict=True)
+    )
+
+
 def _size_of(rows: Sequence[Sized]) -> str:
     return str(len(rows[0])) if len(rows) == 1 else spell_shape([len(rows), len(rows[0])])
 
@@ -232,13 +259,16 @@ def _ask(variant: Variant) -> TypedArray | None:
         return None
     traps = trap_values(logic, variant.values)
     for place, array in [(logic.answer_line.place, value), *((r.place, v) for r, v in traps)]:
+        for word in words_in(array):
+            as_number(place, word)
         if len(shape := shape_of(array)) > 2 or math.prod(shape) > MAX_ENTRIES:
             message = tr("Nobody can type an array of {shape}.", shape=spell_shape(shape))
             remedy = tr("Ask for a list or a matrix of at most {limit} entries.", limit=MAX_ENTRIES)
             raise ProblemError(place, message, remedy)
-    if (tolerance := tolerance_of(variant.card)) is EXACT:
+    if (like := number_like(variant)).tolerance is EXACT:
         value = with_each(partial(whole_answer, logic.answer_line), value)
-    return TypedArray(value, tolerance, tuple((r.name, wrong) for r, wrong in traps), logic.unit)
+    require_forms(like.for_each(entries_of(value), entries_of(value)), logic.answer_line.place)
+    return TypedArray(value, like, tuple((rule.name, wrong) for rule, wrong in traps))
 
 
 ANSWER_TYPE = number.ANSWER_TYPE._replace(ask=_ask)

@@ -89,7 +89,8 @@ class TypedFormula(Typed):
             return None
         point = ", ".join(f"${as_tex(Name(n))} = {as_tex(Number(v))}$" for n, v in best[0].items())
         task = tr("Give its value for {point}, to three or more significant digits.", point=point)
-        return Blanks(((best[1],),), task)
+        loss = tr("Moodle cannot compare formulas, so it asks for the formula's value.")
+        return Blanks(((best[1],),), task, loss)
 
     @cached_property
     def comparer(self) -> Comparer:
@@ -152,7 +153,7 @@ def _read_line(line: FenceLine) -> AnswerLine:
 
 def _ask(variant: Variant) -> TypedFormula:
     logic = variant.card.logic
-    numbers = {n: v for n, v in variant.values.items() if not isinstance(v, tuple)}
+    numbers = {n: v for n, v in variant.values.items() if not isinstance(v, tuple | str)}
     known: dict[str, Node] = {name: Number(value) for name, value in numbers.items()}
     # A symbol named e would capture the constant in a listed expression.
     if logic.declared.isdisjoint(CONSTANTS):

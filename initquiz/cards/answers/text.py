@@ -1,34 +1,47 @@
 """A word or phrase to type."""
 
 import re
-import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from initquiz.cards.kind import AnswerType
 from initquiz.cards.logic import AnswerLine
-from initquiz.cards.typed import (
-    Blanks,
-    Typed,
-    WordsBlank,
-    as_markdown,
-)
+from initquiz.cards.typed import Blanks, Clash, Typed, WordsBlank, as_markdown, first_clash
 from initquiz.cards.variant import Variant
 from initquiz.cards.verdict import Mark, UnreadableError
+from initquiz.cards.words import Comparison, comparison_for
 from initquiz.deck.model import FenceLine
 from initquiz.language import tr
 
-_LOOK_ALIKES = str.maketrans("‘’“”‐–−⁄", "''\"\"---/", "\u200b\ufeff")
 _UNESCAPED_BAR = re.compile(r"(?<!\\)\|")
-_SUPERSCRIPTS = re.compile("[⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻]+")
+
+Spellings = tuple[str, ...]
 
 
 @dataclass(frozen=True)
 class TypedText(Typed):
-    accepted: tuple[str, ...]
-    case_matters: bool
+    accepted: Spellings
+    comparison: Comparison
+    traps: tuple[tuple[str, Spellings], ...] = ()
 
     is_free_text = True
-    has_one_spelling = True
+
+    def grade(self, response: str, *, exam: bool) -> Mark:
+        if not (typed := response.strip()):
+            raise UnreadableError(tr("Type an answer."))
+        if self._is_among(typed, self.accepted):
+            return Mark("right", typed)
+        trap = next((name for name, wrong in self.traps if self._is_among(typed, wrong)), "")
+        if trap or not any(self.comparison.is_near(typed, right) for right in self.accepted):
+            return Mark("wrong", typed, trap)
+        if exam:
+            return Mark("wrong", typed, how_far_off=tr("A near miss."), is_near_miss=True)
+        advice = tr("Nearly. Check the spelling, and type nothing but the answer.")
+        return Mark("again", typed, feedback=advice, is_near_miss=True)
+
+    @property
+    def has_one_spelling(self) -> bool:
+        return True
 
     @property
     def answer(self) -> str:
@@ -39,25 +52,29 @@ class TypedText(Typed):
         return self.accepted[0]
 
     @property
+    def trap_responses(self) -> dict[str, str]:
+        return {name: wrong[0] for name, wrong in self.traps}
+
+    @property
     def guidance(self) -> str:
-        return tr("case matters") if self.case_matters else ""
+        return tr("case matters") if self.comparison.case_matters else ""
 
     @property
     def blanks(self) -> Blanks:
-        return Blanks(((WordsBlank(self.accepted, self.case_matters),),))
+        return Blanks(((WordsBlank(self.accepted, self.comparison.case_matters, self.traps),),))
 
-    def grade(self, response: str, *, exam: bool) -> Mark:
-        if not response.strip():
-            raise UnreadableError(tr("Type an answer."))
-        right = self._essence(response) in map(self._essence, self.accepted)
-        return Mark("right" if right else "wrong", response.strip())
+    @property
+    def clash(self) -> Clash | None:
+        return first_clash(self.accepted, self.traps, lambda a, b: not self._is_among(a[0], b))
 
-    def _essence(self, text: str) -> str:
-        # NFKC alone would make 10² the same as 102.
-        text = _SUPERSCRIPTS.sub(r"^\g<0>", text)
-        text = "".join(unicodedata.normalize("NFKC", text).split()).translate(_LOOK_ALIKES)
-        text = text.removesuffix("。")
-        return text if self.case_matters else text.casefold()
+    def _is_among(self, typed: str, spellings: Spellings) -> bool:
+        return any(self.comparison.is_same(typed, spelling) for spelling in spellings)
+
+
+def spellings_of(texts: Sequence[str], variant: Variant) -> Spellings:
+    """A value counts as it is shown, in digits, and in the language of the source."""
+    ways = (variant, variant._replace(in_digits=True), variant._replace(as_the_source=True))
+    return tuple(dict.fromkeys(way.fill(text, is_markdown=False) for way in ways for text in texts))
 
 
 def _read_line(line: FenceLine) -> AnswerLine:
@@ -66,12 +83,12 @@ def _read_line(line: FenceLine) -> AnswerLine:
 
 
 def _ask(variant: Variant) -> TypedText:
-    spellings = (
-        each.fill(text, is_markdown=False)
-        for each in (variant, variant._replace(in_digits=True))
-        for text in variant.card.logic.answer_line.texts
+    logic = variant.card.logic
+    traps = tuple(
+        (trap.name, spellings_of(trap.texts, variant)) for trap in logic.traps if trap.texts
     )
-    return TypedText(tuple(dict.fromkeys(spellings)), variant.card.note.case_matters)
+    accepted = spellings_of(logic.answer_line.texts, variant)
+    return TypedText(accepted, comparison_for(variant.card.note), traps)
 
 
-ANSWER_TYPE = AnswerType(("text",), _read_line, _ask, is_translated=True)
+ANSWER_TYPE = AnswerType(("text",), _read_line, _ask, read_trap=_read_line, is_translated=True)

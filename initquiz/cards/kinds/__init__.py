@@ -7,6 +7,7 @@ from pkgutil import iter_modules
 from initquiz.cards.answers import answer_types, find_answer_type
 from initquiz.cards.kind import Kind
 from initquiz.cards.typed_kind import typed_kind
+from initquiz.deck.model import Note
 
 
 @cache
@@ -27,6 +28,15 @@ def kind_named(name: str) -> Kind:
     kind = find_kind(name)
     assert kind is not None, "a card is only made of a note whose kind is known"
     return kind
+
+
+def asked_as(note: Note) -> str:
+    """The name of its kind, or of the one that it is asked like. A typed cloze is a text."""
+    return kind_named(note.kind).asked_like(note) or note.kind
+
+
+def grades_itself(note: Note) -> bool:
+    return kind_named(asked_as(note)).grades_itself
 
 
 def kind_names() -> list[str]:

@@ -20,12 +20,13 @@ def _validate(note: Note, _logic: Logic) -> None:
 
 
 def _ask(variant: Variant) -> Field:
-    steps = variant.card.note.sequence
+    note = variant.card.note
+    steps, count = (*note.sequence, *note.distractors), len(note.sequence)
     shown = variant.shuffled(len(steps))
-    if shown == sorted(shown):
+    if shown[:count] == list(range(count)):
         shown = [*shown[1:], shown[0]]  # The question must not show its answer.
     items = tuple(variant.fill(steps[index]) for index in shown)
-    return variant.field(Arrange(items, tuple(map(shown.index, range(len(steps))))))
+    return variant.field(Arrange(items, tuple(map(shown.index, range(count)))))
 
 
 KIND = Kind(

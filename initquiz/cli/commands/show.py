@@ -1,8 +1,10 @@
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import click
 
+from initquiz.cards.card import Card
 from initquiz.cards.grading import grade
+from initquiz.cards.parameters import read_fixed
 from initquiz.cards.pose import pose
 from initquiz.cards.question import Question
 from initquiz.cards.seeds import fresh_seed
@@ -11,24 +13,27 @@ from initquiz.cli.output import print_json, say
 from initquiz.cli.plain.questions import print_field, print_solution, print_solved
 from initquiz.cli.question_json import described
 from initquiz.cli.session import deck_path
-from initquiz.expr.evaluate import evaluate
 from initquiz.expr.tree import ExpressionError
-from initquiz.expr.typed import read_typed
+from initquiz.expr.values import Value
 from initquiz.language import tr
 from initquiz.study.decks.lookup import find_card
 
 
-def _assignments(
-    _ctx: click.Context, _: click.Parameter, entries: Sequence[str]
-) -> dict[str, float]:
-    fixed = {}
-    for entry in entries:
-        name, _sign, value = entry.partition("=")
+def _assignments(_ctx: click.Context, _: click.Parameter, entries: Sequence[str]) -> dict[str, str]:
+    if bad := [entry for entry in entries if "=" not in entry]:
+        raise click.BadParameter(f"'{bad[0]}' is not NAME=VALUE.")
+    return {name.strip(): text for name, _, text in (entry.partition("=") for entry in entries)}
+
+
+def _values(card: Card, texts: Mapping[str, str]) -> dict[str, Value]:
+    values = {}
+    for name, text in texts.items():
         try:
-            fixed[name.strip()] = evaluate(read_typed(value).node, {})
+            values[name] = read_fixed(card.logic.parameters, name, text)
         except ExpressionError as error:
-            raise click.BadParameter(f"'{entry}' is not NAME=NUMBER. {error}") from None
-    return fixed
+            message = f"'{name}={text}' is not NAME=VALUE. {error}"
+            raise click.BadParameter(message, param_hint="--set") from None
+    return values
 
 
 @click.command(
@@ -43,7 +48,7 @@ def _assignments(
     multiple=True,
     metavar="NAME=VALUE",
     callback=_assignments,
-    help="Fix a parameter at any number.",
+    help="Fix a parameter at a number, a word or an array.",
 )
 @click.option(
     "--answer",
@@ -58,12 +63,13 @@ def command(
     deck: str,
     card: str,
     seed: int | None,
-    fixed: dict[str, float],
+    fixed: dict[str, str],
     answers: Sequence[str],
     as_json: bool,
 ) -> None:
     """Show one question with its solution. Nothing is recorded."""
-    question = pose(find_card(deck_path(deck), card), fresh_seed() if seed is None else seed, fixed)
+    found = find_card(deck_path(deck), card)
+    question = pose(found, fresh_seed() if seed is None else seed, _values(found, fixed))
     # With one answer, only the question itself is answered, and not its steps.
     asked = question.with_steps() if len(answers) > 1 else question
     verdict = grade(asked, _one_for_each_field(answers, asked)) if answers else None

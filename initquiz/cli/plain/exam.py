@@ -41,7 +41,7 @@ def run_exam(library: Library, shelf: Sequence[Shelved], exam: Unfinished) -> No
     result = sitting.submit()
     for number, scored in enumerate(result.items, 1):
         _print_scored(scored, f"{number}/{len(result.items)}")
-    _print_summary(library, result)
+    _print_summary(library, _after_overruling(sitting, result) if _has_terminal() else result)
     if sitting.save_to:
         tell(tr("Your result is in {path}.", path=sitting.save_to))
 
@@ -112,6 +112,20 @@ def _ticking(sitting: Sitting) -> Iterator[None]:
 def _print_scored(scored: ScoredItem, number: str) -> None:
     say(f"\n[{number}] {plain(scored.topic)} · {exam_phrases.fraction(scored.score)}")
     print_solved(scored.question, scored.verdict.marks)
+
+
+def _after_overruling(sitting: Sitting, result: ExamResult) -> ExamResult:
+    with suppress(EOFError, KeyboardInterrupt):
+        for place, item in enumerate(sitting.items):
+            for field in sitting.near_misses(place):
+                request = tr(
+                    "You typed '{typed}' for '{answer}'. Type 1 to count it as right:",
+                    typed=sitting.responses(place)[field],
+                    answer=plain(item.question.fields[field].shape.answer),
+                )
+                if read_line(request) in ("1", "１"):
+                    result = sitting.overrule(place, field)
+    return result
 
 
 def _print_summary(library: Library, result: ExamResult) -> None:

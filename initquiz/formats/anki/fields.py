@@ -75,6 +75,8 @@ def cloze_fields(question: Question, html: Html) -> dict[str, str]:
     remaining = (numbers[gap.label] for gap in note.gaps)
 
     def held(gap: Gap) -> str:
+        if gap.setting != "prose":
+            return f"{GAP_START}{gap.answer}{GAP_END}"
         # Between tags, the gap's own emphasis is read as it is in a review.
         hint = f"<u>{GAP_HINT}</u>{gap.hint}" if gap.hint else ""
         return f"<u>{GAP_START}</u>{gap.answer}{hint}<u>{GAP_END}</u>"

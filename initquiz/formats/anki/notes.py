@@ -66,7 +66,7 @@ class Converter:
         return self._typed(note, face) if face.typed and is_filled(face.typed) else note
 
     def _typed(self, note: Note, face: Face) -> Note:
-        keys = spellings(face.typed, accents_count=face.accents_count)
+        keys = spellings(face.typed)
         shown = self._markdown(face.typed)
         extra = without(face.answer, shown)
         whole = joined(shown, extra)
@@ -77,7 +77,9 @@ class Converter:
             keyword = "number" if any(number.groups()) else "integer"
         line = FenceLine(keyword, "", " | ".join(key.replace("|", "\\|") for key in keys))
         quote = whole if _MORE_THAN_TEXT.search(face.typed) else extra
-        return note._replace(kind=keyword, quote=quote, fence=(line,))
+        return note._replace(
+            kind=keyword, quote=quote, fence=(line,), accents_matter=face.accents_count
+        )
 
     def _clozes(self, fields: Mapping[str, str], numbers: list[int], base: Note) -> Converted:
         layout = self._layouts[0]

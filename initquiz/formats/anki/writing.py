@@ -76,6 +76,8 @@ class _Writer:
         self._where = str(note.place)
         self._charts += any(logic.demo for logic in (cards[0].logic, *cards[0].logic.parts))
         self._from_anki += bool(_ID_FROM_A_GUID.fullmatch(note.id))
+        if note.is_typed and note.gaps:
+            self._losses.append(Loss(self._where, tr("Its gaps are revealed, and not typed.")))
         identity = self._identity(cards[0])
         tags = ["_".join(tag.split()) for tag in note.tags]
         try:

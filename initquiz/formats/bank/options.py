@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from initquiz.cards.placeholders import fill
-from initquiz.cards.shapes import Pick, PickOption
+from initquiz.cards.shapes import repeated_among
 from initquiz.deck.inline import masked
 from initquiz.deck.model import Note, Option, Pair
 from initquiz.formats.bank.note_builder import NoteBuilder
@@ -120,7 +120,4 @@ def _distinct(builder: NoteBuilder, options: list[Option]) -> list[Option]:
 
 def _clashes(looks: Sequence[Sequence[str]]) -> int:
     """In how many variants two of the options look the same."""
-    variants = (
-        tuple(PickOption(text, False) for text in texts) for texts in zip(*looks, strict=True)
-    )
-    return sum(bool(Pick(choices, many=False).flaw) for choices in variants)
+    return sum(bool(repeated_among(texts)) for texts in zip(*looks, strict=True))

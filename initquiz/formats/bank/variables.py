@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from decimal import Decimal
 from html import unescape
+from typing import cast
 
 from initquiz.cards.logic import ANSWER
 from initquiz.cards.parameters import draw, parse_parameter
@@ -108,8 +109,8 @@ class Variables:
     def _drawn_rows(self) -> list[Row]:
         ranges = [parse_parameter((name,), _range(data)) for name, data in self._datasets.items()]
         drawn = [draw(ranges, seed, 0) for seed in range(_TRIAL_DRAWS)]
-        ends = (each.values(index) for each in ranges for index in (0, each.size - 1))
-        return [*drawn, *(drawn[0] | end for end in ends)]
+        ends = (each.values(index, {}) for each in ranges for index in (0, each.size - 1))
+        return cast(list[Row], [*drawn, *(drawn[0] | end for end in ends)])
 
 
 def _our_names(theirs: Sequence[str]) -> dict[str, str]:

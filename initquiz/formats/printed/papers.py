@@ -114,6 +114,12 @@ class _FieldView:
         self.accepted = field.typed.marking_advice if field.typed else ""
         self.form = _form_of(field.shape)
         self.instruction = _instruction(self.form)
+        if (
+            self.form == "order"
+            and isinstance(field.shape, Arrange)
+            and field.shape.has_distractors
+        ):
+            self.instruction += f" {tr('Only {count} belong.', count=len(field.shape.solution))}"
         self.prompt = html(field.prompt)
         self.is_compact = isinstance(field.shape, Pick) and all(
             len(plain(text)) <= _SHORT_OPTION and "![" not in text for text in field.options

@@ -10,7 +10,7 @@ from initquiz.deck.model import Note
 from initquiz.errors import ProblemError
 from initquiz.formats.cells import as_cell
 from initquiz.formats.format import Export, Loss
-from initquiz.formats.variants import variants
+from initquiz.formats.variants import variants, varies
 from initquiz.language import tr
 
 _COLUMNS = ("Front", "Back", "Tags", "Topic", "Hint", "Note type", "Guid")
@@ -46,7 +46,7 @@ def write(export: Export, path: Path) -> list[Loss]:
 
 
 def _rows(cards: Sequence[Card], count: int) -> Iterator[list[str]]:
-    deck, note, logic, *_ = cards[0]
+    deck, note, *_ = cards[0]
 
     def row(front: str, back: str, hints: Sequence[str], kind: str, note_id: str) -> list[str]:
         guid = note_id and f"{deck.id}/{note_id}"
@@ -57,7 +57,7 @@ def _rows(cards: Sequence[Card], count: int) -> Iterator[list[str]]:
         return
     for card in cards:
         for number, question in enumerate(variants(card, count), 1):
-            card_id = f"{card.id}-v{number}" if logic.parameters else card.id
+            card_id = f"{card.id}-v{number}" if varies(card) else card.id
             hints = [hint for field in question.fields for hint in field.hints]
             yield row(_front(question), _back(question), hints, "basic", card_id)
 
@@ -86,6 +86,8 @@ def _tags(tags: Sequence[str]) -> str:
 
 
 def _left_out(note: Note) -> Iterator[str]:
+    if note.is_typed:
+        yield tr("Its gaps are revealed, and not typed.")
     if note.kind not in _FITS_A_ROW:
         yield tr("A table cannot grade it or name a mistake, so it became a plain card.")
     if "![" in note.question or "![" in note.quote:

@@ -9,6 +9,7 @@ import numpy as np
 from initquiz.expr.spelling import rounded
 from initquiz.expr.tree import ExpressionError
 from initquiz.expr.values import spell_shape
+from initquiz.lab.arrays.stable_generator import StableGenerator
 from initquiz.lab.limits import Array, Budget, NegativeSpreadError
 from initquiz.language import tr
 
@@ -18,9 +19,11 @@ Function = Callable[..., Any]
 ZERO = np.array(0.0)
 ONE = np.array(1.0)
 
+Generator = np.random.Generator | StableGenerator
+
 
 class Context(NamedTuple):
-    rng: np.random.Generator
+    rng: Generator
     budget: Budget
 
 

@@ -6,21 +6,25 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from initquiz.errors import did_you_mean
-from initquiz.expr.evaluate import apply_scalar, unknown_function
+from initquiz.expr.evaluate import apply_scalar, compare_words, unknown_function
 from initquiz.expr.functions import SCALAR_FUNCTIONS
 from initquiz.expr.tree import ExpressionError
 from initquiz.expr.values import spell_shape
-from initquiz.lab.arrays import draws, layers, matrices, summaries
-from initquiz.lab.arrays.arguments import Context
+from initquiz.lab.arguments import as_a_choice
+from initquiz.lab.arrays import distributions, draws, layers, linear_algebra, matrices, summaries
+from initquiz.lab.arrays.arguments import Context, Function
 from initquiz.lab.arrays.elementwise import elementwise
 from initquiz.lab.limits import PER_CALL, Array, NegativeSpreadError
 from initquiz.lab.neural.activations import ACTIVATION_ALIASES, ACTIVATIONS
 from initquiz.language import tr
 
-# A string is a bare word, such as the relu of act=relu.
+# A string is a card's word, or a bare one such as the relu of act=relu.
 Operand = Array | float | str
 
-FUNCTIONS = draws.FUNCTIONS | matrices.FUNCTIONS | summaries.FUNCTIONS | layers.FUNCTIONS
+_TABLES = (draws, matrices, linear_algebra, summaries, distributions, layers)
+FUNCTIONS: dict[str, Function] = {
+    name: f for table in _TABLES for name, f in table.FUNCTIONS.items()
+}
 RANDOM = {*draws.FUNCTIONS, *layers.PASSES}
 WORDS = {name: name for name in (*ACTIVATIONS, *ACTIVATION_ALIASES)}
 
@@ -31,6 +35,10 @@ def apply(
     if name not in FUNCTIONS and name not in SCALAR_FUNCTIONS:
         raise ExpressionError(unknown_function(name, {*FUNCTIONS, *SCALAR_FUNCTIONS}))
     context.budget.spend(PER_CALL)
+    if any(
+        isinstance(each, str) and (name in ("==", "!=") or each not in WORDS) for each in arguments
+    ):
+        return compare_words(name, arguments)
     arrays = [as_array(argument) for argument in arguments]
     options = {key: _option(key, value) for key, value in keywords.items()}
     try:
@@ -44,6 +52,8 @@ def apply(
 
 def as_array(value: Operand) -> Array:
     if isinstance(value, str):
+        if value not in WORDS:
+            raise ExpressionError(tr("'{text}' is not a number.", text=value))
         raise ExpressionError(tr("Write {name}(…) with brackets.", name=value))
     return np.asarray(value, dtype=float)
 
@@ -55,7 +65,7 @@ def _option(key: str, value: Operand) -> Array | str:
         raise ExpressionError(
             tr("{name} must be one of: {choices}.", name=key, choices=", ".join(ACTIVATIONS))
         )
-    return value
+    return as_a_choice(value)
 
 
 def _call(
@@ -96,7 +106,7 @@ def _wrong_arguments(name: str, keywords: Mapping[str, Operand]) -> str:
 
 def _misfit(name: str, arrays: list[Array]) -> str:
     shapes = ", ".join(spell_shape(array.shape) for array in arrays)
-    if name in ("matmul", "@"):
+    if name in ("matmul", "@", "dot"):
         remedy = tr("Each needs as many columns as the next has rows.")
     else:
         remedy = tr("Check their sizes, and any axis or index.")

@@ -3,7 +3,15 @@
 import numpy as np
 
 from initquiz.expr.tree import ExpressionError
-from initquiz.lab.arrays.arguments import Context, Function, axis_of, number, require_fit
+from initquiz.lab.arrays.arguments import (
+    ZERO,
+    Context,
+    Function,
+    axis_of,
+    number,
+    require_fit,
+    whole,
+)
 from initquiz.lab.limits import PER_VALUE, Array
 from initquiz.language import tr
 
@@ -16,6 +24,24 @@ def _along_axis(summary: Function, price: float = PER_VALUE) -> Function:
         return np.asarray(summary(x, axis=axis_of(axis)))
 
     return function
+
+
+def _with_ddof(spread: Function) -> Function:
+    def function(
+        context: Context, x: Array, *, axis: Array | None = None, ddof: Array = ZERO
+    ) -> Array:
+        context.budget.spend(PER_VALUE * x.size)
+        count = x.size if axis is None else x.shape[whole(axis)]
+        require_fit(whole(ddof, least=0) < count)
+        return np.asarray(spread(x, axis=axis_of(axis), ddof=whole(ddof)))
+
+    return function
+
+
+def corr(context: Context, x: Array, y: Array) -> float:
+    require_fit(x.ndim == 1 and x.shape == y.shape and x.size > 1)
+    context.budget.spend(4 * PER_VALUE * x.size)
+    return float(np.corrcoef(x, y)[0, 1])
 
 
 def quantile(context: Context, x: Array, share: Array, *, axis: Array | None = None) -> Array:
@@ -42,8 +68,11 @@ def interp(context: Context, at: Array, x: Array, y: Array) -> Array:
 FUNCTIONS: dict[str, Function] = {
     **{
         name: _along_axis(getattr(np, name))
-        for name in ("mean", "var", "std", "sum", "prod", "min", "max", "argmin", "argmax")
+        for name in ("mean", "sum", "prod", "min", "max", "argmin", "argmax")
     },
+    "var": _with_ddof(np.var),
+    "std": _with_ddof(np.std),
+    "corr": corr,
     "rms": _along_axis(lambda x, axis: np.sqrt(np.mean(x**2, axis=axis))),
     "norm": _along_axis(lambda x, axis: np.sqrt(np.sum(x**2, axis=axis))),
     "count": _along_axis(np.count_nonzero),

@@ -8,8 +8,8 @@ import numpy as np
 
 from initquiz.expr.evaluate import evaluate_with
 from initquiz.expr.tree import ExpressionError, Node, names_in
-from initquiz.expr.values import Value
-from initquiz.lab.arrays.arguments import Context
+from initquiz.expr.values import Value, words_in
+from initquiz.lab.arrays.arguments import Context, Generator
 from initquiz.lab.arrays.calls import WORDS, Operand, apply
 from initquiz.lab.limits import MAX_WORK, Budget, NegativeSpreadError
 from initquiz.language import tr
@@ -37,14 +37,24 @@ def in_the_sample(name: str, problem: str) -> str:
 
 class Workspace:
     def __init__(
-        self, samples: Samples, values: Mapping[str, Value], seed: int, work: float = MAX_WORK
+        self,
+        samples: Samples,
+        values: Mapping[str, Value],
+        seed: int,
+        work: float = MAX_WORK,
+        rng: Generator | None = None,
     ) -> None:
         self.budget = Budget(work)
         self._samples = samples
         self._seed = seed
         self._values: dict[str, Operand] = {**WORDS, **{k: _operand(v) for k, v in values.items()}}
         self._drawn: set[str] = set()
-        self._context = self._context_for("")
+        self._context = Context(rng, self.budget) if rng else self._context_for("")
+
+    def word_for(self, name: str) -> str:
+        """The card's word by this name, or else the name itself."""
+        value = self._values.get(name)
+        return value if isinstance(value, str) else name
 
     def evaluate(self, node: Node, words: Iterable[str] = ()) -> Operand:
         """The value of `node`, in which each of `words` stands for itself."""
@@ -70,4 +80,7 @@ class Workspace:
 
 
 def _operand(value: Value) -> Operand:
-    return np.array(value, dtype=float) if isinstance(value, tuple) else float(value)
+    if isinstance(value, tuple):
+        # Whatever is done with a list of words is refused as it is for the first.
+        return next(iter(words_in(value))) if words_in(value) else np.array(value, dtype=float)
+    return value if isinstance(value, str) else float(value)

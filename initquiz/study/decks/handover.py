@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 
 from initquiz.cards.card import Card
-from initquiz.cards.kinds import kind_named
+from initquiz.cards.kinds import grades_itself
 from initquiz.store.orphans import Wording
 from initquiz.study.decks.matching import likeliest, match_edits
 from initquiz.study.decks.wordings import wording_of_card
@@ -95,9 +95,7 @@ def _corrected(
 
 
 def _has_new_answer(card: Card, before: Wording) -> bool:
-    return (
-        kind_named(card.note.kind).grades_itself and wording_of_card(card).answer != before.answer
-    )
+    return grades_itself(card.note) and wording_of_card(card).answer != before.answer
 
 
 def _doubts(

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from initquiz import __version__, locations
 from initquiz.cards.card import Card
+from initquiz.cards.kinds import asked_as
 from initquiz.cards.making import make_cards
 from initquiz.deck.blocks import Block, split_blocks
 from initquiz.deck.files import Text, deck_files, header_name, read_text
@@ -216,7 +217,9 @@ class _Edit:
             return []
         made = make_cards(self.deck, note, problems)
         self.came += made
-        about = (note.kind, note.topic, cards.tags_text(note.tags), block.source)
+        if not made:
+            return []
+        about = (asked_as(made[0].note), note.topic, cards.tags_text(note.tags), block.source)
         return [NewCard(self.number, file, block.line, c.key, c.family, *about) for c in made]
 
     def _remove(self, numbers: Iterable[int]) -> None:

@@ -1,7 +1,7 @@
 """What each answer earns, and what they come to."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from itertools import chain
 from typing import NamedTuple
 
@@ -91,11 +91,14 @@ def total(scores: Sequence[Score]) -> Score:
     return Score(sum(score.earned for score in scores), sum(score.points for score in scores))
 
 
-def judge(question: Question, responses: Sequence[str]) -> tuple[Verdict, list[str]]:
+def judge(
+    question: Question, responses: Sequence[str], overruled: Container[int] = ()
+) -> tuple[Verdict, list[str]]:
     """The verdict, and what is amiss with each response's form, which says nothing of the key."""
     verdict = grade(question, [response or None for response in responses], exam=True)
     marks, faults = zip(*map(_final, verdict.marks, responses), strict=True)
-    return question.verdict(marks), list(faults)
+    right = (m._replace(result="right") if at in overruled else m for at, m in enumerate(marks))
+    return question.verdict(list(right)), list(faults)
 
 
 def _final(mark: Mark, response: str) -> tuple[Mark, str]:

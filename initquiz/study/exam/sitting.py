@@ -10,7 +10,7 @@ from initquiz.cards.verdict import Verdict
 from initquiz.errors import UserError
 from initquiz.language import tr
 from initquiz.prose.escaping import escape
-from initquiz.schedule.events import new_id
+from initquiz.schedule.events import Event, new_id, voiding
 from initquiz.store import local
 from initquiz.store.database import Transaction
 from initquiz.study.decks.shelf import Shelved
@@ -76,6 +76,8 @@ class Sitting:
         self.shelf = shelf
         self._id, self.paper, self.entries, self.place, self.save_to = exam
         self._window = new_id()
+        self._overruled: set[tuple[int, int]] = set()  # The places of questions and their fields.
+        self._logged: list[Event] = []
         self._lock = RLock()  # Plain mode ticks from a thread, while it waits for a line.
         self.translate()
         with library.db.write() as tx:
@@ -146,10 +148,24 @@ class Sitting:
         result = self.result()
         with self.library.db.write() as tx:
             self._require_ownership(tx)
-            self.library.record(tx, history.changes_of(result))
+            self._logged = self.library.record(tx, history.changes_of(result))
             _forget(tx, self._id)
             if self.save_to:
                 result_files.write(Path(self.save_to), result, self.library.clock())
+        return result
+
+    def near_misses(self, place: int) -> list[int]:
+        """The fields that the learner may count as right. In a result to hand in, none."""
+        marks = () if self.save_to else self._judge(place)[0].marks
+        return [field for field, mark in enumerate(marks) if mark.is_near_miss and not mark.right]
+
+    def overrule(self, place: int, field: int) -> ExamResult:
+        """After `submit`, count one of the `near_misses` as right, in the log too."""
+        self._overruled.add((place, field))
+        result = self.result()
+        self._logged = self.library.commit([*voiding(self._logged), *history.changes_of(result)])[
+            len(self._logged) :
+        ]
         return result
 
     def result(self) -> ExamResult:
@@ -167,7 +183,8 @@ class Sitting:
         return ExamResult(self.paper, items, timed_out=not self.seconds_left)
 
     def _judge(self, place: int) -> tuple[Verdict, list[str]]:
-        return judge(self.items[place].question, self.responses(place))
+        overruled = [field for at, field in self._overruled if at == place]
+        return judge(self.items[place].question, self.responses(place), overruled)
 
     def _count_time(self) -> None:
         now = self.library.clock()

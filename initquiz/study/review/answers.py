@@ -1,5 +1,6 @@
 """A learner's answer, as the log keeps it."""
 
+import math
 from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -8,9 +9,11 @@ from initquiz.cards.question import Question
 from initquiz.cards.verdict import Verdict
 from initquiz.cards.working import Working
 from initquiz.deck.model import Trap
+from initquiz.expr.values import shape_of
 from initquiz.schedule.attempts import MAX_SECONDS, Attempt, Mode
 
 _LONGEST_RESPONSE = 500
+_MOST_ENTRIES = 20
 
 
 class Answer(NamedTuple):
@@ -32,7 +35,11 @@ class Answer(NamedTuple):
         if verdict or question.drawn:
             attempt["seed"] = question.seed
         if question.drawn:
-            attempt["values"] = question.drawn
+            attempt["values"] = {
+                name: value
+                for name, value in question.drawn.items()
+                if math.prod(shape_of(value)) <= _MOST_ENTRIES
+            }
         if verdict is None:
             return attempt
         attempt["response"] = as_lines(self.working.responses)

@@ -136,7 +136,7 @@ def _says_the_same(found: Note, meant: Note) -> bool:
 
 
 def _essence(note: Note) -> list[object]:
-    texts = [note.question, note.quote, *note.sequence, *note.hints]
+    texts = [note.question, note.quote, *note.sequence, *note.distractors, *note.hints]
     texts += [text for option in note.options for text in (option.text, option.feedback)]
     texts += [text for pair in note.pairs for text in pair]
     texts += [f"{line.keyword}{line.name}{line.value}" for line in note.fence]

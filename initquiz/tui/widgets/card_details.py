@@ -87,7 +87,10 @@ def _event(event: Event, shown: Sequence[str]) -> Line:
         [text(str(attempt[key]).replace("\n", " | "), "muted")] for key in shown if attempt.get(key)
     ]
     # The response makes sense only beside the numbers that were asked.
-    drawn = " ".join(f"{name}={exact(value)}" for name, value in attempt.get("values", {}).items())
+    drawn = " ".join(
+        f"{name}={exact(value) if isinstance(value, float) else value}"
+        for name, value in attempt.get("values", {}).items()
+    )
     details.append([text(drawn, "muted")] if drawn and shown else [])
     return [
         day,

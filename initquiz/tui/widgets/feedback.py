@@ -124,8 +124,10 @@ def _instead(shape: Arrange, rows: Sequence[RowMark], place: int) -> str:
         return ""
     if shape.prompts:
         return tr("you chose {item}", item=plain(shape.items[given]))
-    put_at = [row.given for row in rows].index(shape.solution[place])
-    return tr("you put it at {place}", place=put_at + 1)
+    order = [row.given for row in rows]
+    if shape.solution[place] not in order:
+        return tr("you left it out")
+    return tr("you put it at {place}", place=order.index(shape.solution[place]) + 1)
 
 
 def solution_lines(

@@ -112,7 +112,9 @@ class Sorter(Picker):
 
     @property
     def response(self) -> str:
-        return response_of(self._order) if self._placed else ""
+        # With distractors, what is left over is left out.
+        given = self._placed if self._shape.has_distractors else self._order
+        return response_of(given) if self._placed else ""
 
     def choose(self, item: int) -> None:
         if item in self._placed:
@@ -135,6 +137,8 @@ class Sorter(Picker):
             mark = Span("↓ ", "key") if item in self._placed else Span("· ", "muted")
             lines += self._entry(item, [*_digit(item), mark], self._shape.items[item], width, place)
         advice = tr("Press the numbers from first to last. Backspace takes one back.")
+        if self._shape.has_distractors:
+            advice = f"{tr('Only {count} belong.', count=len(self._shape.solution))} {advice}"
         return stack(lines, paragraph(advice, width, "muted"))
 
 

@@ -9,6 +9,7 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 
 from initquiz.cards.question import Field, Question
+from initquiz.cards.typed import Typed
 from initquiz.cards.verdict import Mark
 from initquiz.cards.working import Working
 from initquiz.errors import UserError
@@ -100,7 +101,12 @@ class QuestionView(Vertical, can_focus=True):
         before = self._working
         is_same = before is not None and not afresh and _position(before) == _position(working)
         self._sheet, self._is_marked_at_once = None, False
-        self._set(working, self.draft if is_same else "", working.objection)
+        picker = (
+            self._picker
+            if is_same and before and before.field.shape == working.field.shape
+            else None
+        )
+        self._set(working, self.draft if is_same else "", working.objection, picker)
         if is_same and not working.is_finished:
             self._page.repaint(follow="warning" if working.objection else "hint")
         else:
@@ -184,10 +190,10 @@ class QuestionView(Vertical, can_focus=True):
     def _is_typing(self) -> bool:
         return bool(self._field and self._field.typed)
 
-    def _set(self, working: Working, draft: str, remark: str) -> None:
+    def _set(self, working: Working, draft: str, remark: str, picker: Picker | None = None) -> None:
         before, self._working, self._remark = self._working, working, remark
         field = self._field
-        self._picker = field and picker_for(field.shape, draft)
+        self._picker = picker or (field and picker_for(field.shape, draft))
         if self._input.value.strip() != (typed := "" if self._picker else draft):
             self._input.fill(typed)
         if before is None or _solved(before) != _solved(working):
@@ -201,6 +207,7 @@ class QuestionView(Vertical, can_focus=True):
         if self._remark:
             self.remark("")
         self._echo.repaint()
+        self._below.repaint()
         self._on_change()
 
     def _picked(self) -> None:
@@ -268,6 +275,9 @@ class QuestionView(Vertical, can_focus=True):
 
     def _paint_below(self, width: int, _height: int) -> list[Line]:
         remark = paragraph(self._remark, width, "warning") if self._remark else []
+        echo = self._echo_of(self._field.typed) if self._field and self._field.typed else ""
+        if "\n" in echo:
+            remark = stack(remark, [[Span("  "), text(row)] for row in echo.split("\n")])
         if self._sheet is None or self._working is None:
             return remark
         place, drafts = self._sheet
@@ -277,12 +287,16 @@ class QuestionView(Vertical, can_focus=True):
     def _paint_echo(self, width: int, _height: int) -> list[Line]:
         if (field := self._field) is None or field.typed is None:
             return []
-        try:
-            echo = field.typed.echo(self.response) if self.response else ""
-        except UserError:
-            echo = "…"  # Half-typed. Why it cannot be read is said on Enter.
+        echo = self._echo_of(field.typed)
+        echo = "" if "\n" in echo else echo  # There is more room for it below.
         unit = text(" " * bool(echo) + field.unit, "bold")
         return _echo_rows([text(echo), unit], field.guidance(exam=self._sheet is not None), width)
+
+    def _echo_of(self, typed: Typed) -> str:
+        try:
+            return typed.echo(self.response) if self.response else ""
+        except UserError:
+            return "…"  # Half-typed. Why it cannot be read is said on Enter.
 
     def _await_evidence(self, working: Working, before: Working | None) -> None:
         """Keep what numpy has found for the fields that are as they were, and ask for the rest."""

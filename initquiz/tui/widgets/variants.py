@@ -4,12 +4,14 @@ from collections.abc import Iterator, Sequence
 
 from initquiz.cards.question import Question
 from initquiz.errors import Problem
-from initquiz.expr.spelling import spell_with_signs
-from initquiz.expr.tree import Number
+from initquiz.expr.spelling import exact, spell_with_signs
+from initquiz.expr.values import as_prose
 from initquiz.language import tr
 from initquiz.prose.spans import Line, Span, cells, fit
 from initquiz.prose.terminal import plain
 from initquiz.tui.layout import hanging, paragraph, row, text
+
+_WIDEST_VALUE = 30
 
 
 def problem_lines(problems: Sequence[Problem], width: int, *, is_final: bool) -> list[Line]:
@@ -44,8 +46,11 @@ def variant_table(questions: Sequence[Question], shown_seed: int, width: int) ->
 
 def _cells(question: Question) -> list[str]:
     listed = question.card.logic.expressions_for(question.values)
-    drawn = (listed.get(name, Number(value)) for name, value in question.drawn.items())
-    return [str(question.seed), *map(spell_with_signs, drawn), *(a for _, a in _answers(question))]
+    drawn = (
+        spell_with_signs(listed[name]) if name in listed else as_prose(value, exact)[:_WIDEST_VALUE]
+        for name, value in question.drawn.items()
+    )
+    return [str(question.seed), *drawn, *(a for _, a in _answers(question))]
 
 
 def _answers(question: Question) -> Iterator[tuple[str, str]]:

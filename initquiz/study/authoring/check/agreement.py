@@ -55,7 +55,9 @@ def agreement_problem(rule: Rule, fields: Sequence[Field]) -> Problem | None:
 
 def spread_over(fields: Sequence[Field]) -> list[Field]:
     """A few variants, with the extreme answers and as many values of each parameter as fit."""
-    by_answer = sorted(fields, key=lambda field: max(entries_of(field.values.get(ANSWER, 0))))
+    by_answer = sorted(
+        fields, key=lambda field: max(entries_of(field.values.get(ANSWER, 0)), default=0)
+    )
     chosen = [by_answer[0], by_answer[-1]][: len(fields)]
     unseen = {pair for field in fields for pair in field.drawn.items()}
     candidates = _mixed(fields)
@@ -87,9 +89,9 @@ def _run(field: Field, tolerance: Tolerance) -> Run:
         raise ProblemError(problem.place, problem.message, problem.remedy) from None
     assert measured is not None
     answer = field.values.get(ANSWER, measured)
-    if isinstance(answer, tuple):
+    if isinstance(answer, tuple | str):
         assert field.card.logic.measure is not None
-        message = tr("A measurement is one number, and this answer is an array.")
+        message = tr("A measurement is one number, and this answer is not.")
         raise ProblemError(field.card.logic.measure.place, message, tr("Remove it."))
     room = tolerance.margin(answer) + binary_noise(answer, measured)
     return Run(field, measured, abs(measured - answer) / room)

@@ -6,10 +6,12 @@ from itertools import islice
 
 from initquiz.cards.card import Card
 from initquiz.cards.logic import ANSWER, Logic
-from initquiz.cards.pose import derive, has_only_close_traps, pose
+from initquiz.cards.parameters import values_at
+from initquiz.cards.pose import derive, draws_allowed, has_only_close_traps, pose
 from initquiz.cards.question import Field
+from initquiz.cards.shapes import Pick
 from initquiz.errors import Problem, ProblemError
-from initquiz.expr.values import entries_of
+from initquiz.expr.values import Value, entries_of
 from initquiz.language import tr
 from initquiz.study.authoring.check.variants import (
     FieldVariants,
@@ -19,7 +21,7 @@ from initquiz.study.authoring.check.variants import (
     choices,
     count_variants,
     thinned,
-    try_values,
+    try_indexes,
     with_values,
 )
 
@@ -34,6 +36,8 @@ def fairness_problems(card: Card, trials: Sequence[Trial]) -> list[Problem]:
     questions = askable(trials)
     allowed = [trial for trial in trials if not trial.ruled_out]
     problems = list(_no_value(allowed))
+    if miscounted := list(_miscounted_options(allowed)):
+        return problems + miscounted
     for variants in by_field(questions):
         problems += _zero_answer(variants, sampled=count_variants(card) > len(trials))
     if any(trial.flaw is None for trial in trials):
@@ -62,7 +66,20 @@ def _no_value(allowed: Sequence[Trial]) -> Iterator[Problem]:
         yield problem if len(failed) == len(allowed) else problem._replace(severity="warning")
 
 
-def _commonest_flaw(trials: Sequence[Trial]) -> tuple[Problem, dict[str, float]]:
+def _miscounted_options(allowed: Sequence[Trial]) -> Iterator[Problem]:
+    """Such a variant is drawn again, but its conditions are surely not as the author meant."""
+    for variants in by_field([trial.question for trial in allowed if trial.question]):
+        shapes = (
+            (field, field.shape) for field in variants.fields if isinstance(field.shape, Pick)
+        )
+        faults = ((f, s.miscount) for f, s in shapes if s.miscount and not s.many)
+        for field, miscount in islice(faults, 1):
+            place = next(iter(field.card.logic.conditions.values())).place
+            remedy = tr("Change the conditions, or rule these values out with 'require:'.")
+            yield with_values(Problem(place, miscount, remedy), field.drawn)
+
+
+def _commonest_flaw(trials: Sequence[Trial]) -> tuple[Problem, dict[str, Value]]:
     flawed = [(trial.flaw, trial.drawn) for trial in trials if trial.flaw]
     places = Counter(flaw.place for flaw, _ in flawed)
     return max(flawed, key=lambda pair: places[pair[0].place])
@@ -113,12 +130,12 @@ def _zero_answer(variants: FieldVariants, *, sampled: bool) -> list[Problem]:
     fields, logic = variants.fields, variants.card.logic
     if (rule := logic.value_rule) is None or (rule.tolerance and not rule.tolerance.relative):
         return []
-    signs = {next(entries_of(field.values[ANSWER])) > 0 for field in fields}
+    signs = {next(entries_of(field.values[ANSWER]), 0) > 0 for field in fields}
     if sampled and len(signs) == 2 and not any(map(_lacks_margin, fields)):
         # An answer that changes its sign may pass through zero between the sampled values.
-        draws = choices(variants.whole, _SEARCH_FOR_ZERO)
-        zeros = islice((drawn for drawn in draws if _answer_is_zero(logic, drawn)), _PLENTY)
-        trials = [try_values(variants.whole, drawn) for drawn in zeros]
+        draws = choices(variants.whole, min(_SEARCH_FOR_ZERO, 2 * draws_allowed(variants.whole)))
+        zeros = islice((indexes for indexes in draws if _answer_is_zero(logic, indexes)), _PLENTY)
+        trials = [try_indexes(variants.whole, indexes) for indexes in zeros]
         fields = list(map(variants.field_in, askable(trials)))
     message = tr("The answer is 0, so a relative tolerance leaves no room.")
     problem = Problem(rule.place, message, tr("Add an absolute one, such as '+- 0.01'."))
@@ -129,8 +146,8 @@ def _lacks_margin(field: Field) -> bool:
     return field.typed is not None and field.typed.lacks_margin
 
 
-def _answer_is_zero(logic: Logic, drawn: dict[str, float]) -> bool:
+def _answer_is_zero(logic: Logic, indexes: Sequence[int]) -> bool:
     try:
-        return not any(entries_of(derive(logic, drawn)[ANSWER]))
+        return not any(entries_of(derive(logic, values_at(logic.parameters, indexes))[ANSWER]))
     except ProblemError:
         return False

@@ -7,11 +7,12 @@ from functools import partial
 from initquiz.cards.card import Card
 from initquiz.cards.comparing import AGREEMENT
 from initquiz.cards.evaluation import value_for
-from initquiz.cards.logic import ANSWER, Rule
+from initquiz.cards.logic import ANSWER
 from initquiz.cards.parameters import Parameter
 from initquiz.cards.placeholders import Placeholder, asked_texts, placeholders_in
 from initquiz.cards.pose import derive
 from initquiz.cards.question import Field
+from initquiz.cards.shapes import Reveal
 from initquiz.deck.blocks import Block
 from initquiz.deck.model import PARTS
 from initquiz.errors import Problem, ProblemError
@@ -26,7 +27,7 @@ from initquiz.study.authoring.check.variants import (
     FieldVariants,
     askable,
     thinned,
-    try_values,
+    try_indexes,
     with_values,
 )
 
@@ -39,19 +40,20 @@ _HARMLESS = 0.1
 def given_problems(variants: FieldVariants, block: Block) -> list[Problem]:
     card, whole = variants.card, variants.whole
     problems = list(_earlier_answers_shown(variants, block)) if whole.note.kind == PARTS else []
-    rule = card.logic.value_rule or card.logic.formula_rule
-    if rule is None or variants.fields[0].typed is None:
+    # Beside options, an answer line only gives a value to show or to measure.
+    if not (card.logic.conditions or (card.logic.deciding_nodes and variants.fields[0].typed)):
         return problems
-    shown = [
-        p
-        for text in dict.fromkeys([whole.note.question, card.note.question])
-        for p in placeholders_in(text)
-    ]
-    roundings = list(_roundings(rule, shown, variants.fields, block))
-    problems += roundings or _hidden_parameters(rule, shown, variants)
+    texts = dict.fromkeys([whole.note.question, *asked_texts(card.note)])
+    shown = [placeholder for text in texts for placeholder in placeholders_in(text)]
+    inputs = (
+        card.logic.inputs_of(n, card.logic.earlier_answers) for n in card.logic.deciding_nodes
+    )
+    needed = set().union(*inputs)
+    roundings = list(_roundings(needed, shown, variants.fields, block))
+    problems += roundings or _hidden_parameters(needed, shown, variants)
     for placeholder in placeholders_in(card.note.question):
         if isinstance(placeholder.node, Name) and placeholder.node.name in card.logic.answer_names:
-            place = rule.place._replace(line=_line_of(placeholder, card, block))
+            place = card.note.place._replace(line=_line_of(placeholder, card, block))
             remedy = tr("Move it to the closing quote.")
             problems.append(Problem(place, tr("The question shows its answer."), remedy, "warning"))
     return problems
@@ -84,11 +86,11 @@ def _earlier_answers_shown(variants: FieldVariants, block: Block) -> Iterator[Pr
 
 
 def _roundings(
-    rule: Rule, shown: Sequence[Placeholder], fields: Sequence[Field], block: Block
+    needed: set[str], shown: Sequence[Placeholder], fields: Sequence[Field], block: Block
 ) -> Iterator[Problem]:
     card, logic = fields[0].card, fields[0].card.logic
     in_full = {p.node.name for p in shown if isinstance(p.node, Name) and not p.spec}
-    missing = logic.inputs_of(rule.node, logic.earlier_answers) - in_full
+    missing = needed - in_full
     for placeholder in shown:
         is_input = names_in(placeholder.node) & missing
         # The learner has to work a parameter out from it.
@@ -105,7 +107,7 @@ def _roundings(
                 shown=as_prose(value, placeholder.digits),
             )
             remedy = tr("Leave out the format, or round the value itself with round().")
-            place = rule.place._replace(line=_line_of(placeholder, card, block))
+            place = card.note.place._replace(line=_line_of(placeholder, card, block))
             problem = Problem(place, message, remedy, "error" if harm > 1 else "warning")
             yield with_values(problem, worst.drawn)
 
@@ -119,7 +121,9 @@ def _harm(placeholder: Placeholder, field: Field) -> float:
     share = max(
         (abs(a - b) / abs(b) for a, b in pairs if abs(a - b) > binary_noise(a, b)), default=0
     )
-    if not share or field.typed is None or logic.value_rule is None:
+    if field.typed is None:
+        return min(share / AGREEMENT, 1)  # A condition may well hold either way.
+    if not share or logic.value_rule is None:
         return share / AGREEMENT
     # Unless the value has a name to put `seen` under, take the answer to move in proportion.
     redone = with_each(lambda entry: entry * (1 + share), field.values[ANSWER])
@@ -132,12 +136,11 @@ def _harm(placeholder: Placeholder, field: Field) -> float:
 
 
 def _hidden_parameters(
-    rule: Rule, shown: Sequence[Placeholder], variants: FieldVariants
+    needed: set[str], shown: Sequence[Placeholder], variants: FieldVariants
 ) -> Iterator[Problem]:
     """A parameter is hidden if changing it changes the answer, and not a word of the question."""
     card = variants.card
-    needed = card.logic.inputs_of(rule.node, card.logic.earlier_answers)
-    needed -= {p.node.name for p in shown if isinstance(p.node, Name)}
+    needed = needed - {p.node.name for p in shown if isinstance(p.node, Name)}
     for parameter in card.logic.parameters:
         names = ", ".join(name for name in parameter.names if name in needed)
         if names and (twins := _twins(parameter, variants)):
@@ -154,15 +157,25 @@ def _hidden_parameters(
 
 def _twins(parameter: Parameter, variants: FieldVariants) -> tuple[Field, Field] | None:
     """Two that read the same and have different answers."""
-    indexes = thinned(range(parameter.size), _NEIGHBOURS)
+    parameters, indexes = (
+        variants.card.logic.parameters,
+        thinned(range(parameter.size), _NEIGHBOURS),
+    )
     for start in thinned(variants.questions, _STARTING_POINTS):
-        trials = [try_values(variants.whole, start.drawn | parameter.values(i)) for i in indexes]
+        others = {name: v for name, v in start.drawn.items() if name not in parameter.names}
+        trials = [
+            try_indexes(
+                variants.whole, [index * (each is parameter) for each in parameters], 0, others
+            )
+            for index in indexes
+        ]
         first_with: dict[object, Field] = {}
         for question in [start, *askable(trials)]:
             field = variants.field_in(question)
             earlier = (field.values[name] for name in field.card.logic.earlier_answers)
-            first = first_with.setdefault((question.text, field.prompt, *earlier), field)
-            assert field.typed is not None
-            if first is not field and not first.grade(field.typed.right_response).right:
+            look = question.text, field.prompt, *sorted(field.options), *earlier
+            first = first_with.setdefault(look, field)
+            assert not isinstance(field.shape, Reveal)
+            if first is not field and not first.grade(field.shape.right_response).right:
                 return first, field
     return None

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from initquiz.cards.card import Card
-from initquiz.cards.kinds import kind_named
+from initquiz.cards.kinds import grades_itself
 from initquiz.cards.making import make_cards
 from initquiz.cards.question import Field
 from initquiz.deck.blocks import Block
@@ -12,10 +12,11 @@ from initquiz.deck.model import Deck, Note, Topic
 from initquiz.deck.notes import NO_TOPIC, draft_note
 from initquiz.errors import Problem
 from initquiz.study.authoring.check.angles import angle_problems
+from initquiz.study.authoring.check.copying import copying_problems
 from initquiz.study.authoring.check.experiments import experiment_problems, needs_numpy
 from initquiz.study.authoring.check.fairness import fairness_problems
 from initquiz.study.authoring.check.givens import given_problems
-from initquiz.study.authoring.check.prose import note_prose_problems
+from initquiz.study.authoring.check.prose import drawn_image_problems, note_prose_problems
 from initquiz.study.authoring.check.traps import trap_problems
 from initquiz.study.authoring.check.variants import askable, by_field, list_variants
 
@@ -45,12 +46,13 @@ def check_note(deck: Deck, block: Block, file: str, topic: Topic = NO_TOPIC) -> 
         problems += note_prose_problems(deck, each, within, fills_values=note.has_fence)
         problems += trap_problems(deck, each._replace(traps=each.traps + note.traps), within)
     to_measure = []
-    if cards and (note.fence or kind_named(note.kind).grades_itself):
+    if cards and (note.fence or grades_itself(note)):
         trials = list_variants(cards[0])
         problems += fairness_problems(cards[0], trials)
         for variants in by_field(askable(trials)):
             problems += given_problems(variants, block)
-            problems += angle_problems(variants)
+            problems += [*angle_problems(variants), *copying_problems(variants)]
+            problems += drawn_image_problems(variants, block)
             to_measure += [variants.fields] if needs_numpy(variants.card.logic) else []
     unique = list(dict.fromkeys(problems))
     return CheckedNote(block, note, [] if error_lines else cards, unique, to_measure)

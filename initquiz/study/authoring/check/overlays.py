@@ -20,6 +20,7 @@ from initquiz.deck.translation import (
     Overlay,
     counterpart,
     id_of,
+    is_translated,
     options_match,
     paired_gaps,
     pairs_match,
@@ -98,9 +99,8 @@ def _note_problems(card: Card, other: Note, block: Block) -> Iterator[Problem]:
     for message in _mismatches(note, other):
         remedy = tr("Make it like the note at {place}.", place=note.place)
         yield Problem(other.place, message, remedy)
-    translatable = {line.keyword for line in note.fence}.intersection(translated_keywords())
     for line in other.fence:
-        if line.keyword not in translatable:
+        if not is_translated(line, note, translated_keywords()):
             remedy = tr("Remove it: logic stands in the source file alone.")
             place = other.place._replace(line=line.line)
             yield Problem(place, tr("This line has no effect in a translation."), remedy)
@@ -114,7 +114,10 @@ def _mismatches(note: Note, other: Note) -> Iterator[str]:
         yield tr("The options differ from the source's in number, or in which are right.")
     if other.pairs and not pairs_match(note, other):
         yield tr("The table differs from the source's in its rows, distractors or repeats.")
-    if other.sequence and len(other.sequence) != len(note.sequence):
+    if other.sequence and (len(other.sequence), len(other.distractors)) != (
+        len(note.sequence),
+        len(note.distractors),
+    ):
         yield tr("The steps differ from the source's in number.")
     if other.parts and len(other.parts) != len(note.parts):
         yield tr("The parts differ from the source's in number.")

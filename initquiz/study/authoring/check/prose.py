@@ -16,6 +16,7 @@ from initquiz.deck.settings import NOTE_KEYS
 from initquiz.errors import Place, Problem
 from initquiz.language import tr
 from initquiz.prose.inspection import images, unknown_macros, unreadable_math
+from initquiz.study.authoring.check.variants import FieldVariants
 
 # A note with none of these can have no such fault, which spares most notes the search.
 _WORTH_A_LOOK = re.compile(r"[\\@{}]|unit:|!\[|\[\[|<!--|```|~~~|'''|(?:vary|trap|symbol) ")
@@ -25,6 +26,8 @@ _FENCE_ONLY_LINE = re.compile(r"^[ \t]*(?:vary|trap|symbol) [^:\n]{1,80}:", re.M
 _MATH_IN_BRACKETS = re.compile(r"(?<!\\)\\\(.{1,200}?\\\)")
 # With a comma, it is more likely a matrix.
 _GAP_IN_MATH = re.compile(r"\[\[[^\[\],]+\]\]")
+_IMAGE_WITH_A_VALUE = re.compile(r"\]\([^\s()]{0,200}@\{")
+_MOST_IMAGES = 10
 _ADDRESS = re.compile("(?:https?|data):")
 _LIKE_A_PLACEHOLDER = re.compile(r"@\{[^\W\d]\w*(?::[^{}]*)?\}")
 
@@ -78,9 +81,26 @@ def _rendering_problems(
             remedy = tr("Write {usage}.", usage=f"${written[2:-2].strip()}$")
             yield Problem(Place(file, block.line_of(written)), message, remedy, "warning")
         for _, path in images(text):
-            if not _ADDRESS.match(path) and not picture_inside(deck.folder, path):
+            if "@{" not in path and _is_missing(deck, path):
                 line = max(block.line_of(written) for written in (path, quote(path)))
                 yield _image_problem(deck, path, Place(file, line))
+
+
+def drawn_image_problems(variants: FieldVariants, block: Block) -> Iterator[Problem]:
+    """For the images whose path has a placeholder in it."""
+    if not (drawn := _IMAGE_WITH_A_VALUE.search(block.source)):
+        return
+    deck, place = (
+        variants.whole.deck,
+        variants.whole.note.place._replace(line=block.line_of(drawn[0])),
+    )
+    texts = {f"{q.asked_markdown}\n\n{q.solution_markdown}" for q in variants.questions}
+    missing = {path for text in texts for _, path in images(text) if _is_missing(deck, path)}
+    yield from (_image_problem(deck, path, place) for path in sorted(missing)[:_MOST_IMAGES])
+
+
+def _is_missing(deck: Deck, path: str) -> bool:
+    return not _ADDRESS.match(path) and not picture_inside(deck.folder, path)
 
 
 def _image_problem(deck: Deck, path: str, place: Place) -> Problem:
@@ -119,9 +139,13 @@ def _false_gaps(note: Note) -> Iterator[tuple[str, str]]:
         for gap in list(find_gaps(note.quote))[:1]:
             yield note.quote[gap.start : gap.end], tr("Gaps count only in the question.")
         for start, end in math_spans(note.question):
-            if gap_in_math := _GAP_IN_MATH.search(note.question, start, end):
-                remedy = tr("A gap cannot stand in math. Put it round the whole formula.")
-                yield gap_in_math[0], remedy
+            for gap_in_math in _GAP_IN_MATH.finditer(note.question, start, end):
+                if all(gap.start != gap_in_math.start() for gap in note.gaps):
+                    remedy = tr(
+                        "In math, a gap needs a number, and a note with no gap outside math."
+                    )
+                    yield gap_in_math[0], remedy
+                    break
 
 
 def _unread_logic(note: Note, block: Block) -> Iterator[Problem]:

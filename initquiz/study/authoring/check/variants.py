@@ -1,19 +1,23 @@
 """A card's variants: all of them if they are few, and otherwise a fixed sample."""
 
 import math
+import textwrap
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
 from typing import NamedTuple, TypeVar
 
 from initquiz.cards.card import Card
-from initquiz.cards.parameters import Parameter, draw
+from initquiz.cards.parameters import indexes_for, values_at
 from initquiz.cards.pose import build, draws_allowed, flaw_of, is_ruled_out
 from initquiz.cards.question import Field, Question
 from initquiz.errors import Problem, ProblemError
 from initquiz.expr.spelling import exact
+from initquiz.expr.values import Value, as_code
 from initquiz.language import tr
 
 SAMPLE_SIZE = 200
+
+_LONGEST_VALUE = 80
 
 Item = TypeVar("Item")
 
@@ -21,7 +25,7 @@ Item = TypeVar("Item")
 class Trial(NamedTuple):
     """One choice of a card's parameters, and what comes of it."""
 
-    drawn: dict[str, float]
+    drawn: dict[str, Value]
     question: Question | None  # None if something has no value.
     flaw: Problem | None  # Why it would be drawn again.
     ruled_out: bool = False  # By a `require`, as its author meant.
@@ -62,10 +66,19 @@ def count_variants(card: Card) -> int:
 def list_variants(card: Card, limit: int = SAMPLE_SIZE) -> list[Trial]:
     """Every variant if there are at most `limit`, else the two extremes and a sample."""
     limit = min(limit, draws_allowed(card)) if card.logic.parameters else 1
-    return [try_values(card, drawn, seed) for seed, drawn in enumerate(choices(card, limit))]
+    return [try_indexes(card, indexes, seed) for seed, indexes in enumerate(choices(card, limit))]
 
 
-def try_values(card: Card, drawn: dict[str, float], seed: int = 0) -> Trial:
+def try_indexes(
+    card: Card, indexes: Sequence[int], seed: int = 0, fixed: Mapping[str, Value] = {}
+) -> Trial:
+    try:
+        return try_values(card, values_at(card.logic.parameters, indexes, fixed), seed)
+    except ProblemError as error:
+        return Trial({}, None, error.problem)
+
+
+def try_values(card: Card, drawn: dict[str, Value], seed: int = 0) -> Trial:
     try:
         question = build(card, seed, drawn)
     except ProblemError as error:
@@ -80,15 +93,15 @@ def askable(trials: Sequence[Trial]) -> list[Question]:
     return [trial.question for trial in kept if trial.question]
 
 
-def choices(card: Card, limit: int) -> Iterator[dict[str, float]]:
+def choices(card: Card, limit: int) -> Iterator[Sequence[int]]:
+    """Of an index for each parameter."""
     parameters = card.logic.parameters
     if count_variants(card) <= limit:
-        for indexes in product(*(range(parameter.size) for parameter in parameters)):
-            yield _values_at(parameters, indexes)
+        yield from product(*(range(parameter.size) for parameter in parameters))
         return
     extremes = [[0] * len(parameters), [parameter.size - 1 for parameter in parameters]]
-    yield from (_values_at(parameters, indexes) for indexes in extremes[:limit])
-    yield from (draw(parameters, seed, 0) for seed in range(limit - len(extremes)))
+    yield from extremes[:limit]
+    yield from (indexes_for(parameters, seed, 0) for seed in range(limit - len(extremes)))
 
 
 def thinned(items: Sequence[Item], most: int) -> Sequence[Item]:
@@ -96,15 +109,13 @@ def thinned(items: Sequence[Item], most: int) -> Sequence[Item]:
     return items[:: 1 + len(items) // most]
 
 
-def with_values(problem: Problem, drawn: Mapping[str, float]) -> Problem:
+def with_values(problem: Problem, drawn: Mapping[str, Value]) -> Problem:
     """`problem`, telling the values with which it arises."""
     if not drawn:
         return problem
-    values = ", ".join(f"{name} = {exact(value)}" for name, value in drawn.items())
+    values = ", ".join(
+        f"{name} = {textwrap.shorten(as_code(value, exact), _LONGEST_VALUE, placeholder=' …')}"
+        for name, value in drawn.items()
+    )
     message = tr("With {values}: {problem}", values=values, problem=problem.message)
     return problem._replace(message=message)
-
-
-def _values_at(parameters: Sequence[Parameter], indexes: Sequence[int]) -> dict[str, float]:
-    rows = (parameter.values(index) for parameter, index in zip(parameters, indexes, strict=True))
-    return {name: value for row in rows for name, value in row.items()}

@@ -15,7 +15,7 @@ from initquiz.deck.files import (
     translation_name,
     translations_of,
 )
-from initquiz.deck.media import is_media_name, media_inside
+from initquiz.deck.media import is_media_name, media_inside, names_for
 from initquiz.errors import ProblemError
 from initquiz.store import local
 from initquiz.store.contents import chunks_of_file, content_id_of
@@ -98,7 +98,8 @@ def candidates_in(deck: Path) -> dict[str, Path]:
 
     names = [translation_name(HEADER_FILE, language) for _, language in translations_of(deck)]
     texts = {name: path for name in (HEADER_FILE, *names) if (path := path_for(deck, name))}
-    shown = (image.path for text in texts_of(texts) for image in images(text))
+    paths = (image.path for text in texts_of(texts) for image in images(text))
+    shown = (name for path in paths for name in names_for(path, deck.parent))
     pictures = (name for name in shown if home_decks.can_hold(deck.parent, name))
     return texts | {name: file for name in pictures if (file := file_inside(deck.parent, name))}
 

@@ -58,7 +58,12 @@ class ExamResultsScreen(_MarkedScreen):
 
     def __init__(self, sitting: Sitting, result: ExamResult) -> None:
         super().__init__(sitting, result)
-        self._past: list[PastExam] = past_exams(sitting.library, *result.paper.deck_ids)
+        self._past: list[PastExam] = []
+
+    def load(self) -> None:
+        super().load()
+        self._result = self._sitting.result()  # The learner may have overruled a mark.
+        self._past = past_exams(self.library, *self._result.paper.deck_ids)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action not in ("drill", "bring_forward") or bool(self._result.missed)
@@ -112,6 +117,7 @@ class SolutionsScreen(_MarkedScreen):
         Binding("enter,space", "proceed", translatable("Next")),
         Binding("right,tab", "step(1)", translatable("Move"), key_display="←→"),
         Binding("left,shift+tab", "step(-1)"),
+        Binding("o", "overrule", translatable("Count it as right")),
         Binding("n", "next_miss", translatable("Next miss")),
         Binding("l", "lab", translatable("Lab")),
         Binding("ctrl+g,i", "picture", translatable("Picture")),
@@ -141,6 +147,8 @@ class SolutionsScreen(_MarkedScreen):
         match action:
             case "next_miss":
                 return bool(self._result.missed)
+            case "overrule":
+                return bool(self._sitting.near_misses(self._place))
             case "lab":
                 return self._scored.working.solved_with_a_chart is not None
             case "picture":
@@ -155,6 +163,11 @@ class SolutionsScreen(_MarkedScreen):
 
     def action_step(self, step: int) -> None:
         self.action_go_to((self._place + step) % len(self._result.items))
+
+    def action_overrule(self) -> None:
+        field, *_ = self._sitting.near_misses(self._place)
+        self._result = self._sitting.overrule(self._place, field)
+        self.reload()
 
     def action_next_miss(self) -> None:
         misses = [i for i, scored in enumerate(self._result.items) if not scored.verdict.right]

@@ -1,0 +1,56 @@
+"""An answer with `also:` lines. It works for every answer type."""
+
+from dataclasses import dataclass
+
+from initquiz.cards.typed import Blanks, Clash, NumberBlank, Typed, WordsBlank
+from initquiz.cards.verdict import Mark, UnreadableError
+from initquiz.cards.wrapping import Wrapping
+from initquiz.language import tr
+
+
+@dataclass(frozen=True)
+class WithAlternatives(Wrapping):
+    others: tuple[Typed, ...]
+
+    def grade(self, response: str, *, exam: bool) -> Mark:
+        marks, objection = [], None
+        for each in (self.inner, *self.others):
+            try:
+                marks.append(each.grade(response, exam=exam))
+            except UnreadableError as error:
+                objection = objection or error
+        if right := next((mark for mark in marks if mark.right), None):
+            return right
+        if objection:
+            raise objection
+        # How far off it is depends on which answer was meant.
+        return marks[0]._replace(how_far_off="")
+
+    @property
+    def answer(self) -> str:
+        first, *others = (each.answer for each in (self.inner, *self.others))
+        if "$$" in first:
+            return f"\n\n{tr('or')}\n\n".join([first, *others])
+        return f" {tr('or')} ".join([first, *others])
+
+    @property
+    def marking_advice(self) -> str:
+        return "; ".join(filter(None, (each.marking_advice for each in (self.inner, *self.others))))
+
+    @property
+    def clash(self) -> Clash | None:
+        return next(filter(None, (each.clash for each in (self.inner, *self.others))), None)
+
+    @property
+    def blanks(self) -> Blanks | None:
+        """Other programs take several answers only for a single blank."""
+        first, *others = every = [each.blanks for each in (self.inner, *self.others)]
+        if first is None or first.loss or not all(b and sum(map(len, b.rows)) == 1 for b in every):
+            return None
+        blank, rest = first.rows[0][0], [each.rows[0][0] for each in others if each]
+        if isinstance(blank, NumberBlank):
+            blank = blank._replace(also=tuple(b.value for b in rest if isinstance(b, NumberBlank)))
+        else:
+            more = (word for b in rest if isinstance(b, WordsBlank) for word in b.accepted)
+            blank = blank._replace(accepted=(*blank.accepted, *more))
+        return first._replace(rows=((blank,),))

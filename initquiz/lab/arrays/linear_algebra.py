@@ -1,0 +1,52 @@
+"""Determinants, inverses and the products of vectors."""
+
+import numpy as np
+
+from initquiz.expr.tree import ExpressionError
+from initquiz.lab.arrays.arguments import Context, Function, require_fit
+from initquiz.lab.arrays.matrices import matmul
+from initquiz.lab.limits import PER_VALUE, Array
+from initquiz.language import tr
+
+# Elimination leaves this share of the largest value that could have come out, in place of a 0.
+_NOISE = 1e-13
+
+
+def _square(context: Context, matrix: Array) -> None:
+    require_fit(matrix.ndim == 2 and matrix.shape[0] == matrix.shape[1])
+    context.budget.spend(matrix.size * (PER_VALUE + len(matrix) / 2))
+
+
+def det(context: Context, matrix: Array) -> float:
+    _square(context, matrix)
+    value = float(np.linalg.det(matrix))
+    if np.all(matrix == np.round(matrix)):
+        return float(np.round(value))
+    # The bound is of use only for the small matrices that people work out by hand.
+    largest = np.prod(np.linalg.norm(matrix, axis=1)) if len(matrix) <= 10 else 0
+    return 0.0 if abs(value) < _NOISE * largest else value
+
+
+def inv(context: Context, matrix: Array) -> Array:
+    _square(context, matrix)
+    if not np.isfinite(matrix).all() or np.linalg.matrix_rank(matrix) < len(matrix):
+        raise ExpressionError(tr("This matrix has no inverse."))
+    inverse = np.linalg.inv(matrix)
+    return np.where(np.abs(inverse) < _NOISE * np.abs(inverse).max(), 0.0, inverse)
+
+
+def trace(context: Context, matrix: Array) -> float:
+    _square(context, matrix)
+    return float(np.trace(matrix))
+
+
+def dot(context: Context, a: Array, b: Array) -> Array:
+    return matmul(context, a, b)
+
+
+def cross(_context: Context, a: Array, b: Array) -> Array:
+    require_fit(a.shape == b.shape == (3,))
+    return np.asarray(np.cross(a, b), dtype=float)
+
+
+FUNCTIONS: dict[str, Function] = {f.__name__: f for f in (det, inv, trace, dot, cross)}
