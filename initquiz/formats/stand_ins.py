@@ -14,10 +14,11 @@ Piece = TypeVar("Piece")
 RESERVED = tuple(map(chr, range(0xFDD0, 0xFDF0)))
 
 # Uses that can meet in one text need characters of their own.
-MARKDOWN_SYNTAX = RESERVED[0:12]
+MARKDOWN_SYNTAX = RESERVED[0:13]
 GIFT_ESCAPES = RESERVED[0:8]  # Gone before any HTML is read.
 GAP_START, GAP_HINT, GAP_END = RESERVED[16:19]  # For a gap whose inside is converted too.
-LITERALS = RESERVED[24:26]  # Moodle's variables, and LaTeX's verbatim text.
+MOODLE_VARIABLES = RESERVED[22:24]
+LITERALS = RESERVED[24:26]  # LaTeX's verbatim text.
 MOODLE_GAPS = RESERVED[26:28]
 MATH_CUT = RESERVED[28]
 

@@ -26,6 +26,8 @@ from initquiz.prose.html import to_html
         ("<ul><li><i>a <b>b</b> </i>c</li></ul>", "- *a **b*** c"),
         ("<i>a <b>b</b> c</i><hr>d", "*a **b** c*\n\n---\n\nd"),
         (r"<b>C:\</b> Go![sound:a.ogg]", r"**C:\\** Go\! [♪](media/a.ogg)"),
+        ('<b><a href="https://e.org">x</a></b>y', "**[x](https://e.org)**<!---->y"),
+        ("a<b><code>x</code></b>y", "a<!---->**`x`**<!---->y"),
         ("<hr>a<hr>", "a"),
         ("<code>if a:<br>&nbsp; b</code>", "```\nif a:\n  b\n```"),
         ("<ul><li><pre>a</pre></li></ul>", "-\n  ```\n  a\n  ```"),

@@ -158,6 +158,26 @@ def test_a_formula_that_we_cannot_match_is_refused(formula):
         translate(formula, {"a": "a"})
 
 
+@pytest.mark.parametrize(
+    ("html", "shown"),
+    [
+        (r"[latex]Take {a} of \verb|x|.[/latex]", "Take 3 of `x`."),
+        ('<img src="https://e.org/{a}.png?n={=2*{a}}">', "![](https://e.org/3.png?n=6)"),
+        ('<a href="https://e.org/{a}">See</a>', "[See](https://e.org/3)"),
+    ],
+)
+def test_a_variable_has_its_value_in_latex_and_in_an_address(xml, html, shown):
+    imported = xml(question("calculated", html, answer("{a}"), datasets(a=[3])))
+
+    assert imported.ask().prompt == shown
+
+
+def test_a_file_that_is_chosen_by_a_variable_is_listed_as_missing(xml):
+    html = '{a}? <img src="@@PLUGINFILE@@/fig{a}.png">'
+
+    assert xml(question("calculated", html, answer("{a}"), datasets(a=[3]))).lost("fig@{a}.png")
+
+
 def test_embedded_answers_become_gaps(xml):
     imported = xml(
         question(

@@ -75,10 +75,12 @@ class NoteBuilder:
         is_calculated = self.question.type.startswith("calculated")
         if is_calculated:
             prose = prose._replace(text=self.variables.hold(prose.text, shown_as))
-        markdown = self.without_missing_images(markdown_from_html(self.html(prose)))
+        markdown = markdown_from_html(self.html(prose))
         if "@{" in markdown and self.question.type in _FENCED_TYPES:
             markdown = re.sub(r"(?<!\\)@\{", r"\\@{", markdown)
-        return self.variables.release(markdown) if is_calculated else markdown
+        if is_calculated:
+            markdown = self.variables.release(markdown)
+        return self.without_missing_images(markdown)
 
     def without_missing_images(self, markdown: str) -> str:
         if "](" not in markdown:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from decimal import Decimal
 from html import unescape
+from urllib.parse import quote
 
 from initquiz.cards.logic import ANSWER
 from initquiz.cards.parameters import draw, parse_parameter
@@ -15,7 +16,7 @@ from initquiz.expr.tokens import normalize
 from initquiz.expr.tree import Node, names_in
 from initquiz.formats.bank.formulas import translate
 from initquiz.formats.bank.question import Dataset, UnsupportedError, read_number
-from initquiz.formats.stand_ins import LITERALS, Held
+from initquiz.formats.stand_ins import MOODLE_VARIABLES, Held
 from initquiz.language import tr
 
 Row = Mapping[str, float]
@@ -37,7 +38,7 @@ class Variables:
         self._names = _our_names([dataset.name for dataset in datasets])
         self._datasets = {self._names[dataset.name]: dataset for dataset in datasets}
         self._used: set[str] = set()
-        self._placeholders: Held[str] = Held(LITERALS)
+        self._placeholders: Held[str] = Held(MOODLE_VARIABLES)
         self.are_stored = all(dataset.items for dataset in datasets)
         self.rows = self._stored_rows() if self.are_stored else self._drawn_rows()
 
@@ -76,7 +77,9 @@ class Variables:
         return _WILDCARD.sub(held, self._placeholders.cleared(text))
 
     def release(self, markdown: str) -> str:
-        """Put placeholders where the stand-ins are."""
+        """Put placeholders where the stand-ins are, which in an address are percent-encoded."""
+        for bracket in MOODLE_VARIABLES:
+            markdown = markdown.replace(quote(bracket), bracket)
         return self._placeholders.restored(markdown)
 
     def fence(self) -> list[FenceLine]:

@@ -9,7 +9,8 @@ from initquiz.formats.stand_ins import RESERVED
 from initquiz.prose.syntax import is_east_asian
 
 _LETTER = re.compile("[0-9A-Za-zÀ-ӿ]")
-_PUNCTUATION = rf"(?:\\?[^\w\s\\{''.join(RESERVED)}]){{1,8}}"
+# A bare backtick or dollar sign belongs to code or math.
+_PUNCTUATION = rf"(?:\\[`$]|\\?[^\w\s\\`${''.join(RESERVED)}]){{1,8}}"
 _FIRST_PUNCTUATION = re.compile(rf"{_PUNCTUATION}(?!\s)")
 _LAST_PUNCTUATION = re.compile(rf"(?<![\\\s]){_PUNCTUATION}\Z")
 _UNSEEN_PUNCTUATION = "<!---->"

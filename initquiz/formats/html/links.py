@@ -4,20 +4,21 @@ import re
 from collections.abc import Mapping
 from urllib.parse import quote, unquote
 
-from initquiz.formats.html.unfinished import LINK_START
+from initquiz.formats.html.unfinished import LINK_END, LINK_START
 from initquiz.prose.escaping import escape
 
 SOUND = "♪"  # The words of a link to one. The terminal adds the address, which names the file.
 
 
 def link(words: str, target: str) -> str:
-    return f"{LINK_START}[{words}]({target})"
+    """Between stand-ins, so that its brackets pass for no punctuation that emphasis may move."""
+    return f"{LINK_START}[{words}]({target}){LINK_END}"
 
 
 def image(attributes: Mapping[str, object]) -> str:
     description = _label(str(attributes.get("alt") or attributes.get("title") or ""))
     target = address(str(attributes.get("src", "")))
-    return f"![{description}]({target})" if target else description
+    return f"![{description}]({target}){LINK_END}" if target else description
 
 
 def address(source: str, *, quoted: bool = True) -> str:

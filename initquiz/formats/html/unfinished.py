@@ -10,7 +10,7 @@ from initquiz.formats.stand_ins import MARKDOWN_SYNTAX, Held
 from initquiz.prose.escaping import escape
 
 BREAK, _PIECE_START, _PIECE_END, _OPEN, _CLOSE, _BOLD, _ITALIC, _STRUCK = MARKDOWN_SYNTAX[:8]
-_TAG_START, _TAG_END, _MID_LINE, LINK_START = MARKDOWN_SYNTAX[8:]
+_TAG_START, _TAG_END, _MID_LINE, LINK_START, LINK_END = MARKDOWN_SYNTAX[8:]
 
 _EMPHASIS = {"b": _BOLD, "strong": _BOLD, "i": _ITALIC, "em": _ITALIC, "s": _STRUCK}
 _DELIMITERS = {_BOLD: "**", _ITALIC: "*", _STRUCK: "~~"}
@@ -53,6 +53,7 @@ def finished(text: str, held: Held[Verbatim]) -> str:
     text = text.replace(_TAG_START, "<").replace(_TAG_END, ">")
     # Markdown trims a paragraph, and the indent of a line of code would go with that.
     text = with_pieces(text.replace("\n\n\xa0", "\n\n&nbsp;"), held).strip()
+    text = text.replace(LINK_END, "")
     return _TOUCHING_LINK.sub(" ", text).replace(LINK_START, "") if LINK_START in text else text
 
 
