@@ -35,9 +35,9 @@ class Draft(NamedTuple):
     fingerprint: Fingerprint
 
     @property
-    def question(self) -> str:
-        note = parse_note(Block(False, 0, self.text), "", [])
-        return note.question if note else ""
+    def note(self) -> Note:
+        """An empty one if it is broken."""
+        return parse_note(Block(False, 0, self.text), "", []) or Note("")
 
 
 class ImportedPast(NamedTuple):

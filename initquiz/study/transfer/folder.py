@@ -1,15 +1,13 @@
 """Writes an import's files, and keeps all that the user has edited."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 from initquiz.cards.making import make_cards
-from initquiz.deck.blocks import Block
 from initquiz.deck.files import HEADER_FILE, deck_files, file_inside, read_text, read_whole
 from initquiz.deck.media import START_BYTES, is_media, media_inside
 from initquiz.deck.model import Deck
-from initquiz.deck.notes import parse_note
 from initquiz.deck.pieces import Pieces, pieces_of
 from initquiz.deck.reader import describe_deck
 from initquiz.deck.writer import write_front_matter
@@ -28,6 +26,7 @@ from initquiz.study.transfer.drafts import Draft, Drafts
 from initquiz.study.transfer.edited_files import Conflict, EditedFiles
 from initquiz.study.transfer.lasting_ids import with_lasting_ids
 from initquiz.study.transfer.merging import Merger
+from initquiz.study.transfer.outgrown import beside_studied_clozes
 from initquiz.study.transfer.pages import Page, read_page, write_page
 
 _CHUNK_BYTES = 1 << 20
@@ -58,8 +57,15 @@ def write_folder(
         ],
     )
     _drop_false_media(source, folder)
-    may_go = _deleted_at_source(tx, destination, arrival)
-    notes = _without_missing_images(drafts, folder)
+    is_studied = _studied(tx, folder)
+    may_go = _deleted_at_source(destination.receipt, arrival, is_studied)
+    in_intact = {note.fingerprint: note for page in intact.values() for note in page}
+    notes = beside_studied_clozes(
+        _without_missing_images(drafts, folder),
+        before.all_fingerprints,
+        lambda old: in_intact.get(old) or edited.untouched(old),
+        is_studied,
+    )
     notes = with_lasting_ids(
         notes, before.all_fingerprints, is_same_file=before.source == arrival.source
     )
@@ -140,23 +146,27 @@ def _intact_pages(destination: Destination) -> dict[str, Page]:
     return intact
 
 
+def _studied(tx: Transaction, folder: Path) -> Callable[[Draft], bool]:
+    """Without the header, the deck's id is in doubt, so any note may have been studied."""
+    header = folder / HEADER_FILE
+    if not header.is_file():
+        return lambda _: True
+    deck = cache(lambda: describe_deck(folder, read_text(header, HEADER_FILE).front_matter))
+
+    def is_studied(draft: Draft) -> bool:
+        return bool(log.with_events(tx, [card.key for card in make_cards(deck(), draft.note, [])]))
+
+    return is_studied
+
+
 def _deleted_at_source(
-    tx: Transaction, destination: Destination, arrival: Arrival
+    receipt: Receipt, arrival: Arrival, is_studied: Callable[[Draft], bool]
 ) -> Callable[[Draft], bool]:
     """A note that the file lacks may go if it was in that very file, and is unstudied."""
-    folder, receipt, _ = destination
-    header = folder / HEADER_FILE
-    if receipt.source != arrival.source or not header.is_file():
+    if receipt.source != arrival.source:
         return lambda _: False
-    deck = describe_deck(folder, read_text(header, HEADER_FILE).front_matter)
     strays = set(receipt.strays)
-
-    def may_go(draft: Draft) -> bool:
-        note = parse_note(Block(False, 0, draft.text), "", [])
-        keys = [card.key for card in make_cards(deck, note, [])] if note else []
-        return draft.fingerprint not in strays and not log.with_events(tx, keys)
-
-    return may_go
+    return lambda draft: draft.fingerprint not in strays and not is_studied(draft)
 
 
 def _write_page(change: FileChange, receipt: Receipt, name: str, page: Page) -> None:

@@ -43,7 +43,7 @@ def with_lasting_ids(
         ):
             ids[index] = next(new for new in with_numbers(fingerprint.id) if new not in taken)
             taken.add(ids[index])
-    return [_with_id(note, ids.get(index, note.fingerprint.id)) for index, note in enumerate(notes)]
+    return [with_id(note, ids.get(index, note.fingerprint.id)) for index, note in enumerate(notes)]
 
 
 def _ids_by_wording(new: dict[int, Fingerprint], old: list[Fingerprint]) -> dict[int, str]:
@@ -65,7 +65,7 @@ def _ids_by_wording(new: dict[int, Fingerprint], old: list[Fingerprint]) -> dict
     return ids
 
 
-def _with_id(note: Draft, note_id: str) -> Draft:
+def with_id(note: Draft, note_id: str) -> Draft:
     if note_id == note.fingerprint.id:
         return note
     setting = rf"(?m)^(<!-- id: ){re.escape(note.fingerprint.id)}"

@@ -9,6 +9,7 @@ from initquiz.study.decks.receipt import Receipt
 from initquiz.study.transfer import pages
 from initquiz.study.transfer.drafts import Draft
 from initquiz.study.transfer.edited_files import EditedFiles
+from initquiz.study.transfer.outgrown import outgrows
 from initquiz.study.transfer.pages import Page
 
 # An earlier note's fingerprint, and the index of the source's note that it has become, if any.
@@ -82,7 +83,10 @@ class Merger:
             ):
                 return True
             before = intact.get(fingerprint) or self._edited.untouched(fingerprint)
-            return before is None or is_retouched(before.question, new.question)
+            if before is None:
+                return True
+            was, now = before.note, new.note
+            return is_retouched(was.question, now.question) and not outgrows(now, was)
 
         return {o: n for o, n in pairs.items() if is_same_note(old[o], self._notes[n])}
 
