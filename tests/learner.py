@@ -69,13 +69,11 @@ def submit(round_, turn, response, seconds, *, hinted=False):
 def respond(round_, turn, *, right):
     if isinstance(turn.question.fields[0].shape, Reveal):
         round_.rate(turn, Rating.GOOD if right else Rating.AGAIN, seconds=10)
-    else:
-        submit(
-            round_,
-            turn,
-            turn.question.fields[0].shape.right_response if right else None,
-            seconds=10,
-        )
+        return
+    working = Working(turn.question)
+    for field in turn.question.fields:
+        working = working.answered(field.shape.right_response if right else None)
+    round_.answer(turn, working, 10)
 
 
 def read(path):

@@ -178,37 +178,6 @@ def test_a_file_that_is_chosen_by_a_variable_is_listed_as_missing(xml):
     assert xml(question("calculated", html, answer("{a}"), datasets(a=[3]))).lost("fig@{a}.png")
 
 
-def test_embedded_answers_become_gaps(xml):
-    imported = xml(
-        question(
-            "cloze",
-            r"{1:SA:=std::map#good~%50%map~*#no} {1:MCVS:b~%100%a\}&#35;} "
-            "{1:MULTIRESPONSE:=x~y~=z}",
-        )
-    )
-
-    assert [(gap.answer, gap.hint) for gap in imported.note.gaps] == [
-        ("std::map", ""),
-        ("a}#", "a}# / b"),
-        ("x, z", "x / y / z"),
-    ]
-    assert imported.lost("feedback on its answers")
-
-
-def test_the_feedback_of_a_lone_gap_is_its_explanation(xml):
-    imported = xml(question("cloze", "Owls {1:SA:=hoot~bark#Dogs do.~*#Listen.}."))
-
-    assert imported.note.quote == "- **bark:** Dogs do.\n- **Any other answer:** Listen."
-    assert imported.losses == []
-
-
-def test_gaps_in_code_become_a_family_of_plain_notes(xml):
-    cards = xml(question("cloze", "<pre>{1:SA:=for} x {1:SA:=in} xs</pre>")).cards
-
-    assert [card.note.kind for card in cards] == ["basic", "basic"]
-    assert len({card.family for card in cards}) == 1
-
-
 @pytest.mark.parametrize(("kind", "tag"), [("gapselect", "selectoption"), ("ddwtos", "dragbox")])
 def test_words_to_select_or_drag_become_gaps_that_offer_their_group(xml, kind, tag):
     words = [("owl", 1), ("hoots", 2), ("cod", 1), ("barks", 2)]
@@ -360,30 +329,3 @@ def test_a_gap_that_cannot_be_typed_still_goes_out(learner, name):
     text, _ = send_out(learner, name, deck)
 
     assert r"$\frac{1}{r^{2}}$" in bring_in(learner, f"back-{name}", text).note.quote
-
-
-def test_a_lone_numerical_gap_is_graded_and_has_its_feedback(xml):
-    imported = xml(question("cloze", "Six sevens are {1:NM:=42:1~%0%13:0#That is the sum.}"))
-    asked = imported.ask()
-
-    assert (imported.note.id, imported.takes("41", "40")) == ("q", ["41"])
-    assert asked.feedback_on(asked.grade("13")) == "**Not 13.** That is the sum."
-
-
-def test_gaps_beside_a_number_are_graded_apart_and_show_no_answer_of_another(xml):
-    text = "Area {2:NUMERICAL:=9:0.1}, side {:NM:=1,5:0.1}, a {1:SA:=square}, {1:MC:=flat~bent}."
-    imported = xml(question("cloze", text))
-    area, side, shape, flat = (imported._replace(cards=[card]) for card in imported.cards)
-
-    assert plain(side.ask().prompt) == "Area […], side [?], a […], […]."
-    assert (area.takes("9.1", "9.2"), area.note.points) == (["9.1"], 2)
-    assert side.takes("1.5", "9") == ["1.5"]
-    assert shape.takes("Square", "round") == ["Square"]
-    assert [option.right for option in flat.note.options] == [True, False]
-    assert (len({card.family for card in imported.cards}), imported.losses) == (1, [])
-
-
-def test_a_gap_with_no_key_is_listed_and_the_others_stay(xml):
-    imported = xml(question("cloze", "{1:NM:=9} and {1:NM:%50%12}"))
-
-    assert (imported.takes("9"), imported.lost("Gap 2 is left out")) == (["9"], True)

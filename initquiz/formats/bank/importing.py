@@ -5,7 +5,7 @@ from itertools import takewhile
 
 from initquiz.deck.model import Note
 from initquiz.errors import UserError
-from initquiz.formats.bank import gaps, numbers, options, words
+from initquiz.formats.bank import gaps, numbers, options, parts, words
 from initquiz.formats.bank.ids import note_ids
 from initquiz.formats.bank.note_builder import NoteBuilder
 from initquiz.formats.bank.question import BankQuestion, UnsupportedError, refuse_too_many
@@ -24,7 +24,7 @@ _CONVERTERS: dict[str, Callable[[NoteBuilder], list[Note]]] = {
     "numerical": numbers.numerical,
     "calculated": numbers.numerical,
     "calculatedsimple": numbers.numerical,
-    "cloze": gaps.embedded_answers,
+    "cloze": parts.embedded_answers,
     "gapselect": gaps.missing_words,
     "ddwtos": gaps.missing_words,
 }

@@ -11,7 +11,7 @@ from typing import IO
 from urllib.parse import quote, unquote
 
 from initquiz.deck.inline import masked
-from initquiz.deck.model import Note
+from initquiz.deck.model import PARTS, Note
 from initquiz.formats.bank.question import BankQuestion, Prose, UnsupportedError
 from initquiz.formats.bank.texts import as_html, is_blank, one_line
 from initquiz.formats.bank.variables import Variables
@@ -42,6 +42,7 @@ class NoteBuilder:
         self.losses: list[str] = []
         self.media: dict[str, Callable[[], IO[bytes]]] = {}
         self.variables = Variables(question.datasets, self.lose)
+        self.is_fenced = question.type in _FENCED_TYPES  # If so, "@{" starts a placeholder.
         self._remarks: list[str] = []
         tags = (one_line(re.sub("[,、，;]|-->", " ", tag)) for tag in question.tags)
         self._base = Note(
@@ -52,13 +53,31 @@ class NoteBuilder:
             points=question.points if 0.001 <= question.points < 100_000 else 1.0,
         )
 
-    def part(self, question: BankQuestion, number: int | None) -> "NoteBuilder":
-        """For one gap, with its number if it has siblings. Its losses and media are this one's."""
-        own = self._base.id
-        part = NoteBuilder(question, f"{own}-c{number}" if number else own, self._base.topic)
-        part.losses, part.media = self.losses, self.media
-        part._base = part._base._replace(family=own if number else "")
+    def alone(self, gap: BankQuestion) -> "NoteBuilder":
+        """For a gap that is all that the question asks. Its losses and media are this one's."""
+        own = (
+            "type",
+            "text",
+            "answers",
+            "subquestions",
+            "units",
+            "points",
+            "single",
+            "shuffle",
+            "case_matters",
+        )
+        question = self.question._replace(**{name: getattr(gap, name) for name in own})
+        return self._sharing(NoteBuilder(question, self._base.id, self._base.topic))
+
+    def part(self, gap: BankQuestion) -> "NoteBuilder":
+        """For one part of a problem. Its losses and media are this one's."""
+        part = self._sharing(NoteBuilder(gap, "", ""))
+        part.is_fenced = self.is_fenced
         return part
+
+    def _sharing(self, other: "NoteBuilder") -> "NoteBuilder":
+        other.losses, other.media = self.losses, self.media
+        return other
 
     def lose(self, reason: str) -> None:
         if reason not in self.losses:
@@ -76,7 +95,7 @@ class NoteBuilder:
         if is_calculated:
             prose = prose._replace(text=self.variables.hold(prose.text, shown_as))
         markdown = markdown_from_html(self.html(prose))
-        if "@{" in markdown and self.question.type in _FENCED_TYPES:
+        if "@{" in markdown and self.is_fenced:
             markdown = re.sub(r"(?<!\\)@\{", r"\\@{", markdown)
         if is_calculated:
             markdown = self.variables.release(markdown)
@@ -127,6 +146,10 @@ class NoteBuilder:
             raise UnsupportedError(tr("It has no text."))
         note = self.base()
         return note._replace(question=stem, kind=kind, fence=tuple(self.variables.fence()))
+
+    def problem(self, stem: str, parts: tuple[Note, ...]) -> Note:
+        note = self.base()._replace(question=stem, kind=PARTS, parts=parts)
+        return note._replace(points=note.implied_points)
 
     def _stored(self, prose: Prose, link: re.Match[str]) -> str:
         path = PurePosixPath(unquote(link["path"]).replace("&amp;", "&"))

@@ -19,6 +19,25 @@ from initquiz.prose.syntax import has_markup
 _LOCAL_LINK = re.compile(r'(?<=<a href=")[^":]+(?=")')
 
 
+class Renderer:
+    """Renders the texts of one note, and lists what is lost of it."""
+
+    def __init__(self, folder: Path) -> None:
+        self.losses: list[str] = []
+        self._folder = folder
+
+    def lose(self, reason: str) -> None:
+        if reason not in self.losses:
+            self.losses.append(reason)
+
+    def prose(self, markdown: str) -> Prose:
+        return prose_of(markdown, self._folder, self.lose)
+
+
+def paragraphs(*markdown: str) -> str:
+    return "\n\n".join(filter(None, markdown))
+
+
 def prose_of(markdown: str, folder: Path, lose: Callable[[str], None]) -> Prose:
     """`folder` is the deck's."""
     markdown = cleared(markdown, MATH_CUT)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from initquiz.errors import Place, ProblemError
-from initquiz.formats.bank.gaps import EMBEDDED
+from initquiz.formats.bank.gap_syntax import EMBEDDED
 from initquiz.formats.bank.question import (
     ANYTHING,
     FULL,
