@@ -12,8 +12,11 @@ from initquiz.errors import UserError
 from initquiz.formats.cells import as_cell, from_cell
 from initquiz.formats.format import Export, ReadOptions
 from initquiz.formats.table import FORMAT
+from initquiz.formats.variants import variants
 from initquiz.prose.escaping import escape
 from initquiz.prose.terminal import plain
+from tests import author
+from tests.formats.banks import PROBLEMS
 from tests.learner import run, run_json
 
 PETS = [("dog", "perro"), ("cat", "gato")]
@@ -343,6 +346,23 @@ def test_exported_cells_stay_text_and_gaps_stay_gaps(learner, tmp_path):
         ("basic", "@SUM(A1)"),
         ("cloze", "Oslo"),
     ]
+
+
+def test_a_problem_is_one_row_for_each_variant_with_all_its_parts_or_steps(learner, tmp_path):
+    deck = learner.write_deck(PROBLEMS)
+    run("export", deck, tmp_path / "out.csv", "--variants", 2)
+    rows = [(note.question, note.quote) for note in read_file(tmp_path / "out.csv")[0]]
+    asked = [question for card in author.cards(PROBLEMS) for question in variants(card, 2)]
+
+    assert len(rows) == 4
+    for (front, back), question in zip(rows, asked, strict=True):
+        assert front.startswith(question.text)
+        for field in question.fields:
+            assert field.labelled(field.prompt) in front
+            assert field.labelled(field.shape.answer) in back
+        for step in question.steps:
+            assert f"{step.labelled(step.prompt)}\n\n{step.shape.answer}" in back
+            assert step.prompt not in front
 
 
 def test_a_parametrized_note_goes_out_as_variants_and_says_what_it_loses(learner, tmp_path):

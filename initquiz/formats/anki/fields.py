@@ -31,9 +31,10 @@ def plain_fields(question: Question, html: Html) -> dict[str, str]:
     front, back = [html(question.stem)], []
     for field in question.fields:
         front += _asked(field, html)
-        back += [*([] if typed else _answer(field, html)), *_explained(field, html)]
-    for step in question.steps:
-        back += [html(step.labelled(step.prompt)), html(step.shape.answer), html(step.explanation)]
+        back += [] if typed else _answer(field, html)
+        for step in question.steps:  # They lead up to the explanation.
+            back += map(html, [step.labelled(step.prompt), step.shape.answer, step.explanation])
+        back += _explained(field, html)
     hints = [field.labelled(hint) for field in question.fields for hint in field.hints]
     hints += [step.labelled(step.prompt) for step in question.steps]
     return {

@@ -10,8 +10,11 @@ from urllib.parse import quote
 
 import pytest
 
+from initquiz.formats.html.markup import plain_text
+from initquiz.formats.variants import variants
 from initquiz.locations import DATA
 from tests.author import only_field
+from tests.formats.banks import PROBLEMS
 from tests.learner import read, run, run_json
 from tests.media import png, wav
 
@@ -388,3 +391,34 @@ def test_the_whole_course_arrives_in_anki_with_its_math(collection, tmp_path):
             assert side.count(r"\(") == side.count(r"\)"), our.id
         if "$" in our.note.question:
             assert r"\(" in back or r"\[" in back, our.id
+
+
+def test_a_problem_is_one_card_for_each_variant_with_all_its_parts(learner, collection, tmp_path):
+    deck = learner.write_deck(PROBLEMS)
+    there = send(deck, collection, tmp_path)
+    conv, _ = read(deck)[0]
+
+    assert len(there) == 4
+    for card, question in zip(there[:2], variants(conv, 2), strict=True):
+        front, back = plain_text(card.question()), plain_text(card.answer())
+        assert question.stem.replace("`", "") in front
+        for field in question.fields:
+            assert field.labelled(field.prompt) in front
+            assert field.labelled(field.shape.answer) in back
+            assert field.labelled(field.shape.answer) not in front
+        assert "PyTorch puts the output channels first." in back
+
+
+def test_steps_are_a_hint_and_are_worked_out_on_the_back(learner, collection, tmp_path):
+    deck = learner.write_deck(PROBLEMS)
+    there = send(deck, collection, tmp_path)
+    _, bound = read(deck)[0]
+
+    for card, question in zip(there[2:], variants(bound, 2), strict=True):
+        note, variance = card.note(), question.steps[0].shape.answer
+        assert "variance" not in note["Front"]
+        assert re.findall(r"\(\w\) What", note["Hint"]) == ["(a) What", "(b) What"]
+        assert variance not in card.question()
+        assert note["Typed"] == question.answer
+        worked = (variance, r"\frac{{B}^{2}}{3}", r"\sqrt{3V}")
+        assert sorted(worked, key=card.answer().index) == list(worked)
