@@ -49,7 +49,9 @@ class WithAlternatives(Wrapping):
             return None
         blank, rest = first.rows[0][0], [each.rows[0][0] for each in others if each]
         if isinstance(blank, NumberBlank):
-            blank = blank._replace(also=tuple(b.value for b in rest if isinstance(b, NumberBlank)))
+            blank = blank._replace(
+                also=tuple((b.value, b.tolerance) for b in rest if isinstance(b, NumberBlank))
+            )
         else:
             more = (word for b in rest if isinstance(b, WordsBlank) for word in b.accepted)
             blank = blank._replace(accepted=(*blank.accepted, *more))

@@ -28,7 +28,7 @@ class NumberBlank(NamedTuple):
     value: float
     tolerance: Tolerance
     traps: tuple[tuple[str, float], ...] = ()
-    also: tuple[float, ...] = ()  # Other values that are right.
+    also: tuple[tuple[float, Tolerance], ...] = ()  # Other values that are right.
 
 
 class WordsBlank(NamedTuple):

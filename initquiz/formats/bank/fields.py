@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from html import escape
-from itertools import product
+from itertools import product, starmap
 from textwrap import indent
 from typing import assert_never
 
 from initquiz.cards.question import Field
 from initquiz.cards.shapes import Arrange, Pick, PickOption, Reveal
+from initquiz.cards.tolerance import Tolerance
 from initquiz.cards.typed import Blank, Blanks, NumberBlank, Typed, WordsBlank, as_markdown
 from initquiz.deck.model import Gap
 from initquiz.expr.spelling import exact
@@ -52,14 +53,22 @@ def asking_for(blank: Blank, field: Field, feedback: Callable[[str], Prose]) -> 
         case NumberBlank():
             written = written_numbers(field.card.logic)
 
-            def answer(value: float, fraction: float, said: str) -> BankAnswer:
-                key, margin = key_and_margin(value, blank.tolerance, written)
-                return BankAnswer(Prose(key), fraction, feedback(said), margin)
+            def answer(value: float, tolerance: Tolerance, trap: str = "") -> BankAnswer:
+                key, margin = key_and_margin(value, tolerance, written)
+                said = feedback(field.traps[trap].markdown if trap else "")
+                return BankAnswer(Prose(key), 0 if trap else FULL, said, margin)
 
-            traps = (answer(value, 0, field.traps[name].markdown) for name, value in blank.traps)
-            return BankQuestion("numerical", Prose(), (answer(blank.value, FULL, ""), *traps))
-        case WordsBlank(accepted, case_matters):
-            return asking_for_words(accepted)._replace(case_matters=case_matters)
+            right = starmap(answer, [(blank.value, blank.tolerance), *blank.also])
+            wrong = (answer(value, blank.tolerance, name) for name, value in blank.traps)
+            return BankQuestion("numerical", Prose(), (*right, *wrong))
+        case WordsBlank(accepted, case_matters, traps):
+            asking = asking_for_words(accepted)
+            mistakes = (
+                BankAnswer(Prose(pattern, "plain"), 0, feedback(field.traps[name].markdown))
+                for name, spellings in traps
+                for pattern in patterns(spellings)
+            )
+            return asking._replace(answers=(*asking.answers, *mistakes), case_matters=case_matters)
         case _:
             assert_never(blank)
 
@@ -70,8 +79,8 @@ def asking_for_words(accepted: Iterable[str]) -> BankQuestion:
 
 
 def with_task(prompt: str, blanks: Blanks, out: Renderer) -> str:
-    if blanks.task:
-        out.lose(tr("Moodle cannot compare formulas, so it asks for the formula's value."))
+    if blanks.loss:
+        out.lose(blanks.loss)
     return paragraphs(prompt, blanks.task)
 
 
@@ -104,7 +113,8 @@ def is_an_array(field: Field) -> bool:
 
 
 def can_be_typed(gap: Gap) -> bool:
-    return "\n" not in gap.answer and is_plain(gap.answer) and bool(plain(gap.answer).strip())
+    is_one_line = gap.setting == "prose" and "\n" not in gap.answer
+    return is_one_line and is_plain(gap.answer) and bool(plain(gap.answer).strip())
 
 
 def _typed(
@@ -126,6 +136,7 @@ def _array(
     base: BankQuestion, field: Field, blanks: Blanks, out: Renderer
 ) -> Iterator[BankQuestion]:
     """Where there are no embedded answers."""
+    field = field._replace(prompt=with_task(field.prompt, blanks, out))
     said = paragraphs(field.explanation, *wrong_answers(field))
     base = base._replace(general_feedback=out.prose(said))
     first, *others = blanks.rows
@@ -215,9 +226,12 @@ def _arranged(
 ) -> BankQuestion:
     items: Sequence[str] = shape.items
     in_order = [items[index] for index in shape.solution]
-    if shape.prompts:
+    if shape.prompts or shape.has_distractors:
+        if not shape.prompts:
+            out.lose(tr("Its steps are matched to their numbers, not put in order."))
+        asked = shape.prompts or [f"{place}\\." for place in range(1, len(in_order) + 1)]
         spare = [item for item in items if item not in in_order]
-        pairs = [*zip(shape.prompts, in_order, strict=True), *(("", item) for item in spare)]
+        pairs = [*zip(asked, in_order, strict=True), *(("", item) for item in spare)]
     elif can_order:
         steps = (BankAnswer(out.prose(step), place) for place, step in enumerate(in_order, 1))
         return base._replace(type="ordering", answers=tuple(steps))

@@ -26,5 +26,6 @@ def key_and_margin(
 
 def written_numbers(logic: Logic) -> set[float]:
     """Those in the lines of the key and the traps, without their signs."""
-    nodes = filter(None, (line.value or line.formula for line in [logic.answer_line, *logic.traps]))
+    lines = filter(None, [logic.answer, *logic.also, *logic.traps])
+    nodes = filter(None, (line.value or line.formula for line in lines))
     return {abs(n.value) for node in nodes for n in walk(node) if isinstance(n, Number)}

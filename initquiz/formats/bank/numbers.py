@@ -1,11 +1,14 @@
 """Numerical and calculated questions."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from initquiz.cards.fence import MAX_TRAPS
 from initquiz.cards.logic import ANSWER
 from initquiz.cards.placeholders import fill
 from initquiz.cards.tolerance import Tolerance
+from initquiz.cards.units import converted, is_known
 from initquiz.deck.lists import trap_of
 from initquiz.deck.model import FenceLine, Note, Trap
 from initquiz.expr.evaluate import evaluate, value_at
@@ -16,16 +19,13 @@ from initquiz.formats.bank.note_builder import NoteBuilder
 from initquiz.formats.bank.question import (
     ANYTHING,
     BankAnswer,
-    Prose,
+    Unit,
     UnsupportedError,
     read_number,
 )
 from initquiz.formats.bank.texts import is_blank, one_line
 from initquiz.formats.bank.variables import Row
 from initquiz.language import tr
-from initquiz.prose.escaping import escape
-
-_MAX_TRAPS = 20
 
 
 class Target(NamedTuple):
@@ -69,11 +69,13 @@ class Target(NamedTuple):
 def numerical(builder: NoteBuilder) -> list[Note]:
     answers = [answer for answer in builder.question.answers if answer.text.text.strip()]
     targets = _targets(builder, answers)
-    if len(roots := _exact_whole_keys(targets)) > 1:
-        return _any_of(builder, roots, targets)
     key = _key(builder, targets)
     key = _with_a_tolerance_that_works_at_zero(builder, key)
-    trapped = _trapped(builder, key, targets)
+    rows = builder.variables.rows
+    others = [
+        t for t in targets if t.answer.is_right and t.node != key.node and not key.covers(t, rows)
+    ]
+    trapped = _trapped(builder, [key, *others], targets)
     for target in targets:
         if target.answer is key.answer:
             builder.remark(tr("If right"), target.answer.feedback)
@@ -83,7 +85,7 @@ def numerical(builder: NoteBuilder) -> list[Note]:
         if answer.text.text.strip() == ANYTHING:
             builder.remark(tr("Any other answer"), answer.feedback)
     traps = _traps(builder, trapped)
-    lines = [_key_line(key), *_unit_lines(builder)]
+    lines = [*_answer_lines([key, *others]), *_unit_lines(builder)]
     lines += [
         FenceLine("trap", t.name, spell(at.node)) for t, at in zip(traps, trapped, strict=True)
     ]
@@ -92,33 +94,6 @@ def numerical(builder: NoteBuilder) -> list[Note]:
     note = builder.note(lines[0].keyword)
     _refuse_hidden_values(note.question, key, builder.variables.rows)
     return [note._replace(fence=(*note.fence, *lines), traps=traps)]
-
-
-def _exact_whole_keys(targets: Sequence[Target]) -> list[str]:
-    """The right answers, if all of them are whole numbers with no tolerance."""
-    right = [target for target in targets if target.answer.is_right]
-    if not all(_is_exact_and_whole(target) for target in right):
-        return []
-    return list(dict.fromkeys(spell(target.node) for target in right))
-
-
-def _any_of(builder: NoteBuilder, keys: Sequence[str], targets: Sequence[Target]) -> list[Note]:
-    """A number has one key, but a text may have several."""
-    builder.lose(tr("It has several right numbers, so what you type is compared as text."))
-    for target in targets:
-        builder.remark(target.shown, target.answer.feedback)
-    units = [unit.value for unit in _unit_lines(builder)]
-    note = builder.note("text")
-    asked = [note.question, *(tr("Answer in {unit}.", unit=escape(unit)) for unit in units)]
-    accepted = [f"{key}{decimals}" for decimals in ("", ".0") for key in keys]
-    said = tr("Any of these is right: {values}.", values=", ".join(keys))
-    return [
-        note._replace(
-            question="\n\n".join(asked),
-            quote=f"{said}\n\n{note.quote}".strip(),
-            fence=(*note.fence, FenceLine("text", "", " | ".join(accepted))),
-        )
-    ]
 
 
 def _targets(builder: NoteBuilder, answers: Sequence[BankAnswer]) -> list[Target]:
@@ -148,12 +123,6 @@ def _key(builder: NoteBuilder, targets: Sequence[Target]) -> Target:
     key = right[0]
     for target in right[1:]:
         key = target if target.covers(key, rows) else key
-    for target in right:
-        if target is not key and not key.covers(target, rows):
-            builder.lose(
-                tr("{value} is right in Moodle, but wrong here.", value=spell(target.node))
-            )
-            builder.remark(target.shown, Prose(tr("This is right too."), "plain"))
     for target in targets[: targets.index(key)]:
         if not target.answer.is_right and target.overlaps(key, rows):
             builder.lose(
@@ -185,15 +154,17 @@ def _refuse_hidden_values(question: str, key: Target, rows: Sequence[Row]) -> No
             raise UnsupportedError(tr("Its answer depends on a value that its text does not show."))
 
 
-def _trapped(builder: NoteBuilder, key: Target, targets: Sequence[Target]) -> list[Target]:
+def _trapped(
+    builder: NoteBuilder, right: Sequence[Target], targets: Sequence[Target]
+) -> list[Target]:
     """The wrong answers that make traps: those that leave at least half of the variants fair."""
     trapped: list[Target] = []
     fair = builder.variables.rows
     for target in targets:
         if target.answer.is_right or is_blank(target.answer.feedback):
             continue
-        rows = [row for row in fair if _stands_apart(target, [key, *trapped], row)]
-        if 2 * len(rows) >= len(builder.variables.rows) and len(trapped) < _MAX_TRAPS:
+        rows = [row for row in fair if _stands_apart(target, [*right, *trapped], row)]
+        if 2 * len(rows) >= len(builder.variables.rows) and len(trapped) < MAX_TRAPS:
             trapped.append(target)
             fair = rows
     return trapped
@@ -230,18 +201,32 @@ def _is_exact_and_whole(target: Target) -> bool:
     return is_whole and not target.tolerance.amount
 
 
-def _key_line(key: Target) -> FenceLine:
-    if _is_exact_and_whole(key):
-        return FenceLine("integer", "", spell(key.node))
-    return FenceLine("number", "", f"{spell(key.node)} +- {key.margin}")
+def _answer_lines(right: Sequence[Target]) -> list[FenceLine]:
+    """The first is the one that is shown first."""
+    if are_whole := all(map(_is_exact_and_whole, right)):
+        first, *others = (spell(target.node) for target in right)
+    else:
+        first, *others = (f"{spell(target.node)} +- {target.margin}" for target in right)
+    also = (FenceLine("also", "", text) for text in dict.fromkeys(others))
+    return [FenceLine("integer" if are_whole else "number", "", first), *also]
 
 
 def _unit_lines(builder: NoteBuilder) -> list[FenceLine]:
     """The unit in which the answer is given. Moodle divides a typed value by its multiplier."""
     units = [unit for unit in builder.question.units if unit.name.strip()]
     own = next((unit for unit in units if unit.multiplier == 1), None)
+    lines = [FenceLine("unit", "", one_line(own.name))] if own else []
+    if own and builder.question.unit_is_graded and all(_converts(unit, own) for unit in units):
+        return [*lines, FenceLine("form", "", "any-unit")]
     if others := ", ".join(one_line(unit.name) for unit in units if unit is not own):
         builder.lose(tr("Answers in other units are not accepted: {names}.", names=others))
     if own and builder.question.unit_is_graded:
         builder.lose(tr("Moodle asks for the unit. Here it is shown, and optional."))
-    return [FenceLine("unit", "", one_line(own.name))] if own else []
+    return lines
+
+
+def _converts(unit: Unit, own: Unit) -> bool:
+    """Whether it is a known unit, and its multiplier the usual one."""
+    names = [one_line(each.name) for each in (own, unit)]
+    factor = converted(1, *names) if all(map(is_known, names)) else None
+    return factor is not None and math.isclose(factor, unit.multiplier, rel_tol=0.01)

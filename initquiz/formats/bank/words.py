@@ -5,12 +5,15 @@ from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
 
+from initquiz.cards.fence import MAX_TRAPS
 from initquiz.cards.making import make_cards
 from initquiz.cards.pose import pose
-from initquiz.deck.model import Deck, FenceLine, Note
+from initquiz.deck.lists import trap_of
+from initquiz.deck.model import Deck, FenceLine, Note, Trap
+from initquiz.formats.bank.ids import slug
 from initquiz.formats.bank.note_builder import NoteBuilder
 from initquiz.formats.bank.question import ANYTHING, BankAnswer, UnsupportedError
-from initquiz.formats.bank.texts import one_line
+from initquiz.formats.bank.texts import is_blank, one_line
 from initquiz.language import tr
 from initquiz.prose.escaping import escape
 
@@ -30,14 +33,47 @@ def essay(builder: NoteBuilder) -> list[Note]:
 def short_answer(builder: NoteBuilder) -> list[Note]:
     answers = [answer for answer in builder.question.answers if answer.text.text.strip()]
     accepted = accepted_words(builder, answers, case_matters=builder.question.case_matters)
-    for answer in answers:
+    note = Note(
+        "?", kind="text", fence=(_text_line(accepted),), case_matters=builder.question.case_matters
+    )
+    refused = [
+        a for a in answers if accepted and not a.is_right and not _WILDCARD.search(a.text.text)
+    ]
+    # The leeway for articles and hyphens must not let in what Moodle names as wrong.
+    note = note._replace(is_strict=any(_is_right_for(note, _words(answer)) for answer in refused))
+    trapped = [a for a in refused if not (is_blank(a.feedback) or _is_right_for(note, _words(a)))]
+    trapped = list({_words(answer).casefold(): answer for answer in reversed(trapped)}.values())
+    trapped = trapped[::-1][:MAX_TRAPS]
+    for answer in (answer for answer in answers if answer not in trapped):
         words = _words(answer)
         builder.remark(escape(words) if words else tr("Any other answer"), answer.feedback)
     if not accepted:
         builder.lose(tr("Moodle takes any answer, so you rate this card yourself."))
         return essay(builder)
-    fence, case_matters = (_text_line(accepted),), builder.question.case_matters
-    return [builder.note("text")._replace(fence=fence, case_matters=case_matters)]
+    traps = [_trap(builder, answer, number) for number, answer in enumerate(trapped, 1)]
+    lines = (
+        _text_line([_words(a)])._replace(keyword="trap", name=t.name)
+        for a, t in zip(trapped, traps, strict=True)
+    )
+    return [
+        builder.note("text")._replace(
+            fence=(*note.fence, *lines),
+            traps=tuple(traps),
+            case_matters=note.case_matters,
+            is_strict=note.is_strict,
+        )
+    ]
+
+
+def _trap(builder: NoteBuilder, answer: BankAnswer, number: int) -> Trap:
+    """Feedback that starts in bold has its title already."""
+    own = trap_of(
+        f"{slug(_words(answer)) or 'mistake'}-{number}",
+        feedback := builder.markdown(answer.feedback),
+    )
+    if own.title and "\n" not in own.title:
+        return own
+    return Trap(own.name, tr("Not {value}.", value=escape(_words(answer))), feedback)
 
 
 def accepted_words(
@@ -76,12 +112,14 @@ def patterns(accepted: Iterable[str]) -> list[str]:
 def _note_differences(
     builder: NoteBuilder, refused: Sequence[BankAnswer], accepted: Sequence[str], case_matters: bool
 ) -> None:
+    fence = (_text_line(accepted),)
+    strictly = Note("?", kind="text", fence=fence, case_matters=case_matters, is_strict=True)
     for answer in refused:
         words = _words(answer)
         if answer.fraction > 0:
             builder.lose(tr("An answer that earns part of the marks counts as wrong."))
         is_exact = words and not _WILDCARD.search(answer.text.text)
-        if is_exact and _is_right_here(words, accepted, case_matters):
+        if is_exact and _is_right_for(strictly, words):
             builder.lose(tr("'{text}' is wrong in Moodle, but right here.", text=words[:40]))
 
 
@@ -90,8 +128,7 @@ def _text_line(accepted: Iterable[str]) -> FenceLine:
     return FenceLine("text", "", " | ".join(escaped))
 
 
-def _is_right_here(words: str, accepted: Iterable[str], case_matters: bool) -> bool:
-    note = Note("?", kind="text", fence=(_text_line(accepted),), case_matters=case_matters)
+def _is_right_for(note: Note, words: str) -> bool:
     cards = make_cards(Deck("", Path()), note, [])
     return any(pose(card, 0).fields[0].grade(words).right for card in cards)
 
