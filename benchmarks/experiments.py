@@ -13,7 +13,7 @@ from initquiz.expr.parser import parse
 from initquiz.expr.tree import ExpressionError
 from initquiz.lab.catalogue import load_experiments
 from initquiz.lab.sampling import demo, measure
-from initquiz.tui.charts.drawing import draw
+from initquiz.charts.terminal.drawing import draw
 
 DEMOS = (
     "signal(std=answer, width=512)",

@@ -18,7 +18,7 @@ from initquiz.study.decks.shelf import Shelved, open_path
 from initquiz.study.planning import plans
 from initquiz.study.planning.dates import parse_exam_date
 from initquiz.study.planning.goals import DayPlan, Goal, goal_of
-from initquiz.tui.charts.drawing import draw
+from initquiz.charts.terminal.drawing import draw
 from initquiz.tui.latest import Latest
 from initquiz.tui.layout import joined, meter, paragraph, stack, text
 from initquiz.tui.screens.base import BaseScreen, breadcrumb

@@ -168,6 +168,6 @@ def _chart(evidence: Evidence | None, width: int, height: int) -> list[Line]:
         return [[Span(" ")]] * height  # Its room is kept, so that nothing moves when it comes.
     if evidence.chart is None:
         return []
-    from initquiz.tui.charts.drawing import draw
+    from initquiz.charts.terminal.drawing import draw
 
     return draw(evidence.chart, width, height)

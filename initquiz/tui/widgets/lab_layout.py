@@ -10,7 +10,7 @@ from initquiz.lab.experiment import Experiment, Result
 from initquiz.language import tr
 from initquiz.prose.spans import Line, Span, cells, fit, width_of
 from initquiz.prose.wrapping import wrap
-from initquiz.tui.charts.drawing import draw
+from initquiz.charts.terminal.drawing import draw
 from initquiz.tui.layout import clickable, hanging, paragraph, row, spread, stack, text
 
 _TALLEST_CHART = 28

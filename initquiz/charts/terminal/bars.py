@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from initquiz.lab.chart import Chart, Series
 from initquiz.prose.spans import Line, Span, cells, fit, width_of
-from initquiz.tui.charts.axes import Axis, column_at, horizontal, short, vertical
-from initquiz.tui.charts.canvas import Canvas, Look, framed, gutter_for, off_scale
-from initquiz.tui.charts.curves import draw_curves
+from initquiz.charts.axes import Axis, column_at, horizontal, short, vertical
+from initquiz.charts.terminal.canvas import Canvas, Look, framed, gutter_for, off_scale
+from initquiz.charts.terminal.curves import draw_curves
 
 _THICKEST = 3
 _DIGITS = 3

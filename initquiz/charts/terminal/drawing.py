@@ -7,10 +7,10 @@ from initquiz.lab.chart import Chart, Series
 from initquiz.language import tr
 from initquiz.prose.spans import Line, Span, fit, merged, printable, width_of
 from initquiz.prose.wrapping import wrap
-from initquiz.tui.charts.bars import draw_lying, draw_upright
-from initquiz.tui.charts.canvas import Look
-from initquiz.tui.charts.curves import draw_curves
-from initquiz.tui.charts.histograms import draw_histograms
+from initquiz.charts.terminal.bars import draw_lying, draw_upright
+from initquiz.charts.terminal.canvas import Look
+from initquiz.charts.terminal.curves import draw_curves
+from initquiz.charts.terminal.histograms import draw_histograms
 
 Plot = Callable[[Chart, Sequence[Look], int, int], list[Line]]
 

@@ -9,7 +9,7 @@ from initquiz.lab.catalogue import experiment_names, find_experiment
 from initquiz.lab.chart import Chart, Series
 from initquiz.lab.sampling import demo
 from initquiz.prose.spans import as_text, width_of
-from initquiz.tui.charts.drawing import draw
+from initquiz.charts.terminal.drawing import draw
 
 SIZES = [(38, 10), (52, 17), (80, 28)]
 

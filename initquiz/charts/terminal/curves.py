@@ -6,8 +6,8 @@ from itertools import pairwise
 
 from initquiz.lab.chart import Chart
 from initquiz.prose.spans import Line
-from initquiz.tui.charts.axes import Axis, column_at, horizontal, vertical
-from initquiz.tui.charts.canvas import Canvas, Look, Point, framed, gutter_for, off_scale
+from initquiz.charts.axes import Axis, column_at, horizontal, vertical
+from initquiz.charts.terminal.canvas import Canvas, Look, Point, framed, gutter_for, off_scale
 
 _AXIS_ROWS = 2
 # Markers closer together than this would hide the curve.

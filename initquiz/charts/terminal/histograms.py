@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from initquiz.lab.chart import Chart, Series
 from initquiz.prose.spans import Line, Span, cells, fit
-from initquiz.tui.charts.axes import Axis, column_at, horizontal
-from initquiz.tui.charts.canvas import Canvas, Look, x_axis
+from initquiz.charts.axes import Axis, column_at, horizontal
+from initquiz.charts.terminal.canvas import Canvas, Look, x_axis
 
 _AXIS_ROWS = 2
 _LEAST_ROWS = 2

@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 from initquiz.prose.spans import Line, Span, cells, fit
-from initquiz.tui.charts.axes import Axis, column_at
+from initquiz.charts.axes import Axis, column_at
 
 _BLANK = Span(" ")
 _BRAILLE = 0x2800

@@ -1,0 +1,1 @@
+"""Draws the lab's charts, for the terminal and as SVG, on the same axes."""
