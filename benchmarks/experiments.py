@@ -9,11 +9,11 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
+from initquiz.charts.terminal.drawing import draw
 from initquiz.expr.parser import parse
 from initquiz.expr.tree import ExpressionError
 from initquiz.lab.catalogue import load_experiments
 from initquiz.lab.sampling import demo, measure
-from initquiz.charts.terminal.drawing import draw
 
 DEMOS = (
     "signal(std=answer, width=512)",

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 
 from initquiz.cards.answers import answer_types, find_answer_type
+from initquiz.cards.figures import MAX_FIGURES, number_figures
 from initquiz.cards.forms import read_forms
 from initquiz.cards.kind import AnswerType
 from initquiz.cards.logic import ANSWER, AnswerLine, Logic, Rule, Symbol
@@ -44,6 +45,7 @@ def compile_logic(note: Note, problems: list[Problem]) -> Logic:
         logic.parts.append(_compile(part, start, problems, is_part=True))
     if note.kind == PARTS:
         share_unit_and_demo(logic)
+    number_figures(logic)
     return logic
 
 
@@ -87,6 +89,7 @@ class _Builder:
             "sample": self._sample,
             "measure": self._measure,
             "demo": self._demo,
+            "figure": self._figure,
         }
 
     def add(self, line: FenceLine) -> None:
@@ -177,6 +180,11 @@ class _Builder:
     def _demo(self, line: FenceLine) -> None:
         self._once("demo")
         self.logic.demo = self._rule(line)
+
+    def _figure(self, line: FenceLine) -> None:
+        if len(self.logic.figures) == MAX_FIGURES:
+            raise ExpressionError(tr("A fence has at most {limit} figures.", limit=MAX_FIGURES))
+        self.logic.figures.append(self._rule(line))
 
     def _rule(self, line: FenceLine) -> Rule:
         return Rule(parse(line.value), Place(self._file, line.line), line.name)

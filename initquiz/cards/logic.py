@@ -77,6 +77,7 @@ class Logic:
     samples: list[Rule] = field(default_factory=list)
     measure: Rule | None = None
     demo: Rule | None = None
+    figures: list[Rule] = field(default_factory=list)
     # Also the names on lines that fail, so that one fault is not reported again at each use.
     declared: set[str] = field(default_factory=set)
     fills_placeholders: bool = False

@@ -76,7 +76,7 @@ def build(card: Card, seed: int, drawn: Mapping[str, float]) -> Question:
         parts[0] = parts[0]._replace(hints=(*map(variant.fill, card.note.hints), *parts[0].hints))
     scale = card.note.points / card.note.implied_points
     fields = tuple(part._replace(points=part.points * scale) for part in parts)
-    return Question(card, seed, variant.values, fields, stem, explanation)
+    return Question(card, seed, variant.values, fields, stem, explanation, figures=variant.figures)
 
 
 def field_of(part: Card, seed: int, given: Mapping[str, Value]) -> Field:

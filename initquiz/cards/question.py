@@ -5,6 +5,7 @@ from string import ascii_lowercase
 from typing import NamedTuple, assert_never
 
 from initquiz.cards.card import Card
+from initquiz.cards.figures import Figure
 from initquiz.cards.shapes import Arrange, Pick, Reveal, Shape, as_list
 from initquiz.cards.typed import Typed
 from initquiz.cards.verdict import NO_ANSWER, Mark, UnreadableError, Verdict
@@ -28,6 +29,7 @@ class Field(NamedTuple):
     traps: Mapping[str, Trap]  # The named mistakes that can be made here.
     label: str = ""  # Such as "(a)", if there are other fields.
     points: float = 1.0
+    figures: tuple[Figure, ...] = ()  # They go with the prompt.
 
     @property
     def drawn(self) -> dict[str, float]:
@@ -127,6 +129,7 @@ class Question(NamedTuple):
     stem: str = ""  # What stays in view above the fields. A lone field has it all in its prompt.
     explanation: str = ""  # Of the whole, after those of the fields.
     steps: tuple[Field, ...] = ()  # They lead up to the one field, and are asked on request.
+    figures: tuple[Figure, ...] = ()  # They go with the stem.
 
     @property
     def drawn(self) -> dict[str, float]:
@@ -162,14 +165,19 @@ class Question(NamedTuple):
         solved = (text for field in self.fields for text in (field.shape.answer, field.explanation))
         return "\n\n".join([*solved, self.explanation])
 
+    def figures_up_to(self, place: int) -> list[Figure]:
+        """The stem's, and those of the fields as far as the one at `place`."""
+        return [*self.figures, *(each for f in self.fields[: place + 1] for each in f.figures)]
+
     def with_steps(self) -> "Question":
         """The steps first, and the question itself last."""
         if not self.steps:
             return self
         (own,) = self.fields
         prompt = tr("Now answer the question itself.")
-        last = own._replace(prompt=prompt, label=label_of(len(self.steps)))
-        return self._replace(fields=(*self.steps, last), stem=own.prompt, steps=())
+        last = own._replace(prompt=prompt, label=label_of(len(self.steps)), figures=())
+        fields = (*self.steps, last)
+        return self._replace(fields=fields, stem=own.prompt, steps=(), figures=own.figures)
 
     def verdict(self, marks: Sequence[Mark]) -> Verdict:
         return Verdict(tuple(marks), tuple(field.points for field in self.fields))

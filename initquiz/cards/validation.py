@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from initquiz.cards.answers import find_answer_type
 from initquiz.cards.fence import compile_logic
+from initquiz.cards.figures import answers_given_away
 from initquiz.cards.kinds import find_kind, kind_names
 from initquiz.cards.logic import ANSWER, Logic, Rule
 from initquiz.cards.placeholders import all_texts, parse_placeholder, written_placeholders
@@ -29,6 +30,8 @@ def checked_logic(note: Note, problems: list[Problem], block: Block | None) -> L
         problems += _unfit_for_a_part(part) or _problems(
             part, its_logic, within, is_readable=is_readable
         )
+    for fence in (logic, *logic.parts) if note.has_fence else ():
+        problems += answers_given_away(fence, counts_earlier=note.kind == PARTS)
     if logic.parameters and not note.id:
         remedy = tr("Put '<!-- id: some-name -->' under its heading.")
         problems.append(Problem(note.place, tr("A note with parameters needs an id."), remedy))

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from initquiz.cards.card import Card
+from initquiz.cards.figures import Figure, figures_of
 from initquiz.cards.placeholders import fill
 from initquiz.cards.question import Field
 from initquiz.cards.seeds import random_below
@@ -17,6 +18,10 @@ class Variant(NamedTuple):
     seed: int
     values: Mapping[str, Value]
     in_digits: bool = False  # Whether even a listed expression, such as 1/3, is shown by its value.
+
+    @property
+    def figures(self) -> tuple[Figure, ...]:
+        return figures_of(self.card.logic, self.values, self.seed, self.card.deck)
 
     def fill(self, text: str, *, is_markdown: bool = True) -> str:
         logic = self.card.logic
@@ -48,6 +53,7 @@ class Variant(NamedTuple):
             tuple(map(self.fill, note.hints)),
             {name: self._trap(name) for name in traps},
             points=note.points,
+            figures=self.figures,
         )
 
     def _trap(self, name: str) -> Trap:

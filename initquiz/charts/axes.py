@@ -1,4 +1,7 @@
-"""Where a number lies along an axis, and which numbers get a tick."""
+"""Where a number lies along an axis, and which numbers get a tick.
+
+An axis is measured in a terminal's cells. A drawing that has none stretches them to its own size.
+"""
 
 import math
 from collections.abc import Iterable, Iterator
@@ -11,6 +14,10 @@ _SMALLEST_SPAN = 1e-290
 # A steady signal should look steady, so a log axis never magnifies its noise.
 _LEAST_DECADES = 1
 _DECADE_STEPS = (1, 2, 3, 4, 5, 6, 10, 20, 25, 30, 50, 100, 200, 500, 1000)
+# A decade of so many rows has a tick at 3 too, which then falls within its middle row.
+_HALVED_DECADES = range(4, 21, 2)
+# The share of its room that an axis keeps when it shrinks, to space its ticks evenly.
+_LEAST_FILL = 0.8
 
 
 class Axis(NamedTuple):
@@ -19,12 +26,18 @@ class Axis(NamedTuple):
     start: float
     per_cell: float
     cells: int
-    ticks: dict[int, str]
+    ticks: dict[float, str]  # By position.
     log: bool = False
 
     def position(self, value: float) -> float:
         """It is infinite for a value that no such axis can show."""
         return (_scaled(value, log=self.log) - self.start) / self.per_cell
+
+    @property
+    def ticks_by_cell(self) -> dict[int, str]:
+        """A tick on an outer edge belongs to the cell within it."""
+        last = self.cells - 1
+        return {min(max(cell_at(at), 0), last): label for at, label in self.ticks.items()}
 
 
 def _scaled(value: float, *, log: bool) -> float:
@@ -74,7 +87,7 @@ def vertical(
     least = (high - low) / rows
     round_steps = _round_steps(least)
     steps = _DECADE_STEPS if log else [next(round_steps) for _ in range(5)]
-    widest = max(rows - 1 if log else min(rows // 2, 6), 1)
+    widest = max(min(rows - 1, _HALVED_DECADES[-1]) if log else min(rows // 2, 6), 1)
     spacings = range(min(2, widest), widest + 1)
     fits = []
     for step, spacing in product(steps, spacings):
@@ -84,24 +97,27 @@ def vertical(
             first = bottom if grounded else bottom - spare // 2
             if low >= 0 and not log:
                 first = max(first, 0)
-            ticks = sum((first + row) % spacing == 0 for row in range(rows))
+            apart = spacing // 2 if log and _is_halved(per_row, spacing) else spacing
+            ticks = sum((first + row) % apart == 0 for row in range(rows))
             too_few_ticks = ticks < min(3, rows // 2)
             fits.append((too_few_ticks, per_row, spacing, first))
     _, per_row, spacing, first = min(fits)
     return Axis(first * per_row, per_row, rows, _row_ticks(first, rows, per_row, spacing, log), log)
 
 
-def _row_ticks(first: int, rows: int, per_row: float, spacing: int, log: bool) -> dict[int, str]:
-    # Within a tall decade, 2 and 5 get a tick too.
-    within = {0: 1}
-    if log and per_row < 1 / 6:
-        within |= {round(math.log10(digit) * spacing): digit for digit in (2, 5)}
-    ticks = {}
+def _is_halved(decades_per_row: float, spacing: int) -> bool:
+    return round(decades_per_row * spacing) == 1 and spacing in _HALVED_DECADES
+
+
+def _row_ticks(first: int, rows: int, per_row: float, spacing: int, log: bool) -> dict[float, str]:
+    ticks: dict[float, str] = {}
     for row in range(rows):
         above = (first + row) % spacing
         value = (first + row - above) * per_row
-        if above in within:
-            ticks[row] = _power(within[above], round(value)) if log else short(value)
+        if above == 0:
+            ticks[row] = _power(1, round(value)) if log else short(value)
+        elif log and _is_halved(per_row, spacing) and 2 * above == spacing:
+            ticks[row - above + math.log10(3) * spacing] = _power(3, round(value))
     return ticks
 
 
@@ -121,22 +137,52 @@ def horizontal(
     low, high = low - (margin or 0), high + (margin or 0)
     spare_cells = 1 if centred else 0  # Half a cell beyond each end.
     per_column = (high - low) / (columns - spare_cells)
+    is_even = False
     # Whole numbers look best an equal number of columns apart. Bars need it, at any cost in room.
     if whole and per_column <= 1:
         even = 1 / math.floor(1 / per_column + 1e-9)
         if not centred or per_column / even > 0.9:
             per_column, columns = even, round((high - low) / even) + spare_cells
+            is_even = True
+    step = _tick_step(low, high, per_column, columns, whole=whole)
+    if centred and not is_even:
+        even = step / max(math.floor(step / per_column + 1e-9), 1)
+        if _LEAST_FILL < per_column / even <= 1:
+            per_column, columns = even, cell_at((high - low) / even) + spare_cells
     start = low if centred else low + per_column / 2
-    for step in _round_steps(max(4 * per_column, 1) if whole else 4 * per_column):
-        multiples = range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)
-        ticks = {column_at((i * step - start) / per_column): short(i * step) for i in multiples}
-        if step / per_column >= max(map(len, ticks.values()), default=0) + 2 + columns // 40:
+    ticks = {(value - start) / per_column: short(value) for value in _multiples(step, low, high)}
+    return Axis(start, per_column, columns, ticks)
+
+
+def from_tick_to_tick(values: Iterable[float], columns: int) -> Axis:
+    """A horizontal axis that reaches a tick beyond the values, so that each lies between two."""
+    low, high = extent(values)
+    for step in _round_steps((high - low) / columns):
+        ends = math.floor(low / step + 1e-9) * step, math.ceil(high / step - 1e-9) * step
+        ticks = _multiples(step, *ends)
+        apart = max((columns - 1) // (len(ticks) - 1), 1)
+        # Values on both sides of 0 need three ticks, however long the step.
+        if apart >= _room_for(ticks, columns) or step > high - low:
             break
-    # A tick on an outer edge belongs to the cell within it.
-    inside = {min(max(column, 0), columns - 1): label for column, label in ticks.items()}
-    return Axis(start, per_column, columns, inside)
+    labels: dict[float, str] = {place * apart: short(tick) for place, tick in enumerate(ticks)}
+    return Axis(ends[0], step / apart, (len(ticks) - 1) * apart + 1, labels)
 
 
-def column_at(position: float) -> int:
+def _tick_step(low: float, high: float, per_column: float, columns: int, *, whole: bool) -> float:
+    """The least round step that leaves room for the labels."""
+    steps = _round_steps(max(4 * per_column, 1) if whole else 4 * per_column)
+    return next(s for s in steps if s / per_column >= _room_for(_multiples(s, low, high), columns))
+
+
+def _multiples(step: float, low: float, high: float) -> list[float]:
+    first, last = math.ceil(low / step - 1e-6), math.floor(high / step + 1e-6)
+    return [multiple * step for multiple in range(first, last + 1)]
+
+
+def _room_for(ticks: Iterable[float], columns: int) -> int:
+    return max((len(short(tick)) for tick in ticks), default=0) + 2 + columns // 40
+
+
+def cell_at(position: float) -> int:
     # round() takes halves to the even side, which would space ticks unevenly.
     return math.floor(position + 0.5 + 1e-9)

@@ -3,6 +3,7 @@
 from initquiz.cards.question import Field, Question
 from initquiz.cards.shapes import Reveal
 from initquiz.cards.verdict import Mark, Verdict
+from initquiz.cli.figure_json import described_figures
 from initquiz.cli.output import json_number
 from initquiz.cli.plain.questions import measured_or_told
 from initquiz.expr.values import Value, with_each
@@ -20,6 +21,7 @@ def described(question: Question, verdict: Verdict | None) -> dict[str, object]:
     return {
         **_identity(question),
         "question": plain(question.stem),
+        "figures": described_figures(question.figures),
         "options": [],
         "prompts": [],
         "answer": plain(question.answer),
@@ -52,6 +54,7 @@ def _described_field(field: Field, mark: Mark | None) -> dict[str, object]:
     return {
         **_identity(field),
         "question": plain(field.prompt),
+        "figures": described_figures(field.figures),
         "options": list(map(plain, field.options)),
         "prompts": list(map(plain, field.rows_to_match)),
         "answer": _as_json(answer),

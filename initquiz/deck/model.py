@@ -111,6 +111,7 @@ class Topic(NamedTuple):
     tags: tuple[str, ...] = ()
     lab: str = ""  # The experiment that shows the lesson, as `name key=value ...`.
     traps: tuple[Trap, ...] = ()
+    fences: tuple[tuple[FenceLine, ...], ...] = ()  # One for each in the lesson's text.
 
 
 class Deck(NamedTuple):

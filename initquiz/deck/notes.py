@@ -123,7 +123,7 @@ def _note(
     if original:
         settings["kind"] = original.kind
     kind = settings.get("kind")
-    fence = _fence(lines, place.file, problems)
+    fence = read_fence(lines, place.file, problems)
     lines = [line for line in lines if line.kind != "comment"]
     body, quote = _split_off_quote(lines)
     if kind == PARTS and not any(line.kind == "quiz" for line in body):
@@ -158,7 +158,7 @@ def trap_names(note: Note) -> set[str]:
     return in_fence.union((o.feedback for o in note.options), *map(trap_names, note.parts))
 
 
-def _fence(lines: list[Line], file: str, problems: list[Problem]) -> tuple[FenceLine, ...]:
+def read_fence(lines: list[Line], file: str, problems: list[Problem]) -> tuple[FenceLine, ...]:
     entries = []
     for kind, text, number in lines:
         if kind != "quiz" or text.lstrip().startswith(("```", "~~~")) or not text.strip():

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from initquiz.deck.blocks import Block, split_blocks
 from initquiz.deck.files import file_inside, header_name, read_text, translation_name
+from initquiz.deck.lessons import with_fences_of
 from initquiz.deck.lines import heading_and_lines, lines_of
 from initquiz.deck.misplaced import runs_into_the_question
 from initquiz.deck.model import Deck, FenceLine, Gap, Note, Topic, Trap
@@ -84,8 +85,8 @@ def translate_topics(deck: Deck, topics: Sequence[Topic], language: str) -> list
     translated = []
     for topic, at_its_place in zip(topics, in_order, strict=True):
         other = by_id.get(topic.id, topic if at_its_place.id else at_its_place)
-        title, lesson = other.title or topic.title, other.lesson or topic.lesson
-        translated.append(topic._replace(title=title, lesson=lesson))
+        lesson = with_fences_of(topic.lesson, other.lesson) if other.lesson else topic.lesson
+        translated.append(topic._replace(title=other.title or topic.title, lesson=lesson))
     return translated
 
 

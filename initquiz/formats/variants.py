@@ -3,18 +3,25 @@
 from initquiz.cards.card import Card
 from initquiz.cards.pose import pose
 from initquiz.cards.question import Field, Question
+from initquiz.formats.figures import FigureFiles, with_pictures
 
 _SEEDS_PER_VARIANT = 20
 
 
-def variants(card: Card, count: int) -> list[Question]:
+def variants(card: Card, count: int, files: FigureFiles | None = None) -> list[Question]:
     """Up to `count` questions that differ, with seeds from 0 up. Without parameters, just one.
 
+    Given `files`, their figures become images in their Markdown, and are added to it.
     Raises ProblemError if the card has no variant that works.
     """
+    found = _differing(card, count)
+    return found if files is None else [with_pictures(question, files) for question in found]
+
+
+def _differing(card: Card, count: int) -> list[Question]:
     if not card.logic.parameters:
         return [pose(card, 0)]
-    found: dict[tuple[str, ...], Question] = {}
+    found: dict[tuple[object, ...], Question] = {}
     for seed in range(count * _SEEDS_PER_VARIANT):
         question = pose(card, seed)
         found.setdefault(_look(question), question)
@@ -23,9 +30,10 @@ def variants(card: Card, count: int) -> list[Question]:
     return list(found.values())
 
 
-def _look(question: Question) -> tuple[str, ...]:
+def _look(question: Question) -> tuple[object, ...]:
     """What the learner sees, whatever the order of the options."""
-    return question.stem, *(text for field in question.fields for text in _look_of(field))
+    drawn = (figure.values for figure in question.figures_up_to(len(question.fields)))
+    return question.stem, *drawn, *(text for field in question.fields for text in _look_of(field))
 
 
 def _look_of(field: Field) -> list[str]:

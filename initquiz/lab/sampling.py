@@ -139,5 +139,6 @@ def _setting(experiment: Experiment, name: str, node: Node, workspace: Workspace
 
 def _no_chart(name: str) -> ExpressionError:
     known = [*PLOTS, *(experiment.replace("-", "_") for experiment in experiment_names())]
-    remedy = did_you_mean(name, known, otherwise=tr("Use hist, line, bars or an experiment."))
+    every = tr("Use {names} or an experiment.", names=", ".join(PLOTS))
+    remedy = did_you_mean(name, known, otherwise=every)
     return ExpressionError(f"{tr('{name!r} is no chart.', name=name)} {remedy}")

@@ -13,16 +13,37 @@ _MOST_WHOLE_BINS = 64
 _LARGEST_WHOLE = 1e15
 # Past this, the distance between two values may itself overflow.
 _LARGEST = 1e300
+_WHISKER_REACH = 1.5  # In lengths of the box, as Tukey drew it.
+_MOST_OUTLIERS = 200
 
 
 def floats(values: Iterable[float]) -> tuple[float, ...]:
     return tuple(map(float, values))
 
 
+def thinned(values: Array, most: int) -> Array:
+    """At most `most` of them, evenly spread, with the first and the last."""
+    places = np.linspace(0, len(values) - 1, min(len(values), most)).round()
+    return np.asarray(values[places.astype(int)])
+
+
 def curve(label: str, y: Iterable[float], theory: Iterable[float] = ()) -> Series:
     """Values at 0, 1, 2 and so on."""
     heights = floats(y)
     return Series(label, floats(range(len(heights))), heights, floats(theory))
+
+
+def box(label: str, values: Array) -> Series:
+    """The quartiles, whiskers to the furthest values within reach of them, and the rest."""
+    kept = values[np.abs(values) < _LARGEST]
+    if not kept.size:
+        return Series(label, (), ())
+    lower, median, upper = np.quantile(kept, [0.25, 0.5, 0.75])
+    reach = _WHISKER_REACH * (upper - lower)
+    is_near = (kept >= lower - reach) & (kept <= upper + reach)
+    low, high = kept[is_near].min(initial=lower), kept[is_near].max(initial=upper)
+    outliers = thinned(np.unique(kept[~is_near]), _MOST_OUTLIERS)
+    return Series(label, (), floats([low, lower, median, upper, high]), outliers=floats(outliers))
 
 
 def histogram(

@@ -5,16 +5,14 @@ from contextlib import contextmanager
 from importlib import import_module
 from typing import Any, NamedTuple
 
-from initquiz.cards.card import Card
+from initquiz.cards.figures import with_translated_names
 from initquiz.cards.logic import Rule
 from initquiz.cards.question import Field
 from initquiz.cards.verdict import Mark
-from initquiz.deck.translation import overlay_of
 from initquiz.errors import ProblemError, UserError
 from initquiz.expr.tree import ExpressionError, Node
 from initquiz.expr.values import Value
 from initquiz.lab.chart import Chart
-from initquiz.language import current_language
 
 
 class Evidence(NamedTuple):
@@ -58,7 +56,7 @@ def demo_chart(field: Field, yours: Value | None = None) -> Chart | None:
 
     with _errors_at(rule):
         chart = demo(_samples(field), rule.node, field.values, field.seed, yours=yours)
-    return _with_translated_names(chart, field.card)
+    return with_translated_names(chart, rule, field.card.deck)
 
 
 def lab_settings(field: Field) -> tuple[str, dict[str, Any]] | None:
@@ -69,15 +67,6 @@ def lab_settings(field: Field) -> tuple[str, dict[str, Any]] | None:
 
     with _errors_at(rule):
         return demo_settings(rule.node, field.values, _samples(field), field.seed)
-
-
-def _with_translated_names(chart: Chart, card: Card) -> Chart:
-    """A chart is labelled with its samples' names, which a translation's front matter may give."""
-    overlay = overlay_of(card.deck, card.note.place.file, current_language())
-    words = overlay.front_matter if overlay else {}
-    names = {s.name.replace("_", " "): words.get(s.name.lower()) for s in card.logic.samples}
-    title, x_label = (names.get(label) or label for label in (chart.title, chart.x_label))
-    return chart._replace(title=title, x_label=x_label)
 
 
 def _samples(field: Field) -> list[tuple[str, Node]]:

@@ -4,12 +4,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from initquiz.charts.terminal.drawing import draw
 from initquiz.expr.parser import parse
 from initquiz.lab.catalogue import experiment_names, find_experiment
 from initquiz.lab.chart import Chart, Series
 from initquiz.lab.sampling import demo
 from initquiz.prose.spans import as_text, width_of
-from initquiz.charts.terminal.drawing import draw
 
 SIZES = [(38, 10), (52, 17), (80, 28)]
 

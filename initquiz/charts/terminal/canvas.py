@@ -3,8 +3,11 @@
 import math
 from typing import NamedTuple
 
+from initquiz.charts.axes import Axis, cell_at
+from initquiz.lab.chart import Series
 from initquiz.prose.spans import Line, Span, cells, fit
-from initquiz.charts.axes import Axis, column_at
+
+AXIS_ROWS = 2
 
 _BLANK = Span(" ")
 _BRAILLE = 0x2800
@@ -20,6 +23,11 @@ class Look(NamedTuple):
 
     marker: str
     style: str
+
+
+def label_of(series: Series, look: Look) -> str:
+    """What stands before a series that has rows of its own."""
+    return f"{series.label} " if series.role == "sample" else f"{look.marker} {series.label} "
 
 
 class Canvas:
@@ -75,15 +83,19 @@ def gutter_for(y: Axis, x_label: str) -> int:
     return max([cells(x_label), *(len(label) + 1 for label in y.ticks.values())])
 
 
+def columns_beside(y: Axis, x_label: str, width: int) -> int:
+    return max(width - gutter_for(y, x_label) - 1, 2)
+
+
 def framed(canvas: Canvas, x: Axis, y: Axis, x_label: str, *, grounded: bool = False) -> list[Line]:
     """The canvas between its axes. If it is grounded, the x axis takes the place of row 0."""
-    gutter = gutter_for(y, x_label)
+    gutter, ticks = gutter_for(y, x_label), y.ticks_by_cell
 
     def tick(row: int) -> str:
-        return f"{y.ticks.get(row, '')} ".rjust(gutter)
+        return f"{ticks.get(row, '')} ".rjust(gutter)
 
     body = [
-        [Span(tick(row) + ("┤" if row in y.ticks else "│"), "muted"), *canvas.line(row)]
+        [Span(tick(row) + ("┤" if row in ticks else "│"), "muted"), *canvas.line(row)]
         for row in reversed(range(1 if grounded else 0, y.cells))
     ]
     corner = (tick(0) if grounded else " " * gutter) + "└"
@@ -92,10 +104,11 @@ def framed(canvas: Canvas, x: Axis, y: Axis, x_label: str, *, grounded: bool = F
 
 def x_axis(x: Axis, corner: str, x_label: str = "") -> list[Line]:
     """The rule and its numbers, which `corner` pushes to the right."""
-    rule = "".join("┬" if column in x.ticks else "─" for column in range(x.cells))
+    ticks = x.ticks_by_cell
+    rule = "".join("┬" if column in ticks else "─" for column in range(x.cells))
     indent = len(corner)
     numbers = fit([Span(x_label)], indent)[0].text.rstrip() if x_label else ""
-    for column, label in sorted(x.ticks.items()):
+    for column, label in sorted(ticks.items()):
         start = min(indent + column - (len(label) - 1) // 2, indent + x.cells - len(label))
         gap = max(start, 0) - cells(numbers)
         if gap >= (1 if numbers else 0):
@@ -106,4 +119,4 @@ def x_axis(x: Axis, corner: str, x_label: str = "") -> list[Line]:
 def off_scale(canvas: Canvas, x: float, y: float, rows: int, style: str) -> None:
     """An arrow at the edge, for a value that the axis cannot show."""
     row, arrow = (rows - 1, "↑") if y > 0 else (0, "↓")
-    canvas.put(column_at(x), row, arrow, style)
+    canvas.put(cell_at(x), row, arrow, style)

@@ -1,34 +1,67 @@
-"""Line charts."""
+"""Line charts and scatter plots."""
 
 import math
 from collections.abc import Sequence
 from itertools import pairwise
 
+from initquiz.charts.axes import Axis, cell_at
+from initquiz.charts.plots import x_of_points, y_of_points
+from initquiz.charts.terminal.canvas import (
+    AXIS_ROWS,
+    Canvas,
+    Look,
+    Point,
+    columns_beside,
+    framed,
+    off_scale,
+)
+from initquiz.charts.terminal.markers import bends, marked_places
 from initquiz.lab.chart import Chart
 from initquiz.prose.spans import Line
-from initquiz.charts.axes import Axis, column_at, horizontal, vertical
-from initquiz.charts.terminal.canvas import Canvas, Look, Point, framed, gutter_for, off_scale
 
-_AXIS_ROWS = 2
-# Markers closer together than this would hide the curve.
-_MARKER_COLUMNS = 2
-_MARKER_COLUMNS_IF_DENSE = 8
+_ARROW_COLUMNS = 2
+_MOST_LARGE_POINTS = 40
 
 
 def draw_curves(chart: Chart, looks: Sequence[Look], width: int, height: int) -> list[Line]:
-    xs = [x for series in chart.series for x in series.x]
-    ys = [y for series in chart.series for y in (*series.y, *series.theory)]
-    y = vertical(ys, height - _AXIS_ROWS, log=chart.log)
-    columns = max(width - gutter_for(y, chart.x_label) - 1, 2)
-    x = horizontal(xs, columns, whole=all(value % 1 == 0 for value in xs))
-    canvas = Canvas(x.cells, y.cells)
+    canvas, x, y = _canvas(chart, width, height)
     curves = [_points(x, y, series.x, series.y) for series in chart.series]
-    _mark(canvas, curves, looks, y.cells)
-    for points, look in zip(curves, looks, strict=True):
-        _trace(canvas, points, look.style)
-    for series in chart.series:
-        _trace(canvas, _points(x, y, series.x, series.theory), "muted", dotted=True)
+    marked = [
+        marked_places(points) if look.marker else []
+        for points, look in zip(curves, looks, strict=True)
+    ]
+    _mark(canvas, curves, marked, looks)
+    bent = list(map(bends, curves, marked))
+    for points, look, shifts in zip(curves, looks, bent, strict=True):
+        _point_off_scale(canvas, points, y.cells, look.style)
+        _trace(canvas, _shifted(points, points, shifts), look.style)
+    for series, points, shifts in zip(chart.series, curves, bent, strict=True):
+        theory = _points(x, y, series.x, series.theory)
+        _trace(canvas, _shifted(theory, points, shifts), "muted", dotted=True)
     return framed(canvas, x, y, chart.x_label)
+
+
+def draw_points(chart: Chart, looks: Sequence[Look], width: int, height: int) -> list[Line]:
+    """A few points get a marker each. More would hide each other, and get a dot."""
+    canvas, x, y = _canvas(chart, width, height)
+    for series, look in zip(chart.series, looks, strict=True):
+        points = [p for p in _points(x, y, series.x, series.y) if math.isfinite(p[1])]
+        cells = {(cell_at(across), cell_at(up)) for across, up in points}
+        are_apart = len(cells) == len(set(points)) <= _MOST_LARGE_POINTS
+        # Without colour, only a marker tells a later series from the first.
+        if are_apart or series is not chart.series[0]:
+            for column, row in cells:
+                canvas.put(column, row, look.marker, look.style)
+        else:
+            for across, up in points:
+                canvas.dot(across, up, look.style)
+    return framed(canvas, x, y, chart.x_label)
+
+
+def _canvas(chart: Chart, width: int, height: int) -> tuple[Canvas, Axis, Axis]:
+    y = y_of_points(chart, height - AXIS_ROWS)
+    x = x_of_points(chart, columns_beside(y, chart.x_label, width))
+    return Canvas(x.cells, y.cells), x, y
 
 
 def _points(x: Axis, y: Axis, xs: Sequence[float], ys: Sequence[float]) -> list[Point]:
@@ -36,10 +69,24 @@ def _points(x: Axis, y: Axis, xs: Sequence[float], ys: Sequence[float]) -> list[
     return [point for point in points if math.isfinite(point[0])]
 
 
+def _shifted(points: list[Point], curve: list[Point], shifts: list[float]) -> list[Point]:
+    """What runs near the curve bends with it, or theory would seem to miss its sample."""
+    shifted = []
+    for (x, y), (_, on_the_curve), shift in zip(points, curve, shifts, strict=False):
+        rows_away = abs(y - on_the_curve)
+        shifted.append((x, y + shift * (1 - rows_away / 2) if rows_away < 2 else y))
+    return shifted
+
+
 def _trace(canvas: Canvas, points: list[Point], style: str, *, dotted: bool = False) -> None:
-    for start, end in pairwise(_thinned(points)):
+    kept = _thinned(points)
+    for start, end in pairwise(kept):
         if math.isfinite(start[1] + end[1]):
             canvas.stroke(start, end, style, dotted=dotted)
+    # A point between two that are off the scale is part of no stroke.
+    for x, y in () if dotted else kept:
+        if math.isfinite(y):
+            canvas.dot(x, y, style)
 
 
 def _thinned(points: list[Point]) -> list[Point]:
@@ -51,26 +98,21 @@ def _thinned(points: list[Point]) -> list[Point]:
     return kept + points[-1:]
 
 
-def _mark(canvas: Canvas, curves: list[list[Point]], looks: Sequence[Look], rows: int) -> None:
+def _mark(
+    canvas: Canvas, curves: list[list[Point]], marked: list[list[int]], looks: Sequence[Look]
+) -> None:
     markers = []
-    for number, (points, look) in enumerate(zip(curves, looks, strict=True)):
-        for turn, point in enumerate(_marked(points)):
+    for number, (points, places, look) in enumerate(zip(curves, marked, looks, strict=True)):
+        for turn, place in enumerate(reversed(places)):
             # Where curves coincide, they take turns to show their marker.
-            markers.append(((turn + number) % len(curves), point, look))
+            markers.append(((turn + number) % len(curves), points[place], look))
     for _, (across, up), look in sorted(markers):
-        if not math.isfinite(up):
-            off_scale(canvas, across, up, rows, look.style)
-        elif look.marker:
-            canvas.put(column_at(across), round(up), look.marker, look.style)
+        canvas.put(cell_at(across), cell_at(up), look.marker, look.style)
 
 
-def _marked(points: list[Point]) -> list[Point]:
-    """The last point, and others near the middle of a row: elsewhere a marker bends the curve."""
-    marked = points[-1:]
-    columns_each = abs(points[-1][0] - points[0][0]) / len(points) if points else 0
-    apart = _MARKER_COLUMNS if columns_each > 2 else _MARKER_COLUMNS_IF_DENSE
-    for x, y in reversed(points):
-        centred = not math.isfinite(y) or abs(y - round(y)) < 0.25
-        if centred and abs(x - marked[-1][0]) >= apart:
-            marked.append((x, y))
-    return marked
+def _point_off_scale(canvas: Canvas, points: list[Point], rows: int, style: str) -> None:
+    latest = math.inf
+    for across, up in reversed(points):
+        if not math.isfinite(up) and abs(across - latest) >= _ARROW_COLUMNS:
+            off_scale(canvas, across, up, rows, style)
+            latest = across

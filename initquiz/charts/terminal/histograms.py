@@ -3,32 +3,35 @@
 import math
 from collections.abc import Sequence
 
+from initquiz.charts.axes import Axis, cell_at
+from initquiz.charts.plots import x_of_histograms, y_of_bars
+from initquiz.charts.terminal.canvas import (
+    AXIS_ROWS,
+    Canvas,
+    Look,
+    columns_beside,
+    framed,
+    label_of,
+    x_axis,
+)
 from initquiz.lab.chart import Chart, Series
 from initquiz.prose.spans import Line, Span, cells, fit
-from initquiz.charts.axes import Axis, column_at, horizontal
-from initquiz.charts.terminal.canvas import Canvas, Look, x_axis
 
-_AXIS_ROWS = 2
 _LEAST_ROWS = 2
 _ROWS_TO_SPARE_ONE = 6
 
 
 def draw_histograms(chart: Chart, looks: Sequence[Look], width: int, height: int) -> list[Line]:
-    panels = _that_fit(list(zip(chart.series, looks, strict=True)), height - _AXIS_ROWS)
-    labels = [_label(series, look) if len(chart.series) > 1 else "" for series, look in panels]
+    if chart.is_bare and len(chart.series) == 1:
+        return _with_a_y_axis(chart, looks[0], width, height)
+    panels = _that_fit(list(zip(chart.series, looks, strict=True)), height - AXIS_ROWS)
+    labels = [label_of(series, look) if len(chart.series) > 1 else "" for series, look in panels]
     gutter = min(max(map(cells, labels)), width // 3)
-    ends = [
-        end
-        for series, _ in panels
-        if series.x
-        for end in (series.x[0] - series.bin_width / 2, series.x[-1] + series.bin_width / 2)
-    ]
-    # With an odd number of columns, the middle of a symmetric histogram has one to itself.
-    x = horizontal(ends, (width - gutter - 1) | 1, whole=False, margin=0)
-    rows, spare = divmod(height - _AXIS_ROWS, len(panels))
+    x = x_of_histograms([series for series, _ in panels], width - gutter)
+    rows, spare = divmod(height - AXIS_ROWS, len(panels))
     has_room = spare or rows >= _ROWS_TO_SPARE_ONE
     marks = [_marks(chart, x, gutter)] if chart.marks and has_room else []
-    rows, spare = divmod(height - _AXIS_ROWS - len(marks), len(panels))
+    rows, spare = divmod(height - AXIS_ROWS - len(marks), len(panels))
     lines: list[Line] = [[]] * spare
     for (series, look), label in zip(panels, labels, strict=True):
         for row, line in enumerate(_panel(series, look, x, rows), 1):
@@ -36,8 +39,16 @@ def draw_histograms(chart: Chart, looks: Sequence[Look], width: int, height: int
     return [*lines, *x_axis(x, " " * gutter), *marks]
 
 
-def _label(series: Series, look: Look) -> str:
-    return f"{series.label} " if series.role == "sample" else f"{look.marker} {series.label} "
+def _with_a_y_axis(chart: Chart, look: Look, width: int, height: int) -> list[Line]:
+    (series,) = chart.series
+    y = y_of_bars(chart, height - 1)
+    x = x_of_histograms(chart.series, columns_beside(y, chart.x_label, width))
+    canvas = Canvas(x.cells, y.cells)
+    columns_in_a_bin = series.bin_width / x.per_cell or 1
+    for column, share in enumerate(_by_column(series, series.y, x)):
+        if share:
+            canvas.pillar(column, 1, y.position(share * columns_in_a_bin) - 0.5, look.style)
+    return framed(canvas, x, y, chart.x_label, grounded=True)
 
 
 def _that_fit(panels: list[tuple[Series, Look]], rows: int) -> list[tuple[Series, Look]]:
@@ -73,9 +84,9 @@ def _by_column(series: Series, shares: Sequence[float], x: Axis) -> list[float]:
     for centre, share in zip(map(x.position, series.x), shares, strict=True):
         left, right = centre - half, centre + half
         if half < 1e-6:
-            columns[min(max(column_at(centre), 0), x.cells - 1)] += share
+            columns[min(max(cell_at(centre), 0), x.cells - 1)] += share
             continue
-        for column in range(max(column_at(left), 0), min(column_at(right) + 1, x.cells)):
+        for column in range(max(cell_at(left), 0), min(cell_at(right) + 1, x.cells)):
             overlap = min(right, column + 0.5) - max(left, column - 0.5)
             columns[column] += share * overlap / (2 * half) if overlap > 1e-6 * half else 0
     return columns
@@ -85,7 +96,7 @@ def _marks(chart: Chart, x: Axis, gutter: int) -> Line:
     """Each label ends at its place. One that would touch an earlier one is left out."""
     placed: list[tuple[int, int, str]] = []
     for label, value in chart.marks:
-        end = gutter + column_at(x.position(value)) + 1
+        end = gutter + cell_at(x.position(value)) + 1
         start = end - cells(label)
         if start >= 0 and all(start > right or end < left for left, right, _ in placed):
             placed.append((start, end, label))

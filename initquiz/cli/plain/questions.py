@@ -9,6 +9,7 @@ from initquiz.cards.shapes import Arrange, Pick, Reveal
 from initquiz.cards.typed import Typed
 from initquiz.cards.verdict import Mark
 from initquiz.cli.output import ask, say, tell
+from initquiz.cli.plain.figures import print_figures
 from initquiz.errors import ProblemError
 from initquiz.language import tr
 from initquiz.prose.terminal import plain
@@ -19,12 +20,16 @@ from initquiz.study.phrases import measurement, outcome_of
 def print_stem(question: Question) -> None:
     if question.stem:
         say(plain(question.stem))
+    print_figures(question.figures)
 
 
 def print_field(field: Field, worth: str = "") -> None:
     if field.label:
         say()
     say(" ".join(filter(None, [field.label, worth and f"[{worth}]", plain(field.prompt)])))
+    print_figures(field.figures)
+    if field.figures and field.options:
+        say()
     for number, text in enumerate(field.options, 1):
         say(f"  {number}. {plain(text)}")
     if field.rows_to_match:

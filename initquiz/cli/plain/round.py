@@ -4,8 +4,11 @@ import unicodedata
 from collections.abc import Callable
 from contextlib import suppress
 
+from initquiz.cards.figures import Figure
+from initquiz.cards.lessons import lesson_pieces
 from initquiz.cards.working import Working
 from initquiz.cli.output import say, tell
+from initquiz.cli.plain.figures import print_figures
 from initquiz.cli.plain.questions import (
     print_explanation,
     print_field,
@@ -203,10 +206,17 @@ class _Dialogue:
 
 
 def _print_lesson(card: ShownCard) -> None:
-    if card.topic and card.topic.lesson:
-        say(f"\n# {plain(card.topic.title)}\n\n{plain(card.topic.lesson)}")
-    else:
+    if not (card.topic and card.topic.lesson):
         say(tr("This card has no lesson."))
+        return
+    say(f"\n# {plain(card.topic.title)}")
+    for piece in lesson_pieces(card.working.question.card.deck, card.topic):
+        if isinstance(piece, str):
+            say(f"\n{plain(piece)}")
+        elif isinstance(piece, Figure):
+            print_figures([piece])
+        else:
+            tell(str(piece))
 
 
 def _print_summary(round_: Round) -> None:

@@ -10,6 +10,7 @@ from initquiz.cards.shapes import Arrange, Pick
 from initquiz.cards.variant import Variant
 from initquiz.deck.gaps import with_gaps
 from initquiz.deck.model import Gap
+from initquiz.formats.figures import FigureFiles, before_pictures
 from initquiz.formats.html.markup import unwrapped
 from initquiz.formats.stand_ins import GAP_END, GAP_HINT, GAP_START
 from initquiz.language import tr
@@ -69,7 +70,7 @@ def _explained(field: Field, html: Html) -> list[str]:
     return [html(field.explanation), *map(html, said)]
 
 
-def cloze_fields(question: Question, html: Html) -> dict[str, str]:
+def cloze_fields(question: Question, html: Html, files: FigureFiles) -> dict[str, str]:
     note, (field,) = question.card.note, question.fields
     numbers = _numbers(note.gaps)
     remaining = (numbers[gap.label] for gap in note.gaps)
@@ -84,7 +85,8 @@ def cloze_fields(question: Question, html: Html) -> dict[str, str]:
         return f"{{{{c{next(remaining)}::{'::'.join(parts)}}}}}"
 
     fill = Variant(question.card, question.seed, question.values).fill
-    text = html(fill(with_gaps(note, held))).replace("::", ":&#58;")
+    markdown = before_pictures(fill(with_gaps(note, held)), field.figures, files)
+    text = html(markdown).replace("::", ":&#58;")
     text = re.sub(f"<u>([{GAP_START}-{GAP_END}])</u>", r"\1", text)
     return {
         "Text": _blocks([_HELD.sub(cloze, text)]),

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from html import escape, unescape
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 from urllib.parse import unquote
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -24,6 +24,7 @@ from initquiz.errors import ProblemError
 from initquiz.formats.anki.collection import NoteType
 from initquiz.formats.anki.fields import cloze_fields, plain_fields
 from initquiz.formats.anki.note_types import CLOZE, PLAIN, STYLE
+from initquiz.formats.figures import FigureFiles
 from initquiz.formats.format import Export, Loss
 from initquiz.formats.html.links import SOUND
 from initquiz.formats.media_names import is_plain, plain_name
@@ -61,6 +62,7 @@ class _Writer:
         self._models = {kind.id: _model(kind) for kind in (PLAIN, CLOZE)}
         self._subdecks: dict[str, genanki.Deck] = {}
         self._media: dict[Path, str] = {}
+        self._figures: FigureFiles = {}
         self._folded_names: set[str] = set()
         self._seen: Counter[str] = Counter()
         self._positions = count(1)
@@ -110,9 +112,11 @@ class _Writer:
         # genanki's own way to save leaves a file behind, and confuses images of one name.
         with ZipFile(path, "w", ZIP_DEFLATED) as archive:
             archive.writestr("collection.anki2", self._database())
-            archive.writestr("media", json.dumps(dict(enumerate(self._media.values()))))
-            for member, file in enumerate(self._media):
-                archive.writestr(str(member), file.read_bytes())
+            names = [*self._media.values(), *self._figures]
+            archive.writestr("media", json.dumps(dict(enumerate(names))))
+            contents = chain(map(Path.read_bytes, self._media), self._figures.values())
+            for member, content in enumerate(contents):
+                archive.writestr(str(member), content)
 
     def _database(self) -> bytes:
         now = time.time()
@@ -134,11 +138,14 @@ class _Writer:
 
     def _notes(self, cards: Sequence[Card]) -> Iterator[tuple[str, NoteType, dict[str, str]]]:
         """The Anki notes for one of ours, each with a name that tells it from the others."""
-        is_reversed = cards[-1].label == REVERSE and not cards[0].note.gaps
+        # Anki's own reverse card would have a figure on its back.
+        is_reversed = cards[-1].label == REVERSE and not (
+            cards[0].note.gaps or cards[0].logic.figures
+        )
         for card in cards[:1] if is_reversed or cards[0].note.gaps else cards:
-            for index, question in enumerate(variants(card, self._variants)):
+            for index, question in enumerate(variants(card, self._variants, self._figures)):
                 if card.note.gaps:
-                    yield f"cloze {index}", CLOZE, cloze_fields(question, self._html)
+                    yield f"cloze {index}", CLOZE, cloze_fields(question, self._html, self._figures)
                 else:
                     yield f"{card.label} {index}", PLAIN, self._plain(question, is_reversed)
 
@@ -161,7 +168,7 @@ class _Writer:
         return _LOCAL_LINK.sub(self._sound, _ANKI_TAG.sub("&#91;", html))
 
     def _image(self, path: str) -> str | None:
-        if re.match("https?://", path):
+        if re.match("https?://", path) or path in self._figures:
             return path
         return self._take(path) or None
 

@@ -58,6 +58,7 @@ class _Writer:
         self._types = types
         self._deck = card.deck
         self._note = card.note
+        self._figures: dict[str, bytes] = {}
 
     def lose(self, reason: str) -> None:
         if reason not in self.losses:
@@ -77,7 +78,8 @@ class _Writer:
             return
         for card in cards:
             # Moodle shuffles for itself, so the options go out as they were written.
-            asked = variants(card._replace(note=card.note._replace(shuffle=False)), count)
+            in_order = card._replace(note=card.note._replace(shuffle=False))
+            asked = variants(in_order, count, self._figures)
             for number, question in enumerate(asked, 1):
                 made = self._described(self._whole(question), card.id, question.fields[0].hints)
                 yield _as_variant(made, number) if len(asked) > 1 else made
@@ -237,7 +239,7 @@ class _Writer:
         return self._described(made, note.id, note.hints)
 
     def _prose(self, markdown: str) -> Prose:
-        return prose_of(markdown, self._deck.folder, self.lose)
+        return prose_of(markdown, self._deck.folder, self.lose, self._figures)
 
 
 def _as_variant(question: BankQuestion, number: int) -> BankQuestion:

@@ -1,7 +1,7 @@
 """Deck Markdown as Moodle's HTML, with the pictures and sounds that it has."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from html import escape, unescape
 from pathlib import Path
 from urllib.parse import quote, unquote
@@ -19,8 +19,10 @@ from initquiz.prose.syntax import has_markup
 _LOCAL_LINK = re.compile(r'(?<=<a href=")[^":]+(?=")')
 
 
-def prose_of(markdown: str, folder: Path, lose: Callable[[str], None]) -> Prose:
-    """`folder` is the deck's."""
+def prose_of(
+    markdown: str, folder: Path, lose: Callable[[str], None], figures: Mapping[str, bytes] = {}
+) -> Prose:
+    """`folder` is the deck's. `figures` has the pictures that are no file in it, by name."""
     markdown = cleared(markdown, MATH_CUT)
     if "\n" not in markdown and not has_markup(markdown):
         return Prose(unfiltered(escape(printable(markdown), quote=False)))
@@ -36,6 +38,9 @@ def prose_of(markdown: str, folder: Path, lose: Callable[[str], None]) -> Prose:
     def source(path: str) -> str | None:
         if re.match("https?://", path):
             return path
+        if path in figures:
+            files[path] = figures[path]
+            return f"@@PLUGINFILE@@/{path}"
         if image := picture_inside(folder, path):
             return stored(image)
         lose(tr("'{path}' is not a picture in the deck's folder.", path=path))

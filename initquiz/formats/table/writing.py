@@ -90,3 +90,5 @@ def _left_out(note: Note) -> Iterator[str]:
         yield tr("A table cannot grade it or name a mistake, so it became a plain card.")
     if "![" in note.question or "![" in note.quote:
         yield tr("A table cannot hold its image, only the image's name.")
+    if any(line.keyword == "figure" for each in (note, *note.parts) for line in each.fence):
+        yield tr("A table cannot hold its figure.")

@@ -14,6 +14,7 @@ from initquiz.cards.question import Question
 from initquiz.cards.seeds import random_below
 from initquiz.deck.media import picture_type
 from initquiz.errors import UserError
+from initquiz.formats.figures import FigureFiles, with_pictures
 from initquiz.formats.printed.checksum import is_unchanged, with_checksum
 from initquiz.formats.printed.papers import PaperVersion, Task, key_page, paper_page
 from initquiz.language import current_language, tr, tr_count
@@ -60,6 +61,7 @@ def print_papers(
     pictures = _Pictures()
     for number, (paper, key) in enumerate(pairs, 1):
         questions = _questions([each.card for each in chosen], order.seed, number)
+        questions = [with_pictures(question, pictures.figures) for question in questions]
         version = PaperVersion(
             shelved.deck.title,
             number,
@@ -96,10 +98,13 @@ class _Pictures:
 
     def __init__(self) -> None:
         self.troubles: list[str] = []
+        self.figures: FigureFiles = {}
         self._sources: dict[tuple[str, str], str | None] = {}
         self._data_url = cache(_data_url)  # Many paths can lead to one file.
 
     def source(self, card: Card, written: str) -> str | None:
+        if written in self.figures:
+            return _embedded(self.figures[written])
         where = card.note.place.file, written
         if where not in self._sources:
             try:
@@ -116,9 +121,13 @@ def _data_url(path: Path) -> str:
         limit = MAX_PICTURE_MEGABYTES
         raise UserError(tr("'{path}' is larger than {limit} MB.", path=path.name, limit=limit))
     content = path.read_bytes()
-    if (kind := picture_type(content)) in _UNKNOWN_TO_BROWSERS:
+    if picture_type(content) in _UNKNOWN_TO_BROWSERS:
         raise UserError(tr("A browser cannot show '{path}'. Save it as PNG.", path=path.name))
-    return f"data:{kind};base64,{base64.b64encode(content).decode()}"
+    return _embedded(content)
+
+
+def _embedded(content: bytes) -> str:
+    return f"data:{picture_type(content)};base64,{base64.b64encode(content).decode()}"
 
 
 def _reserved(order: Order, deck: str) -> list[tuple[Path, Path]]:

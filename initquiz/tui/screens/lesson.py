@@ -5,15 +5,19 @@ from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 
-from initquiz.deck.model import Topic
+from initquiz.cards.figures import Figure
+from initquiz.cards.lessons import Piece, lesson_pieces
+from initquiz.deck.model import Deck, Topic
 from initquiz.language import tr, translatable
 from initquiz.prose.spans import Line, Span
 from initquiz.prose.terminal import render
 from initquiz.prose.wrapping import wrap
-from initquiz.tui.layout import one_line, stack, text
+from initquiz.tui.layout import one_line, paragraph, stack, text
 from initquiz.tui.screens.base import SCROLLING, BaseScreen, breadcrumb
+from initquiz.tui.widgets.figures import Charts
 
 _READABLE_WIDTH = 88
+_FIGURE_WIDTH, _FIGURE_ROWS = 64, 14
 
 
 class LessonScreen(BaseScreen):
@@ -24,15 +28,22 @@ class LessonScreen(BaseScreen):
         *SCROLLING,
     ]
 
-    def __init__(self, fetch: Callable[[], tuple[str, Topic]], *, leaves_round: bool) -> None:
-        """`fetch` gives the deck's title and the topic, in the language of the moment."""
+    def __init__(
+        self, fetch: Callable[[], tuple[Deck, Topic] | None], *, leaves_round: bool
+    ) -> None:
+        """`fetch` gives the deck and the topic, in the language of the moment."""
         super().__init__()
         self._fetch = fetch
         self._leaves_round = leaves_round
         self._deck_title, self._topic = "", Topic("")
+        self._pieces: list[Piece] = []
+        self._charts = Charts(self, self.repaint)
 
     def load(self) -> None:
-        self._deck_title, self._topic = self._fetch()
+        if found := self._fetch():
+            deck, self._topic = found
+            self._deck_title, self._pieces = deck.title, lesson_pieces(deck, self._topic)
+            self._charts.want(piece for piece in self._pieces if isinstance(piece, Figure))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "lab" or bool(self._topic.lab)
@@ -43,7 +54,7 @@ class LessonScreen(BaseScreen):
     def paint(self, width: int, height: int) -> list[Line]:
         width = min(width, _READABLE_WIDTH)
         title = wrap(one_line(self._topic.title, "heading"), width)
-        return stack(title, render(self._topic.lesson, width))
+        return stack(title, *(self._lines(piece, width) for piece in self._pieces))
 
     def action_leave(self) -> None:
         self.app.go_back(2 if self._leaves_round else 1)
@@ -52,3 +63,10 @@ class LessonScreen(BaseScreen):
         from initquiz.tui.screens.lab import LabScreen
 
         self.app.push_screen(LabScreen.from_text(self._topic.lab))
+
+    def _lines(self, piece: Piece, width: int) -> list[Line]:
+        if isinstance(piece, str):
+            return render(piece, width)
+        if isinstance(piece, Figure):
+            return self._charts.lines(piece, min(width, _FIGURE_WIDTH), _FIGURE_ROWS)
+        return paragraph(str(piece), width, "warning")

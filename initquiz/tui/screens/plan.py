@@ -7,6 +7,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 
+from initquiz.charts.terminal.drawing import draw
 from initquiz.errors import UserError
 from initquiz.lab.chart import Chart, Series
 from initquiz.language import tr, tr_count, translatable
@@ -18,7 +19,6 @@ from initquiz.study.decks.shelf import Shelved, open_path
 from initquiz.study.planning import plans
 from initquiz.study.planning.dates import parse_exam_date
 from initquiz.study.planning.goals import DayPlan, Goal, goal_of
-from initquiz.charts.terminal.drawing import draw
 from initquiz.tui.latest import Latest
 from initquiz.tui.layout import joined, meter, paragraph, stack, text
 from initquiz.tui.screens.base import BaseScreen, breadcrumb

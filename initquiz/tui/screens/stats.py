@@ -4,6 +4,7 @@ from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 
+from initquiz.charts.terminal.drawing import draw
 from initquiz.lab.chart import Chart, Series
 from initquiz.language import tr, translatable
 from initquiz.prose.spans import Line, Span, cells, fit
@@ -12,7 +13,6 @@ from initquiz.study import phrases
 from initquiz.study.decks.shelf import Shelved, open_path
 from initquiz.study.exam.history import PastExam, past_exams
 from initquiz.study.progress.stats import Stats, stats_of
-from initquiz.charts.terminal.drawing import draw
 from initquiz.tui.layout import beside, meter, one_line, paragraph, spread, stack, text
 from initquiz.tui.screens.base import SCROLLING, BaseScreen, breadcrumb
 from initquiz.tui.widgets.calendar import calendar_lines

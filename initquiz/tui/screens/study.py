@@ -8,7 +8,7 @@ from textual.binding import Binding, BindingType
 
 from initquiz.cards.shapes import Pick
 from initquiz.cards.working import Working
-from initquiz.deck.model import Topic
+from initquiz.deck.model import Deck, Topic
 from initquiz.language import tr, translatable
 from initquiz.prose.spans import Line, Span
 from initquiz.schedule.model import Rating
@@ -222,11 +222,11 @@ class StudyScreen(BaseScreen):
         if view.card.opens_topic:
             self.action_lesson(leaves_round=True)
 
-    def _lesson(self) -> tuple[str, Topic]:
+    def _lesson(self) -> tuple[Deck, Topic] | None:
         self._session.refresh()
         if (card := self._card) is None:
-            return "", Topic("")
-        return card.working.question.card.deck.title, card.topic or Topic("")
+            return None
+        return card.working.question.card.deck, card.topic or Topic("")
 
     def _disarm(self) -> None:
         self._ready_to_give_up = False

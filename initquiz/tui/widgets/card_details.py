@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from initquiz.cards.figures import Figure
 from initquiz.cards.question import Question
 from initquiz.cards.shapes import Reveal
 from initquiz.expr.spelling import exact
@@ -66,13 +67,17 @@ def card_preview(listed: Listed, history: Sequence[Event], width: int) -> list[L
 
 
 def _solved(question: Question, width: int) -> list[Line]:
-    lines = render(question.stem, width)
+    lines = render(question.stem, width) + _figure_signs(question.figures)
     for field in question.fields + question.steps:
         if isinstance(field.shape, Reveal) and field.shape.in_place:
             return render(field.shape.in_place, width)
-        lines += render(field.labelled(field.prompt), width)
+        lines += render(field.labelled(field.prompt), width) + _figure_signs(field.figures)
         lines += [styled(line, "good") for line in render(field.shape.answer, width)]
     return lines
+
+
+def _figure_signs(figures: Sequence[Figure]) -> list[Line]:
+    return [[Span(f"[{figure.label or tr('Figure')}]", "muted")] for figure in figures]
 
 
 def _event(event: Event, shown: Sequence[str]) -> Line:

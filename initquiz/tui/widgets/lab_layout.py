@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 from pygments.lexers.python import PythonLexer
 from pygments.token import Comment, Keyword, Name, Number, String, is_token_subtype
 
+from initquiz.charts.terminal.drawing import draw
 from initquiz.lab.experiment import Experiment, Result
 from initquiz.language import tr
 from initquiz.prose.spans import Line, Span, cells, fit, width_of
 from initquiz.prose.wrapping import wrap
-from initquiz.charts.terminal.drawing import draw
 from initquiz.tui.layout import clickable, hanging, paragraph, row, spread, stack, text
 
 _TALLEST_CHART = 28

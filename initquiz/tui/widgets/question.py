@@ -8,23 +8,28 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 
+from initquiz.cards.figures import Figure
 from initquiz.cards.question import Field, Question
 from initquiz.cards.verdict import Mark
 from initquiz.cards.working import Working
 from initquiz.errors import UserError
 from initquiz.prose.spans import Line, Span, width_of
 from initquiz.prose.terminal import render
+from initquiz.prose.wrapping import wrap
 from initquiz.study import experiments
 from initquiz.study.experiments import Evidence
 from initquiz.tui.layout import hanging, paragraph, spread, stack, styled, text
 from initquiz.tui.widgets import parts
 from initquiz.tui.widgets.feedback import OUTCOME, feedback_lines
+from initquiz.tui.widgets.figures import FigurePane
 from initquiz.tui.widgets.line_input import LineInput
 from initquiz.tui.widgets.page import Page
 from initquiz.tui.widgets.pickers import Picker, picker_for
 
 _MARGIN = 3
 _ROWS_FOR_TYPING = 6
+_ECHO_BESIDE_FROM = 60
+_ROWS_FOR_AN_ECHO_BELOW = 2
 _MOST_SHARE_FOR_A_STEM = 0.45
 
 
@@ -43,6 +48,8 @@ class QuestionView(Vertical, can_focus=True):
     QuestionView LineInput { width: 36; }
     QuestionView #typing Page { width: 1fr; }
     QuestionView #below { min-height: 3; }
+    QuestionView.narrow #typing Page { display: none; }
+    QuestionView.narrow LineInput { max-width: 100%; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
         *(Binding(str(item + 1), f"choose({item})") for item in range(9)),
@@ -78,9 +85,11 @@ class QuestionView(Vertical, can_focus=True):
         self._echo = Page(self._paint_echo, margin=2)
         self._typing = Horizontal(self._input, self._echo, id="typing")
         self._below = Page(self._paint_below, id="below")
+        self._figures = FigurePane()
         self._stem.display = self._typing.display = self._below.display = False
 
     def compose(self) -> ComposeResult:
+        yield self._figures
         yield self._stem
         yield self._page
         yield self._typing
@@ -157,10 +166,11 @@ class QuestionView(Vertical, can_focus=True):
             self._picker.move(step)
             self._picked()
         else:
-            self._page.scroll_rows(step)
+            self.action_scroll(step)
 
     def action_scroll(self, rows: int) -> None:
         self._page.scroll_rows(rows)
+        self._figures.scroll_rows(rows)
 
     def on_resize(self) -> None:
         self._arrange()
@@ -181,6 +191,15 @@ class QuestionView(Vertical, can_focus=True):
         )
 
     @property
+    def _figures_in_view(self) -> list[Figure]:
+        """The stem's and the asked part's come first, since there may be no room for more."""
+        assert self._working is not None
+        question = self._working.question
+        reached = len(question.fields) if self._sheet else self._working.place
+        first = [*question.figures, *(self._field.figures if self._field else ())]
+        return list(dict.fromkeys([*first, *question.figures_up_to(reached)]))
+
+    @property
     def _is_typing(self) -> bool:
         return bool(self._field and self._field.typed)
 
@@ -192,6 +211,7 @@ class QuestionView(Vertical, can_focus=True):
             self._input.fill(typed)
         if before is None or _solved(before) != _solved(working):
             self._await_evidence(working, before)
+        self._figures.show(self._figures_in_view)
         self._arrange()
         if field and field.has_experiment:
             # While the learner thinks, so that the chart need not wait for numpy to load.
@@ -201,6 +221,7 @@ class QuestionView(Vertical, can_focus=True):
         if self._remark:
             self.remark("")
         self._echo.repaint()
+        self._below.repaint()
         self._on_change()
 
     def _picked(self) -> None:
@@ -212,13 +233,16 @@ class QuestionView(Vertical, can_focus=True):
         """Hold a short stem in place, and put the input right under what is asked."""
         typed = self._field and self._field.typed
         self._input.is_free_text = bool(typed and typed.is_free_text)
-        width, height = max(self.size.width - 2 * _MARGIN, 4), self.size.height
+        width, height = self._figures.take_room(*self.size)
+        width = max(width - 2 * _MARGIN, 4)
+        self.set_class(self._figures.display and width < _ECHO_BESIDE_FROM, "narrow")
         stem_rows = len(self._stem_lines(width))
         if self._stem.display != (is_held := 0 < stem_rows <= height * _MOST_SHARE_FOR_A_STEM):
             self._stem.display = is_held
         if is_held:
             self._stem.styles.height, height = stem_rows, height - stem_rows
             self._stem.repaint()
+        height -= _ROWS_FOR_AN_ECHO_BELOW * self.has_class("narrow")
         self._room_to_ask = max(height - _ROWS_FOR_TYPING, 2)
         rows = len(self._paint(width, 0)) + 1 if typed else 0
         self._page.styles.height = min(rows, self._room_to_ask) if typed else "1fr"
@@ -268,6 +292,9 @@ class QuestionView(Vertical, can_focus=True):
 
     def _paint_below(self, width: int, _height: int) -> list[Line]:
         remark = paragraph(self._remark, width, "warning") if self._remark else []
+        if self.has_class("narrow") and self._is_typing:
+            echo, guidance = self._echo_and_guidance()
+            remark = [*wrap(echo, width), *(remark or paragraph(guidance, width, "muted"))]
         if self._sheet is None or self._working is None:
             return remark
         place, drafts = self._sheet
@@ -275,14 +302,17 @@ class QuestionView(Vertical, can_focus=True):
         return stack(remark, parts.waiting_lines(self._working.question, later, width))
 
     def _paint_echo(self, width: int, _height: int) -> list[Line]:
+        return _echo_rows(*self._echo_and_guidance(), width)
+
+    def _echo_and_guidance(self) -> tuple[Line, str]:
         if (field := self._field) is None or field.typed is None:
-            return []
+            return [], ""
         try:
             echo = field.typed.echo(self.response) if self.response else ""
         except UserError:
             echo = "…"  # Half-typed. Why it cannot be read is said on Enter.
         unit = text(" " * bool(echo) + field.unit, "bold")
-        return _echo_rows([text(echo), unit], field.guidance(exam=self._sheet is not None), width)
+        return [text(echo), unit], field.guidance(exam=self._sheet is not None)
 
     def _await_evidence(self, working: Working, before: Working | None) -> None:
         """Keep what numpy has found for the fields that are as they were, and ask for the rest."""

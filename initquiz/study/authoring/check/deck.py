@@ -21,6 +21,7 @@ from initquiz.errors import Place, Problem
 from initquiz.expr.tree import ExpressionError
 from initquiz.language import tr
 from initquiz.study.authoring.check.experiments import lab_problems
+from initquiz.study.authoring.check.figures import lesson_figure_problems
 from initquiz.study.authoring.check.note import CheckedNote, check_experiments, check_note
 from initquiz.study.authoring.check.overlays import overlay_problems
 from initquiz.study.authoring.check.prose import topic_prose_problems
@@ -30,6 +31,7 @@ from initquiz.study.progress_bar import Progress
 _MOST_THREADS = 4
 # For the progress bar: a note's experiments take about as long as this many other notes.
 _EXPERIMENT_WEIGHT = 20
+_NEEDS_NUMPY = re.compile("measure:|demo:|figure:")
 _START_OF_A_NOTE = re.compile(r"^(?: {0,3}##[^#\s]| {0,3}```quiz|＃＃)", re.MULTILINE)
 
 
@@ -56,7 +58,7 @@ class Outline(NamedTuple):
 def check_deck(path: Path, progress: Progress = lambda done, total: None) -> Findings:
     deck, files, problems = read_outline(path)
     blocks = [block for file in files for block, _ in file.notes]
-    heavy = sum("measure:" in block.source or "demo:" in block.source for block in blocks)
+    heavy = sum(bool(_NEEDS_NUMPY.search(block.source)) for block in blocks)
     total = len(blocks) + _EXPERIMENT_WEIGHT * heavy
     notes: list[CheckedNote] = []
     by_file: dict[str, tuple[list[Topic], list[CheckedNote]]] = {}
@@ -64,6 +66,7 @@ def check_deck(path: Path, progress: Progress = lambda done, total: None) -> Fin
         start = len(notes)
         for block, topic in file.topics:
             problems += [*topic_prose_problems(deck, topic, block), *lab_problems(topic, block)]
+            problems += lesson_figure_problems(deck, topic)
         for block, topic in file.notes:
             notes.append(check_note(deck, block, file.name, topic))
             progress(len(notes), total)
@@ -145,6 +148,6 @@ def _run_experiments(notes: Sequence[CheckedNote]) -> Iterator[list[Problem]]:
     # numpy draws and multiplies without the interpreter's lock, so threads use every core.
     pool = ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS))
     try:
-        yield from pool.map(check_experiments, [note for note in notes if note.to_measure])
+        yield from pool.map(check_experiments, [n for n in notes if n.to_measure or n.to_draw])
     finally:
         pool.shutdown(cancel_futures=True)

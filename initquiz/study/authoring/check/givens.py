@@ -134,10 +134,12 @@ def _harm(placeholder: Placeholder, field: Field) -> float:
 def _hidden_parameters(
     rule: Rule, shown: Sequence[Placeholder], variants: FieldVariants
 ) -> Iterator[Problem]:
-    """A parameter is hidden if changing it changes the answer, and not a word of the question."""
+    """A parameter is hidden if changing it changes the answer, and no word or figure."""
     card = variants.card
     needed = card.logic.inputs_of(rule.node, card.logic.earlier_answers)
     needed -= {p.node.name for p in shown if isinstance(p.node, Name)}
+    figures = variants.figures_for(variants.questions[0])
+    needed -= {name for figure in figures for name, _ in figure.values}
     for parameter in card.logic.parameters:
         names = ", ".join(name for name in parameter.names if name in needed)
         if names and (twins := _twins(parameter, variants)):
@@ -161,7 +163,8 @@ def _twins(parameter: Parameter, variants: FieldVariants) -> tuple[Field, Field]
         for question in [start, *askable(trials)]:
             field = variants.field_in(question)
             earlier = (field.values[name] for name in field.card.logic.earlier_answers)
-            first = first_with.setdefault((question.text, field.prompt, *earlier), field)
+            drawn = (figure.values for figure in variants.figures_for(question))
+            first = first_with.setdefault((question.text, field.prompt, *earlier, *drawn), field)
             assert field.typed is not None
             if first is not field and not first.grade(field.typed.right_response).right:
                 return first, field

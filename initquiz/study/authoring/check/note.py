@@ -6,7 +6,7 @@ from typing import NamedTuple
 from initquiz.cards.card import Card
 from initquiz.cards.kinds import kind_named
 from initquiz.cards.making import make_cards
-from initquiz.cards.question import Field
+from initquiz.cards.question import Field, Question
 from initquiz.deck.blocks import Block
 from initquiz.deck.model import Deck, Note, Topic
 from initquiz.deck.notes import NO_TOPIC, draft_note
@@ -14,6 +14,7 @@ from initquiz.errors import Problem
 from initquiz.study.authoring.check.angles import angle_problems
 from initquiz.study.authoring.check.experiments import experiment_problems, needs_numpy
 from initquiz.study.authoring.check.fairness import fairness_problems
+from initquiz.study.authoring.check.figures import figure_problems, figures_in
 from initquiz.study.authoring.check.givens import given_problems
 from initquiz.study.authoring.check.prose import note_prose_problems
 from initquiz.study.authoring.check.traps import trap_problems
@@ -26,6 +27,7 @@ class CheckedNote(NamedTuple):
     cards: list[Card]  # Empty if it is broken.
     problems: list[Problem]
     to_measure: Sequence[Sequence[Field]] = ()  # Each field's variants, for `check_experiments`.
+    to_draw: Sequence[Question] = ()  # Its variants, if it has figures.
 
 
 def check_note(deck: Deck, block: Block, file: str, topic: Topic = NO_TOPIC) -> CheckedNote:
@@ -44,18 +46,24 @@ def check_note(deck: Deck, block: Block, file: str, topic: Topic = NO_TOPIC) -> 
         within = block.from_line(each.place.line)
         problems += note_prose_problems(deck, each, within, fills_values=note.has_fence)
         problems += trap_problems(deck, each._replace(traps=each.traps + note.traps), within)
-    to_measure = []
+    to_measure, to_draw = [], []
     if cards and (note.fence or kind_named(note.kind).grades_itself):
         trials = list_variants(cards[0])
         problems += fairness_problems(cards[0], trials)
+        to_draw = list(filter(figures_in, askable(trials)))
         for variants in by_field(askable(trials)):
             problems += given_problems(variants, block)
             problems += angle_problems(variants)
             to_measure += [variants.fields] if needs_numpy(variants.card.logic) else []
     unique = list(dict.fromkeys(problems))
-    return CheckedNote(block, note, [] if error_lines else cards, unique, to_measure)
+    return CheckedNote(block, note, [] if error_lines else cards, unique, to_measure, to_draw)
 
 
 def check_experiments(checked: CheckedNote) -> list[Problem]:
-    """The rest: the samples, the measurement and the demo. It may take a second or more."""
-    return list(dict.fromkeys(p for each in checked.to_measure for p in experiment_problems(each)))
+    """The rest: the samples, measurement, demo and figures. It may take a second or more."""
+    problems = [problem for each in checked.to_measure for problem in experiment_problems(each)]
+    samples = {rule.place for each in checked.to_measure for rule in each[0].card.logic.samples}
+    # A figure would only repeat the fault of its sample.
+    if checked.to_draw and samples.isdisjoint(problem.place for problem in problems):
+        problems += figure_problems(checked.to_draw)
+    return list(dict.fromkeys(problems))

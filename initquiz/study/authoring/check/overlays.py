@@ -14,7 +14,7 @@ from initquiz.cards.placeholders import (
 from initquiz.cards.validation import placeholder_problems
 from initquiz.deck.blocks import Block
 from initquiz.deck.inline import has_unclosed_gap
-from initquiz.deck.model import Deck, Note, Topic, Trap
+from initquiz.deck.model import Deck, FenceLine, Note, Topic, Trap
 from initquiz.deck.notes import trap_names
 from initquiz.deck.translation import (
     Overlay,
@@ -65,6 +65,7 @@ def _no_such_id(place: Place, wanted: str, known: Iterable[str]) -> Problem:
 
 def _topic_problems(deck: Deck, overlay: Overlay, topics: Sequence[Topic]) -> Iterator[Problem]:
     ids = {topic.id for topic in topics}
+    yield from _idle_figure_lines(overlay, topics)
     for topic, block in zip(overlay.topics, overlay.topic_blocks, strict=True):
         yield from topic_prose_problems(deck, topic, block)
         if topic.id and topic.id not in ids:
@@ -75,6 +76,20 @@ def _topic_problems(deck: Deck, overlay: Overlay, topics: Sequence[Topic]) -> It
         for trap in topic.traps:
             place = topic.place._replace(line=block.line_of(f" {trap.name}"))
             yield from _shared_trap_problems(deck, trap, place)
+
+
+def _idle_figure_lines(overlay: Overlay, topics: Sequence[Topic]) -> Iterator[Problem]:
+    """A translated lesson may copy a fence of the source, to say where its figures go."""
+
+    def lines_in(some: Sequence[Topic]) -> list[FenceLine]:
+        return [line for topic in some for fence in topic.fences for line in fence]
+
+    copied = {line._replace(line=0) for line in lines_in(topics)}
+    for line in lines_in(overlay.topics):
+        if line._replace(line=0) not in copied:
+            remedy = tr("Copy the source's fence as it is, or leave it out.")
+            place = Place(overlay.file, line.line)
+            yield Problem(place, tr("This line has no effect in a translation."), remedy)
 
 
 def _shared_trap_problems(deck: Deck, trap: Trap, place: Place) -> Iterator[Problem]:

@@ -6,6 +6,7 @@ from itertools import product
 from typing import NamedTuple, TypeVar
 
 from initquiz.cards.card import Card
+from initquiz.cards.figures import Figure
 from initquiz.cards.parameters import Parameter, draw
 from initquiz.cards.pose import build, draws_allowed, flaw_of, is_ruled_out
 from initquiz.cards.question import Field, Question
@@ -48,6 +49,12 @@ class FieldVariants(NamedTuple):
 
     def field_in(self, question: Question) -> Field:
         return question.steps_and_fields[self.place]
+
+    def figures_for(self, question: Question) -> list[Figure]:
+        """Those that are in view whenever the field is asked."""
+        if self.place < len(question.steps):
+            return question.with_steps().figures_up_to(self.place)
+        return question.figures_up_to(self.place - len(question.steps))
 
 
 def by_field(questions: Sequence[Question]) -> list[FieldVariants]:
