@@ -4,7 +4,7 @@ An axis is measured in a terminal's cells. A drawing that has none stretches the
 """
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import count, product
 from typing import NamedTuple
 
@@ -18,6 +18,8 @@ _DECADE_STEPS = (1, 2, 3, 4, 5, 6, 10, 20, 25, 30, 50, 100, 200, 500, 1000)
 _HALVED_DECADES = range(4, 21, 2)
 # The share of its room that an axis keeps when it shrinks, to space its ticks evenly.
 _LEAST_FILL = 0.8
+# The share that the values keep when it grows, to end in ticks.
+_LEAST_USED = 0.7
 
 
 class Axis(NamedTuple):
@@ -154,8 +156,8 @@ def horizontal(
     return Axis(start, per_column, columns, ticks)
 
 
-def from_tick_to_tick(values: Iterable[float], columns: int) -> Axis:
-    """A horizontal axis that reaches a tick beyond the values, so that each lies between two."""
+def from_tick_to_tick(values: Sequence[float], columns: int) -> Axis:
+    """A horizontal axis on which each value lies between two ticks, unless that wastes its room."""
     low, high = extent(values)
     for step in _round_steps((high - low) / columns):
         ends = math.floor(low / step + 1e-9) * step, math.ceil(high / step - 1e-9) * step
@@ -164,6 +166,9 @@ def from_tick_to_tick(values: Iterable[float], columns: int) -> Axis:
         # Values on both sides of 0 need three ticks, however long the step.
         if apart >= _room_for(ticks, columns) or step > high - low:
             break
+    is_wasteful = (high - low) / step * apart < _LEAST_USED * columns
+    if is_wasteful and len((closer := horizontal(values, columns, whole=False)).ticks) > 2:
+        return closer
     labels: dict[float, str] = {place * apart: short(tick) for place, tick in enumerate(ticks)}
     return Axis(ends[0], step / apart, (len(ticks) - 1) * apart + 1, labels)
 

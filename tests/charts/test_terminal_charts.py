@@ -1,10 +1,13 @@
 import math
+import re
+from itertools import pairwise
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from initquiz.charts.terminal.drawing import draw
+from initquiz.charts.axes import cell_at, vertical
+from initquiz.charts.terminal.drawing import as_plain_lines, draw
 from initquiz.expr.parser import parse
 from initquiz.lab.catalogue import experiment_names, find_experiment
 from initquiz.lab.chart import Chart, Series
@@ -134,3 +137,60 @@ def test_any_answer_fills_any_size(call, answer, yours, size):
 def test_marks_never_touch(width):
     marks = picture(find_experiment("distributions").run().chart, width, 17)
     assert {"-σ", "σ", "B"} <= set(row_with("σ", marks).split()) <= {"-B", "-σ", "σ", "B"}
+
+
+def gaps(places):
+    return {after - before for before, after in pairwise(places)}
+
+
+@pytest.mark.parametrize("size", SIZES)
+@pytest.mark.parametrize("answer", [0.06, 0.1, 0.125, 0.13, 0.2])
+def test_markers_are_evenly_spaced_and_their_curve_runs_through_them(answer, size):
+    chart = demo_chart("signal(std=answer, width=128)", answer)
+    without_theory = chart._replace(title="", series=(chart.series[0]._replace(theory=()),))
+    rows = picture(without_theory, *size)[:-3]
+    markers = sorted((x, y) for y, row in enumerate(rows) for x, c in enumerate(row) if c == "●")
+    apart = gaps(x for x, _ in markers)
+    assert max(apart) - min(apart) <= 1
+    for x, y in markers:
+        assert any("⠁" <= glyph <= "⣿" for glyph in rows[y][x - 1 : x + 2])
+
+
+@given(low=st.floats(-30, 30), decades=st.floats(0, 30), rows=st.integers(3, 40))
+def test_log_ticks_are_evenly_spaced_and_each_value_is_in_its_row(low, decades, rows):
+    axis = vertical([10**low, 10 ** (low + decades)], rows, log=True)
+    ticks = axis.ticks_by_cell
+    assert len(gaps(sorted(ticks))) <= 1
+    assert all(cell_at(axis.position(float(label))) == row for row, label in ticks.items())
+
+
+def test_a_box_stands_over_its_ticks():
+    *_, top, middle, _, rule, numbers = as_plain_lines(
+        demo_chart("box([0, 2, 3, 4, 6, 3, 3, 2, 10])")
+    )
+    columns = {match[0]: match.start() for match in re.finditer(r"\d+", numbers)}
+    assert [top.index(glyph) for glyph in "┌┬┐"] == [columns[label] for label in "234"]
+    assert (middle.index("├"), middle.index("○")) == (0, rule.rindex("┬"))
+
+
+def test_boxes_go_flat_rather_than_go_missing():
+    rows = picture(demo_chart("box([1, 5], [2, 6], [3, 7], [4, 8])"))
+    assert [row[0] for row in rows if "┃" in row] == list("ABCD")
+
+
+def test_scattered_points_that_share_a_cell_are_counted():
+    rows = picture(demo_chart("scatter([0, 0, 10], [0, 0, 10])"))
+    assert row_with(" 0 ┤", rows).split("┤")[1].split() == ["2"]
+    assert "●" in row_with("10 ┤", rows)
+
+
+def test_a_figures_curves_carry_their_letters_and_its_bars_no_values():
+    curves = "".join(picture(demo_chart("training(times=30)").bare()))
+    assert ("A" in curves, "B" in curves, "He" in curves) == (True, True, False)
+    bars = picture(demo_chart("relu_moments()").bare())
+    assert not any(re.search(r"\d\.\d", row) for row in bars if "▇" in row)
+    assert any("┬" in row for row in bars)
+
+
+def test_a_figures_histogram_has_a_y_axis():
+    assert any("┤" in row for row in picture(demo_chart("hist(normal(0, 1, 999))").bare()))

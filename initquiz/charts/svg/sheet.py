@@ -8,10 +8,10 @@ from initquiz.charts.axes import Axis
 from initquiz.prose.spans import Span, as_text, cells, fit, printable
 
 WIDTH = 320
-FONT_SIZE = 11
 LINE_HEIGHT = 15
 GREY = "#bbb"
 
+_FONT_SIZE = 11
 _CELL = 6.4  # About the width of a digit.
 _TICK = 4
 _GRID = "#ddd"
@@ -49,7 +49,7 @@ class Sheet:
 
     def __init__(self) -> None:
         self._root = Element("svg", xmlns="http://www.w3.org/2000/svg")
-        self._root.attrib |= {"font-family": "sans-serif", "font-size": str(FONT_SIZE)}
+        self._root.attrib |= {"font-family": "sans-serif", "font-size": str(_FONT_SIZE)}
         # Without it, a dark page would show through.
         SubElement(self._root, "rect", width="100%", height="100%", fill="#fff")
 
@@ -86,7 +86,7 @@ class Sheet:
     def text(self, at: Point, words: str, anchor: str = "middle", *, bold: bool = False) -> None:
         """`at` is halfway up the letters."""
         if words:
-            place = {"x": _number(at[0]), "y": _number(at[1] + 0.35 * FONT_SIZE)}
+            place = {"x": _number(at[0]), "y": _number(at[1] + 0.35 * _FONT_SIZE)}
             looks = {"text-anchor": anchor} | ({"font-weight": "bold"} if bold else {})
             SubElement(self._root, "text", place | looks).text = printable(words)
 

@@ -6,7 +6,7 @@ from itertools import cycle, groupby
 
 from initquiz.charts import plots
 from initquiz.charts.axes import Axis
-from initquiz.charts.svg.sheet import FONT_SIZE, GREY, WIDTH, Point, Scale, Sheet, room_for
+from initquiz.charts.svg.sheet import GREY, LINE_HEIGHT, WIDTH, Point, Scale, Sheet, room_for
 from initquiz.lab.chart import Chart, Series
 
 # The size in cells for which the axes are chosen.
@@ -19,23 +19,27 @@ _LEAST_PANEL_HEIGHT = 40
 _DASHES = ("", "6 4", "0.1 3.5", "8 4 0.1 4")
 _MOST_POINTS_TO_MARK = 30
 _MOST_LARGE_POINTS = 150
-_ARROWS_APART = 9
+_ARROWS_APART = 12
+_WIDEST_KEY = 60
 
 
 def draw_curves(sheet: Sheet, chart: Chart, top: float) -> float:
-    x, y = _frame_for_points(sheet, chart, top)
-    ends = []
-    for series, dashes in zip(chart.series, cycle(_DASHES)):
+    """Curves with letters differ in their dashes. Those of a crowd need not be told apart."""
+    is_lettered = any(series.label for series in chart.series)
+    is_crowd = len(chart.series) > 1 and not is_lettered
+    x, y = _frame_for_points(sheet, chart, top + LINE_HEIGHT * is_lettered)
+    key_width = min((x.end - x.start) / len(chart.series), _WIDEST_KEY)
+    for place, (series, dashes) in enumerate(zip(chart.series, cycle(_DASHES))):
         points = _points(series, x, y)
         runs = [list(run) for is_shown, run in groupby(points, _is_shown) if is_shown]
-        is_crowd = len(chart.series) > 1 and not series.label
-        sheet.lines(runs, width=0.8 if is_crowd else 1.5, dashes=dashes if series.label else "")
-        if len(points) <= _MOST_POINTS_TO_MARK and not is_crowd:
+        if is_lettered:
+            left = x.start + place * key_width
+            sheet.text((left + 4, top + 2), series.label, bold=True)
+            runs.append([(left + 13, top + 2), (left + key_width - 12, top + 2)])
+        sheet.lines(runs, width=0.8 if is_crowd else 1.5, dashes=dashes * is_lettered)
+        if len(points) <= _MOST_POINTS_TO_MARK and len(chart.series) == 1:
             sheet.dots(filter(_is_shown, points), 4.5)
-        _point_off_scale(sheet, points, y)
-        if runs and series.label:
-            ends.append((runs[-1][-1], series.label))
-    _letter(sheet, ends, y.start)
+        _point_off_scale(sheet, points, y, series.label)
     return y.start
 
 
@@ -58,7 +62,7 @@ def draw_bars(sheet: Sheet, chart: Chart, top: float) -> float:
         shown = list(filter(_is_shown, tops))
         bars = (((at - thickness / 2, base), (at + thickness / 2, up)) for at, up in shown)
         sheet.rectangles(bars, fill)
-        _point_off_scale(sheet, tops, y)
+        _point_off_scale(sheet, tops, y, series.label)
         for across, up in shown[:1]:
             sheet.text((across, min(up, base) - 7), series.label, bold=True)
     sheet.lines([[(x.start, base), (x.end, base)]])
@@ -118,19 +122,12 @@ def _is_shown(point: Point) -> bool:
     return math.isfinite(point[1])
 
 
-def _point_off_scale(sheet: Sheet, points: Sequence[Point], y: Scale) -> None:
-    latest = math.inf
+def _point_off_scale(sheet: Sheet, points: Sequence[Point], y: Scale, letter: str) -> None:
+    """Arrows at the edge, with the series' letter in the place of the second."""
+    arrows: list[Point] = []
     for across, up in points:
-        if not math.isfinite(up) and abs(across - latest) >= _ARROWS_APART:
-            edge, arrow = (y.end + 6, "↑") if up < 0 else (y.start - 7, "↓")
-            sheet.text((across, edge), arrow)
-            latest = across
-
-
-def _letter(sheet: Sheet, ends: Sequence[tuple[Point, str]], bottom: float) -> None:
-    """Each letter stands after its curve's end, or just above the one that would cover it."""
-    lowest_free = bottom
-    for (across, up), letter in sorted(ends, key=lambda end: -end[0][1]):
-        up = min(up, lowest_free)
-        sheet.text((across + 6, up), letter, "start", bold=True)
-        lowest_free = up - FONT_SIZE
+        if not (math.isfinite(up) or (arrows and abs(across - arrows[-1][0]) < _ARROWS_APART)):
+            arrows.append((across, up))
+    for place, (across, up) in enumerate(arrows):
+        edge, arrow = (y.end + 6, "↑") if up < 0 else (y.start - 7, "↓")
+        sheet.text((across, edge), letter if letter and place == 1 else arrow)

@@ -1,6 +1,7 @@
 """Line charts and scatter plots."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -33,7 +34,7 @@ def draw_curves(chart: Chart, looks: Sequence[Look], width: int, height: int) ->
     _mark(canvas, curves, marked, looks)
     bent = list(map(bends, curves, marked))
     for points, look, shifts in zip(curves, looks, bent, strict=True):
-        _point_off_scale(canvas, points, y.cells, look.style)
+        _point_off_scale(canvas, points, y.cells, look)
         _trace(canvas, _shifted(points, points, shifts), look.style)
     for series, points, shifts in zip(chart.series, curves, bent, strict=True):
         theory = _points(x, y, series.x, series.theory)
@@ -42,16 +43,16 @@ def draw_curves(chart: Chart, looks: Sequence[Look], width: int, height: int) ->
 
 
 def draw_points(chart: Chart, looks: Sequence[Look], width: int, height: int) -> list[Line]:
-    """A few points get a marker each. More would hide each other, and get a dot."""
+    """A few points get a marker each, or their number where they share a cell. More get dots."""
     canvas, x, y = _canvas(chart, width, height)
     for series, look in zip(chart.series, looks, strict=True):
         points = [p for p in _points(x, y, series.x, series.y) if math.isfinite(p[1])]
-        cells = {(cell_at(across), cell_at(up)) for across, up in points}
-        are_apart = len(cells) == len(set(points)) <= _MOST_LARGE_POINTS
+        is_few = len(points) <= _MOST_LARGE_POINTS
         # Without colour, only a marker tells a later series from the first.
-        if are_apart or series is not chart.series[0]:
-            for column, row in cells:
-                canvas.put(column, row, look.marker, look.style)
+        if is_few or series is not chart.series[0]:
+            for cell, count in Counter((cell_at(a), cell_at(b)) for a, b in points).items():
+                glyph = str(count) if is_few and 1 < count < 10 else look.marker
+                canvas.put(*cell, glyph, look.style)
         else:
             for across, up in points:
                 canvas.dot(across, up, look.style)
@@ -110,9 +111,13 @@ def _mark(
         canvas.put(cell_at(across), cell_at(up), look.marker, look.style)
 
 
-def _point_off_scale(canvas: Canvas, points: list[Point], rows: int, style: str) -> None:
+def _point_off_scale(canvas: Canvas, points: list[Point], rows: int, look: Look) -> None:
+    if look.marker and points and not any(math.isfinite(up) for _, up in points):
+        # Only its marker tells whose arrows they are.
+        across, up = points[-1]
+        canvas.put(cell_at(across), rows - 1 if up > 0 else 0, look.marker, look.style)
     latest = math.inf
     for across, up in reversed(points):
         if not math.isfinite(up) and abs(across - latest) >= _ARROW_COLUMNS:
-            off_scale(canvas, across, up, rows, style)
+            off_scale(canvas, across, up, rows, look.style)
             latest = across

@@ -101,5 +101,5 @@ class FigurePane(Page):
         if not self._figures:
             return []
         rows = min(max((height + 1) // len(self._figures) - 1, _ROWS[0]), _best_rows(width))
-        drawn = (self._charts.lines(figure, width, rows) for figure in self._figures)
+        drawn = (self._charts.lines(figure, width - 1, rows) for figure in self._figures)
         return [line for lines in drawn for line in ([], *lines)][1:]

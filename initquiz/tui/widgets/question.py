@@ -58,8 +58,9 @@ class QuestionView(Vertical, can_focus=True):
         Binding("space,right", "choose_at_cursor(1)"),
         Binding("left", "choose_at_cursor(-1)"),
         Binding("backspace", "take_back"),
-        Binding("pageup", "scroll(-10)"),
-        Binding("pagedown", "scroll(10)"),
+        # The input would take these for itself.
+        Binding("pageup,shift+up", "scroll(-10)", priority=True),
+        Binding("pagedown,shift+down", "scroll(10)", priority=True),
     ]
 
     def __init__(
