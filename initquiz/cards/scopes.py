@@ -68,7 +68,10 @@ def _misuse(function: str, names: set[str], *, is_formula: bool) -> str:
     if function not in FUNCTIONS:
         return unknown_function(function, {*SCALAR_FUNCTIONS, *(() if is_formula else FUNCTIONS)})
     if function in RANDOM:
-        return tr("'{name}' works only in 'sample', 'measure' and 'demo'.", name=function)
+        return tr(
+            "'{name}' works only in 'vary', 'sample', 'measure', 'demo' and 'figure'.",
+            name=function,
+        )
     return no_array_in_a_formula() if is_formula else ""
 
 

@@ -129,3 +129,9 @@ def test_an_exam_gives_credit_by_part_and_the_report_tells_them_apart(learner, t
         f"{trap} Q1({part})" in report
         for trap, part in (("in-before-out", "a"), ("variance-for-std", "c"))
     )
+
+
+def test_an_integer_is_a_number_in_lists_and_exams(learner):
+    deck = learner.write_deck("## Six times seven?\n```quiz\ninteger: 42\n```\n")
+    assert [card["kind"] for card in run_json("list", deck)] == ["number"]
+    assert "1 of 1 points" in run("exam", deck, input="42\n").stdout

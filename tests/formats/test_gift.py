@@ -54,8 +54,6 @@ def test_options_without_an_equals_sign_are_picked_together(gift):
         ("=a =%50%b", "part of the marks"),
         ("=photo*", "wildcard"),
         ("=ice cream =%0%icecream", "wrong in Moodle, but right here"),
-        ("#=2:0.1 =-2:0.1", "right in Moodle, but wrong here"),
-        ("#=2 =-2", "compared as text"),
         ("#=%0%5 =5:1", "wrong in Moodle, but can be right here"),
     ],
 )
@@ -67,7 +65,7 @@ def test_a_short_answer_takes_only_what_earns_full_marks(gift):
     imported = gift(r"Which? {=%0%newt#No. =frog =2\*x =a|b =%80%toad =%0%*#Hm.}")
 
     assert imported.takes("newt", "Frog", "2*x", "a|b", "toad", "*") == ["Frog", "2*x", "a|b"]
-    assert plain(imported.note.quote).count("No.") == 1
+    assert imported.ask().grade("Newt").feedback == "No."
 
 
 def test_an_earlier_wrong_answer_wins_over_a_right_one(gift):
@@ -265,11 +263,15 @@ def test_a_wildcard_between_words_is_no_part_of_the_key(gift):
 def test_each_of_several_whole_numbers_is_right(gift):
     imported = gift(r"Give a root of x^2 \= 9. {#=3:0 =-3:0}")
 
-    assert imported.takes("3", "-3", "−3", "-3.0", "9") == ["3", "-3", "−3", "-3.0"]
-    assert imported.note.quote == "Any of these is right: 3, -3."
+    assert imported.takes("3", "-3", "−3", "-6/2", "9") == ["3", "-3", "−3", "-6/2"]
+    assert imported.losses == []
 
 
-def test_a_right_number_that_cannot_be_graded_is_named_in_the_explanation(gift):
-    assert gift("A root of 2? {#=1.41:0.01 =-1.41:0.01}").note.quote == (
-        "- **-1.41 ± 0.01:** This is right too."
-    )
+def test_each_right_number_keeps_its_own_tolerance(gift):
+    imported = gift("A root of 2? {#=1.41:0.01 =-1.4:0.1}")
+    assert imported.takes("1.42", "1.45", "-1.45") == ["1.42", "-1.45"]
+
+
+def test_words_get_no_leeway_that_would_let_in_a_wrong_answer(gift):
+    imported = gift("Which? {=re-sign =%0%resign#That is to quit.}")
+    assert (imported.takes("re-sign", "resign"), imported.losses) == (["re-sign"], [])

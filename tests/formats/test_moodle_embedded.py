@@ -3,7 +3,7 @@
 import pytest
 
 from initquiz.cards.pose import pose
-from initquiz.deck.model import FenceLine
+from initquiz.deck.model import FenceLine, Option
 from initquiz.formats.bank import gaps, importing
 from initquiz.prose.terminal import plain
 from tests.formats.banks import bring_in, prose, question, quiz
@@ -44,7 +44,10 @@ def test_words_and_menus_are_graded_too_and_keep_their_feedback(embedded):
 
     assert (words.fence[0].value, words.case_matters) == ("std::map", True)
     assert words.quote == "- **std::map:** good\n- **Any other answer:** no"
-    assert (menu.options, menu.shuffle) == ((("b", False, "Not b."), ("a}#", True, "")), True)
+    assert (menu.options, menu.shuffle) == (
+        (Option("b", False, "Not b."), Option("a}#", True)),
+        True,
+    )
     assert (many.kind, many.shuffle, imported.losses) == ("multi", False, [])
 
 

@@ -45,17 +45,19 @@ def _note_questions(
         yield _described(embedded_cloze(note, out), cards[0]._replace(id=note.id), 0, out)
         return
     for card in cards:
-        asked = _variants_as_written(card, count)
+        asked = _variants_as_written(card, count, out)
         for number, question in enumerate(asked, 1):
             for made in _questions(question, types, out):
                 yield _described(made, card, number if len(asked) > 1 else 0, out)
 
 
-def _variants_as_written(card: Card, count: int) -> list[Question]:
+def _variants_as_written(card: Card, count: int, out: Renderer) -> list[Question]:
     """Moodle shuffles for itself, so the options keep their order. Each field says if it should."""
     note = card.note
     parts = tuple(part._replace(shuffle=False) for part in note.parts)
-    asked = variants(card._replace(note=note._replace(shuffle=False, parts=parts)), count)
+    asked = variants(
+        card._replace(note=note._replace(shuffle=False, parts=parts)), count, out.figures
+    )
 
     def with_own_cards(question: Question) -> Question:
         pairs = zip(question.fields, card.parts if question.stem else [card], strict=True)

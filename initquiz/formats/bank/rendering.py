@@ -1,7 +1,7 @@
 """Deck Markdown as Moodle's HTML, with the pictures and sounds that it has."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from html import escape, unescape
 from pathlib import Path
 from urllib.parse import quote, unquote
@@ -24,6 +24,7 @@ class Renderer:
 
     def __init__(self, folder: Path) -> None:
         self.losses: list[str] = []
+        self.figures: dict[str, bytes] = {}
         self._folder = folder
 
     def lose(self, reason: str) -> None:
@@ -31,15 +32,17 @@ class Renderer:
             self.losses.append(reason)
 
     def prose(self, markdown: str) -> Prose:
-        return prose_of(markdown, self._folder, self.lose)
+        return prose_of(markdown, self._folder, self.lose, self.figures)
 
 
 def paragraphs(*markdown: str) -> str:
     return "\n\n".join(filter(None, markdown))
 
 
-def prose_of(markdown: str, folder: Path, lose: Callable[[str], None]) -> Prose:
-    """`folder` is the deck's."""
+def prose_of(
+    markdown: str, folder: Path, lose: Callable[[str], None], figures: Mapping[str, bytes] = {}
+) -> Prose:
+    """`folder` is the deck's. `figures` has the pictures that are no file in it, by name."""
     markdown = cleared(markdown, MATH_CUT)
     if "\n" not in markdown and not has_markup(markdown):
         return Prose(unfiltered(escape(printable(markdown), quote=False)))
@@ -55,6 +58,9 @@ def prose_of(markdown: str, folder: Path, lose: Callable[[str], None]) -> Prose:
     def source(path: str) -> str | None:
         if re.match("https?://", path):
             return path
+        if path in figures:
+            files[path] = figures[path]
+            return f"@@PLUGINFILE@@/{path}"
         if image := picture_inside(folder, path):
             return stored(image)
         lose(tr("'{path}' is not a picture in the deck's folder.", path=path))

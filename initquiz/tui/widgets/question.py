@@ -8,6 +8,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 
+from initquiz.cards.figures import Figure
 from initquiz.cards.question import Field, Question
 from initquiz.cards.typed import Typed
 from initquiz.cards.verdict import Mark
@@ -15,17 +16,21 @@ from initquiz.cards.working import Working
 from initquiz.errors import UserError
 from initquiz.prose.spans import Line, Span, width_of
 from initquiz.prose.terminal import render
+from initquiz.prose.wrapping import wrap
 from initquiz.study import experiments
 from initquiz.study.experiments import Evidence
 from initquiz.tui.layout import hanging, paragraph, spread, stack, styled, text
 from initquiz.tui.widgets import parts
 from initquiz.tui.widgets.feedback import OUTCOME, feedback_lines
+from initquiz.tui.widgets.figures import FigurePane
 from initquiz.tui.widgets.line_input import LineInput
 from initquiz.tui.widgets.page import Page
 from initquiz.tui.widgets.pickers import Picker, picker_for
 
 _MARGIN = 3
 _ROWS_FOR_TYPING = 6
+_ECHO_BESIDE_FROM = 60
+_ROWS_FOR_AN_ECHO_BELOW = 2
 _MOST_SHARE_FOR_A_STEM = 0.45
 
 
@@ -44,6 +49,8 @@ class QuestionView(Vertical, can_focus=True):
     QuestionView LineInput { width: 36; }
     QuestionView #typing Page { width: 1fr; }
     QuestionView #below { min-height: 3; }
+    QuestionView.narrow #typing Page { display: none; }
+    QuestionView.narrow LineInput { max-width: 100%; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
         *(Binding(str(item + 1), f"choose({item})") for item in range(9)),
@@ -52,8 +59,9 @@ class QuestionView(Vertical, can_focus=True):
         Binding("space,right", "choose_at_cursor(1)"),
         Binding("left", "choose_at_cursor(-1)"),
         Binding("backspace", "take_back"),
-        Binding("pageup", "scroll(-10)"),
-        Binding("pagedown", "scroll(10)"),
+        # The input would take these for itself.
+        Binding("pageup,shift+up", "scroll(-10)", priority=True),
+        Binding("pagedown,shift+down", "scroll(10)", priority=True),
     ]
 
     def __init__(
@@ -79,9 +87,11 @@ class QuestionView(Vertical, can_focus=True):
         self._echo = Page(self._paint_echo, margin=2)
         self._typing = Horizontal(self._input, self._echo, id="typing")
         self._below = Page(self._paint_below, id="below")
+        self._figures = FigurePane()
         self._stem.display = self._typing.display = self._below.display = False
 
     def compose(self) -> ComposeResult:
+        yield self._figures
         yield self._stem
         yield self._page
         yield self._typing
@@ -163,10 +173,11 @@ class QuestionView(Vertical, can_focus=True):
             self._picker.move(step)
             self._picked()
         else:
-            self._page.scroll_rows(step)
+            self.action_scroll(step)
 
     def action_scroll(self, rows: int) -> None:
         self._page.scroll_rows(rows)
+        self._figures.scroll_rows(rows)
 
     def on_resize(self) -> None:
         self._arrange()
@@ -187,6 +198,15 @@ class QuestionView(Vertical, can_focus=True):
         )
 
     @property
+    def _figures_in_view(self) -> list[Figure]:
+        """The stem's and the asked part's come first, since there may be no room for more."""
+        assert self._working is not None
+        question = self._working.question
+        reached = len(question.fields) if self._sheet else self._working.place
+        first = [*question.figures, *(self._field.figures if self._field else ())]
+        return list(dict.fromkeys([*first, *question.figures_up_to(reached)]))
+
+    @property
     def _is_typing(self) -> bool:
         return bool(self._field and self._field.typed)
 
@@ -198,6 +218,7 @@ class QuestionView(Vertical, can_focus=True):
             self._input.fill(typed)
         if before is None or _solved(before) != _solved(working):
             self._await_evidence(working, before)
+        self._figures.show(self._figures_in_view)
         self._arrange()
         if field and field.has_experiment:
             # While the learner thinks, so that the chart need not wait for numpy to load.
@@ -219,13 +240,16 @@ class QuestionView(Vertical, can_focus=True):
         """Hold a short stem in place, and put the input right under what is asked."""
         typed = self._field and self._field.typed
         self._input.is_free_text = bool(typed and typed.is_free_text)
-        width, height = max(self.size.width - 2 * _MARGIN, 4), self.size.height
+        width, height = self._figures.take_room(*self.size)
+        width = max(width - 2 * _MARGIN, 4)
+        self.set_class(self._figures.display and width < _ECHO_BESIDE_FROM, "narrow")
         stem_rows = len(self._stem_lines(width))
         if self._stem.display != (is_held := 0 < stem_rows <= height * _MOST_SHARE_FOR_A_STEM):
             self._stem.display = is_held
         if is_held:
             self._stem.styles.height, height = stem_rows, height - stem_rows
             self._stem.repaint()
+        height -= _ROWS_FOR_AN_ECHO_BELOW * self.has_class("narrow")
         self._room_to_ask = max(height - _ROWS_FOR_TYPING, 2)
         rows = len(self._paint(width, 0)) + 1 if typed else 0
         self._page.styles.height = min(rows, self._room_to_ask) if typed else "1fr"
@@ -275,9 +299,12 @@ class QuestionView(Vertical, can_focus=True):
 
     def _paint_below(self, width: int, _height: int) -> list[Line]:
         remark = paragraph(self._remark, width, "warning") if self._remark else []
-        echo = self._echo_of(self._field.typed) if self._field and self._field.typed else ""
-        if "\n" in echo:
-            remark = stack(remark, [[Span("  "), text(row)] for row in echo.split("\n")])
+        if self.has_class("narrow") and self._is_typing:
+            echo, guidance = self._echo_and_guidance()
+            remark = [*wrap(echo, width), *(remark or paragraph(guidance, width, "muted"))]
+        read = self._echo_of(self._field.typed) if self._field and self._field.typed else ""
+        if "\n" in read:
+            remark = stack(remark, [[Span("  "), text(row)] for row in read.split("\n")])
         if self._sheet is None or self._working is None:
             return remark
         place, drafts = self._sheet
@@ -285,12 +312,15 @@ class QuestionView(Vertical, can_focus=True):
         return stack(remark, parts.waiting_lines(self._working.question, later, width))
 
     def _paint_echo(self, width: int, _height: int) -> list[Line]:
+        return _echo_rows(*self._echo_and_guidance(), width)
+
+    def _echo_and_guidance(self) -> tuple[Line, str]:
         if (field := self._field) is None or field.typed is None:
-            return []
+            return [], ""
         echo = self._echo_of(field.typed)
         echo = "" if "\n" in echo else echo  # There is more room for it below.
         unit = text(" " * bool(echo) + field.unit, "bold")
-        return _echo_rows([text(echo), unit], field.guidance(exam=self._sheet is not None), width)
+        return [text(echo), unit], field.guidance(exam=self._sheet is not None)
 
     def _echo_of(self, typed: Typed) -> str:
         try:

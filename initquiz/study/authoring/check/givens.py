@@ -138,9 +138,11 @@ def _harm(placeholder: Placeholder, field: Field) -> float:
 def _hidden_parameters(
     needed: set[str], shown: Sequence[Placeholder], variants: FieldVariants
 ) -> Iterator[Problem]:
-    """A parameter is hidden if changing it changes the answer, and not a word of the question."""
+    """A parameter is hidden if changing it changes the answer, and no word or figure."""
     card = variants.card
     needed = needed - {p.node.name for p in shown if isinstance(p.node, Name)}
+    figures = variants.figures_for(variants.questions[0])
+    needed -= {name for figure in figures for name, _ in figure.values}
     for parameter in card.logic.parameters:
         names = ", ".join(name for name in parameter.names if name in needed)
         if names and (twins := _twins(parameter, variants)):
@@ -173,7 +175,8 @@ def _twins(parameter: Parameter, variants: FieldVariants) -> tuple[Field, Field]
         for question in [start, *askable(trials)]:
             field = variants.field_in(question)
             earlier = (field.values[name] for name in field.card.logic.earlier_answers)
-            look = question.text, field.prompt, *sorted(field.options), *earlier
+            drawn = (figure.values for figure in variants.figures_for(question))
+            look = question.text, field.prompt, *sorted(field.options), *earlier, *drawn
             first = first_with.setdefault(look, field)
             assert not isinstance(field.shape, Reveal)
             if first is not field and not first.grade(field.shape.right_response).right:
