@@ -74,6 +74,41 @@ formula: B^2/3
 ```
 """
 
+HE_CODE = """
+## Draw He normal weights of shape `(n_in, n_out)`, in one line of numpy.
+<!-- id: he-code -->
+```quiz
+vary n_in: 200, 300, 500
+vary n_out: 64, 100
+code: rng.normal(0, np.sqrt(2/n_in), (n_in, n_out))
+trap variance-for-std: rng.normal(0, 2/n_in, (n_in, n_out))
+demo: signal(std=std(answer), width=n_in, depth=10, act=relu, batch=32)
+```
+> - variance-for-std: numpy takes a std, and that is the variance.
+"""
+SOFTMAX_CODE = """
+## Each row of `z` holds one example's logits. Write their softmax.
+<!-- id: softmax-code -->
+```quiz
+sample z: normal(0, 1, 4, 3)
+code: np.exp(z) / np.exp(z).sum(axis=1, keepdims=True)
+```
+"""
+CODE_IN_PARTS = """
+## A convolution has 8 filters of 5 × 5 on 3 channels.
+<!-- id: conv-code; kind: parts -->
+
+### What is its fan-in?
+```quiz
+integer fan: 3 * 5^2
+```
+
+### Draw its He normal weights.
+```quiz
+code: rng.normal(0, np.sqrt(2/fan), (8, 3, 5, 5))
+```
+"""
+
 BY_KIND = {
     "basic": "## Capital of Peru?\n> Lima\n",
     "reversed": "## perro\n<!-- kind: reversed -->\n> dog\n",

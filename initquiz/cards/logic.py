@@ -1,6 +1,6 @@
 """What a note's `quiz` fence says, once it is parsed."""
 
-from collections.abc import Container, Mapping
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple, cast
 
@@ -26,6 +26,13 @@ class Rule(NamedTuple):
     tolerance: Tolerance | None = None
 
 
+class Code(NamedTuple):
+    """A line of Python. It has no value until numpy is asked for one."""
+
+    text: str
+    names: frozenset[str]
+
+
 class AnswerLine(NamedTuple):
     """The answer or a trap, as its answer type has read it."""
 
@@ -33,6 +40,7 @@ class AnswerLine(NamedTuple):
     formula: Node | None = None  # One that may use the symbols.
     texts: tuple[str, ...] = ()  # They may have placeholders. More lines may add to them.
     tolerance: Tolerance | None = None
+    code: Code | None = None
     # The fence fills these in.
     keyword: str = ""
     name: str = ""
@@ -40,7 +48,7 @@ class AnswerLine(NamedTuple):
 
     @property
     def is_empty(self) -> bool:
-        return self.value is None and self.formula is None and not self.texts
+        return self.value is None and self.formula is None and not (self.texts or self.code)
 
     def rule(self, node: Node | None) -> Rule | None:
         return None if node is None else Rule(node, self.place, self.name, self.tolerance)
@@ -99,6 +107,10 @@ class Logic:
         return self.answer.rule(self.answer.formula) if self.answer else None
 
     @property
+    def code(self) -> Code | None:
+        return self.answer.code if self.answer else None
+
+    @property
     def answer_names(self) -> list[str]:
         """The names of the answer's value."""
         return list(filter(None, [ANSWER, rule.name])) if (rule := self.value_rule) else []
@@ -144,7 +156,10 @@ class Logic:
 
     def inputs_of(self, node: Node, given: Container[str] = ()) -> set[str]:
         """Every name that `node` depends on, directly or through a `let` that is not `given`."""
-        names = names_in(node)
+        return self.names_behind(names_in(node), given)
+
+    def names_behind(self, used: Iterable[str], given: Container[str] = ()) -> set[str]:
+        names = set(used)
         for let in reversed(self.lets):
             if let.name in names and let.name not in given:
                 names |= names_in(let.node)
@@ -152,9 +167,12 @@ class Logic:
 
     def written(self, rule: Rule) -> str:
         """A rule with the `let`s that it rests on, in one spelling however it was typed."""
-        inputs = self.inputs_of(rule.node)
+        return self.after_its_lets(spell(rule.node), names_in(rule.node))
+
+    def after_its_lets(self, text: str, used: Iterable[str]) -> str:
+        inputs = self.names_behind(used)
         lets = (f"{let.name} = {spell(let.node)}" for let in self.lets if let.name in inputs)
-        return "; ".join([*lets, spell(rule.node)])
+        return "; ".join([*lets, text])
 
 
 def trap_values(logic: Logic, values: Mapping[str, Value]) -> list[tuple[Rule, Value]]:

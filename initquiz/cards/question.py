@@ -63,6 +63,11 @@ class Field(NamedTuple):
         return bool(self.card.logic.demo or self.card.logic.measure)
 
     @property
+    def needs_numpy(self) -> bool:
+        """Once it is answered."""
+        return self.has_experiment or self.card.logic.code is not None
+
+    @property
     def asked_markdown(self) -> str:
         return "\n\n".join([self.prompt, *self.rows_to_match, *self.options])
 

@@ -48,6 +48,7 @@ class Blanks(NamedTuple):
 class Typed(ABC):
     unit = ""
     is_free_text = False  # Whether an answer may start with any character.
+    is_long = False  # Whether it needs a whole line to be written on.
     has_one_spelling = False  # Whether comparing letter by letter is fair.
 
     @abstractmethod

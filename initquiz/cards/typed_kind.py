@@ -30,5 +30,7 @@ def _ask(variant: Variant) -> Field:
 
 
 def _wording(note: Note, logic: Logic, _label: str) -> tuple[str, str]:
+    if code := logic.code:
+        return note.question, logic.after_its_lets("".join(code.text.split()), code.names)
     rule = logic.value_rule or logic.formula_rule
     return note.question, logic.written(rule) if rule else logic.answer_line.texts[0]

@@ -36,6 +36,10 @@ class Budget:
     def __init__(self, work: float = MAX_WORK) -> None:
         self._work = self._left = work
 
+    @property
+    def spent(self) -> float:
+        return self._work - self._left
+
     def spend(self, work: float) -> None:
         self._left -= work
         if self._left < 0:

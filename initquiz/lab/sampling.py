@@ -13,11 +13,11 @@ from initquiz.expr.tree import Call, ExpressionError, Node
 from initquiz.expr.values import MAX_ENTRIES, Value, as_prose, spell_shape, too_many_entries
 from initquiz.lab.arguments import Choice, Setting
 from initquiz.lab.arrays.calls import as_array
-from initquiz.lab.arrays.workspace import Samples, Workspace, names_behind, seed_for
+from initquiz.lab.arrays.workspace import Samples, Values, Workspace, names_behind, seed_for
 from initquiz.lab.catalogue import experiment_names, find_experiment, spelled_plainly
 from initquiz.lab.chart import Chart, Role, Series
 from initquiz.lab.experiment import Experiment
-from initquiz.lab.limits import MAX_WORK_FOR_A_VALUE, NegativeSpreadError, calm_numpy
+from initquiz.lab.limits import MAX_WORK_FOR_A_VALUE, Array, NegativeSpreadError, calm_numpy
 from initquiz.lab.plots import PLOTS
 from initquiz.language import tr
 
@@ -37,7 +37,7 @@ def _frozen(nested: Any) -> Value:
     return tuple(map(_frozen, nested)) if isinstance(nested, list) else float(nested)
 
 
-def measure(samples: Samples, expression: Node, values: Mapping[str, Value], seed: int) -> float:
+def measure(samples: Samples, expression: Node, values: Values, seed: int) -> float:
     """The finite number that the experiment in `expression` finds."""
     with calm_numpy():
         result = as_array(Workspace(samples, values, seed).evaluate(expression))
@@ -56,10 +56,10 @@ def measure(samples: Samples, expression: Node, values: Mapping[str, Value], see
 def demo(
     samples: Samples,
     call: Node,
-    values: Mapping[str, Value],
+    values: Values,
     seed: int,
     *,
-    yours: Value | None = None,
+    yours: Value | Array | None = None,
 ) -> Chart:
     """The chart of `call`. If it depends on `answer`, `yours` is drawn too, from the same draws."""
     try:
@@ -68,7 +68,9 @@ def demo(
         return Chart("line", "", (), caption=str(error))
     if yours is None or "answer" not in names_behind(call, samples):
         return chart
-    right = _subject(chart, as_prose(values["answer"]), "right")
+    answer = values["answer"]
+    label = tr("Answer") if isinstance(answer, np.ndarray) else as_prose(answer)
+    right = _subject(chart, label, "right")
     chart = chart._replace(subject=0)
     try:
         other = _chart(samples, call, {**values, "answer": yours}, seed)
@@ -80,7 +82,7 @@ def demo(
 
 
 def demo_settings(
-    call: Node, values: Mapping[str, Value], samples: Samples = (), seed: int = 0
+    call: Node, values: Values, samples: Samples = (), seed: int = 0
 ) -> tuple[str, dict[str, Setting]] | None:
     """The experiment and the arguments that open this demo in the lab, if it is an experiment.
 
@@ -101,7 +103,7 @@ def _subject(chart: Chart, label: str, role: Role) -> tuple[Series, ...]:
     return (chart.series[chart.subject]._replace(label=label, role=role),) if chart.series else ()
 
 
-def _chart(samples: Samples, call: Node, values: Mapping[str, Value], seed: int) -> Chart:
+def _chart(samples: Samples, call: Node, values: Values, seed: int) -> Chart:
     if not isinstance(call, Call):
         raise _no_chart(spell(call))
     workspace = Workspace(samples, values, seed)

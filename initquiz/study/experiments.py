@@ -1,12 +1,12 @@
 """A field's `measure:` and `demo:`, run with its own values. They load numpy."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from importlib import import_module
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from initquiz.cards.card import Card
-from initquiz.cards.logic import Rule
+from initquiz.cards.logic import ANSWER, Rule
 from initquiz.cards.question import Field
 from initquiz.cards.verdict import Mark
 from initquiz.deck.translation import overlay_of
@@ -14,7 +14,12 @@ from initquiz.errors import ProblemError, UserError
 from initquiz.expr.tree import ExpressionError, Node
 from initquiz.expr.values import Value
 from initquiz.lab.chart import Chart
+from initquiz.lab.python.syntax import parse_line
 from initquiz.language import current_language
+
+if TYPE_CHECKING:
+    from initquiz.lab.arrays.workspace import Values
+    from initquiz.lab.limits import Array
 
 
 class Evidence(NamedTuple):
@@ -29,15 +34,39 @@ def evidence_for(field: Field, mark: Mark | None) -> Evidence:
     evidence = Evidence()
     try:
         evidence = Evidence(measured(field))
-        return evidence._replace(
-            chart=demo_chart(field, mark.value if mark and not mark.right else None)
-        )
+        yours = _given(field, mark) if mark and not mark.right else None
+        return evidence._replace(chart=demo_chart(field, yours))
     except UserError as error:
         return evidence._replace(failure=str(error))
 
 
 def warm_up() -> None:
     import_module("initquiz.lab.sampling")
+    import_module("initquiz.lab.python.judging")
+
+
+def code_result(field: Field, code: str) -> "Array":
+    """What a line of numpy gives with the field's values. Raises ExpressionError."""
+    from initquiz.lab.python.comparing import Outcome
+
+    return Outcome(parse_line(code), _samples(field), field.values, field.seed).array
+
+
+def values_for(rule: Rule, field: Field) -> "Values":
+    """The `answer` of a line of code is the array that it gives."""
+    from initquiz.lab.arrays.workspace import names_behind
+
+    code = field.card.logic.code
+    if code is None or ANSWER not in names_behind(rule.node, _samples(field)):
+        return field.values
+    return {**field.values, ANSWER: code_result(field, code.text)}
+
+
+def _given(field: Field, mark: Mark) -> "Value | Array | None":
+    if field.card.logic.code and field.card.logic.demo and mark.read_as:
+        with suppress(ExpressionError):
+            return code_result(field, mark.read_as)
+    return mark.value
 
 
 def measured(field: Field) -> float | None:
@@ -47,17 +76,17 @@ def measured(field: Field) -> float | None:
     from initquiz.lab.sampling import measure
 
     with _errors_at(rule):
-        return measure(_samples(field), rule.node, field.values, field.seed)
+        return measure(_samples(field), rule.node, values_for(rule, field), field.seed)
 
 
-def demo_chart(field: Field, yours: Value | None = None) -> Chart | None:
+def demo_chart(field: Field, yours: "Value | Array | None" = None) -> Chart | None:
     """The card's chart, drawn for the right answer and, if it is given, for the learner's."""
     if (rule := field.card.logic.demo) is None:
         return None
     from initquiz.lab.sampling import demo
 
     with _errors_at(rule):
-        chart = demo(_samples(field), rule.node, field.values, field.seed, yours=yours)
+        chart = demo(_samples(field), rule.node, values_for(rule, field), field.seed, yours=yours)
     return _with_translated_names(chart, field.card)
 
 
@@ -68,7 +97,7 @@ def lab_settings(field: Field) -> tuple[str, dict[str, Any]] | None:
     from initquiz.lab.sampling import demo_settings
 
     with _errors_at(rule):
-        return demo_settings(rule.node, field.values, _samples(field), field.seed)
+        return demo_settings(rule.node, values_for(rule, field), _samples(field), field.seed)
 
 
 def _with_translated_names(chart: Chart, card: Card) -> Chart:

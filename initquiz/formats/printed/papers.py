@@ -112,6 +112,7 @@ class _FieldView:
         self.follow_through = follow_through
         self.guidance = field.guidance(exam=True)
         self.accepted = field.typed.marking_advice if field.typed else ""
+        self.is_long = bool(field.typed and field.typed.is_long)
         self.form = _form_of(field.shape)
         self.instruction = _instruction(self.form)
         self.prompt = html(field.prompt)

@@ -11,10 +11,12 @@ from initquiz.expr.tree import ExpressionError, Node, names_in
 from initquiz.expr.values import Value
 from initquiz.lab.arrays.arguments import Context
 from initquiz.lab.arrays.calls import WORDS, Operand, apply
-from initquiz.lab.limits import MAX_WORK, Budget, NegativeSpreadError
+from initquiz.lab.limits import MAX_WORK, Array, Budget, NegativeSpreadError
 from initquiz.language import tr
 
 Samples = Sequence[tuple[str, Node]]
+# What a line of code gives is too large for tuples.
+Values = Mapping[str, Value | Array]
 
 
 def names_behind(node: Node, samples: Samples) -> set[str]:
@@ -36,9 +38,7 @@ def in_the_sample(name: str, problem: str) -> str:
 
 
 class Workspace:
-    def __init__(
-        self, samples: Samples, values: Mapping[str, Value], seed: int, work: float = MAX_WORK
-    ) -> None:
+    def __init__(self, samples: Samples, values: Values, seed: int, work: float = MAX_WORK) -> None:
         self.budget = Budget(work)
         self._samples = samples
         self._seed = seed
@@ -69,5 +69,5 @@ class Workspace:
         return Context(np.random.default_rng(seed_for(self._seed, name)), self.budget)
 
 
-def _operand(value: Value) -> Operand:
-    return np.array(value, dtype=float) if isinstance(value, tuple) else float(value)
+def _operand(value: Value | Array) -> Operand:
+    return np.asarray(value, dtype=float) if isinstance(value, tuple | np.ndarray) else float(value)

@@ -42,6 +42,9 @@ class QuestionView(Vertical, can_focus=True):
     QuestionView #typing { height: 3; padding-left: 3; }
     QuestionView LineInput { width: 36; }
     QuestionView #typing Page { width: 1fr; }
+    QuestionView #typing.long { padding-right: 3; }
+    QuestionView #typing.long LineInput { width: 1fr; max-width: 110; }
+    QuestionView #typing.long Page { display: none; }
     QuestionView #below { min-height: 3; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -193,7 +196,7 @@ class QuestionView(Vertical, can_focus=True):
         if before is None or _solved(before) != _solved(working):
             self._await_evidence(working, before)
         self._arrange()
-        if field and field.has_experiment:
+        if field and field.needs_numpy:
             # While the learner thinks, so that the chart need not wait for numpy to load.
             self.call_after_refresh(self.run_worker, experiments.warm_up, thread=True)
 
@@ -212,6 +215,7 @@ class QuestionView(Vertical, can_focus=True):
         """Hold a short stem in place, and put the input right under what is asked."""
         typed = self._field and self._field.typed
         self._input.is_free_text = bool(typed and typed.is_free_text)
+        self._typing.set_class(bool(typed and typed.is_long), "long")
         width, height = max(self.size.width - 2 * _MARGIN, 4), self.size.height
         stem_rows = len(self._stem_lines(width))
         if self._stem.display != (is_held := 0 < stem_rows <= height * _MOST_SHARE_FOR_A_STEM):
@@ -268,6 +272,8 @@ class QuestionView(Vertical, can_focus=True):
 
     def _paint_below(self, width: int, _height: int) -> list[Line]:
         remark = paragraph(self._remark, width, "warning") if self._remark else []
+        if (field := self._field) and field.typed and field.typed.is_long:
+            remark = [*paragraph(field.guidance(exam=bool(self._sheet)), width, "muted"), *remark]
         if self._sheet is None or self._working is None:
             return remark
         place, drafts = self._sheet

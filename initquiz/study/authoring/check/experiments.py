@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from initquiz.cards.logic import Logic, Rule
+from initquiz.cards.logic import ANSWER, Logic, Rule
 from initquiz.cards.question import Field
 from initquiz.deck.blocks import Block
 from initquiz.deck.model import Topic
@@ -13,22 +13,24 @@ from initquiz.expr.tree import Call, ExpressionError, Name, names_in
 from initquiz.lab.catalogue import find_experiment
 from initquiz.study import experiments
 from initquiz.study.authoring.check.agreement import agreement_problem, spread_over
+from initquiz.study.authoring.check.code import failing_lines, misgraded_lines
 from initquiz.study.authoring.check.variants import with_values
 
 
 def needs_numpy(logic: Logic) -> bool:
-    return bool(logic.samples or logic.measure or logic.demo)
+    return bool(logic.samples or logic.measure or logic.demo or logic.code)
 
 
 def experiment_problems(fields: Sequence[Field]) -> list[Problem]:
     """What is wrong with the samples, the measurement and the demo of these variants of a card."""
-    from initquiz.lab.arrays.workspace import in_the_sample
-
     logic = fields[0].card.logic
     if undefined := list(_undefined_names(logic)):
         return undefined
     spread = spread_over(fields)
-    problems = list(_demo_problems(logic.demo, spread)) if logic.demo else []
+    if logic.code and (failures := failing_lines(fields)):
+        return _blaming_samples(failures, spread)
+    problems = list(misgraded_lines(fields)) if logic.code else []
+    problems += _demo_problems(logic.demo, spread) if logic.demo else ()
     try:
         if logic.measure and (problem := agreement_problem(logic.measure, fields)):
             problems.append(problem)
@@ -36,11 +38,18 @@ def experiment_problems(fields: Sequence[Field]) -> list[Problem]:
         problems.append(error.problem)
     rules = filter(None, [logic.measure, logic.demo, *logic.samples])
     unused = logic.sample_names.difference(*(names_in(rule.node) for rule in rules))
-    if (problems or unused) and (broken := _broken_sample(spread)):
+    return _blaming_samples(problems, spread) if problems or unused else []
+
+
+def _blaming_samples(problems: list[Problem], fields: Sequence[Field]) -> list[Problem]:
+    from initquiz.lab.arrays.workspace import in_the_sample
+
+    if broken := _broken_sample(fields):
         # The lines that fail only through this sample are not to blame.
         name, problem = broken
         blamed = in_the_sample(name, "").strip()
-        return [problem, *(other for other in problems if blamed not in other.message)]
+        others = (other for other in problems if other.message != problem.message)
+        return [problem, *(other for other in others if blamed not in other.message)]
     return problems
 
 
@@ -61,6 +70,7 @@ def _undefined_names(logic: Logic) -> Iterator[Problem]:
     from initquiz.lab.arrays.calls import WORDS
 
     known = logic.value_names | CONSTANTS.keys() | WORDS.keys()
+    known |= {ANSWER} if logic.code else set()
     for rule in filter(None, [*logic.samples, logic.measure]):
         for name in sorted(names_in(rule.node) - known):
             yield Problem(rule.place, undefined_name(name, known))
@@ -75,7 +85,8 @@ def _broken_sample(fields: Sequence[Field]) -> tuple[str, Problem] | None:
     for rule in rules:
         for field in fields[:2]:
             try:
-                measure(samples, Call("size", (Name(rule.name),)), field.values, field.seed)
+                values = experiments.values_for(rule, field)
+                measure(samples, Call("size", (Name(rule.name),)), values, field.seed)
             except ExpressionError as error:
                 return rule.name, with_values(Problem(rule.place, str(error)), field.drawn)
     return None
