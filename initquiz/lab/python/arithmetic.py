@@ -139,6 +139,8 @@ def norm(
     given = array_of(x)
     # Some norms of a matrix need its singular values.
     is_spectral = ord in (2, -2, "nuc") and given.ndim > 1 and not isinstance(axis, int)
+    if is_spectral and not np.isfinite(given).all():
+        raise OverflowError
     shorter = sorted(given.shape)[-2] if is_spectral else 0
     allocate(context, given.shape, SLOW + 2 * shorter + 1000 * is_spectral)
     return np.linalg.norm(given, ord, axis, bool(keepdims))

@@ -3,7 +3,7 @@
 import ast
 import math
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -13,10 +13,12 @@ from initquiz.lab.python.operands import (
     PER_STEP,
     AnyArray,
     Context,
+    NotStackableError,
     Operand,
     allocate,
     array_of,
     broadcast,
+    is_stack,
     misfit,
     numeric,
     work_in,
@@ -58,6 +60,8 @@ _OPERATORS: dict[type[ast.AST], Callable[..., Operand]] = {
 
 def operate(context: Context, sign: type[ast.AST], *operands: Operand) -> Operand:
     context.budget.spend(PER_STEP + sum(map(work_in, operands)))
+    if any(is_stack(each) and each.size == context.runs for each in operands):
+        _require_meaning_as_arrays(operands)
     if sign is ast.MatMult:
         return matmul(context, *operands)
     if sign is ast.Mult and (repeated := _repeated(context, *operands)) is not None:
@@ -123,6 +127,13 @@ def indexed(context: Context, value: Operand, index: Operand) -> Operand:
     return array[index]
 
 
+def _require_meaning_as_arrays(operands: Sequence[Operand]) -> None:
+    """Python's single numbers repeat a list, and its booleans add up. A stack of them would not."""
+    has_a_list = any(isinstance(each, tuple | list) for each in operands)
+    if has_a_list or all(array_of(each).dtype == bool for each in operands):
+        raise NotStackableError
+
+
 def _repeated(context: Context, left: Operand, right: Operand) -> Operand:
     """As in `(n,) * 2`. None for any other product."""
     for items, times in ((left, right), (right, left)):
@@ -132,8 +143,17 @@ def _repeated(context: Context, left: Operand, right: Operand) -> Operand:
     return None
 
 
+def _is_for_python(sign: type[ast.AST], operand: Operand) -> bool:
+    if isinstance(operand, tuple | list):
+        # Comparing them would compare any arrays within, at no price.
+        return sign is ast.Add or all(
+            isinstance(each, int | float | np.generic) for each in operand
+        )
+    return isinstance(operand, int | float) or sign in (ast.Eq, ast.NotEq, ast.Not)
+
+
 def _in_python(sign: type[ast.AST], *operands: Operand) -> Operand:
-    if sign not in (ast.Eq, ast.NotEq) and any(isinstance(each, str) for each in operands):
+    if not all(_is_for_python(sign, each) for each in operands):
         raise ExpressionError(tr("A number or an array is needed here."))
     if sign is ast.Pow and all(isinstance(each, int) for each in operands):
         base, exponent = operands
