@@ -62,12 +62,12 @@ def test_a_paper_leaves_a_whole_line_and_its_key_has_the_code(deck, tmp_path):
     assert "their own answers: fan = (a); rng.normal" in key
 
 
-@pytest.mark.parametrize("extension", ["xml", "gift"])
-def test_moodle_gets_an_essay_and_the_loss_is_listed(learner, tmp_path, extension):
+@pytest.mark.parametrize("extension", ["xml", "gift", "csv", "apkg"])
+def test_an_export_lists_the_loss_of_its_grading(learner, tmp_path, extension):
     file = tmp_path / f"out.{extension}"
     result = run("export", learner.write_deck(SOFTMAX_CODE), file)
-    assert "cannot grade its answer" in result.output
-    assert "keepdims" in file.read_text(encoding="utf-8")
+    assert "cannot grade" in result.output
+    assert extension == "apkg" or "keepdims" in file.read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize(

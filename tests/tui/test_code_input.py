@@ -16,3 +16,4 @@ async def test_a_line_of_code_is_seen_whole_and_then_measured_and_charted(learne
         await app.press("backspace", "backspace", "enter")
         for words in ("that is the variance", "numpy measured shape", "Signal RMS", "yours"):
             assert words in app.text
+        assert "rng.normal(0, np.sqrt(2/n_in), (n_in, n_out))" in app.text

@@ -66,6 +66,7 @@ class _Writer:
         self._positions = count(1)
         self._losses: list[Loss] = []
         self._charts = 0
+        self._with_code = 0
         self._from_anki = 0
         self._where = ""
 
@@ -75,6 +76,7 @@ class _Writer:
         note = cards[0].note
         self._where = str(note.place)
         self._charts += any(logic.demo for logic in (cards[0].logic, *cards[0].logic.parts))
+        self._with_code += any(logic.code for logic in (cards[0].logic, *cards[0].logic.parts))
         self._from_anki += bool(_ID_FROM_A_GUID.fullmatch(note.id))
         identity = self._identity(cards[0])
         tags = ["_".join(tag.split()) for tag in note.tags]
@@ -97,6 +99,12 @@ class _Writer:
                 self._charts,
                 "Anki cannot draw the chart of {count} note",
                 "Anki cannot draw the charts of {count} notes",
+            )
+        if self._with_code:
+            yield tr_count(
+                self._with_code,
+                "Anki cannot grade the code of {count} note",
+                "Anki cannot grade the code of {count} notes",
             )
         # Given the original's guid, Anki would skip the note, or replace the original's note type.
         if self._from_anki:

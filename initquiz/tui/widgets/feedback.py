@@ -41,8 +41,11 @@ def feedback_lines(
             render(field.prompt, width), marked, _outcome(field, mark, width) if mark else []
         )
     is_as_typed = field.typed is None or (mark and mark.read_as == field.typed.right_response)
+    with_answer = not is_as_typed
+    if with_answer and field.typed and field.typed.is_long:  # Beside a chart, it would wrap.
+        top, with_answer = stack(top, answer_lines(field, width)), False
     room = height - len(top) - 1
-    solution = solution_lines(field, evidence, width, room, with_answer=not is_as_typed)
+    solution = solution_lines(field, evidence, width, room, with_answer=with_answer)
     return squeezed(stack(top, solution), height)
 
 

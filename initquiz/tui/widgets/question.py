@@ -42,7 +42,7 @@ class QuestionView(Vertical, can_focus=True):
     QuestionView #typing { height: 3; padding-left: 3; }
     QuestionView LineInput { width: 36; }
     QuestionView #typing Page { width: 1fr; }
-    QuestionView #typing.long { padding-right: 3; }
+    QuestionView #typing.long { padding: 0 3; }
     QuestionView #typing.long LineInput { width: 1fr; max-width: 110; }
     QuestionView #typing.long Page { display: none; }
     QuestionView #below { min-height: 3; }
