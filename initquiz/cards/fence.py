@@ -27,7 +27,7 @@ MAX_TRAPS = 20
 
 _NAME = re.compile(r"(?!(?:and|or|not)$)[^\W\d]\w*")
 _LIKELY_KEYS = {
-    "answer": translatable("Write 'number:', 'integer:', 'formula:' or 'text:'."),
+    "answer": translatable("Write 'number:', 'integer:', 'set:', 'formula:', 'text:' or 'code:'."),
     "tolerance": translatable("Put it after the answer, as in 'number: 2/n +- 2%'."),
     "hint": translatable("End the closing quote with '> - hint: …'."),
 }

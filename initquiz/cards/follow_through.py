@@ -3,15 +3,16 @@
 from initquiz.cards.logic import Logic
 from initquiz.cards.question import Field, Question
 from initquiz.expr.spelling import rounded, spell
-from initquiz.expr.tree import ARRAY, Call, Name, Node, Number, Word, substitute
+from initquiz.expr.tree import ARRAY, Call, Name, Node, Number, Word, names_in, substitute
 from initquiz.expr.values import Value
 from initquiz.prose.terminal import plain
 
 
 def earlier_answers_in(logic: Logic) -> set[str]:
     """Those that the answer is worked out from."""
-    inputs = (logic.inputs_of(node, logic.earlier_answers) for node in logic.deciding_nodes)
-    return set().union(*inputs).intersection(logic.earlier_answers)
+    used = {name for node in logic.deciding_nodes for name in names_in(node)}
+    used |= logic.code.names if logic.code else set()
+    return logic.names_behind(used, logic.earlier_answers).intersection(logic.earlier_answers)
 
 
 def follow_through_rule(question: Question, field: Field) -> str:
@@ -23,6 +24,9 @@ def follow_through_rule(question: Question, field: Field) -> str:
     labels = {
         f.card.logic.answer_line.name: f.label for f in question.fields if f.card.logic.answer
     }
+    if logic.code:
+        given = (f"{name} = {labels[name]}" for name in sorted(used))
+        return "; ".join([*given, logic.code.text])
     inputs = {name for node in logic.deciding_nodes for name in logic.inputs_of(node, used)}
     lets = [let for let in logic.lets if let.name in inputs]
     # What depends on no earlier answer is given by its value.

@@ -53,5 +53,7 @@ def _with_answer(variant: Variant, line: AnswerLine) -> Variant:
 
 
 def _wording(note: Note, logic: Logic, _label: str) -> tuple[str, str]:
+    if code := logic.code:
+        return note.question, logic.after_its_lets("".join(code.text.split()), code.names)
     rule = logic.value_rule or logic.formula_rule
     return note.question, logic.written(rule) if rule else logic.answer_line.texts[0]

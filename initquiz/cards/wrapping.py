@@ -22,6 +22,10 @@ class Wrapping(Typed):
         return self.inner.is_free_text
 
     @property
+    def is_long(self) -> bool:  # type: ignore[override]
+        return self.inner.is_long
+
+    @property
     def answer(self) -> str:
         return self.inner.answer
 

@@ -68,6 +68,7 @@ class _Writer:
         self._positions = count(1)
         self._losses: list[Loss] = []
         self._charts = 0
+        self._with_code = 0
         self._from_anki = 0
         self._where = ""
 
@@ -77,6 +78,7 @@ class _Writer:
         note = cards[0].note
         self._where = str(note.place)
         self._charts += any(logic.demo for logic in (cards[0].logic, *cards[0].logic.parts))
+        self._with_code += any(logic.code for logic in (cards[0].logic, *cards[0].logic.parts))
         self._from_anki += bool(_ID_FROM_A_GUID.fullmatch(note.id))
         if note.is_typed and note.gaps:
             self._losses.append(Loss(self._where, tr("Its gaps are revealed, and not typed.")))
@@ -101,6 +103,12 @@ class _Writer:
                 self._charts,
                 "Anki cannot draw the chart of {count} note",
                 "Anki cannot draw the charts of {count} notes",
+            )
+        if self._with_code:
+            yield tr_count(
+                self._with_code,
+                "Anki cannot grade the code of {count} note",
+                "Anki cannot grade the code of {count} notes",
             )
         # Given the original's guid, Anki would skip the note, or replace the original's note type.
         if self._from_anki:

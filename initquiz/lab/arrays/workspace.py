@@ -11,10 +11,12 @@ from initquiz.expr.tree import ExpressionError, Node, names_in
 from initquiz.expr.values import Value, words_in
 from initquiz.lab.arrays.arguments import Context, Generator
 from initquiz.lab.arrays.calls import WORDS, Operand, apply
-from initquiz.lab.limits import MAX_WORK, Budget, NegativeSpreadError
+from initquiz.lab.limits import MAX_WORK, Array, Budget, NegativeSpreadError
 from initquiz.language import tr
 
 Samples = Sequence[tuple[str, Node]]
+# What a line of code gives is too large for tuples.
+Values = Mapping[str, Value | Array]
 
 
 def names_behind(node: Node, samples: Samples) -> set[str]:
@@ -39,7 +41,7 @@ class Workspace:
     def __init__(
         self,
         samples: Samples,
-        values: Mapping[str, Value],
+        values: Values,
         seed: int,
         work: float = MAX_WORK,
         rng: Generator | None = None,
@@ -79,8 +81,9 @@ class Workspace:
         return Context(np.random.default_rng(seed_for(self._seed, name)), self.budget)
 
 
-def _operand(value: Value) -> Operand:
-    if isinstance(value, tuple):
-        # Whatever is done with a list of words is refused as it is for the first.
-        return next(iter(words_in(value))) if words_in(value) else np.array(value, dtype=float)
+def _operand(value: Value | Array) -> Operand:
+    if isinstance(value, tuple) and (words := words_in(value)):
+        return next(iter(words))  # Whatever is done with a list of words is refused as for one.
+    if isinstance(value, tuple | np.ndarray):
+        return np.asarray(value, dtype=float)
     return value if isinstance(value, str) else float(value)

@@ -48,6 +48,9 @@ class QuestionView(Vertical, can_focus=True):
     QuestionView #typing { height: 3; padding-left: 3; }
     QuestionView LineInput { width: 36; }
     QuestionView #typing Page { width: 1fr; }
+    QuestionView #typing.long { padding: 0 3; }
+    QuestionView #typing.long LineInput { width: 1fr; max-width: 110; }
+    QuestionView #typing.long Page { display: none; }
     QuestionView #below { min-height: 3; }
     QuestionView.narrow #typing Page { display: none; }
     QuestionView.narrow LineInput { max-width: 100%; }
@@ -220,7 +223,7 @@ class QuestionView(Vertical, can_focus=True):
             self._await_evidence(working, before)
         self._figures.show(self._figures_in_view)
         self._arrange()
-        if field and field.has_experiment:
+        if field and field.needs_numpy:
             # While the learner thinks, so that the chart need not wait for numpy to load.
             self.call_after_refresh(self.run_worker, experiments.warm_up, thread=True)
 
@@ -240,6 +243,7 @@ class QuestionView(Vertical, can_focus=True):
         """Hold a short stem in place, and put the input right under what is asked."""
         typed = self._field and self._field.typed
         self._input.is_free_text = bool(typed and typed.is_free_text)
+        self._typing.set_class(bool(typed and typed.is_long), "long")
         width, height = self._figures.take_room(*self.size)
         width = max(width - 2 * _MARGIN, 4)
         self.set_class(self._figures.display and width < _ECHO_BESIDE_FROM, "narrow")
@@ -299,9 +303,10 @@ class QuestionView(Vertical, can_focus=True):
 
     def _paint_below(self, width: int, _height: int) -> list[Line]:
         remark = paragraph(self._remark, width, "warning") if self._remark else []
-        if self.has_class("narrow") and self._is_typing:
+        if self._is_typing and (self.has_class("narrow") or self._typing.has_class("long")):
             echo, guidance = self._echo_and_guidance()
-            remark = [*wrap(echo, width), *(remark or paragraph(guidance, width, "muted"))]
+            said = remark or paragraph(guidance, width, "muted")
+            remark = [*wrap(echo, width), *said] if width_of(echo) else said
         read = self._echo_of(self._field.typed) if self._field and self._field.typed else ""
         if "\n" in read:
             remark = stack(remark, [[Span("  "), text(row)] for row in read.split("\n")])
