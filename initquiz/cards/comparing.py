@@ -12,7 +12,7 @@ from initquiz.expr.conditions import is_condition, same_set
 from initquiz.expr.evaluate import apply_scalar, evaluate, evaluate_with, value_at
 from initquiz.expr.functions import WHOLE_NUMBERS_ONLY
 from initquiz.expr.spelling import spell
-from initquiz.expr.tree import Call, Node, functions_in, names_in, walk
+from initquiz.expr.tree import Call, Node, Number, functions_in, names_in, substitute, walk
 
 # For formulas with a rounded number in them, such as 0.707.
 AGREEMENT = 1e-3
@@ -20,7 +20,7 @@ FEWEST_POINTS = 8
 
 _POINTS = 32
 # For all others, as a share of their largest intermediate value.
-_CLOSE_AGREEMENT = 1e-9
+CLOSE_AGREEMENT = 1e-9
 # Where the key is zero, an equal formula may leave rounding noise: this share of a typical value.
 _NOISE = 1e-12
 # A typical value of 2^n is so large that its noise would hide the 1 of 2^n - 1.
@@ -36,6 +36,8 @@ class Comparer:
 
     key: Node
     symbols: tuple[Symbol, ...]
+    # If this names a symbol, formulas may differ by anything that is constant in it.
+    integrated: str = ""
 
     @cached_property
     def points(self) -> list[Point]:
@@ -55,19 +57,31 @@ class Comparer:
 
     def is_same(self, node: Node, reference: Node, typed: str) -> bool:
         """`typed` is the text of `node`, which tells 0.500 from 0.5."""
-        is_rounded = _has_rounded_number(typed) or _has_rounded_number(spell(reference))
+        is_rounded = has_rounded_number(typed) or has_rounded_number(spell(reference))
         names = names_in(node) | names_in(reference)
         used = [symbol for symbol in self.symbols if symbol.name in names]
         if len(used) == 1 and is_condition(node) and is_condition(reference):
             (symbol,) = used
             ends = symbol.low, symbol.high
             return same_set(node, reference, symbol.name, ends, AGREEMENT if is_rounded else 0)
-        return self._agree(node, reference, closely=True) or (
-            is_rounded and self.is_near(node, reference)
+        pair = self._without_constants(node, reference)
+        return self._agree(*pair, closely=True) or (
+            is_rounded and self._agree(*pair, closely=False)
         )
 
-    def is_near(self, node: Node, reference: Node) -> bool:
-        return self._agree(node, reference, closely=False)
+    def are_apart(self, node: Node, reference: Node) -> bool:
+        """Whether rounding cannot turn one into the other."""
+        return not self._agree(*self._without_constants(node, reference), closely=False)
+
+    def _without_constants(self, node: Node, reference: Node) -> tuple[Node, Node]:
+        """Of antiderivatives, each less its own value at one place."""
+        # The last points lie inside the ranges.
+        for point in reversed(self.points) if self.integrated else ():
+            if value_at(node, point) is not None and value_at(reference, point) is not None:
+                place = {self.integrated: Number(point[self.integrated])}
+                one, other = (Call("-", (f, substitute(f, place))) for f in (node, reference))
+                return one, other
+        return node, reference
 
     def _agree(self, node: Node, reference: Node, *, closely: bool) -> bool:
         values = ((point, value_at(reference, point)) for point in self._points_for(node))
@@ -83,7 +97,7 @@ class Comparer:
             # Also when close, or the large f in a tiny h*f would let anything pass.
             if got is None or not math.isclose(got, value, rel_tol=AGREEMENT, abs_tol=noise):
                 return False
-            if closely and abs(got - value) > _CLOSE_AGREEMENT * _largest([node, reference], point):
+            if closely and abs(got - value) > CLOSE_AGREEMENT * _largest([node, reference], point):
                 return False
         return True
 
@@ -107,7 +121,7 @@ class Comparer:
         return any(s.low < s.high and point[s.name] in (s.low, s.high) for s in self.symbols)
 
 
-def _has_rounded_number(text: str) -> bool:
+def has_rounded_number(text: str) -> bool:
     return any(len(number.replace(".", "").lstrip("0")) >= 3 for number in _DECIMAL.findall(text))
 
 

@@ -14,6 +14,7 @@ from initquiz.cards.tolerance import split_tolerance
 from initquiz.deck.lists import TRAP_NAME
 from initquiz.deck.model import PARTS, SUPPORTING_KEYWORDS, FenceLine, Note
 from initquiz.errors import Place, Problem, did_you_mean, one_of
+from initquiz.expr.matrices import parse_size
 from initquiz.expr.parser import parse
 from initquiz.expr.tokens import normalize
 from initquiz.expr.tree import ExpressionError
@@ -153,8 +154,9 @@ class _Builder:
         spellings = self._declare(line.name.split("|"))
         if len(self.logic.symbols) == MAX_SYMBOLS:
             raise ExpressionError(tr("A formula has at most {limit} symbols.", limit=MAX_SYMBOLS))
-        low, high, _ = parse_range(line.value)
-        self.logic.symbols.append(Symbol(spellings, low, high))
+        size = parse_size(line.value)
+        low, high, _ = (-1.0, 1.0, None) if size else parse_range(line.value)
+        self.logic.symbols.append(Symbol(spellings, low, high, size))
 
     def _trap(self, line: FenceLine) -> None:
         if not TRAP_NAME.fullmatch(line.name):

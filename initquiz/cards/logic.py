@@ -57,6 +57,7 @@ class Symbol(NamedTuple):
     spellings: tuple[str, ...]
     low: float
     high: float
+    size: tuple[int, ...] = ()  # Of a matrix, its rows and columns. The range is its entries'.
 
     @property
     def name(self) -> str:
@@ -116,6 +117,10 @@ class Logic:
     @property
     def sample_names(self) -> set[str]:
         return {sample.name for sample in self.samples}
+
+    @property
+    def matrix_sizes(self) -> dict[str, tuple[int, ...]]:
+        return {symbol.name: symbol.size for symbol in self.symbols if symbol.size}
 
     @property
     def symbolic_names(self) -> set[str]:

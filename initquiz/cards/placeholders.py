@@ -5,7 +5,8 @@ from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
 from initquiz.cards.evaluation import value_for
-from initquiz.cards.typesetting import Shown, array_in, in_code, in_math, in_prose
+from initquiz.cards.formulas import Formulas
+from initquiz.cards.typesetting import Shown, array_in, formula_in, in_code, in_math, in_prose
 from initquiz.deck.inline import pieces
 from initquiz.deck.model import Note
 from initquiz.expr.parser import parse
@@ -54,6 +55,7 @@ def fill(
     expressions: Mapping[str, Node] | None = None,
     *,
     is_markdown: bool = True,
+    formulas: Formulas | None = None,
 ) -> str:
     """`expressions` has the drawn values that are shown as they were listed, such as √2."""
     if "@{" not in text:
@@ -63,15 +65,20 @@ def fill(
         if match["escaped"]:
             return match["escaped"]
         node, spec, _ = placeholder = parse_placeholder(match[0])
+        start, end = match.span()
+        before, after = (
+            match.string[max(start - _CONTEXT, 0) : start],
+            match.string[end : end + _CONTEXT],
+        )
+        if formulas and formulas.has_a_symbol(node):
+            return formula_in(kind, formulas.shown(node), before, after, is_signed=spec == "+")
         value = value_for(node, values)
         if isinstance(value, tuple):
             return array_in(kind, value, placeholder.digits)
         name = node.name if isinstance(node, Name) and spec in ("", "+") else ""
         listed = (expressions or {}).get(name)
         shown = Shown(placeholder.digits(value, drawn), listed, spec.startswith("+"))
-        start, end = match.span()
-        before = match.string[max(start - _CONTEXT, 0) : start]
-        return _TYPESETTERS[kind](shown, before, match.string[end : end + _CONTEXT])
+        return _TYPESETTERS[kind](shown, before, after)
 
     def filled(kind: str, piece: str) -> str:
         if is_markdown and kind == "prose" and "$@{" in piece:

@@ -7,6 +7,7 @@ from initquiz.cards.logic import ANSWER, Logic, Rule
 from initquiz.errors import Problem
 from initquiz.expr.evaluate import undefined_name, unknown_function
 from initquiz.expr.functions import CONSTANTS, SCALAR_FUNCTIONS
+from initquiz.expr.matrices import without_matrix_notation
 from initquiz.expr.tree import ARRAY, names_in
 from initquiz.language import tr
 
@@ -22,20 +23,27 @@ def scope_problems(logic: Logic, own_lets: Sequence[Rule]) -> list[Problem]:
     symbolic = logic.symbolic_names
     problems = []
     for let in own_lets:
-        problems += rule_problems(let, names, is_formula=let.name in symbolic)
+        is_formula = let.name in symbolic
+        problems += formula_problems(let, names, logic) if is_formula else rule_problems(let, names)
         names.add(let.name)
     others = [*logic.also, *logic.traps]
     with_a_value = names - symbolic
     if rule := logic.formula_rule:
         remedy = tr("Declare it, as in 'symbol x: 1..9'.")
-        problems += rule_problems(rule, names, remedy, is_formula=True)
+        problems += formula_problems(rule, names, logic, remedy)
     if rule := logic.value_rule:
         problems += rule_problems(rule, with_a_value, _remedy_for_a_unit(rule, logic))
     for rule in filter(None, [*logic.requires, *(line.rule(line.value) for line in others)]):
         problems += rule_problems(rule, with_a_value | answer)
     for rule in filter(None, (line.rule(line.formula) for line in others)):
-        problems += rule_problems(rule, names, is_formula=True)
+        problems += formula_problems(rule, names, logic)
     return problems
+
+
+def formula_problems(rule: Rule, names: set[str], logic: Logic, remedy: str = "") -> list[Problem]:
+    if logic.matrix_sizes:
+        rule = rule._replace(node=without_matrix_notation(rule.node, names))
+    return rule_problems(rule, names, remedy, is_formula=True)
 
 
 def rule_problems(

@@ -1,11 +1,15 @@
 """A value as it stands in prose, math or code, with the brackets that its neighbours call for."""
 
 import re
+from collections.abc import Callable
 from typing import NamedTuple
 
+from initquiz.expr.matrices import in_notation
+from initquiz.expr.python import as_python
 from initquiz.expr.spelling import spell_with_signs
 from initquiz.expr.tex import as_tex, digits_as_tex
-from initquiz.expr.tree import ATOM, NEGATE, PRECEDENCE, Call, Node, Number, precedence_of
+from initquiz.expr.tidying import is_sum, sign_and_size
+from initquiz.expr.tree import ATOM, Call, Node, precedence_of
 from initquiz.expr.values import Show, Value, as_code, as_matrix, as_prose
 
 # A ** with no number after it is more likely the end of bold text.
@@ -21,8 +25,16 @@ _TEX_SPACE = re.compile(r"\\[,;:! ]|\\q?quad|[\s~]")
 _TEX_WANTS_AN_OPERAND = re.compile(
     r"(?:[-+−*/×·^_]|\\(?:cdot|times|div|pm|mp|sqrt|[dt]?frac(?:@?\{[^{}]*\})?))\Z"
 )
-_TEX_STARTS_A_TERM = re.compile(r"(?:[$=<>,(\[{&^_]|\\(?:approx|[lg]eq?|neq?|\\))\Z")
-_TEX_ENDS_A_TERM = re.compile(r"[-+$=<>,)\]}&]|\\(?:approx|[lg]eq?|neq?|right|\\)")
+_TEX_STARTS_A_TERM = re.compile(
+    r"(?:[$=<>,:(\[{&^_]|\\begin\{\w+\*?\}"
+    r"|\\(?:approx|[lg]eq?|neq?|\\|displaystyle|to|mapsto|iff|implies|Rightarrow|lvert))\Z"
+)
+_TEX_ENDS_A_TERM = re.compile(
+    r"[-+$=<>,.;)\]}&]|\\(?:approx|[lg]eq?|neq?|right|\\|end|text|to|iff|implies|Rightarrow|rvert)"
+)
+_CODE_BINDS_BEFORE = re.compile(r"[-*/@%] *\Z")
+_CODE_BINDS_AFTER = re.compile(r" *[*/@%]|[.\[]\w")
+_CODE_POWER_BEFORE = re.compile(r"[*/][*/] *\Z|/ *\Z")
 _TEX_BINDS_BEFORE = re.compile(r"(?:[0-9}/]|\\div)\Z")
 
 
@@ -40,13 +52,19 @@ def in_code(shown: Shown, _before: str, after: str) -> str:
 def in_prose(shown: Shown, before: str, after: str) -> str:
     if (node := shown.expression) is None:
         return in_code(shown, before, after)
-    text = spell_with_signs(node)
-    if shown.has_forced_sign:
-        sign, size = _sign_and_size(node)
-        return f"+({text})" if _is_sum(node) else sign + spell_with_signs(size)
+    return _among_words(node, spell_with_signs, before, after, is_signed=shown.has_forced_sign)
+
+
+def _among_words(
+    node: Node, write: Callable[[Node], str], before: str, after: str, *, is_signed: bool
+) -> str:
+    text = write(node)
+    if is_signed:
+        sign, size = sign_and_size(node)
+        return f"+({text})" if is_sum(node) else sign + write(size)
     binds = _PROSE_BINDS_BEFORE.search(before) or _PROSE_BINDS_AFTER.match(after)
     is_factor = _PROSE_FACTOR_BEFORE.search(before) or _PROSE_FACTOR_AFTER.match(after)
-    is_bound = binds or _POWER.match(after) or (is_factor and _is_sum(node))
+    is_bound = binds or _POWER.match(after) or (is_factor and is_sum(node))
     return f"({text})" if is_bound and precedence_of(node) < ATOM else text
 
 
@@ -64,9 +82,9 @@ def in_math(shown: Shown, before: str, after: str) -> str:
         if is_base and _is_loose(shown.digits):
             return f"{plus}({tex})"
         return f"{tex[0]}{{{tex[1:]}}}" if is_operator else f"{{{tex}}}"
-    sign, size = _sign_and_size(node)
+    sign, size = sign_and_size(node)
     tex = sign.strip("+") + as_tex(size)
-    if is_operator and not (is_base or _is_sum(node)):
+    if is_operator and not (is_base or is_sum(node)):
         return f"{sign}{{{as_tex(size)}}}"
     if (is_base and isinstance(node, Call)) or _runs_into_neighbours(node, before, after):
         tex = rf"\left({tex}\right)"
@@ -80,6 +98,34 @@ def array_in(setting: str, array: tuple[Value, ...], digits: Show) -> str:
     return as_code(array, digits) if setting == "code" else as_prose(array, digits)
 
 
+def formula_in(setting: str, node: Node, before: str, after: str, *, is_signed: bool) -> str:
+    """`setting` is prose, math or code."""
+    if setting == "code":
+        return _formula_in_code(node, before, after, is_signed=is_signed)
+    node = in_notation(node)
+    if setting == "math":
+        return in_math(Shown("", node, is_signed), before, after)
+    text = _among_words(node, _readable, before, after, is_signed=is_signed)
+    is_in_a_table = "|" in before.rpartition("\n")[2] and "|" in after.partition("\n")[0]
+    return text.replace("|", r"\|") if is_in_a_table else text
+
+
+def _readable(node: Node) -> str:
+    from initquiz.prose.math import one_line
+
+    return one_line(as_tex(node))
+
+
+def _formula_in_code(node: Node, before: str, after: str, *, is_signed: bool) -> str:
+    is_factor = _CODE_BINDS_BEFORE.search(before) or _CODE_BINDS_AFTER.match(after)
+    is_bound = _CODE_POWER_BEFORE.search(before) or _POWER.match(after) or after[:1] == "."
+    needs_brackets = is_bound or (is_factor and is_sum(node))
+    code = (
+        f"({as_python(node)})" if needs_brackets and precedence_of(node) < ATOM else as_python(node)
+    )
+    return f"+{code}" if is_signed and not code.startswith("-") else code
+
+
 def _is_loose(digits: str) -> bool:
     """Squaring -2 must not read as -2²."""
     return digits[0] == "-" or "e" in digits
@@ -87,25 +133,10 @@ def _is_loose(digits: str) -> bool:
 
 def _runs_into_neighbours(node: Node, before: str, after: str) -> bool:
     starts_a_term = _TEX_STARTS_A_TERM.search(before)
-    if _is_sum(node):
-        return not (starts_a_term and _TEX_ENDS_A_TERM.match(after))
-    if _sign_and_size(node)[0] == "-":
+    if is_sum(node):
+        is_between_bars = before.endswith("|") and after.startswith("|")
+        return not is_between_bars and not (starts_a_term and _TEX_ENDS_A_TERM.match(after))
+    if sign_and_size(node)[0] == "-":
         return not starts_a_term
     # 3 and then 1/3 would read as a mixed number.
     return precedence_of(node) < ATOM and bool(_TEX_BINDS_BEFORE.search(before))
-
-
-def _is_sum(node: Node) -> bool:
-    return precedence_of(node) <= PRECEDENCE["+"]
-
-
-def _sign_and_size(node: Node) -> tuple[str, Node]:
-    match node:
-        case Number(value) if value < 0:
-            return "-", Number(-value)
-        case Call(function, (operand,)) if function == NEGATE and not _is_sum(operand):
-            return "-", operand
-        case Call("*" | "/" as operator, (left, right)):
-            sign, size = _sign_and_size(left)
-            return sign, Call(operator, (size, right))
-    return "+", node

@@ -7,7 +7,7 @@ from initquiz.cards.fence import compile_logic
 from initquiz.cards.kinds import find_kind, kind_names
 from initquiz.cards.logic import ANSWER, Logic, Rule
 from initquiz.cards.placeholders import all_texts, parse_placeholder, written_placeholders
-from initquiz.cards.scopes import rule_problems
+from initquiz.cards.scopes import formula_problems, rule_problems
 from initquiz.deck.blocks import Block
 from initquiz.deck.model import PARTS, STEPS, Note
 from initquiz.errors import Place, Problem, ProblemError, did_you_mean, one_of
@@ -94,7 +94,11 @@ def placeholder_problems(
         try:
             placeholder = parse_placeholder(written)
             formatted(1.0, placeholder.spec)
-            messages = _scope_messages(Rule(placeholder.node, note.place), names)
+            rule = Rule(placeholder.node, note.place)
+            if names_in(rule.node) & logic.symbolic_names:
+                messages = _formula_messages(rule, placeholder.spec, names, logic)
+            else:
+                messages = _scope_messages(rule, names)
         except ExpressionError as error:
             messages = [str(error)]
         problems += [Problem(_place_of(written, note, block), f"{written}: {m}") for m in messages]
@@ -105,6 +109,12 @@ def _scope_messages(rule: Rule, names: set[str]) -> list[str]:
     if ANSWER in names_in(rule.node) - names:
         return [tr("Only a 'number' or an 'integer' has a value to show. Write the answer out.")]
     return [problem.message for problem in rule_problems(rule, names)]
+
+
+def _formula_messages(rule: Rule, spec: str, names: set[str], logic: Logic) -> list[str]:
+    if spec not in ("", "+"):
+        return [tr("With a symbol in it, the only format is '+'. Use round() on its numbers.")]
+    return [each.message for each in formula_problems(rule, names | logic.symbolic_names, logic)]
 
 
 def _place_of(text: str, note: Note, block: Block | None) -> Place:

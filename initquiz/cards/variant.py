@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from initquiz.cards.card import Card
+from initquiz.cards.formulas import Formulas
 from initquiz.cards.placeholders import fill
 from initquiz.cards.question import Field
 from initquiz.cards.seeds import random_below
@@ -23,7 +24,15 @@ class Variant(NamedTuple):
         if not logic.fills_placeholders or "@{" not in text:
             return text
         expressions = {} if self.in_digits else logic.expressions_for(self.values)
-        return fill(text, self.values, logic.parameter_names, expressions, is_markdown=is_markdown)
+        formulas = Formulas(logic, self.values) if logic.symbols else None
+        return fill(
+            text,
+            self.values,
+            logic.parameter_names,
+            expressions,
+            is_markdown=is_markdown,
+            formulas=formulas,
+        )
 
     def shuffled(self, count: int) -> list[int]:
         # Without the id, all the cards of one seed would have their answer in the same place.

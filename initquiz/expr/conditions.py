@@ -21,6 +21,8 @@ from initquiz.expr.tree import (
 _SAME = 1e-9
 _STEPS = 64
 _HALVINGS = 64
+_GLANCE = 7
+_AROUND = 0.01
 _MAGNITUDES = [10 ** (power / 4) for power in range(-36, 49)]
 _PERIODIC = OF_AN_ANGLE | {"mod"}
 
@@ -41,6 +43,8 @@ def same_set(
     A boundary that digits cannot give, such as √2, may be missed by the share `rounding`.
     """
     grid = _grid([one, other], *usual_range)
+    if any(_differ_around(x, one, other, name) for x in grid[::_GLANCE]):
+        return False
     boundaries = _paired(_changes(one, name, grid), _changes(other, name, grid), rounding)
     edges = [(grid[0], grid[0]), *boundaries, (grid[-1], grid[-1])]
     between = [(max(left) + min(right)) / 2 for left, right in pairwise(edges)]
@@ -48,6 +52,14 @@ def same_set(
     trials = [*boundaries, *((x, x) for x in (*between, *beside))]
     verdicts = ({_holds(one, name, x), _holds(other, name, y)} for x, y in trials)
     return all(len(pair - {None}) < 2 for pair in verdicts)
+
+
+def _differ_around(x: float, one: Node, other: Node, name: str) -> bool:
+    """Over more than rounding can explain. It spares most wrong answers the search."""
+    places = (x, x * (1 - _AROUND), x * (1 + _AROUND))
+    return x != 0 and all(
+        {_holds(one, name, y), _holds(other, name, y)} == {True, False} for y in places
+    )
 
 
 def _grid(conditions: Sequence[Node], low: float, high: float) -> list[float]:

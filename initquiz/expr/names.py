@@ -4,6 +4,7 @@ import unicodedata
 from collections.abc import Iterator, Mapping
 
 from initquiz.expr.functions import CONSTANTS, OTHER_SPELLINGS, RARER_FUNCTIONS, SCALAR_FUNCTIONS
+from initquiz.expr.matrices import IDENTITY, MATRIX_FUNCTIONS
 from initquiz.expr.tokens import Token
 from initquiz.expr.tree import ExpressionError
 from initquiz.language import tr
@@ -14,9 +15,10 @@ _END = Token("symbol", "")
 
 
 class Names:
-    def __init__(self, symbols: Mapping[str, str]) -> None:
+    def __init__(self, symbols: Mapping[str, str], *, has_matrices: bool = False) -> None:
         """`symbols` maps each allowed spelling to its symbol."""
         self._symbols = symbols
+        self.has_matrices = has_matrices
         self._longest = 2 * max(map(len, [*symbols, "pi"]))
         self._folded: dict[str, set[str]] = {}
         for spelling, symbol in symbols.items():
@@ -57,9 +59,20 @@ class Names:
             return values
         if is_function:
             return [Token("function", function)]
-        if parts := self._with_functions(typed, following):
+        if parts := self._with_functions(typed, following) or self._of_matrices(typed):
             return parts
+        if function == "sigma" and following.text == "(":
+            return [Token("function", "sigmoid")]
         raise self._unknown(typed)
+
+    def _of_matrices(self, typed: str) -> list[Token]:
+        """A function of matrices or the identity, with any symbols before it, as in λI."""
+        last = [Token("function", name) for name in MATRIX_FUNCTIONS] + [Token("value", IDENTITY)]
+        for token in last if self.has_matrices else ():
+            start = typed.removesuffix(token.text)
+            if not start or (start != typed and self._values(start)):
+                return [*self._values(start), token]
+        return []
 
     def _with_functions(self, typed: str, following: Token) -> list[Token]:
         parts: list[Token] = []

@@ -7,7 +7,18 @@ from functools import lru_cache
 from initquiz.expr.functions import INVERSES, OF_AN_ANGLE, OTHER_SPELLINGS
 from initquiz.expr.spelling import spell
 from initquiz.expr.tokens import MAX_CHARACTERS, MAX_TOKENS, Token, tokenize, too_long
-from initquiz.expr.tree import ARRAY, NEGATE, PRECEDENCE, Call, ExpressionError, Name, Node, Number
+from initquiz.expr.tree import (
+    ARRAY,
+    NEGATE,
+    PRECEDENCE,
+    TRANSPOSE,
+    Call,
+    ExpressionError,
+    Juxtaposition,
+    Name,
+    Node,
+    Number,
+)
 from initquiz.language import tr
 
 MAX_DEPTH = 40
@@ -77,13 +88,17 @@ class _Parser:
             precedence = PRECEDENCE.get(operator, 0)
             if precedence <= floor or operator == "not":
                 break
-            self._take(operator)
+            has_sign = self._take(operator)
             self._count_operator()
             right = self._right_side(operator, left)
             if precedence == _COMPARISON and compared is not None:
                 left = _chain(left, compared, operator, right)
             else:
-                left = Call(operator, (left, right))
+                left = (
+                    _joined(operator, left, right)
+                    if has_sign
+                    else Juxtaposition("*", (left, right))
+                )
             compared = right if precedence == _COMPARISON else None
         self._depth -= 1
         return left
@@ -97,7 +112,9 @@ class _Parser:
         # Powers group to the right: 2^3^2 is 2^9.
         floor = PRECEDENCE["^"] - 1 if operator == "^" else PRECEDENCE[operator]
         right = self._expression(floor)
-        if self._factor_follows and (operator == "/" or (operator == "^" and self._runs_on)):
+        if self._factor_follows and (
+            operator in ("/", "//") or (operator == "^" and self._runs_on)
+        ):
             factor = self._expression(_PRODUCT)
             raise _ambiguous(
                 Call(operator, (left, Call("*", (right, factor)))),
@@ -120,6 +137,8 @@ class _Parser:
                 return Number(-operand.value)
             return Call(prefix, (operand,))
         node = self._root() if self._take("√") else self._atom()
+        if not isinstance(node, Number) and self._take("'"):
+            return Call(TRANSPOSE, (node,))
         if self._take("!"):
             return Call("factorial", (node,))
         # Elsewhere, 30° might as well mean 30.
@@ -157,7 +176,12 @@ class _Parser:
         if token.kind == "function":
             return self._typed_call(OTHER_SPELLINGS.get(token.text, token.text))
         if token.kind == "name":
-            return self._call(token.text) if self._take("(") else Name(token.text)
+            # In W^T (a + b), the T is no function.
+            is_called = (self._tokens[self._position - 2].text, token.text) != (
+                "^",
+                "T",
+            ) and self._take("(")
+            return self._call(token.text) if is_called else Name(token.text)
         if math.isinf(value := float(token.text)):
             raise ExpressionError(tr("The value is too large."))
         return Number(value)
@@ -195,7 +219,7 @@ class _Parser:
         argument = self._expression(_PRODUCT)
         while self._next.kind == "value" and not self._next.after_space and function != "sqrt":
             self._count_operator()
-            argument = Call("*", (argument, self._expression(_PRODUCT)))
+            argument = Juxtaposition("*", (argument, self._expression(_PRODUCT)))
         self._open_calls.pop()
         # Nobody can tell where sin x y or sin x/2 ends, or whether sin 30 is in degrees.
         divides = self._next.text == "/" and not self._next.after_space
@@ -238,6 +262,12 @@ class _Parser:
             return ExpressionError(tr("A number or an expression is missing."))
         last = self._tokens[self._position - 1].text
         return ExpressionError(tr("Something is missing after '{text}'.", text=last))
+
+
+def _joined(operator: str, left: Node, right: Node) -> Node:
+    if operator == "//":
+        return Call("floor", (Call("/", (left, right)),))
+    return Call(operator, (left, right))
 
 
 def _chain(so_far: Node, middle: Node, operator: str, right: Node) -> Node:

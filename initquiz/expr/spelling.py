@@ -20,7 +20,7 @@ from initquiz.language import tr
 _FORMAT = re.compile(r"(?P<sign>[+ ]?)(?P<comma>,?)(?P<digits>\.[0-9]{1,2})?(?P<type>[defg%]?)")
 _COEFFICIENT = re.compile(r"(?<![\w.^/])([0-9.]+)\*(?=pi|sqrt)")
 _ROOT_OF_A_NUMBER = re.compile(r"sqrt\(([0-9.]+|π)\)")
-_TIGHT = ("*", "/", "^")
+_TIGHT = ("*", "/", "^", ".^")
 
 
 def exact(value: float) -> str:
@@ -92,11 +92,17 @@ def spell_with_signs(node: Node) -> str:
     return _ROOT_OF_A_NUMBER.sub(r"√\1", text).replace("sqrt", "√")
 
 
+def mixes_products(operator: str, operand: Node) -> bool:
+    """Books differ on whether AB ⊙ C is (AB) ⊙ C, so it gets brackets."""
+    return isinstance(operand, Call) and {operator, operand.function} == {"@", "⊙"}
+
+
 def _infix(operator: str, left: Node, right: Node) -> str:
     precedence = PRECEDENCE[operator]
     # (1/2)*n needs no brackets to be parsed, but it does to be read.
     quotient_first = operator == "*" and isinstance(left, Call) and left.function == "/"
     groups_leftward = not (operator == "^" or quotient_first or precedence == PRECEDENCE["=="])
+    groups_leftward &= not mixes_products(operator, left)
     left_floor = precedence if groups_leftward else precedence + 1
     sign = operator if operator in _TIGHT else f" {operator} "
     return _operand(left, left_floor) + sign + _operand(right, precedence + 1)

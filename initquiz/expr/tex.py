@@ -2,15 +2,21 @@
 
 import re
 
-from initquiz.expr.spelling import exact
-from initquiz.expr.tree import ATOM, NEGATE, PRECEDENCE, Name, Node, Number, precedence_of
+from initquiz.expr.spelling import exact, mixes_products
+from initquiz.expr.tidying import is_sum, sign_and_size
+from initquiz.expr.tree import ATOM, NEGATE, PRECEDENCE, Call, Name, Node, Number, precedence_of
 
 _GREEK = re.compile(
     "alpha|epsilon|zeta|eta|beta|kappa|mu|nu|rho|tau|chi"
     "|[Gg]amma|[Dd]elta|[Tt]heta|[Ll]ambda|[Xx]i|[Pp]i|[Ss]igma|[Pp]hi|[Pp]si|[Oo]mega"
 )
 _EXPONENT = re.compile(r"e\+?(-?)0*(\d+)")
-_SIGNS = {"<=": r"\le", ">=": r"\ge", "!=": r"\ne", "==": "=", "and": r"\land", "or": r"\lor"}
+_LETTER = re.compile(rf"(?:{_GREEK.pattern}|.)[0-9]*(?:_.*)?")
+_STARTS_WITH_A_NUMBER = re.compile(r"[0-9]|\\frac")
+_SIGNS = {"<=": r"\le", ">=": r"\ge", "!=": r"\ne", "==": "=", "⊙": r"\odot"}
+_SIGNS |= {"and": r"\text{ and }", "or": r"\text{ or }"}
+_BRACKETS = {"abs": ("|", "|"), "norm": (r"\|", r"\|")}
+_BRACKETS |= {"floor": (r"\lfloor", r"\rfloor"), "ceil": (r"\lceil", r"\rceil")}
 
 
 def digits_as_tex(digits: str) -> str:
@@ -31,6 +37,11 @@ def as_tex(node: Node) -> str:
         operand = _operand(node.arguments[0], PRECEDENCE["*"])
         return rf"-\left({operand}\right)" if operand.startswith("-") else f"-{operand}"
     inside = ", ".join(map(as_tex, node.arguments))
+    if node.function in _BRACKETS:
+        opening, closing = _BRACKETS[node.function]
+        return rf"\left{opening} {inside} \right{closing}"
+    if node.function == "factorial" and len(node.arguments) == 1:
+        return f"{_operand(node.arguments[0], ATOM)}!"
     if node.function == "sqrt":
         return rf"\sqrt{{{inside}}}"
     return rf"\operatorname{{{node.function}}}\left({inside}\right)"
@@ -38,17 +49,53 @@ def as_tex(node: Node) -> str:
 
 def _infix(operator: str, left: Node, right: Node) -> str:
     if operator == "/":
-        return rf"\frac{{{as_tex(left)}}}{{{as_tex(right)}}}"
-    if operator == "^":
-        return f"{_operand(left, ATOM)}^{{{as_tex(right)}}}"
+        return _fraction(left, right)
+    if operator in ("^", ".^"):
+        entry_by_entry = r"\odot " if operator == ".^" else ""
+        return f"{_operand(left, ATOM)}^{{{entry_by_entry}{as_tex(right)}}}"
+    match operator, left, right:
+        case "and", Call("<" | "<=", (_, middle)), Call("<" | "<=" as sign, (same, high)):
+            if middle == same:
+                return f"{as_tex(left)} {_SIGNS.get(sign, sign)} {as_tex(high)}"
     precedence = PRECEDENCE[operator]
-    is_coefficient = isinstance(left, Number) and isinstance(right, Name)
-    sign = ("" if is_coefficient else r"\cdot") if operator == "*" else operator
-    if _precedence(right) == PRECEDENCE[NEGATE]:
-        second = _operand(right, ATOM)
+    first = _operand(left, ATOM if mixes_products(operator, left) else precedence)
+    if is_sum(right):
+        second = _operand(right, precedence + 1)
     else:
-        second = _operand(right, precedence + 1 if operator == "-" else precedence)
-    return f"{_operand(left, precedence)} {_SIGNS.get(operator, sign)} {second}"
+        needs_brackets = _starts_with_minus(right) and precedence >= PRECEDENCE["+"]
+        second = _operand(
+            right, ATOM if needs_brackets or mixes_products(operator, right) else precedence
+        )
+    if operator in ("*", "@"):
+        return f"{first} {_product_sign(left, right, second)}{second}"
+    return f"{first} {_SIGNS.get(operator, operator)} {second}"
+
+
+def _fraction(top: Node, bottom: Node) -> str:
+    sign, size = sign_and_size(top)
+    return rf"{sign.strip('+')}\frac{{{as_tex(size)}}}{{{as_tex(bottom)}}}"
+
+
+def _product_sign(left: Node, right: Node, second: str) -> str:
+    """None, unless the factors would run together: 2 · 3, or rate · time."""
+    neighbours = (_outermost(left, -1), _outermost(right, 0))
+    is_word = [isinstance(each, Name) and not _LETTER.fullmatch(each.name) for each in neighbours]
+    is_coefficient = isinstance(neighbours[0], Number)
+    runs_together = _STARTS_WITH_A_NUMBER.match(second) or (any(is_word) and not is_coefficient)
+    return r"\cdot " if runs_together else ""
+
+
+def _outermost(node: Node, side: int) -> Node:
+    """The factor on one side of a product, without its power."""
+    while isinstance(node, Call) and node.function in ("*", "@", "^", NEGATE):
+        node = node.arguments[0 if node.function == "^" else side]
+    return node
+
+
+def _starts_with_minus(node: Node) -> bool:
+    while isinstance(node, Call) and node.function in ("*", "/", "@", "⊙"):
+        node = node.arguments[0]
+    return precedence_of(node) == PRECEDENCE[NEGATE]
 
 
 def _operand(node: Node, floor: int) -> str:

@@ -17,18 +17,20 @@ TokenKind = Literal["number", "name", "value", "function", "symbol"]
 _TOKEN = re.compile(
     r"""(?P<space>\s*)(?:
         (?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)
-      | (?P<symbol>\*\*|[<>=!]=|[-+*/^(),<>=!%√°@\[\]]|(?:and|or|not)\b)
+      | (?P<symbol>\*\*|//|\.[*/^]|\.T(?![a-z])|[<>=!]=|[-+*/^(),<>=!%√°@⊙'\[\]]|(?:and|or|not)\b)
       | (?P<name>[^\W\d]\w*)
       | (?P<stray>\S)
     )""",
     re.VERBOSE,
 )
-_SUPERSCRIPTS = re.compile("[⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁿ]+")
+_SUPERSCRIPTS = re.compile("[⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁿᵀ]+")
+_OTHER_SIGNS = {"**": "^", ".*": "⊙", "./": "/", ".T": "'"}
 _FRACTION_GLYPH = re.compile("(?:([0-9]+) ?)?([¼-¾⅐-⅞])")
 _LOOK_ALIKES = str.maketrans(
     {"−": "-", "–": "-", "ー": "-", "×": "*", "·": "*", "⋅": "*", "÷": "/", "⁄": "/"}
     | {"。": ".", "、": ",", "≤": "<=", "≥": ">=", "≠": "!=", "π": " pi "}
     | {"‐": "-", "—": "-", "∗": "*", "∙": "*", "∕": "/", "’": "'", "\u200b": "", "\ufeff": ""}
+    | {"≦": "<=", "≧": ">=", "⩽": "<=", "⩾": ">=", "′": "'", "∘": "⊙"}
 )
 
 
@@ -59,7 +61,7 @@ def tokenize(text: str) -> list[Token]:
         if match["stray"]:
             raise ExpressionError(tr("'{text}' cannot be read here.", text=match["stray"]))
         kind = cast(TokenKind, match.lastgroup)
-        spelling = "^" if match[kind] == "**" else match[kind]
+        spelling = _OTHER_SIGNS.get(match[kind], match[kind])
         tokens.append(Token(kind, spelling, bool(match["space"])))
     return within_limit(tokens)
 

@@ -26,10 +26,17 @@ class Call(NamedTuple):
     keywords: tuple[tuple[str, Node], ...] = ()
 
 
+class Juxtaposition(Call):
+    """A product with no sign. It equals the one with *, and differs only between matrices."""
+
+    __slots__ = ()
+
+
 Node = Number | Name | Call
 
 NEGATE = "-x"
 ARRAY = "array"  # The call that [1, 2] stands for.
+TRANSPOSE = "transpose"
 
 # How tightly each operator binds.
 PRECEDENCE = {
@@ -41,9 +48,12 @@ PRECEDENCE = {
     "-": 5,
     "*": 6,
     "/": 6,
+    "//": 6,
     "@": 6,
+    "⊙": 6,
     NEGATE: 7,
     "^": 8,
+    ".^": 8,
 }
 ATOM = 9
 
@@ -55,10 +65,11 @@ def precedence_of(node: Node) -> int:
 
 
 def walk(node: Node) -> Iterator[Node]:
-    yield node
-    if isinstance(node, Call):
-        for child in (*node.arguments, *(value for _, value in node.keywords)):
-            yield from walk(child)
+    waiting = [node]  # Nested generators would take quadratic time over a long sum.
+    while waiting:
+        yield (node := waiting.pop())
+        if isinstance(node, Call):
+            waiting += reversed([*node.arguments, *(value for _, value in node.keywords)])
 
 
 def names_in(node: Node) -> set[str]:
@@ -74,7 +85,7 @@ def substitute(node: Node, replacements: Mapping[str, Node]) -> Node:
         return replacements.get(node.name, node)
     if isinstance(node, Number):
         return node
-    return Call(
+    return type(node)(
         node.function,
         tuple(substitute(argument, replacements) for argument in node.arguments),
         tuple((keyword, substitute(value, replacements)) for keyword, value in node.keywords),

@@ -14,9 +14,29 @@ from initquiz.expr.tree import ExpressionError, Node
 from initquiz.language import tr
 
 _SUBSCRIPT_IN_BRACES = re.compile(r"_\{(\w+)\}")
-# As in "σ = 0.5" and "f(x) ≈ 2x".
-_LEFT_SIDE = re.compile(r"^\s*(?:[^\W\d]\w*(?:\(\w+\))?\s*)?[=≈~](?!=)")
-_LETTER_X_AS_TIMES = re.compile(r"(?<=[0-9])\s*[xX]\s*(?=10\s*(?:\^|\*\*))")
+# As in "σ = 0.5", "f'(x) ≈ 2x" and "∂L/∂W = …".
+_LEFT_SIDE = re.compile(
+    r"^\s*+(?:[^\W\d]\w*+'*(?:\([\w, ]+\))?\s*"
+    r"|(?:\(*[d∂][\w ()^]*/[ (]*[d∂]|∇)[\w ()^]*)?[=≈~](?!=)"
+)
+_LETTER_X_AS_TIMES = re.compile(r"(?<=[0-9)])(?:\s*[xX]\s*(?=[0-9(.])| [xX] (?=-[0-9]))")
+_LIBRARY = re.compile(r"(?<![^\W\d])(?:np|numpy|math|torch)\.(?:linalg\.)?([^\W\d]\w*)")
+_LIBRARY_NAMES = {
+    "power": "pow",
+    "maximum": "max",
+    "minimum": "min",
+    "fabs": "abs",
+    "absolute": "abs",
+    "deg2rad": "radians",
+    "rad2deg": "degrees",
+}
+_TRANSPOSED = re.compile(
+    r"\^\s*+(?:(?P<bare>-?(?:[T⊤]|t(?![a-z]{2})))|\(\s*+-?\s*+[Tt⊤]\s*\))|\.t(?:ranspose)?\(\)"
+)
+_INVERSE = re.compile(r"\^-1(?![0-9.])")
+_AXIS = re.compile(r",\s*(?:axis|dim)\s*=|(?P<idle>,\s*keepdims?\s*=\s*True)")
+_DOT_OF_AN_OPERATOR = re.compile(r"(?<![0-9])\.(?=[*^])")
+_ONLY_FOR_MATRICES = ("@", "⊙", "'", ".^")
 _SPACED_EXPONENT = re.compile(r"(?<=[0-9]) [eE] ?(?=[-+]?[0-9])|(?<=[0-9])[eE] (?=[-+]?[0-9])")
 _SPACED_THOUSANDS = re.compile(r"(?<![\w.,^])[1-9][0-9]{0,2}(?:[ '][0-9]{3})+(?![0-9])")
 _COMMA_OR_BRACKET = re.compile(
@@ -36,7 +56,9 @@ _WORDS_ROUND_A_NUMBER = re.compile(
 )
 _DENOMINATOR_FIRST = re.compile(r"([0-9]+)\s*(?:分の|분의)\s*([0-9]+)")
 _PLUS_OR_MINUS = re.compile(r"[±∓]|\+/?-|-/?\+|^\s*(?:\+\s+-|-\s+\+)")
-_BRACKETS = str.maketrans("[]{}", "()()")
+_BRACKETS = str.maketrans("[]{}", "()()") | str.maketrans(
+    {"⌊": " floor(", "⌋": ")", "⌈": " ceil(", "⌉": ")", "‖": "||", "∥": "||"}
+)
 
 
 class Reading(NamedTuple):
@@ -48,23 +70,21 @@ class Reading(NamedTuple):
     text: str  # In the plain spelling.
 
 
-def read_typed(text: str, symbols: Mapping[str, str] | None = None) -> Reading:
+def read_typed(
+    text: str, symbols: Mapping[str, str] | None = None, *, has_matrices: bool = False
+) -> Reading:
     """Read a number or a formula. `symbols` maps each allowed spelling to its symbol."""
-    text = normalize(text)
-    if "\\" in text or "$" in text:
-        from initquiz.expr.latex import from_latex
-
-        text = normalize(from_latex(text))
-    text = _LEFT_SIDE.sub("", _SUBSCRIPT_IN_BRACES.sub(r"_\1", text).translate(_BRACKETS))
-    if "@" in text:
-        raise ExpressionError(tr("'{text}' cannot be read here.", text="@"))
+    text = _LEFT_SIDE.sub("", plainly(text).translate(_BRACKETS))
+    text = _LIBRARY.sub(lambda match: _LIBRARY_NAMES.get(match[1], match[1]), text)
     if _PLUS_OR_MINUS.search(text):
         raise ExpressionError(tr("Give one value, without ±."))
     if _is_a_list(text):
         raise ExpressionError(tr("Give one value. With a comma in brackets, this is a list."))
     text = _without_bars(text)
-    names = Names(symbols or {})
-    if not names.has("x"):
+    names = Names(symbols or {}, has_matrices=has_matrices)
+    text = _with_matrix_signs(text, names) if has_matrices else _DOT_OF_AN_OPERATOR.sub("", text)
+    # With a symbol x1, 3x1 is a product of another kind.
+    if not any(spelling[0] in "xX" for spelling in symbols or ()):
         text = _LETTER_X_AS_TIMES.sub("*", text)
     if not symbols:
         text = _DENOMINATOR_FIRST.sub(r"(\2/\1)", _WORDS_ROUND_A_NUMBER.sub("", text))
@@ -76,8 +96,35 @@ def read_typed(text: str, symbols: Mapping[str, str] | None = None) -> Reading:
     return Reading(_parse(usual, names), second, _digits(usual), usual)
 
 
+def plainly(text: str) -> str:
+    """Without LaTeX, and without full-width or typographic characters."""
+    text = normalize(text)
+    if "\\" in text or "$" in text:
+        from initquiz.expr.latex import from_latex
+
+        text = normalize(from_latex(text))
+    return _SUBSCRIPT_IN_BRACES.sub(r"_\1", text)
+
+
 def _parse(text: str, names: Names) -> Node:
-    return parse_tokens(within_limit(list(names.resolve(tokenize(text)))))
+    tokens = tokenize(text)
+    for token in () if names.has_matrices else tokens:
+        if token.text in _ONLY_FOR_MATRICES:
+            raise ExpressionError(tr("'{text}' cannot be read here.", text=token.text))
+    return parse_tokens(within_limit(list(names.resolve(tokens))))
+
+
+def _with_matrix_signs(text: str, names: Names) -> str:
+    """So that X^TG and A^-1b are products, though 2^xy would be unclear."""
+
+    def transposed(match: re.Match[str]) -> str:
+        if "⊤" in match[0] or match[0].startswith(".") or not names.has("T"):
+            return "'^-1" if "-" in match[0] else "'"
+        # Whether this symbol T is a power is up to the size of its base.
+        return f"{match[0]} " if match["bare"] else match[0]
+
+    text = _AXIS.sub(lambda match: "" if match["idle"] else ", ", text)
+    return _INVERSE.sub("^(-1)", _TRANSPOSED.sub(transposed, text))
 
 
 def _is_a_list(text: str) -> bool:
@@ -95,7 +142,7 @@ def _without_bars(text: str) -> str:
     result, open_bars = first, 0
     for piece in rest:
         last = result.rstrip()[-1:]
-        closes = open_bars > 0 and (last.isalnum() or last in ")!%.")
+        closes = open_bars > 0 and (last.isalnum() or last in ")!%.'")
         open_bars += -1 if closes else 1
         result += (")" if closes else " abs(") + piece
     return text if open_bars else result

@@ -1,88 +1,101 @@
-"""A formula to type, in any form that has the same values."""
+"""A formula to type, in any form that has the same values unless a `form:` line asks for one."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property, partial
-from itertools import islice
+from functools import cached_property
 
 from initquiz.cards.comparing import FEWEST_POINTS, Comparer, Point
+from initquiz.cards.formula_forms import ANTIDERIVATIVE, FORMS, Written, in_its_forms
+from initquiz.cards.formulas import Formulas, to_six_digits
 from initquiz.cards.kind import AnswerType
 from initquiz.cards.logic import AnswerLine, Symbol
-from initquiz.cards.scopes import no_array_in_a_formula
 from initquiz.cards.tolerance import Tolerance
-from initquiz.cards.typed import (
-    Blanks,
-    Clash,
-    NumberBlank,
-    Typed,
-    first_clash,
-)
+from initquiz.cards.typed import Blanks, Clash, NumberBlank, Typed, as_markdown, first_clash
 from initquiz.cards.units import without_unit
 from initquiz.cards.variant import Variant
-from initquiz.cards.verdict import Mark, two_readings
+from initquiz.cards.verdict import Mark, UnreadableError, two_readings
 from initquiz.deck.model import FenceLine
 from initquiz.errors import Place, ProblemError
+from initquiz.expr.conditions import is_condition
 from initquiz.expr.evaluate import value_at
 from initquiz.expr.functions import CONSTANTS
 from initquiz.expr.parser import parse
 from initquiz.expr.spelling import rounded, spell
 from initquiz.expr.tex import as_tex
+from initquiz.expr.tidying import tidy
 from initquiz.expr.tree import (
     PRECEDENCE,
+    Call,
     ExpressionError,
     Name,
     Node,
     Number,
     names_in,
     precedence_of,
-    substitute,
-    walk,
 )
 from initquiz.expr.typed import Reading, read_typed
+from initquiz.expr.typed_conditions import read_condition
 from initquiz.language import tr
 
-_MAX_TERMS = 300
 # Three significant digits of the right value always lie within it.
 _FOR_ITS_VALUE = Tolerance(0.005, relative=True)
+_CONSTANT = Symbol(("C",), 1.0, 9.0)  # Of integration.
+# Where a polynomial is wanted, x^2y can only be x²·y.
+_WHOLE_POWER = re.compile(r"(?<!e)(?:\^|\*\*)[0-9]++(?=[^\W\d]|\()")
 
 
 @dataclass(frozen=True)
 class TypedFormula(Typed):
-    formula: Node
+    formulas: tuple[Node, ...]  # The answer, then whatever is also right.
     symbols: tuple[Symbol, ...]
     traps: tuple[tuple[str, Node], ...] = ()
     unit: str = ""
+    forms: tuple[str, ...] = ()
 
     @property
     def answer(self) -> str:
-        return f"$${as_tex(self.formula)}$$"
+        node = to_six_digits(self.shown[0])
+        if ANTIDERIVATIVE in self.forms and _CONSTANT.name not in names_in(node):
+            node = Call("+", (node, Name(_CONSTANT.name)))
+        return f"$${as_tex(node)}$$"
 
     @property
     def right_response(self) -> str:
-        return spell(self.formula)
+        return spell(self.shown[0])
 
     @property
     def trap_responses(self) -> dict[str, str]:
-        return {name: spell(node) for name, node in self.traps}
+        return {name: spell(node) for name, node in self._shown_traps}
 
     @property
     def trap_answers(self) -> dict[str, str]:
-        return {name: rf"$\displaystyle {as_tex(node)}$" for name, node in self.traps}
+        shown = self._shown_traps
+        return {name: rf"$\displaystyle {as_tex(to_six_digits(node))}$" for name, node in shown}
 
     @property
     def guidance(self) -> str:
-        names = ", ".join(symbol.name for symbol in self.symbols)
-        return tr("symbols: {names}", names=names) if names else ""
+        wanted = [tr(FORMS[form].guidance) for form in self.forms]
+        if self._subject and not wanted:
+            wanted.append(tr("a condition or intervals"))
+        return "; ".join(filter(None, [*wanted, symbols_guidance(self.symbols)]))
+
+    @property
+    def marking_advice(self) -> str:
+        return also_accept(list(map(spell, self.shown[1:])))
 
     @property
     def clash(self) -> Clash | None:
         # Not by the rule for grading: a seed must be drawn again alike in every release.
-        return first_clash(self.formula, self.traps, lambda a, b: not self.comparer.is_near(a, b))
+        clashes = (first_clash(each.key, self.traps, each.are_apart) for each in self.comparers)
+        return next(filter(None, clashes), None)
 
     @property
     def blanks(self) -> Blanks | None:
         """Its value, at a point that tells the most traps from it."""
-        if not self.symbols or precedence_of(self.formula) < PRECEDENCE["+"]:
+        if self.forms or len(self.formulas) > 1:
+            return None  # One value shows no form, and fits one answer only.
+        if not self.symbols or precedence_of(self.formulas[0]) < PRECEDENCE["+"]:
             return None  # A condition is 0 or 1, which is easily guessed.
         best = max(self._values(), key=lambda pair: len(pair[1].traps), default=None)
         if best is None:
@@ -92,33 +105,70 @@ class TypedFormula(Typed):
         return Blanks(((best[1],),), task)
 
     @cached_property
-    def comparer(self) -> Comparer:
-        return Comparer(self.formula, self.symbols)
+    def comparers(self) -> list[Comparer]:
+        """One for each of the formulas."""
+        variable = self.symbols[0].name if ANTIDERIVATIVE in self.forms and self.symbols else ""
+        return [Comparer(each, self._typed_symbols, variable) for each in self.formulas]
 
-    @property
-    def points(self) -> list[Point]:
-        """Values of the symbols for which the key has a value."""
-        return self.comparer.points
+    @cached_property
+    def shown(self) -> list[Node]:
+        return [in_its_forms(each, self.forms, self._names) for each in self.formulas]
 
     def echo(self, response: str) -> str:
-        return f"= {spell(self._read(response).node)}"
+        node = self._read(response).node
+        return spell(node) if self._subject else f"= {spell(node)}"
 
     def grade(self, response: str, *, exam: bool) -> Mark:
         node, other, _, text = self._read(response)
-        is_same = partial(self.comparer.is_same, typed=text)
-        self.comparer.require_a_value(node)
-        if is_same(node, self.formula):
-            return Mark("right", spell(node))
-        if not exam and other and is_same(other, self.formula, typed=spell(other)):
+        comparer = self.comparers[0]
+        if faults := self._faults(node, text):
+            if not all(faults):
+                return Mark("right", spell(node))
+            if not exam:
+                raise UnreadableError(faults[0])
+            return Mark("wrong", spell(node), feedback=as_markdown(faults[0]))
+        comparer.require_a_value(node)
+        if not exam and other and self._faults(other, spell(other)):
             raise two_readings(spell(node), spell(other))
-        trap = next((name for name, wrong in self.traps if is_same(node, wrong)), "")
+        trap = next((name for name, wrong in self.traps if comparer.is_same(node, wrong, text)), "")
         return Mark("wrong", spell(node), trap)
+
+    def _faults(self, node: Node, text: str) -> list[str]:
+        """For each formula that `node` equals, what it lacks of the forms. That may be nothing."""
+        faults = []
+        for comparer, shown in zip(self.comparers, self.shown, strict=True):
+            if comparer.is_same(node, comparer.key, text):
+                written = Written(node, text, shown, comparer)
+                lacks = (FORMS[form].fault(written) for form in self.forms)
+                faults.append(next(filter(None, lacks), ""))
+        return faults
+
+    @property
+    def _names(self) -> list[str]:
+        return [symbol.name for symbol in self.symbols]
+
+    @property
+    def _typed_symbols(self) -> tuple[Symbol, ...]:
+        is_taken = any(_CONSTANT.name in symbol.spellings for symbol in self.symbols)
+        has_constant = ANTIDERIVATIVE in self.forms and not is_taken
+        return (*self.symbols, _CONSTANT) if has_constant else self.symbols
+
+    @property
+    def _subject(self) -> str:
+        """The symbol that a typed interval is of. Empty if the answer is no condition."""
+        answer = self.formulas[0]
+        used = names_in(answer) if is_condition(answer) else set()
+        return next((name for name in self._names if name in used), "")
+
+    @property
+    def _shown_traps(self) -> list[tuple[str, Node]]:
+        return [(name, tidy(node, set(self._names))) for name, node in self.traps]
 
     def _values(self) -> Iterator[tuple[Point, NumberBlank]]:
         # The first test points are the ends of the ranges, where more formulas happen to agree.
-        for exact_point in reversed(self.points):
+        for exact_point in reversed(self.comparers[0].points):
             point = {s.name: _short(exact_point[s.name], s) for s in self.symbols}
-            if value := value_at(self.formula, point):
+            if value := value_at(self.formulas[0], point):
                 wrong = ((name, value_at(node, point)) for name, node in self.traps)
                 traps = tuple(
                     (name, other)
@@ -128,15 +178,36 @@ class TypedFormula(Typed):
                 yield point, NumberBlank(value, _FOR_ITS_VALUE, traps)
 
     def _read(self, response: str) -> Reading:
-        spellings = {text: symbol.name for symbol in self.symbols for text in symbol.spellings}
+        spellings = spellings_of(self._typed_symbols)
         # Beside a symbol E, a typed e is the constant only if the card has a use for it.
         if {"E", "Pi"} & spellings.keys():
-            spellings |= {name: name for name in names_in(self.formula) & CONSTANTS.keys()}
+            spellings |= {name: name for name in names_in(self.formulas[0]) & CONSTANTS.keys()}
+
+        def read(text: str) -> Reading:
+            if {"expanded", "factored"}.intersection(self.forms):
+                text = _WHOLE_POWER.sub(r"\g<0> ", text)
+            if subject := self._subject:
+                return read_condition(text, spellings, subject)
+            return read_typed(text, spellings)
+
         try:
-            return read_typed(response, spellings)
+            return read(response)
         except ExpressionError:
             # Only now, since the unit m may also be the symbol m.
-            return read_typed(without_unit(response, self.unit), spellings)
+            return read(without_unit(response, self.unit))
+
+
+def spellings_of(symbols: tuple[Symbol, ...]) -> dict[str, str]:
+    return {text: symbol.name for symbol in symbols for text in symbol.spellings}
+
+
+def symbols_guidance(symbols: tuple[Symbol, ...]) -> str:
+    names = ", ".join(symbol.name for symbol in symbols)
+    return tr("symbols: {names}", names=names) if names else ""
+
+
+def also_accept(others: list[str]) -> str:
+    return tr("also accept {answers}", answers="; ".join(others)) if others else ""
 
 
 def _short(value: float, symbol: Symbol) -> float:
@@ -150,35 +221,43 @@ def _read_line(line: FenceLine) -> AnswerLine:
     return AnswerLine(formula=parse(line.value))
 
 
-def _ask(variant: Variant) -> TypedFormula:
+def _ask(variant: Variant) -> TypedFormula | None:
     logic = variant.card.logic
-    numbers = {n: v for n, v in variant.values.items() if not isinstance(v, tuple)}
-    known: dict[str, Node] = {name: Number(value) for name, value in numbers.items()}
-    # A symbol named e would capture the constant in a listed expression.
-    if logic.declared.isdisjoint(CONSTANTS):
-        known |= logic.expressions_for(variant.values)
-
-    def in_symbols(node: Node | None, place: Place) -> Node:
-        assert node is not None
-        if names_in(node) & (variant.values.keys() - numbers.keys()):
-            raise ProblemError(place, no_array_in_a_formula())
-        node = substitute(node, known)
-        if next(islice(walk(node), _MAX_TERMS, None), None):
-            raise ProblemError(place, tr("This formula is too long once it is written out."))
-        return node
-
-    for let in logic.lets:
-        if let.name not in variant.values:
-            known[let.name] = in_symbols(let.node, let.place)
-    traps = tuple((trap.name, in_symbols(trap.formula, trap.place)) for trap in logic.traps)
-    line = logic.answer_line
+    if logic.matrix_sizes:
+        return None
+    formulas, lines = Formulas(logic, variant.values), [logic.answer_line, *logic.also]
     shape = TypedFormula(
-        in_symbols(line.formula, line.place), tuple(logic.symbols), traps, logic.unit
+        tuple(map(formulas.of, lines)),
+        tuple(logic.symbols),
+        tuple((trap.name, formulas.of(trap)) for trap in logic.traps),
+        logic.unit,
+        tuple(form.name for form in logic.forms),
     )
-    if len(shape.points) < FEWEST_POINTS:
-        message = tr("The formula has no value over most of its symbols' ranges.")
-        raise ProblemError(line.place, message, tr("Narrow the ranges."))
+    for index, line in enumerate(lines):
+        if len(shape.comparers[index].points) < FEWEST_POINTS:
+            message = tr("The formula has no value over most of its symbols' ranges.")
+            raise ProblemError(line.place, message, tr("Narrow the ranges."))
+        _require_its_forms(shape, index, line.place)
     return shape
 
 
-ANSWER_TYPE = AnswerType(("formula",), _read_line, _ask, read_trap=_read_line, usual_seconds=25)
+def _require_its_forms(shape: TypedFormula, index: int, place: Place) -> None:
+    for form in shape.forms:
+        shown = shape.shown[index]
+        if not shape.symbols:
+            message = tr("The form '{form}' needs a symbol.", form=form)
+            raise ProblemError(place, message, tr("Declare it, as in 'symbol x: 1..9'."))
+        if FORMS[form].fault(Written(shown, spell(shown), shown, shape.comparers[index])):
+            message = tr("{answer} is not in the form '{form}'.", answer=spell(shown), form=form)
+            raise ProblemError(place, message, tr(FORMS[form].remedy))
+
+
+ANSWER_TYPE = AnswerType(
+    ("formula",),
+    _read_line,
+    _ask,
+    read_trap=_read_line,
+    forms=tuple(FORMS),
+    takes_also=True,
+    usual_seconds=25,
+)

@@ -89,7 +89,7 @@ def _roundings(
     card, logic = fields[0].card, fields[0].card.logic
     in_full = {p.node.name for p in shown if isinstance(p.node, Name) and not p.spec}
     missing = logic.inputs_of(rule.node, logic.earlier_answers) - in_full
-    for placeholder in shown:
+    for placeholder in (p for p in shown if logic.symbolic_names.isdisjoint(names_in(p.node))):
         is_input = names_in(placeholder.node) & missing
         # The learner has to work a parameter out from it.
         stands_in = logic.inputs_of(placeholder.node) & missing & set(logic.parameter_names)

@@ -1,0 +1,142 @@
+"""A formula in matrices to type. numpy is loaded once such a card is asked."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from initquiz.cards.answers import formula
+from initquiz.cards.comparing import AGREEMENT, has_rounded_number
+from initquiz.cards.formulas import Formulas, to_six_digits
+from initquiz.cards.logic import AnswerLine, Symbol
+from initquiz.cards.typed import Clash, Typed, as_markdown, first_clash
+from initquiz.cards.variant import Variant
+from initquiz.cards.verdict import Mark
+from initquiz.errors import ProblemError
+from initquiz.expr.matrices import Sized, beside, in_notation, sized
+from initquiz.expr.spelling import spell
+from initquiz.expr.tex import as_tex
+from initquiz.expr.tidying import tidy
+from initquiz.expr.tree import ExpressionError, Node, Number
+from initquiz.expr.typed import read_typed
+from initquiz.expr.values import spell_shape
+from initquiz.language import tr
+
+if TYPE_CHECKING:
+    from initquiz.cards.comparing_matrices import MatrixComparer
+
+
+@dataclass(frozen=True)
+class TypedMatrixFormula(Typed):
+    formulas: tuple[Sized, ...]  # The answer, then whatever is also right.
+    symbols: tuple[Symbol, ...]
+    traps: tuple[tuple[str, Sized], ...] = ()
+
+    @property
+    def answer(self) -> str:
+        return f"$${as_tex(to_six_digits(self._shown(self.formulas[0])))}$$"
+
+    @property
+    def right_response(self) -> str:
+        return spell(self._shown(self.formulas[0]))
+
+    @property
+    def trap_responses(self) -> dict[str, str]:
+        return {name: spell(self._shown(wrong)) for name, wrong in self.traps}
+
+    @property
+    def trap_answers(self) -> dict[str, str]:
+        shown = ((name, to_six_digits(self._shown(wrong))) for name, wrong in self.traps)
+        return {name: rf"$\displaystyle {as_tex(node)}$" for name, node in shown}
+
+    @property
+    def guidance(self) -> str:
+        return f"{formula.symbols_guidance(self.symbols)}; {tr('write @, ^T and .*')}"
+
+    @property
+    def marking_advice(self) -> str:
+        return formula.also_accept([spell(self._shown(each)) for each in self.formulas[1:]])
+
+    @property
+    def clash(self) -> Clash | None:
+        def differ(one: Sized, other: Sized) -> bool:
+            return not self._is_same(one, other, AGREEMENT)
+
+        clashes = (first_clash(each, self.traps, differ) for each in self.formulas)
+        return next(filter(None, clashes), None)
+
+    @cached_property
+    def comparer(self) -> "MatrixComparer":
+        from initquiz.cards.comparing_matrices import MatrixComparer
+
+        return MatrixComparer(tuple(beside(f, f).node for f in self.formulas), self.symbols)
+
+    def echo(self, response: str) -> str:
+        return f"= {spell(in_notation(self._read(response)[0].node))}"
+
+    def grade(self, response: str, *, exam: bool) -> Mark:
+        given, text = self._read(response)
+        read_as = spell(in_notation(given.node))
+
+        def matches(reference: Sized) -> bool:
+            is_rounded = has_rounded_number(text) or has_rounded_number(spell(reference.node))
+            return self._is_same(given, reference, AGREEMENT if is_rounded else 0.0)
+
+        if any(map(matches, self.formulas)):
+            return Mark("right", read_as)
+        trap = next((name for name, wrong in self.traps if matches(wrong)), "")
+        feedback = given.misfit or ("" if trap else self._wrong_size(given))
+        return Mark("wrong", read_as, trap, as_markdown(feedback))
+
+    def _is_same(self, one: Sized, other: Sized, rounding: float) -> bool:
+        """A trap whose sizes do not fit has no value, so it is known only as it is written."""
+        if one.misfit or other.misfit:
+            return self._shown(one) == self._shown(other)
+        one, other = beside(one, other), beside(other, one)
+        is_comparable = one.size == other.size or one.node == Number(0.0)
+        return is_comparable and self.comparer.is_same(one.node, other.node, rounding)
+
+    def _wrong_size(self, given: Sized) -> str:
+        answer = self.formulas[0]
+        one, other = (
+            spell_shape(each.size) for each in (beside(given, answer), beside(answer, given))
+        )
+        if one == other or 0 in answer.size:  # The identity has any size.
+            return ""
+        return tr("Its size is {given}, and the answer's is {wanted}.", given=one, wanted=other)
+
+    def _shown(self, each: Sized) -> Node:
+        return in_notation(tidy(each.node, {symbol.name for symbol in self.symbols}))
+
+    def _read(self, response: str) -> tuple[Sized, str]:
+        reading = read_typed(response, formula.spellings_of(self.symbols), has_matrices=True)
+        sizes = {symbol.name: symbol.size for symbol in self.symbols}
+        return sized(reading.node, sizes), reading.text
+
+
+def _ask(variant: Variant) -> TypedMatrixFormula | None:
+    logic = variant.card.logic
+    if not logic.matrix_sizes:
+        return None
+    if logic.forms:
+        message = tr("A formula in matrices takes no 'form' line.")
+        raise ProblemError(logic.answer_line.place, message, tr("Remove it."))
+    formulas, lines = Formulas(logic, variant.values), [logic.answer_line, *logic.also]
+
+    def read(line: AnswerLine) -> Sized:
+        try:
+            return formulas.sized(formulas.of(line))
+        except ExpressionError as error:
+            raise ProblemError(line.place, str(error)) from None
+
+    traps = tuple((trap.name, read(trap)) for trap in logic.traps)
+    shape = TypedMatrixFormula(tuple(map(read, lines)), tuple(logic.symbols), traps)
+    for line, each in zip(lines, shape.formulas, strict=True):
+        if each.misfit:
+            raise ProblemError(line.place, each.misfit, tr("Correct the formula, or the sizes."))
+    if not shape.comparer.points:
+        message = tr("The formula has no value for matrices with random entries.")
+        raise ProblemError(lines[0].place, message, tr("Correct the formula, or the sizes."))
+    return shape
+
+
+ANSWER_TYPE = formula.ANSWER_TYPE._replace(ask=_ask)
