@@ -34,9 +34,9 @@ class _Result(NamedTuple):
 
 @dataclass(frozen=True)
 class MatrixComparer:
-    """Compares formulas, whose sizes fit, where all of `answers` have a value."""
+    """Compares formulas, whose sizes fit, where `answer` has a value."""
 
-    answers: tuple[Node, ...]
+    answer: Node
     symbols: tuple[Symbol, ...]
 
     @cached_property
@@ -81,7 +81,7 @@ class MatrixComparer:
         return point
 
     def _has_values(self, point: Point) -> bool:
-        return all(_result(answer, point) is not None for answer in self.answers)
+        return _result(self.answer, point) is not None
 
 
 def _result(node: Node, point: Point) -> _Result | None:

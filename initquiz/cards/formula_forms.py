@@ -7,6 +7,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from initquiz.cards.comparing import Comparer
+from initquiz.expr.fractions import quotient_of
 from initquiz.expr.polynomials import (
     expanded,
     factors_of,
@@ -15,7 +16,7 @@ from initquiz.expr.polynomials import (
     is_polynomial,
 )
 from initquiz.expr.spelling import is_short, rounded, spell
-from initquiz.expr.tidying import as_fraction, has_a_decimal, is_sum, tidy
+from initquiz.expr.tidying import has_a_decimal, is_sum, tidy
 from initquiz.expr.tree import NEGATE, PRECEDENCE, Call, Name, Node, Number, names_in, precedence_of
 from initquiz.language import tr, translatable
 
@@ -55,7 +56,7 @@ def in_its_forms(answer: Node, forms: Sequence[str], symbols: Sequence[str]) -> 
 
 def _with_fractions(node: Node) -> Node:
     if isinstance(node, Number) and is_short(node.value):
-        return as_fraction(Fraction(rounded(node.value, 10)))
+        return quotient_of(Fraction(rounded(node.value, 10)))
     if isinstance(node, Call):
         return Call(node.function, tuple(map(_with_fractions, node.arguments)), node.keywords)
     return node

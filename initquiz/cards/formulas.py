@@ -8,7 +8,7 @@ from itertools import islice
 from initquiz.cards.logic import AnswerLine, Logic
 from initquiz.cards.scopes import no_array_in_a_formula
 from initquiz.errors import Place, ProblemError
-from initquiz.expr.evaluate import value_at
+from initquiz.expr.evaluate import compare_words, value_at
 from initquiz.expr.functions import CONSTANTS, binary_noise
 from initquiz.expr.matrices import Sized, sized
 from initquiz.expr.spelling import is_short, rounded
@@ -19,6 +19,7 @@ from initquiz.expr.tree import (
     ExpressionError,
     Node,
     Number,
+    Word,
     functions_in,
     names_in,
     substitute,
@@ -66,6 +67,7 @@ class Formulas:
     @cached_property
     def _known(self) -> dict[str, Node]:
         known: dict[str, Node] = {name: Number(value) for name, value in self._numbers.items()}
+        known |= {name: Word(word) for name, word in self.values.items() if isinstance(word, str)}
         # A symbol named e would capture the constant in a listed expression.
         if self.logic.declared.isdisjoint(CONSTANTS):
             known |= self.logic.expressions_for(self.values)
@@ -96,12 +98,12 @@ class Formulas:
             raise ProblemError(place, str(error)) from None
 
     def _written_out(self, node: Node, known: Mapping[str, Node]) -> Node:
-        if names_in(node) & (self.values.keys() - self._numbers.keys()):
+        if any(isinstance(self.values.get(name), tuple) for name in names_in(node)):
             raise ExpressionError(no_array_in_a_formula())
         node = substitute(node, known)
         if _is_longer(node, _MAX_TERMS):
             raise ExpressionError(tr("This formula is too long once it is written out."))
-        return node
+        return _with_words_compared(node)
 
 
 def to_six_digits(node: Node) -> Node:
@@ -110,6 +112,18 @@ def to_six_digits(node: Node) -> Node:
         return Number(float(rounded(node.value, 10 if is_short(node.value) else 6)))
     if isinstance(node, Call):
         return Call(node.function, tuple(map(to_six_digits, node.arguments)), node.keywords)
+    return node
+
+
+def _with_words_compared(node: Node) -> Node:
+    """A formula takes numbers, so act == "ReLU" becomes 1 or 0."""
+    match node:
+        case Call(function, (Word(one), Word(other))):
+            return Number(compare_words(function, (one, other)))
+        case Call(function, arguments, keywords):
+            return type(node)(function, tuple(map(_with_words_compared, arguments)), keywords)
+        case Word(text):
+            raise ExpressionError(tr("'{text}' is not a number.", text=text))
     return node
 
 

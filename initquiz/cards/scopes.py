@@ -33,7 +33,10 @@ def scope_problems(logic: Logic, own_lets: Sequence[Rule]) -> list[Problem]:
         problems += formula_problems(rule, names, logic, remedy)
     if rule := logic.value_rule:
         problems += rule_problems(rule, with_a_value, _remedy_for_a_unit(rule, logic))
-    for rule in filter(None, [*logic.requires, *(line.rule(line.value) for line in others)]):
+    for rule in filter(
+        None,
+        [*logic.requires, *logic.conditions.values(), *(line.rule(line.value) for line in others)],
+    ):
         problems += rule_problems(rule, with_a_value | answer)
     for rule in filter(None, (line.rule(line.formula) for line in others)):
         problems += formula_problems(rule, names, logic)

@@ -18,6 +18,7 @@ class Variant(NamedTuple):
     seed: int
     values: Mapping[str, Value]
     in_digits: bool = False  # Whether even a listed expression, such as 1/3, is shown by its value.
+    as_the_source: bool = False  # Whether its words are left untranslated.
 
     def fill(self, text: str, *, is_markdown: bool = True) -> str:
         logic = self.card.logic
@@ -32,11 +33,14 @@ class Variant(NamedTuple):
             expressions,
             is_markdown=is_markdown,
             formulas=formulas,
+            words={} if self.as_the_source else self.card.words,
         )
 
-    def shuffled(self, count: int) -> list[int]:
+    def shuffled(self, count: int, *purpose: str) -> list[int]:
         # Without the id, all the cards of one seed would have their answer in the same place.
-        return sorted(range(count), key=lambda i: random_below(1 << 64, self.seed, self.card.id, i))
+        return sorted(
+            range(count), key=lambda i: random_below(1 << 64, self.seed, self.card.id, i, *purpose)
+        )
 
     def field(
         self,

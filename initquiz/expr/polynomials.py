@@ -6,8 +6,9 @@ from fractions import Fraction
 from functools import reduce
 from itertools import product
 
+from initquiz.expr.fractions import quotient_of
 from initquiz.expr.spelling import exact, spell
-from initquiz.expr.tidying import as_fraction, has_a_decimal, is_sum, tidy
+from initquiz.expr.tidying import has_a_decimal, is_sum, tidy
 from initquiz.expr.tree import NEGATE, Call, ExpressionError, Name, Node, Number, names_in, walk
 from initquiz.language import tr
 
@@ -63,7 +64,7 @@ def expanded(node: Node, symbols: Sequence[str]) -> Node:
     total: Node = Number(0.0)
     for monomial in sorted(polynomial, key=degrees, reverse=True):
         coefficient = polynomial[monomial]
-        number = Number(float(coefficient)) if in_decimals else as_fraction(coefficient)
+        number = Number(float(coefficient)) if in_decimals else quotient_of(coefficient)
         total = Call("+", (total, _term(number, monomial, symbols)))
     return tidy(total, set(symbols))
 

@@ -4,7 +4,17 @@ import re
 
 from initquiz.expr.spelling import exact, mixes_products
 from initquiz.expr.tidying import is_sum, sign_and_size
-from initquiz.expr.tree import ATOM, NEGATE, PRECEDENCE, Call, Name, Node, Number, precedence_of
+from initquiz.expr.tree import (
+    ATOM,
+    NEGATE,
+    PRECEDENCE,
+    Call,
+    Name,
+    Node,
+    Number,
+    Word,
+    precedence_of,
+)
 
 _GREEK = re.compile(
     "alpha|epsilon|zeta|eta|beta|kappa|mu|nu|rho|tau|chi"
@@ -27,6 +37,8 @@ def digits_as_tex(digits: str) -> str:
 def as_tex(node: Node) -> str:
     if isinstance(node, Number):
         return digits_as_tex(exact(node.value))
+    if isinstance(node, Word):
+        return f"{{{node.text}}}"
     if isinstance(node, Name):
         base, _, subscript = node.name.partition("_")
         base = rf"\{base}" if _GREEK.fullmatch(base) else base

@@ -7,6 +7,7 @@ from collections.abc import Set
 from fractions import Fraction
 
 from initquiz.expr.evaluate import value_at
+from initquiz.expr.fractions import quotient_of
 from initquiz.expr.functions import binary_noise
 from initquiz.expr.matrices import MATRIX_POWER
 from initquiz.expr.spelling import is_short, rounded
@@ -49,11 +50,6 @@ def sign_and_size(node: Node) -> tuple[str, Node]:
     return "+", node
 
 
-def as_fraction(value: Fraction) -> Node:
-    top, bottom = Number(float(value.numerator)), Number(float(value.denominator))
-    return top if bottom == _ONE else Call("/", (top, bottom))
-
-
 def has_a_decimal(node: Node) -> bool:
     return any(isinstance(part, Number) and part.value % 1 != 0 for part in walk(node))
 
@@ -79,7 +75,7 @@ def _worked_out(constant: Call) -> Node | None:
     fraction = Fraction(value).limit_denominator(_LARGEST_DENOMINATOR)
     is_plain = abs(fraction.numerator) * fraction.denominator < _MOST_FOR_A_FRACTION
     is_exact = abs(fraction - value) <= binary_noise(value)
-    return as_fraction(fraction) if is_plain and is_exact else None
+    return quotient_of(fraction) if is_plain and is_exact else None
 
 
 def _without_idle_parts(call: Call) -> Node:

@@ -61,6 +61,7 @@ TABLE = [
     (LOGARITHM, "right", r"a ln|x| + C ¦ a ln(3x) + a^2 ¦ a\ln\left|x\right|"),
     (LOGARITHM, "wrong", "ln x ¦ a ln x + 1e-6x"),
     (("symbol x: 1..9", "formula: x", "also: -x"), "right", "x ¦ -x"),
+    (('vary f: "ReLU"', X, 'formula: where(f == "ReLU", max(x, 0), x)'), "right", "relu(x)"),
     (STRIDE, "right", r"(n-k)//2 ¦ \lfloor (n-k)/2 \rfloor ¦ -\left\lceil\frac{k-n}2\right\rceil"),
     (DERIVATIVE, "right", "xcos(x) + sin x ¦ f'(x) = sinx + x.*cosx ¦ dy/dx = np.sin(x) + xcosx"),
     (("symbol z: -3..3", "formula: 1/(1 + exp(-z))"), "right", "σ(z) ¦ torch.sigmoid(z)"),

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 from initquiz.cards.comparing import FEWEST_POINTS, Comparer, Point
 from initquiz.cards.formula_forms import ANTIDERIVATIVE, FORMS, Written, in_its_forms
@@ -35,7 +35,6 @@ from initquiz.expr.tree import (
     precedence_of,
 )
 from initquiz.expr.typed import Reading, read_typed
-from initquiz.expr.typed_conditions import read_condition
 from initquiz.language import tr
 
 # Three significant digits of the right value always lie within it.
@@ -47,7 +46,7 @@ _WHOLE_POWER = re.compile(r"(?<!e)(?:\^|\*\*)[0-9]++(?=[^\W\d]|\()")
 
 @dataclass(frozen=True)
 class TypedFormula(Typed):
-    formulas: tuple[Node, ...]  # The answer, then whatever is also right.
+    formula: Node
     symbols: tuple[Symbol, ...]
     traps: tuple[tuple[str, Node], ...] = ()
     unit: str = ""
@@ -55,14 +54,14 @@ class TypedFormula(Typed):
 
     @property
     def answer(self) -> str:
-        node = to_six_digits(self.shown[0])
+        node = to_six_digits(self.shown)
         if ANTIDERIVATIVE in self.forms and _CONSTANT.name not in names_in(node):
             node = Call("+", (node, Name(_CONSTANT.name)))
         return f"$${as_tex(node)}$$"
 
     @property
     def right_response(self) -> str:
-        return spell(self.shown[0])
+        return spell(self.shown)
 
     @property
     def trap_responses(self) -> dict[str, str]:
@@ -81,38 +80,33 @@ class TypedFormula(Typed):
         return "; ".join(filter(None, [*wanted, symbols_guidance(self.symbols)]))
 
     @property
-    def marking_advice(self) -> str:
-        return also_accept(list(map(spell, self.shown[1:])))
-
-    @property
     def clash(self) -> Clash | None:
         # Not by the rule for grading: a seed must be drawn again alike in every release.
-        clashes = (first_clash(each.key, self.traps, each.are_apart) for each in self.comparers)
-        return next(filter(None, clashes), None)
+        return first_clash(self.formula, self.traps, self.comparer.are_apart)
 
     @property
     def blanks(self) -> Blanks | None:
         """Its value, at a point that tells the most traps from it."""
-        if self.forms or len(self.formulas) > 1:
-            return None  # One value shows no form, and fits one answer only.
-        if not self.symbols or precedence_of(self.formulas[0]) < PRECEDENCE["+"]:
+        if self.forms:
+            return None  # One value shows no form.
+        if not self.symbols or precedence_of(self.formula) < PRECEDENCE["+"]:
             return None  # A condition is 0 or 1, which is easily guessed.
         best = max(self._values(), key=lambda pair: len(pair[1].traps), default=None)
         if best is None:
             return None
         point = ", ".join(f"${as_tex(Name(n))} = {as_tex(Number(v))}$" for n, v in best[0].items())
         task = tr("Give its value for {point}, to three or more significant digits.", point=point)
-        return Blanks(((best[1],),), task)
+        loss = tr("Moodle cannot compare formulas, so it asks for the formula's value.")
+        return Blanks(((best[1],),), task, loss)
 
     @cached_property
-    def comparers(self) -> list[Comparer]:
-        """One for each of the formulas."""
+    def comparer(self) -> Comparer:
         variable = self.symbols[0].name if ANTIDERIVATIVE in self.forms and self.symbols else ""
-        return [Comparer(each, self._typed_symbols, variable) for each in self.formulas]
+        return Comparer(self.formula, self._typed_symbols, variable)
 
     @cached_property
-    def shown(self) -> list[Node]:
-        return [in_its_forms(each, self.forms, self._names) for each in self.formulas]
+    def shown(self) -> Node:
+        return in_its_forms(self.formula, self.forms, self._names)
 
     def echo(self, response: str) -> str:
         node = self._read(response).node
@@ -120,28 +114,18 @@ class TypedFormula(Typed):
 
     def grade(self, response: str, *, exam: bool) -> Mark:
         node, other, _, text = self._read(response)
-        comparer = self.comparers[0]
-        if faults := self._faults(node, text):
-            if not all(faults):
-                return Mark("right", spell(node))
-            if not exam:
-                raise UnreadableError(faults[0])
-            return Mark("wrong", spell(node), feedback=as_markdown(faults[0]))
-        comparer.require_a_value(node)
-        if not exam and other and self._faults(other, spell(other)):
+        is_same = partial(self.comparer.is_same, typed=text)
+        self.comparer.require_a_value(node)
+        if is_same(node, self.formula):
+            written = Written(node, text, self.shown, self.comparer)
+            fault = next(filter(None, (FORMS[form].fault(written) for form in self.forms)), "")
+            if fault and not exam:
+                raise UnreadableError(fault)
+            return Mark("wrong" if fault else "right", spell(node), feedback=as_markdown(fault))
+        if not exam and other and is_same(other, self.formula, typed=spell(other)):
             raise two_readings(spell(node), spell(other))
-        trap = next((name for name, wrong in self.traps if comparer.is_same(node, wrong, text)), "")
+        trap = next((name for name, wrong in self.traps if is_same(node, wrong)), "")
         return Mark("wrong", spell(node), trap)
-
-    def _faults(self, node: Node, text: str) -> list[str]:
-        """For each formula that `node` equals, what it lacks of the forms. That may be nothing."""
-        faults = []
-        for comparer, shown in zip(self.comparers, self.shown, strict=True):
-            if comparer.is_same(node, comparer.key, text):
-                written = Written(node, text, shown, comparer)
-                lacks = (FORMS[form].fault(written) for form in self.forms)
-                faults.append(next(filter(None, lacks), ""))
-        return faults
 
     @property
     def _names(self) -> list[str]:
@@ -156,8 +140,7 @@ class TypedFormula(Typed):
     @property
     def _subject(self) -> str:
         """The symbol that a typed interval is of. Empty if the answer is no condition."""
-        answer = self.formulas[0]
-        used = names_in(answer) if is_condition(answer) else set()
+        used = names_in(self.formula) if is_condition(self.formula) else set()
         return next((name for name in self._names if name in used), "")
 
     @property
@@ -166,9 +149,9 @@ class TypedFormula(Typed):
 
     def _values(self) -> Iterator[tuple[Point, NumberBlank]]:
         # The first test points are the ends of the ranges, where more formulas happen to agree.
-        for exact_point in reversed(self.comparers[0].points):
+        for exact_point in reversed(self.comparer.points):
             point = {s.name: _short(exact_point[s.name], s) for s in self.symbols}
-            if value := value_at(self.formulas[0], point):
+            if value := value_at(self.formula, point):
                 wrong = ((name, value_at(node, point)) for name, node in self.traps)
                 traps = tuple(
                     (name, other)
@@ -181,12 +164,14 @@ class TypedFormula(Typed):
         spellings = spellings_of(self._typed_symbols)
         # Beside a symbol E, a typed e is the constant only if the card has a use for it.
         if {"E", "Pi"} & spellings.keys():
-            spellings |= {name: name for name in names_in(self.formulas[0]) & CONSTANTS.keys()}
+            spellings |= {name: name for name in names_in(self.formula) & CONSTANTS.keys()}
 
         def read(text: str) -> Reading:
             if {"expanded", "factored"}.intersection(self.forms):
                 text = _WHOLE_POWER.sub(r"\g<0> ", text)
             if subject := self._subject:
+                from initquiz.expr.typed_conditions import read_condition
+
                 return read_condition(text, spellings, subject)
             return read_typed(text, spellings)
 
@@ -206,10 +191,6 @@ def symbols_guidance(symbols: tuple[Symbol, ...]) -> str:
     return tr("symbols: {names}", names=names) if names else ""
 
 
-def also_accept(others: list[str]) -> str:
-    return tr("also accept {answers}", answers="; ".join(others)) if others else ""
-
-
 def _short(value: float, symbol: Symbol) -> float:
     """In as few digits as keep it in its range. From 2 up it is whole, since it may be a count."""
     candidates = [float(round(value))] if abs(value) >= 2 else []
@@ -225,29 +206,28 @@ def _ask(variant: Variant) -> TypedFormula | None:
     logic = variant.card.logic
     if logic.matrix_sizes:
         return None
-    formulas, lines = Formulas(logic, variant.values), [logic.answer_line, *logic.also]
+    formulas, line = Formulas(logic, variant.values), logic.answer_line
     shape = TypedFormula(
-        tuple(map(formulas.of, lines)),
+        formulas.of(line),
         tuple(logic.symbols),
         tuple((trap.name, formulas.of(trap)) for trap in logic.traps),
         logic.unit,
         tuple(form.name for form in logic.forms),
     )
-    for index, line in enumerate(lines):
-        if len(shape.comparers[index].points) < FEWEST_POINTS:
-            message = tr("The formula has no value over most of its symbols' ranges.")
-            raise ProblemError(line.place, message, tr("Narrow the ranges."))
-        _require_its_forms(shape, index, line.place)
+    if len(shape.comparer.points) < FEWEST_POINTS:
+        message = tr("The formula has no value over most of its symbols' ranges.")
+        raise ProblemError(line.place, message, tr("Narrow the ranges."))
+    _require_its_forms(shape, line.place)
     return shape
 
 
-def _require_its_forms(shape: TypedFormula, index: int, place: Place) -> None:
+def _require_its_forms(shape: TypedFormula, place: Place) -> None:
     for form in shape.forms:
-        shown = shape.shown[index]
+        shown = shape.shown
         if not shape.symbols:
             message = tr("The form '{form}' needs a symbol.", form=form)
             raise ProblemError(place, message, tr("Declare it, as in 'symbol x: 1..9'."))
-        if FORMS[form].fault(Written(shown, spell(shown), shown, shape.comparers[index])):
+        if FORMS[form].fault(Written(shown, spell(shown), shown, shape.comparer)):
             message = tr("{answer} is not in the form '{form}'.", answer=spell(shown), form=form)
             raise ProblemError(place, message, tr(FORMS[form].remedy))
 
@@ -258,6 +238,5 @@ ANSWER_TYPE = AnswerType(
     _ask,
     read_trap=_read_line,
     forms=tuple(FORMS),
-    takes_also=True,
     usual_seconds=25,
 )

@@ -27,17 +27,17 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class TypedMatrixFormula(Typed):
-    formulas: tuple[Sized, ...]  # The answer, then whatever is also right.
+    formula: Sized
     symbols: tuple[Symbol, ...]
     traps: tuple[tuple[str, Sized], ...] = ()
 
     @property
     def answer(self) -> str:
-        return f"$${as_tex(to_six_digits(self._shown(self.formulas[0])))}$$"
+        return f"$${as_tex(to_six_digits(self._shown(self.formula)))}$$"
 
     @property
     def right_response(self) -> str:
-        return spell(self._shown(self.formulas[0]))
+        return spell(self._shown(self.formula))
 
     @property
     def trap_responses(self) -> dict[str, str]:
@@ -53,22 +53,17 @@ class TypedMatrixFormula(Typed):
         return f"{formula.symbols_guidance(self.symbols)}; {tr('write @, ^T and .*')}"
 
     @property
-    def marking_advice(self) -> str:
-        return formula.also_accept([spell(self._shown(each)) for each in self.formulas[1:]])
-
-    @property
     def clash(self) -> Clash | None:
         def differ(one: Sized, other: Sized) -> bool:
             return not self._is_same(one, other, AGREEMENT)
 
-        clashes = (first_clash(each, self.traps, differ) for each in self.formulas)
-        return next(filter(None, clashes), None)
+        return first_clash(self.formula, self.traps, differ)
 
     @cached_property
     def comparer(self) -> "MatrixComparer":
         from initquiz.cards.comparing_matrices import MatrixComparer
 
-        return MatrixComparer(tuple(beside(f, f).node for f in self.formulas), self.symbols)
+        return MatrixComparer(beside(self.formula, self.formula).node, self.symbols)
 
     def echo(self, response: str) -> str:
         return f"= {spell(in_notation(self._read(response)[0].node))}"
@@ -81,7 +76,7 @@ class TypedMatrixFormula(Typed):
             is_rounded = has_rounded_number(text) or has_rounded_number(spell(reference.node))
             return self._is_same(given, reference, AGREEMENT if is_rounded else 0.0)
 
-        if any(map(matches, self.formulas)):
+        if matches(self.formula):
             return Mark("right", read_as)
         trap = next((name for name, wrong in self.traps if matches(wrong)), "")
         feedback = given.misfit or ("" if trap else self._wrong_size(given))
@@ -96,7 +91,7 @@ class TypedMatrixFormula(Typed):
         return is_comparable and self.comparer.is_same(one.node, other.node, rounding)
 
     def _wrong_size(self, given: Sized) -> str:
-        answer = self.formulas[0]
+        answer = self.formula
         one, other = (
             spell_shape(each.size) for each in (beside(given, answer), beside(answer, given))
         )
@@ -114,13 +109,13 @@ class TypedMatrixFormula(Typed):
 
 
 def _ask(variant: Variant) -> TypedMatrixFormula | None:
-    logic = variant.card.logic
+    logic, place = variant.card.logic, variant.card.logic.answer_line.place
     if not logic.matrix_sizes:
         return None
     if logic.forms:
         message = tr("A formula in matrices takes no 'form' line.")
-        raise ProblemError(logic.answer_line.place, message, tr("Remove it."))
-    formulas, lines = Formulas(logic, variant.values), [logic.answer_line, *logic.also]
+        raise ProblemError(place, message, tr("Remove it."))
+    formulas = Formulas(logic, variant.values)
 
     def read(line: AnswerLine) -> Sized:
         try:
@@ -129,13 +124,12 @@ def _ask(variant: Variant) -> TypedMatrixFormula | None:
             raise ProblemError(line.place, str(error)) from None
 
     traps = tuple((trap.name, read(trap)) for trap in logic.traps)
-    shape = TypedMatrixFormula(tuple(map(read, lines)), tuple(logic.symbols), traps)
-    for line, each in zip(lines, shape.formulas, strict=True):
-        if each.misfit:
-            raise ProblemError(line.place, each.misfit, tr("Correct the formula, or the sizes."))
+    shape = TypedMatrixFormula(read(logic.answer_line), tuple(logic.symbols), traps)
+    if shape.formula.misfit:
+        raise ProblemError(place, shape.formula.misfit, tr("Correct the formula, or the sizes."))
     if not shape.comparer.points:
         message = tr("The formula has no value for matrices with random entries.")
-        raise ProblemError(lines[0].place, message, tr("Correct the formula, or the sizes."))
+        raise ProblemError(place, message, tr("Correct the formula, or the sizes."))
     return shape
 
 

@@ -31,9 +31,10 @@ def plain_fields(question: Question, html: Html) -> dict[str, str]:
     front, back = [html(question.stem)], []
     for field in question.fields:
         front += _asked(field, html)
-        back += [*([] if typed else _answer(field, html)), *_explained(field, html)]
-    for step in question.steps:
-        back += [html(step.labelled(step.prompt)), html(step.shape.answer), html(step.explanation)]
+        back += [] if typed else _answer(field, html)
+        for step in question.steps:  # They lead up to the explanation.
+            back += map(html, [step.labelled(step.prompt), step.shape.answer, step.explanation])
+        back += _explained(field, html)
     hints = [field.labelled(hint) for field in question.fields for hint in field.hints]
     hints += [step.labelled(step.prompt) for step in question.steps]
     return {
@@ -75,6 +76,8 @@ def cloze_fields(question: Question, html: Html) -> dict[str, str]:
     remaining = (numbers[gap.label] for gap in note.gaps)
 
     def held(gap: Gap) -> str:
+        if gap.setting != "prose":
+            return f"{GAP_START}{gap.answer}{GAP_END}"
         # Between tags, the gap's own emphasis is read as it is in a review.
         hint = f"<u>{GAP_HINT}</u>{gap.hint}" if gap.hint else ""
         return f"<u>{GAP_START}</u>{gap.answer}{hint}<u>{GAP_END}</u>"

@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from decimal import Decimal
 from html import unescape
+from typing import cast
+from urllib.parse import quote
 
 from initquiz.cards.logic import ANSWER
 from initquiz.cards.parameters import draw, parse_parameter
@@ -15,7 +17,7 @@ from initquiz.expr.tokens import normalize
 from initquiz.expr.tree import Node, names_in
 from initquiz.formats.bank.formulas import translate
 from initquiz.formats.bank.question import Dataset, UnsupportedError, read_number
-from initquiz.formats.stand_ins import LITERALS, Held
+from initquiz.formats.stand_ins import MOODLE_VARIABLES, Held
 from initquiz.language import tr
 
 Row = Mapping[str, float]
@@ -37,7 +39,7 @@ class Variables:
         self._names = _our_names([dataset.name for dataset in datasets])
         self._datasets = {self._names[dataset.name]: dataset for dataset in datasets}
         self._used: set[str] = set()
-        self._placeholders: Held[str] = Held(LITERALS)
+        self._placeholders: Held[str] = Held(MOODLE_VARIABLES)
         self.are_stored = all(dataset.items for dataset in datasets)
         self.rows = self._stored_rows() if self.are_stored else self._drawn_rows()
 
@@ -76,7 +78,9 @@ class Variables:
         return _WILDCARD.sub(held, self._placeholders.cleared(text))
 
     def release(self, markdown: str) -> str:
-        """Put placeholders where the stand-ins are."""
+        """Put placeholders where the stand-ins are, which in an address are percent-encoded."""
+        for bracket in MOODLE_VARIABLES:
+            markdown = markdown.replace(quote(bracket), bracket)
         return self._placeholders.restored(markdown)
 
     def fence(self) -> list[FenceLine]:
@@ -108,8 +112,8 @@ class Variables:
     def _drawn_rows(self) -> list[Row]:
         ranges = [parse_parameter((name,), _range(data)) for name, data in self._datasets.items()]
         drawn = [draw(ranges, seed, 0) for seed in range(_TRIAL_DRAWS)]
-        ends = (each.values(index) for each in ranges for index in (0, each.size - 1))
-        return [*drawn, *(drawn[0] | end for end in ends)]
+        ends = (each.values(index, {}) for each in ranges for index in (0, each.size - 1))
+        return cast(list[Row], [*drawn, *(drawn[0] | end for end in ends)])
 
 
 def _our_names(theirs: Sequence[str]) -> dict[str, str]:

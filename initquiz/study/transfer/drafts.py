@@ -35,9 +35,9 @@ class Draft(NamedTuple):
     fingerprint: Fingerprint
 
     @property
-    def question(self) -> str:
-        note = parse_note(Block(False, 0, self.text), "", [])
-        return note.question if note else ""
+    def note(self) -> Note:
+        """An empty one if it is broken."""
+        return parse_note(Block(False, 0, self.text), "", []) or Note("")
 
 
 class ImportedPast(NamedTuple):
@@ -136,7 +136,7 @@ def _says_the_same(found: Note, meant: Note) -> bool:
 
 
 def _essence(note: Note) -> list[object]:
-    texts = [note.question, note.quote, *note.sequence, *note.hints]
+    texts = [note.question, note.quote, *note.sequence, *note.distractors, *note.hints]
     texts += [text for option in note.options for text in (option.text, option.feedback)]
     texts += [text for pair in note.pairs for text in pair]
     texts += [f"{line.keyword}{line.name}{line.value}" for line in note.fence]
