@@ -6,7 +6,16 @@ from functools import partial
 from typing import NamedTuple
 
 from initquiz.cards.evaluation import value_for
-from initquiz.cards.typesetting import Shown, array_in, in_code, in_math, in_prose, word_in
+from initquiz.cards.formulas import Formulas
+from initquiz.cards.typesetting import (
+    Shown,
+    array_in,
+    formula_in,
+    in_code,
+    in_math,
+    in_prose,
+    word_in,
+)
 from initquiz.deck.inline import pieces
 from initquiz.deck.model import Note
 from initquiz.expr.fractions import as_fraction
@@ -62,6 +71,7 @@ def fill(
     expressions: Mapping[str, Node] | None = None,
     *,
     is_markdown: bool = True,
+    formulas: Formulas | None = None,
     words: Mapping[str, str] = {},
 ) -> str:
     """`expressions` has the drawn values that are shown as they were listed, such as √2.
@@ -75,10 +85,14 @@ def fill(
         if match["escaped"]:
             return match["escaped"]
         node, spec, _ = placeholder = parse_placeholder(match[0])
-        value = value_for(node, values)
         start, end = match.span()
-        before = match.string[max(start - _CONTEXT, 0) : start]
-        after = match.string[end : end + _CONTEXT]
+        before, after = (
+            match.string[max(start - _CONTEXT, 0) : start],
+            match.string[end : end + _CONTEXT],
+        )
+        if formulas and formulas.has_a_symbol(node):
+            return formula_in(kind, formulas.shown(node), before, after, is_signed=spec == "+")
+        value = value_for(node, values)
         if isinstance(value, str):
             return word_in(kind, value, words.get(value.lower(), value), before, after)
         if isinstance(value, tuple):

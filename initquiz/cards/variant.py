@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from initquiz.cards.card import Card
 from initquiz.cards.figures import Figure, figures_of
+from initquiz.cards.formulas import Formulas
 from initquiz.cards.placeholders import fill
 from initquiz.cards.question import Field
 from initquiz.cards.seeds import random_below
@@ -29,12 +30,14 @@ class Variant(NamedTuple):
         if not logic.fills_placeholders or "@{" not in text:
             return text
         expressions = {} if self.in_digits else logic.expressions_for(self.values)
+        formulas = Formulas(logic, self.values) if logic.symbols else None
         return fill(
             text,
             self.values,
             logic.parameter_names,
             expressions,
             is_markdown=is_markdown,
+            formulas=formulas,
             words={} if self.as_the_source else self.card.words,
         )
 

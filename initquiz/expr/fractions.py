@@ -18,5 +18,9 @@ def as_fraction(value: float) -> Node:
         fraction = Fraction(repr(value))
     if fraction.denominator > _LARGEST_DENOMINATOR**2:
         raise ExpressionError(tr("{value} is no simple fraction.", value=rounded(value, 10)))
+    return quotient_of(fraction)
+
+
+def quotient_of(fraction: Fraction) -> Node:
     top, bottom = Number(float(fraction.numerator)), Number(float(fraction.denominator))
     return top if fraction.denominator == 1 else Call("/", (top, bottom))
