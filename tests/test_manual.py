@@ -13,15 +13,17 @@ from tests.learner import run, run_json
 DOCS = Path(__file__).parent.parent / "docs"
 TUTORIAL = (DOCS / "writing-decks.md").read_text(encoding="utf-8")
 REFERENCE = (DOCS / "deck-format.md").read_text(encoding="utf-8")
+GALLERY = (DOCS / "gallery.md").read_text(encoding="utf-8")
+GRADING = (DOCS / "grading.md").read_text(encoding="utf-8")
 
 
 def examples(page):
     return [m.groups()[1:] for m in re.finditer(r"^(`{3,})(\w+)\n(.*?)^\1$", page, re.M | re.S)]
 
 
-def table_under(header):
-    """For each row, its cells."""
-    rows = REFERENCE[REFERENCE.index(header) :].split("\n\n")[0].splitlines()[2:]
+def table_under(header, page=REFERENCE):
+    """The cells of each row, in every table that starts so."""
+    rows = (row for rest in page.split(header)[1:] for row in rest.split("\n\n")[0].split("\n")[2:])
     return [re.split(r"(?<!\\)\|", row)[1:-1] for row in rows]
 
 
@@ -47,28 +49,25 @@ def test_following_the_tutorial_gives_the_output_that_it_shows(tmp_path, monkeyp
     assert run_json("show", "chance", "heads", "--set", "n=100")["answer"] == 5
 
 
-def test_the_references_examples_are_a_deck_with_every_kind_and_no_problem(tmp_path):
+def test_the_references_examples_are_a_deck_with_no_problem(tmp_path):
     *source, overlay = (example for _, example in examples(REFERENCE))
     deck = tmp_path / "a.md"
     deck.write_text("\n".join(source), encoding="utf-8")
     (tmp_path / "a.ko.md").write_text(overlay, encoding="utf-8")
     assert run_json("check", deck)["problems"] == []
-    kinds = {kind for row in table_under("| Kind |") for kind in code_in(row[0])}
-    assert {card["kind"] for card in run_json("list", deck)} == kinds
     assert "수레" in run_json("show", deck, "kinetic", "--lang", "ko")["question"]
 
 
-@pytest.mark.parametrize(("key", "typed", "verdict", "_why"), table_under("| Key | Typed |"))
-def test_the_grading_table_is_true(key, typed, verdict, _why):
-    (key,) = code_in(key)
-    fence = ["symbol n: 2..2000", f"formula: {key}"] if "n" in key else [f"number: {key}"]
-    question = ask(quiz(*fence))
-    assert {question.grade(text).result for text in code_in(typed)} == {verdict.strip()}
+def test_the_gallery_is_a_deck_with_every_kind_and_no_problem(learner):
+    deck = learner.write_deck("\n".join(example for _, example in examples(GALLERY)))
+    assert run_json("check", deck)["problems"] == []
+    kinds = {kind for row in table_under("| Kind |") for kind in code_in(row[0])}
+    assert {card["kind"] for card in run_json("list", deck)} == kinds
 
 
-@pytest.mark.parametrize(("line", "typed", "verdict"), table_under("| Array | Typed |"))
-def test_the_table_of_arrays_is_true(line, typed, verdict):
-    field = ask(quiz(*code_in(line)))
+@pytest.mark.parametrize(("fence", "typed", "verdict", "_why"), table_under("| Fence |", GRADING))
+def test_the_grading_tables_are_true(fence, typed, verdict, _why):
+    field = ask(quiz(*code_in(fence)))
     assert {field.grade(text).result for text in code_in(typed)} == {verdict.strip()}
 
 
@@ -77,12 +76,13 @@ def test_each_line_of_the_fence_table_is_accepted(row):
     line = code_in(row[0])[0]
     needs = {
         "vary a": "vary a: 3",
-        "b:": "vary b: 4",
+        "vary a, b": "vary b: 4",
         "let c": "let c: 5",
-        "symbol": "symbol x: 1..2",
+        ("symbol", "vary x"): "symbol x: 1..2",
+        "sample z": "sample z: normal(0, 1, 9)",
     }
-    fence = [needed for start, needed in needs.items() if start not in line] + [line]
-    if not line.startswith(("number", "integer", "formula", "text")):
+    fence = [needed for start, needed in needs.items() if not line.startswith(start)] + [line]
+    if not line.startswith(("number", "integer", "set", "formula", "text", "code")):
         fence.append("number: 1")
     assert len(cards(quiz(*fence))) == 1
 
