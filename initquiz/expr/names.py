@@ -63,6 +63,8 @@ class Names:
             return parts
         if function == "sigma" and following.text == "(":
             return [Token("function", "sigmoid")]
+        if following.text == "(" and not following.after_space and len(typed) > 2:
+            raise ExpressionError(tr("'{text}' is no function that an answer can use.", text=typed))
         raise self._unknown(typed)
 
     def _of_matrices(self, typed: str) -> list[Token]:

@@ -6,61 +6,10 @@ from initquiz.study.authoring.check.deck import check_deck
 from initquiz.study.transfer.exporting import export_deck
 from initquiz.study.transfer.importing import import_file
 from tests.author import only_field
+from tests.decks import BOUND, CONV
 from tests.learner import read
 
-PROBLEMS = r"""
-## A `Conv2d(@{c_in}, @{c_out}, kernel_size=@{k})` is followed by ReLU, and gets He initialization.
-<!-- id: conv; kind: parts -->
-```quiz
-vary c_in: 3, 16, 32, 48
-vary c_out: 20, 64, 128
-vary k: 3, 5
-```
-
-### What is the shape of its weights, in PyTorch's order?
-```quiz
-integer: [c_out, c_in, k, k]
-trap in-before-out: [c_in, c_out, k, k]
-```
-> - in-before-out: PyTorch puts the output channels first.
-
-### What is its fan-in?
-```quiz
-integer fan: c_in * k^2
-trap channels-only: c_in
-```
-> - channels-only: Each channel brings a whole @{k} × @{k} window.
-
-### What is the std of its weights?
-<!-- points: 2 -->
-```quiz
-number: sqrt(2/fan)
-trap variance-for-std: 2/fan
-```
-> $$\sigma = \sqrt{\frac{2}{@{fan}}}$$
->
-> - variance-for-std: That is the variance. Take its root.
-
-## A tanh layer maps @{n_in} inputs to @{n_out} outputs. What is the bound $B$ of its weights?
-<!-- id: bound; kind: steps -->
-```quiz
-vary n_in: 100..500 step 20
-vary n_out: 50..300 step 10
-number: sqrt(6/(n_in + n_out))
-```
-> $B = \sqrt{3V}$, with $V = 2/(n_{in} + n_{out})$.
-
-### What variance do the weights need?
-```quiz
-number: 2/(n_in + n_out)
-```
-
-### What is the variance of $U(-B, B)$?
-```quiz
-symbol B: 0.1..2
-formula: B^2/3
-```
-"""
+PROBLEMS = CONV + BOUND
 
 
 class Imported(NamedTuple):

@@ -11,15 +11,10 @@ from typing import TypeVar
 from initquiz.cards.answers import number
 from initquiz.cards.any_unit import in_its_unit, mark_entry
 from initquiz.cards.logic import ANSWER, trap_values
+from initquiz.cards.number_rules import as_number, number_like, require_forms, whole_answer
 from initquiz.cards.tolerance import EXACT
 from initquiz.cards.typed import Blanks, Clash, Typed, as_markdown, first_clash
-from initquiz.cards.typed_number import (
-    TypedNumber,
-    as_number,
-    number_like,
-    require_forms,
-    whole_answer,
-)
+from initquiz.cards.typed_number import TypedNumber
 from initquiz.cards.units import with_a_unit
 from initquiz.cards.variant import Variant
 from initquiz.cards.verdict import Mark, UnreadableError

@@ -6,9 +6,9 @@ from initquiz.cards.any_unit import in_its_unit
 from initquiz.cards.kind import AnswerType
 from initquiz.cards.logic import ANSWER, AnswerLine, trap_values
 from initquiz.cards.number_forms import FORMS
+from initquiz.cards.number_rules import as_number, number_like, require_forms, whole_answer
 from initquiz.cards.tolerance import EXACT, split_tolerance
 from initquiz.cards.typed import Typed
-from initquiz.cards.typed_number import as_number, number_like, require_forms, whole_answer
 from initquiz.cards.variant import Variant
 from initquiz.deck.model import FenceLine
 from initquiz.errors import ProblemError

@@ -8,9 +8,10 @@ from initquiz.cards.any_unit import in_its_unit, mark_entry
 from initquiz.cards.kind import AnswerType
 from initquiz.cards.logic import ANSWER, AnswerLine, trap_values
 from initquiz.cards.number_forms import FORMS
+from initquiz.cards.number_rules import number_like, require_forms
 from initquiz.cards.tolerance import split_tolerance
 from initquiz.cards.typed import Clash, Typed, as_markdown, first_clash
-from initquiz.cards.typed_number import TypedNumber, number_like, require_forms
+from initquiz.cards.typed_number import TypedNumber
 from initquiz.cards.variant import Variant
 from initquiz.cards.verdict import NO_ANSWER, Mark, UnreadableError
 from initquiz.cards.words import Comparison, comparison_for

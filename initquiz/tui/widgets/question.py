@@ -1,29 +1,24 @@
 """A question: first to answer, and then with its feedback."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
 from typing import ClassVar, NamedTuple
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Horizontal, Vertical
+from textual.containers import Vertical
 
 from initquiz.cards.figures import Figure
 from initquiz.cards.question import Field, Question
-from initquiz.cards.typed import Typed
-from initquiz.cards.verdict import Mark
 from initquiz.cards.working import Working
-from initquiz.errors import UserError
-from initquiz.prose.spans import Line, Span, width_of
+from initquiz.prose.spans import Line, Span
 from initquiz.prose.terminal import render
-from initquiz.prose.wrapping import wrap
 from initquiz.study import experiments
-from initquiz.study.experiments import Evidence
-from initquiz.tui.layout import hanging, paragraph, spread, stack, styled, text
+from initquiz.tui.layout import hanging, paragraph, stack, styled
 from initquiz.tui.widgets import parts
+from initquiz.tui.widgets.answer_input import AnswerInput
+from initquiz.tui.widgets.evidence import EvidenceInView
 from initquiz.tui.widgets.feedback import OUTCOME, feedback_lines
 from initquiz.tui.widgets.figures import FigurePane
-from initquiz.tui.widgets.line_input import LineInput
 from initquiz.tui.widgets.page import Page
 from initquiz.tui.widgets.pickers import Picker, picker_for
 
@@ -44,17 +39,7 @@ class _Sheet(NamedTuple):
 class QuestionView(Vertical, can_focus=True):
     """Holds the learner's unfinished response. Its screen decides what Enter does with it."""
 
-    DEFAULT_CSS = """
-    QuestionView #typing { height: 3; padding-left: 3; }
-    QuestionView LineInput { width: 36; }
-    QuestionView #typing Page { width: 1fr; }
-    QuestionView #typing.long { padding: 0 3; }
-    QuestionView #typing.long LineInput { width: 1fr; max-width: 110; }
-    QuestionView #typing.long Page { display: none; }
-    QuestionView #below { min-height: 3; }
-    QuestionView.narrow #typing Page { display: none; }
-    QuestionView.narrow LineInput { max-width: 100%; }
-    """
+    DEFAULT_CSS = "QuestionView #below { min-height: 3; }"
     BINDINGS: ClassVar[list[BindingType]] = [
         *(Binding(str(item + 1), f"choose({item})") for item in range(9)),
         Binding("up", "move(-1)"),
@@ -81,28 +66,26 @@ class QuestionView(Vertical, can_focus=True):
         self._sheet: _Sheet | None = None
         self._is_marked_at_once = False
         self._picker: Picker | None = None
-        self._evidence: dict[int, Evidence] = {}
+        self._evidence = EvidenceInView(self, self._show_evidence)
         self._remark = ""
         self._room_to_ask = 0
         self._stem = Page(lambda width, _: self._stem_lines(width), margin=_MARGIN)
         self._page = Page(self._paint, margin=_MARGIN, acts_on=self)
-        self._input = LineInput(on_change=self._typed)
-        self._echo = Page(self._paint_echo, margin=2)
-        self._typing = Horizontal(self._input, self._echo, id="typing")
+        self._input = AnswerInput(self._typed)
         self._below = Page(self._paint_below, id="below")
         self._figures = FigurePane()
-        self._stem.display = self._typing.display = self._below.display = False
+        self._stem.display = self._below.display = False
 
     def compose(self) -> ComposeResult:
         yield self._figures
         yield self._stem
         yield self._page
-        yield self._typing
+        yield self._input
         yield self._below
 
     @property
     def response(self) -> str:
-        return self._picker.response if self._picker else self._input.value.strip()
+        return self._picker.response if self._picker else self._input.response
 
     @property
     def draft(self) -> str:
@@ -188,8 +171,8 @@ class QuestionView(Vertical, can_focus=True):
             self._page.repaint(follow=parts.ASKED if self._field else OUTCOME)
 
     def on_focus(self) -> None:
-        if self._is_typing:
-            self.screen.set_focus(self._input)
+        if self._input.display:
+            self.screen.set_focus(self._input.line)
 
     @property
     def _field(self) -> Field | None:
@@ -209,18 +192,13 @@ class QuestionView(Vertical, can_focus=True):
         first = [*question.figures, *(self._field.figures if self._field else ())]
         return list(dict.fromkeys([*first, *question.figures_up_to(reached)]))
 
-    @property
-    def _is_typing(self) -> bool:
-        return bool(self._field and self._field.typed)
-
     def _set(self, working: Working, draft: str, remark: str, picker: Picker | None = None) -> None:
-        before, self._working, self._remark = self._working, working, remark
+        self._working, self._remark = working, remark
         field = self._field
         self._picker = picker or (field and picker_for(field.shape, draft))
-        if self._input.value.strip() != (typed := "" if self._picker else draft):
-            self._input.fill(typed)
-        if before is None or _solved(before) != _solved(working):
-            self._await_evidence(working, before)
+        if self._input.response != (typed := "" if self._picker else draft):
+            self._input.line.fill(typed)
+        self._evidence.want(working)
         self._figures.show(self._figures_in_view)
         self._arrange()
         if field and field.needs_numpy:
@@ -230,7 +208,6 @@ class QuestionView(Vertical, can_focus=True):
     def _typed(self) -> None:
         if self._remark:
             self.remark("")
-        self._echo.repaint()
         self._below.repaint()
         self._on_change()
 
@@ -242,28 +219,26 @@ class QuestionView(Vertical, can_focus=True):
     def _arrange(self) -> None:
         """Hold a short stem in place, and put the input right under what is asked."""
         typed = self._field and self._field.typed
-        self._input.is_free_text = bool(typed and typed.is_free_text)
-        self._typing.set_class(bool(typed and typed.is_long), "long")
         width, height = self._figures.take_room(*self.size)
         width = max(width - 2 * _MARGIN, 4)
-        self.set_class(self._figures.display and width < _ECHO_BESIDE_FROM, "narrow")
+        is_narrow = self._figures.display and width < _ECHO_BESIDE_FROM
+        self._input.ask(self._field, in_exam=self._sheet is not None, is_narrow=is_narrow)
         stem_rows = len(self._stem_lines(width))
         if self._stem.display != (is_held := 0 < stem_rows <= height * _MOST_SHARE_FOR_A_STEM):
             self._stem.display = is_held
         if is_held:
             self._stem.styles.height, height = stem_rows, height - stem_rows
             self._stem.repaint()
-        height -= _ROWS_FOR_AN_ECHO_BELOW * self.has_class("narrow")
+        height -= _ROWS_FOR_AN_ECHO_BELOW * is_narrow
         self._room_to_ask = max(height - _ROWS_FOR_TYPING, 2)
         rows = len(self._paint(width, 0)) + 1 if typed else 0
         self._page.styles.height = min(rows, self._room_to_ask) if typed else "1fr"
-        if self._typing.display != bool(typed):
-            self._typing.display = self._below.display = bool(typed)
+        if self._below.display != bool(typed):
+            self._below.display = bool(typed)
         if typed:
-            self._echo.repaint()
             self._below.repaint(from_top=True)
         if self.screen.focused is None or self.has_focus_within:
-            self.screen.set_focus(self._input if typed else self, scroll_visible=False)
+            self.screen.set_focus(self._input.line if typed else self, scroll_visible=False)
 
     def _stem_lines(self, width: int) -> list[Line]:
         stem = self._working.question.stem if self._working else ""
@@ -278,10 +253,12 @@ class QuestionView(Vertical, can_focus=True):
             return stem + self._asking(working, field, width, room - len(stem))
         if not working.question.stem:
             mark = working.marks[0] if working.marks else None
-            return feedback_lines(working.field, mark, self._evidence.get(0), width, height)
+            return feedback_lines(working.field, mark, self._evidence.found.get(0), width, height)
         if self._is_marked_at_once:
-            return stem + parts.marked_lines(working.question, working.marks, self._evidence, width)
-        return stem + parts.solved_lines(working, self._evidence, width, height - len(stem))
+            return stem + parts.marked_lines(
+                working.question, working.marks, self._evidence.found, width
+            )
+        return stem + parts.solved_lines(working, self._evidence.found, width, height - len(stem))
 
     def _asking(self, working: Working, field: Field, width: int, room: int) -> list[Line]:
         inner = parts.inner_width(width) if field.label else width
@@ -299,81 +276,21 @@ class QuestionView(Vertical, can_focus=True):
             before = dict(enumerate(self._sheet.drafts[: self._sheet.place]))
             return stack(parts.waiting_lines(working.question, before, width), asked)
         room -= len(asked) + 1
-        return stack(parts.finished_lines(working, self._evidence, width, room), asked)
+        return stack(parts.finished_lines(working, self._evidence.found, width, room), asked)
 
     def _paint_below(self, width: int, _height: int) -> list[Line]:
         remark = paragraph(self._remark, width, "warning") if self._remark else []
-        if self._is_typing and (self.has_class("narrow") or self._typing.has_class("long")):
-            echo, guidance = self._echo_and_guidance()
-            said = remark or paragraph(guidance, width, "muted")
-            remark = [*wrap(echo, width), *said] if width_of(echo) else said
-        read = self._echo_of(self._field.typed) if self._field and self._field.typed else ""
-        if "\n" in read:
-            remark = stack(remark, [[Span("  "), text(row)] for row in read.split("\n")])
+        remark = self._input.lines_below(remark, width)
         if self._sheet is None or self._working is None:
             return remark
         place, drafts = self._sheet
         later = {index: draft for index, draft in enumerate(drafts) if index > place}
         return stack(remark, parts.waiting_lines(self._working.question, later, width))
 
-    def _paint_echo(self, width: int, _height: int) -> list[Line]:
-        return _echo_rows(*self._echo_and_guidance(), width)
-
-    def _echo_and_guidance(self) -> tuple[Line, str]:
-        if (field := self._field) is None or field.typed is None:
-            return [], ""
-        echo = self._echo_of(field.typed)
-        echo = "" if "\n" in echo else echo  # There is more room for it below.
-        unit = text(" " * bool(echo) + field.unit, "bold")
-        return [text(echo), unit], field.guidance(exam=self._sheet is not None)
-
-    def _echo_of(self, typed: Typed) -> str:
-        try:
-            return typed.echo(self.response) if self.response else ""
-        except UserError:
-            return "…"  # Half-typed. Why it cannot be read is said on Enter.
-
-    def _await_evidence(self, working: Working, before: Working | None) -> None:
-        """Keep what numpy has found for the fields that are as they were, and ask for the rest."""
-        solved, earlier = _solved(working), _solved(before) if before else []
-        kept = {place for place, (a, b) in enumerate(zip(solved, earlier, strict=False)) if a == b}
-        self._evidence = {place: self._evidence[place] for place in kept & self._evidence.keys()}
-        for place, (field, mark) in enumerate(solved):
-            if field.has_experiment and place not in kept:
-                gather = partial(self._gather_evidence, place, field, mark)
-                self.call_after_refresh(self.run_worker, gather, thread=True)
-
-    def _gather_evidence(self, place: int, field: Field, mark: Mark | None) -> None:
-        """Runs in a thread."""
-        if self._is_solved(place, field, mark):
-            evidence = experiments.evidence_for(field, mark)
-            self.call_later(self._show_evidence, place, field, mark, evidence)
-
-    def _show_evidence(self, place: int, field: Field, mark: Mark | None, found: Evidence) -> None:
-        if self._is_solved(place, field, mark):
-            self._evidence[place] = found
-            self._arrange()
-            self._page.repaint(follow="" if self._field is None else parts.ASKED)
-
-    def _is_solved(self, place: int, field: Field, mark: Mark | None) -> bool:
-        """Whether it still is: the learner may have gone on."""
-        return self._working is not None and _solved(self._working)[place : place + 1] == [
-            (field, mark)
-        ]
+    def _show_evidence(self) -> None:
+        self._arrange()
+        self._page.repaint(follow="" if self._field is None else parts.ASKED)
 
 
 def _position(working: Working) -> tuple[object, ...]:
     return working.question.seed, len(working.question.fields), working.place, working.is_finished
-
-
-def _solved(working: Working) -> list[tuple[Field, Mark | None]]:
-    if working.is_revealed:
-        return [(field, None) for field in working.question.fields]
-    return list(zip(working.question.fields, working.marks, strict=False))
-
-
-def _echo_rows(echo: Line, guidance: str, width: int) -> list[Line]:
-    advice = [text(guidance, "muted")]
-    if width_of(echo) + width_of(advice) + 2 <= width:
-        return [[], spread(echo, advice, min(width, max(50, width_of(echo + advice) + 2)))]
-    return [[], echo, advice]
