@@ -23,6 +23,8 @@ class WithAlternatives(Wrapping):
             return right
         if objection:
             raise objection
+        if not marks[0].trap and (near := [mark for mark in marks if mark.is_near_miss]):
+            return near[0]
         # How far off it is depends on which answer was meant.
         return marks[0]._replace(how_far_off="")
 
@@ -35,7 +37,8 @@ class WithAlternatives(Wrapping):
 
     @property
     def marking_advice(self) -> str:
-        return "; ".join(filter(None, (each.marking_advice for each in (self.inner, *self.others))))
+        advice = dict.fromkeys(each.marking_advice for each in (self.inner, *self.others))
+        return "; ".join(filter(None, advice))
 
     @property
     def clash(self) -> Clash | None:
@@ -45,7 +48,9 @@ class WithAlternatives(Wrapping):
     def blanks(self) -> Blanks | None:
         """Other programs take several answers only for a single blank."""
         first, *others = every = [each.blanks for each in (self.inner, *self.others)]
-        if first is None or first.loss or not all(b and sum(map(len, b.rows)) == 1 for b in every):
+        if first is None or not all(b and sum(map(len, b.rows)) == 1 for b in every):
+            return None
+        if any(each and each.task != first.task for each in others):
             return None
         blank, rest = first.rows[0][0], [each.rows[0][0] for each in others if each]
         if isinstance(blank, NumberBlank):

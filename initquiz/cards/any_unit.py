@@ -32,6 +32,11 @@ class InAnyUnit(Wrapping):
         read_as = f"{mark.read_as} {unit}".strip()
         if as_typed and isinstance(mark.value, float):
             value = units.converted(mark.value, unit, self.inner.unit)
+            if mark.right and not self._is_fine_enough(value):
+                reason = tr("With so few decimals, this unit is too large. Use a smaller one.")
+                if not exam:
+                    raise UnreadableError(reason)
+                mark = Mark("wrong", feedback=reason)
             return mark._replace(read_as=read_as, value=value)
         other_quantity = tr("{unit} is the unit of another quantity.", unit=as_markdown(unit))
         return Mark(
@@ -78,6 +83,13 @@ class InAnyUnit(Wrapping):
         return blanks._replace(
             task=task.strip(), loss=tr("The question names the unit to answer in.")
         )
+
+    def _is_fine_enough(self, value: float | None) -> bool:
+        """To one decimal place, 25 m is also 0.0 km."""
+        inner = self.inner
+        steps = [10.0**-form.digits for form in inner.forms if form.name == "decimals"]
+        margin = max([inner.tolerance.margin(inner.value), *steps])
+        return not steps or (value is not None and abs(value - inner.value) <= margin)
 
     def _in(self, unit: str) -> TypedNumber | None:
         """The same question in this unit, if that measures the same thing."""

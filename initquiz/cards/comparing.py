@@ -5,10 +5,12 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import product
 
 from initquiz.cards.logic import Symbol
 from initquiz.cards.seeds import random_below
-from initquiz.expr.conditions import is_condition, same_set
+from initquiz.cards.tolerance import Tolerance
+from initquiz.expr.conditions import is_condition, is_equation, same_set
 from initquiz.expr.evaluate import apply_scalar, evaluate, evaluate_with, value_at
 from initquiz.expr.functions import WHOLE_NUMBERS_ONLY
 from initquiz.expr.spelling import spell
@@ -19,6 +21,8 @@ AGREEMENT = 1e-3
 FEWEST_POINTS = 8
 
 _POINTS = 32
+_POINTS_FOR_AN_EQUATION = 2
+_SMALLEST = 1e-300
 # For all others, as a share of their largest intermediate value.
 CLOSE_AGREEMENT = 1e-9
 # Where the key is zero, an equal formula may leave rounding noise: this share of a typical value.
@@ -38,6 +42,7 @@ class Comparer:
     symbols: tuple[Symbol, ...]
     # If this names a symbol, formulas may differ by anything that is constant in it.
     integrated: str = ""
+    tolerance: Tolerance | None = None  # The author's, for a formula with measured numbers in it.
 
     @cached_property
     def points(self) -> list[Point]:
@@ -64,14 +69,47 @@ class Comparer:
             (symbol,) = used
             ends = symbol.low, symbol.high
             return same_set(node, reference, symbol.name, ends, AGREEMENT if is_rounded else 0)
+        if is_equation(reference):
+            return is_condition(node) and self._meet_alike(node, reference, used, is_rounded)
         pair = self._without_constants(node, reference)
+        if self.tolerance and self._are_within(*pair, self.tolerance):
+            return True
         return self._agree(*pair, closely=True) or (
             is_rounded and self._agree(*pair, closely=False)
         )
 
     def are_apart(self, node: Node, reference: Node) -> bool:
         """Whether rounding cannot turn one into the other."""
+        if is_equation(node) and is_equation(reference):
+            return not self.is_same(node, reference, spell(node))
         return not self._agree(*self._without_constants(node, reference), closely=False)
+
+    def _meet_alike(
+        self, node: Node, equation: Node, used: Sequence[Symbol], is_rounded: bool
+    ) -> bool:
+        """No test point lies on an equation, so it is solved for each symbol with the rest held."""
+        for point, symbol in product(self.points[-_POINTS_FOR_AN_EQUATION:], used):
+            held: dict[str, Node] = {k: Number(v) for k, v in point.items() if k != symbol.name}
+            # A solution may lie outside the range, but a mass or a length stays positive.
+            domain = (_SMALLEST if symbol.low >= 0 else -math.inf, math.inf)
+            one, other = substitute(node, held), substitute(equation, held)
+            ends, rounding = (symbol.low, symbol.high), AGREEMENT if is_rounded else 0
+            if not same_set(one, other, symbol.name, ends, rounding, domain):
+                return False
+        return True
+
+    def _are_within(self, node: Node, reference: Node, tolerance: Tolerance) -> bool:
+        """Near a zero of `reference`, a relative tolerance is one of a typical value."""
+        inside = (point for point in self._points_for(node) if not self._on_an_end(point))
+        pairs = [(value_at(node, point), value_at(reference, point)) for point in inside]
+        sizes = sorted(abs(value) for _, value in pairs if value is not None)
+        changes_sign = len({value < 0 for _, value in pairs if value}) > 1
+        least = sizes[len(sizes) // 2] if changes_sign else 0.0
+        return bool(sizes) and all(
+            got is not None and abs(got - value) <= tolerance.margin(max(abs(value), least))
+            for got, value in pairs
+            if value is not None
+        )
 
     def _without_constants(self, node: Node, reference: Node) -> tuple[Node, Node]:
         """Of antiderivatives, each less its own value at one place."""

@@ -1,6 +1,7 @@
 """What a part's answer owes to the earlier ones."""
 
 from initquiz.cards.logic import Logic
+from initquiz.cards.placeholders import placeholders_in
 from initquiz.cards.question import Field, Question
 from initquiz.expr.spelling import rounded, spell
 from initquiz.expr.tree import ARRAY, Call, Name, Node, Number, Word, names_in, substitute
@@ -10,9 +11,19 @@ from initquiz.prose.terminal import plain
 
 def earlier_answers_in(logic: Logic) -> set[str]:
     """Those that the answer is worked out from."""
-    used = {name for node in logic.deciding_nodes for name in names_in(node)}
-    used |= logic.code.names if logic.code else set()
+    used = {name for node in _answer_nodes(logic) for name in names_in(node)}
+    used.update(*(line.code.names for line in logic.right_lines if line.code))
+    for sample in reversed(logic.samples):
+        used |= names_in(sample.node) if sample.name in used else set()
     return logic.names_behind(used, logic.earlier_answers).intersection(logic.earlier_answers)
+
+
+def _answer_nodes(logic: Logic) -> list[Node]:
+    """Also those of the other right answers, and those that stand in a text."""
+    others = (node for line in logic.also for node in (line.value, line.formula) if node)
+    texts = (text for line in logic.right_lines for text in line.texts)
+    shown = (placeholder.node for text in texts for placeholder in placeholders_in(text))
+    return list(dict.fromkeys([*logic.deciding_nodes, *others, *shown]))
 
 
 def follow_through_rule(question: Question, field: Field) -> str:
@@ -27,7 +38,7 @@ def follow_through_rule(question: Question, field: Field) -> str:
     if logic.code:
         given = (f"{name} = {labels[name]}" for name in sorted(used))
         return "; ".join([*given, logic.code.text])
-    inputs = {name for node in logic.deciding_nodes for name in logic.inputs_of(node, used)}
+    inputs = {name for node in _answer_nodes(logic) for name in logic.inputs_of(node, used)}
     lets = [let for let in logic.lets if let.name in inputs]
     # What depends on no earlier answer is given by its value.
     to_work_out = [
@@ -48,7 +59,8 @@ def follow_through_rule(question: Question, field: Field) -> str:
         f"{spell(substitute(rule.node, known))} → {plain(options[index].text)}"
         for index, rule in logic.conditions.items()
     ]
-    return "; ".join([*steps, *(ends or [spell(substitute(logic.deciding_nodes[0], known))])])
+    answers = " | ".join(spell(substitute(node, known)) for node in _answer_nodes(logic))
+    return "; ".join([*steps, *(ends or ([] if answers in names else [answers]))])
 
 
 def _as_node(value: Value) -> Node:

@@ -21,20 +21,34 @@ def grade(question: Question, responses: Sequence[str | None], *, exam: bool = F
             feedback = tr("It follows from your earlier answer.")
             mark = followed._replace(follows=True, feedback=feedback)
         elif followed and mark.result == "wrong" and not mark.trap:
-            mark = followed if followed.trap or followed.result == "again" else mark
+            is_nearly_right = followed.result == "again" and field.card.logic.code is None
+            mark = followed if followed.trap or (is_nearly_right and not exam) else mark
         marks.append(mark)
     return question.verdict(marks)
 
 
 def grade_next(question: Question, earlier: Sequence[Mark], response: str | None) -> Mark:
-    """Grade the field after `earlier`. Their right answers are in view, so nothing follows."""
-    mark = question.fields[len(earlier)].grade(response)
-    if mark.result != "wrong" or mark.trap:
+    """Grade the field after `earlier`. Their answers are in view, so only right ones carry on."""
+    field = question.fields[len(earlier)]
+    mark = field.grade(response)
+    if mark.result != "wrong":
         return mark
-    if (followed := _followed(question, earlier, response, exam=False)) and followed.right:
-        feedback = tr("That follows from your earlier answer. Go on from the right one.")
-        return mark._replace(feedback=feedback)
-    return mark
+    followed = _followed(question, earlier, response, exam=False)
+    if not (followed and followed.right):
+        return mark
+    given = _named_marks(question, earlier)
+    if all(given[name].right for name in earlier_answers_in(field.card.logic)):
+        return followed
+    feedback = tr("That follows from your earlier answer. Go on from the right one.")
+    return mark if mark.trap else mark._replace(feedback=feedback)
+
+
+def _named_marks(question: Question, earlier: Sequence[Mark]) -> dict[str, Mark]:
+    return {
+        done.card.logic.answer_line.name: mark
+        for done, mark in zip(question.fields, earlier, strict=False)
+        if done.card.logic.value_rule
+    }
 
 
 def _followed(
@@ -42,12 +56,7 @@ def _followed(
 ) -> Mark | None:
     """The next field's mark if the earlier answers were right. None if it rests on none."""
     field = question.fields[len(earlier)]
-    given = {
-        done.card.logic.answer_line.name: mark.value
-        for done, mark in zip(question.fields, earlier, strict=False)
-        if done.card.logic.value_rule
-    }
-    if not (yours := _answers_used(field, given)):
+    if not (yours := _answers_used(field, _named_marks(question, earlier))):
         return None
     try:
         followed = field_of(field.card, field.seed, {**field.drawn, **yours})
@@ -56,12 +65,12 @@ def _followed(
     return followed.grade(response, exam=exam) if followed.options == field.options else None
 
 
-def _answers_used(field: Field, given: Mapping[str, Value | None]) -> dict[str, Value]:
+def _answers_used(field: Field, given: Mapping[str, Mark]) -> dict[str, Value]:
     """None of them, if one is blank or 0: anything would follow from that."""
     wanted = earlier_answers_in(field.card.logic)
     usable = {
         name: value
         for name in wanted
-        if (value := given[name]) is not None and any(entries_of(value))
+        if (value := given[name].value) is not None and any(entries_of(value))
     }
     return usable if len(usable) == len(wanted) else {}

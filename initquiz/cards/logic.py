@@ -101,6 +101,10 @@ class Logic:
         return self.answer
 
     @property
+    def right_lines(self) -> list[AnswerLine]:
+        return [self.answer, *self.also] if self.answer else []
+
+    @property
     def value_rule(self) -> Rule | None:
         """What gives `answer` its value."""
         return self.answer.rule(self.answer.value) if self.answer else None

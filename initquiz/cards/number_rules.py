@@ -21,7 +21,7 @@ def number_like(variant: Variant) -> TypedNumber:
     """With the card's tolerance, unit and forms, and no value yet."""
     logic = variant.card.logic
     spellings = exact_spellings(logic, variant.values)
-    return TypedNumber(0.0, _tolerance_of(variant.card), (), logic.unit, logic.forms, spellings)
+    return TypedNumber(0.0, _tolerance_of(variant.card), (), variant.unit, logic.forms, spellings)
 
 
 def _tolerance_of(card: Card) -> Tolerance:

@@ -7,11 +7,13 @@ from initquiz.cards.alternatives import WithAlternatives
 from initquiz.cards.answers import answer_types
 from initquiz.cards.kind import AnswerType, Kind
 from initquiz.cards.logic import ANSWER, AnswerLine, Logic, value_of
+from initquiz.cards.placeholders import placeholders_in
 from initquiz.cards.question import Field
 from initquiz.cards.typed import Typed
 from initquiz.cards.variant import Variant
 from initquiz.deck.model import Note
 from initquiz.errors import ProblemError
+from initquiz.expr.tree import Word, names_in, walk
 from initquiz.language import tr
 
 
@@ -55,5 +57,13 @@ def _with_answer(variant: Variant, line: AnswerLine) -> Variant:
 def _wording(note: Note, logic: Logic, _label: str) -> tuple[str, str]:
     if code := logic.code:
         return note.question, logic.after_its_lets("".join(code.text.split()), code.names)
-    rule = logic.value_rule or logic.formula_rule
-    return note.question, logic.written(rule) if rule else logic.answer_line.texts[0]
+    if rule := logic.value_rule or logic.formula_rule:
+        return note.question, logic.written(rule)
+    text = logic.answer_line.texts[0]
+    used = logic.names_behind(
+        name for each in placeholders_in(text) for name in names_in(each.node)
+    )
+    # A text that rests on numbers alone is known without its lets, in the histories that exist.
+    nodes = (node for let in logic.lets if let.name in used for node in walk(let.node))
+    chooses_a_word = any(isinstance(node, Word) for node in nodes)
+    return note.question, logic.after_its_lets(text, used) if chooses_a_word else text

@@ -1,5 +1,6 @@
 """A card's unit and a typed one. pint is loaded only if they are not spelled alike."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -15,9 +16,10 @@ from initquiz.language import tr
 # m/s^2, m/s² and m / s2 are one unit, and so are N·m and N m.
 _FILLER = r"[\s^()*]"
 _FACTOR = re.compile(rf"{_FILLER}*+([^\W\d_]++|°){_FILLER}*+(-?[0-9]{{1,2}})?{_FILLER}*+")
-_AFTER_A_NUMBER = re.compile(r"(?<=[0-9)])\s*+(?![eE][-+]?[0-9])(?=[^\W\d_]|°)")
+_AFTER_A_NUMBER = re.compile(r"(?:(?<=[0-9)\]}])|(?<=pi\b))\s*+(?![eE][-+]?[0-9])(?=[^\W\d_]|°)")
 _DEGREES_OF = re.compile(r"° ?([CF])\b")
 _PER = re.compile(r"\bper\b")
+_COUNTS_TURNS = re.compile("hertz|turn|revolution")
 _LONGEST_UNIT = 40
 _NO_UNITS = {*SCALAR_FUNCTIONS, *CONSTANTS} - {"min", "radians", "degrees", "sec"}
 
@@ -57,9 +59,21 @@ def converted(value: float, unit: str, wanted: str) -> float | None:
     from pint import PintError
 
     try:
-        return float(_registry().Quantity(value, _as_pint(unit)).m_as(_as_pint(wanted)))
+        result = float(_registry().Quantity(value, _as_pint(unit)).m_as(_as_pint(wanted)))
     except (PintError, ArithmeticError):
         return None
+    # pint takes a radian for 1. Beside Hz or rpm, what is counted is whole turns.
+    if _COUNTS_TURNS.search(f"{_as_pint(unit)} {_as_pint(wanted)}"):
+        return result * math.tau ** (_angles_in(wanted) - _angles_in(unit))
+    return result
+
+
+@lru_cache(maxsize=256)
+def _angles_in(unit: str) -> int:
+    """The power of the radian in it."""
+    return int(
+        dict(_registry().Quantity(1, _as_pint(unit)).to_root_units().unit_items()).get("radian", 0)
+    )
 
 
 def _as_written(unit: str, letters: str) -> re.Pattern[str]:
@@ -123,6 +137,7 @@ def _full_name(name: str) -> str:
     return ""
 
 
+@lru_cache(maxsize=256)
 def _as_pint(unit: str) -> Any:
     factors = _factors(unit)
     if not factors or not all(map(_full_name, factors)):

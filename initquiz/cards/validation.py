@@ -42,8 +42,8 @@ def _problems(
 ) -> Iterator[Problem]:
     options = len(note.options) + len(note.pairs) + len(note.sequence) + len(note.distractors)
     if logic.fills_placeholders:
-        lines = filter(None, [logic.answer, *logic.also, *logic.traps])
-        texts = [*all_texts(note), *(text for line in lines for text in line.texts)]
+        lines = [*logic.right_lines, *logic.traps]
+        texts = [*all_texts(note), logic.unit, *(text for line in lines for text in line.texts)]
         yield from placeholder_problems(texts, note, logic, block)
         yield from _idle_trap_lines(note, logic)
     if (kind := find_kind(note.kind)) is None:

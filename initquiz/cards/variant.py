@@ -25,6 +25,10 @@ class Variant(NamedTuple):
     def figures(self) -> tuple[Figure, ...]:
         return figures_of(self.card.logic, self.values, self.seed, self.card.deck)
 
+    @property
+    def unit(self) -> str:
+        return self.fill(self.card.logic.unit, is_markdown=False)
+
     def fill(self, text: str, *, is_markdown: bool = True) -> str:
         logic = self.card.logic
         if not logic.fills_placeholders or "@{" not in text:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from initquiz.deck.blocks import Block, split_blocks
-from initquiz.deck.files import file_inside, header_name, read_text, translation_name
+from initquiz.deck.files import HEADER_KEYS, file_inside, header_name, read_text, translation_name
 from initquiz.deck.lessons import with_fences_of
 from initquiz.deck.lines import heading_and_lines, lines_of
 from initquiz.deck.misplaced import runs_into_the_question
@@ -78,7 +78,8 @@ def translate_deck(deck: Deck, trap_files: Sequence[str], language: str) -> Deck
 def translated_words(deck: Deck, file: str, language: str) -> dict[str, str]:
     """From the front matter of this file's translation, and else of the deck's."""
     overlays = (overlay_of(deck, name, language) for name in (header_name(deck.path), file))
-    return {k: v for each in filter(None, overlays) for k, v in each.front_matter.items() if v}
+    entries = (entry for each in filter(None, overlays) for entry in each.front_matter.items())
+    return {word: said for word, said in entries if said and word not in HEADER_KEYS}
 
 
 def translate_topics(deck: Deck, topics: Sequence[Topic], language: str) -> list[Topic]:

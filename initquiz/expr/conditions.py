@@ -2,9 +2,9 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 
-from initquiz.expr.evaluate import TooLargeError, evaluate
+from initquiz.expr.evaluate import TooLargeError, evaluate, value_at
 from initquiz.expr.functions import OF_AN_ANGLE, WHOLE_NUMBERS_ONLY
 from initquiz.expr.spelling import is_short
 from initquiz.expr.tree import (
@@ -35,23 +35,49 @@ def is_condition(node: Node) -> bool:
     return precedence_of(node) < PRECEDENCE["+"] and not functions_in(node) & WHOLE_NUMBERS_ONLY
 
 
+def is_equation(node: Node) -> bool:
+    """Whether it holds, or fails, only where its sides happen to meet."""
+    return isinstance(node, Call) and node.function in ("==", "!=") and is_condition(node)
+
+
 def same_set(
-    one: Node, other: Node, name: str, usual_range: tuple[float, float], rounding: float
+    one: Node,
+    other: Node,
+    name: str,
+    usual_range: tuple[float, float],
+    rounding: float,
+    domain: tuple[float, float] = (-math.inf, math.inf),
 ) -> bool:
     """They are tried at, beside and between the boundaries of both.
 
     A boundary that digits cannot give, such as √2, may be missed by the share `rounding`.
     """
-    grid = _grid([one, other], *usual_range)
+    grid = [x for x in _grid([one, other], *usual_range) if domain[0] <= x <= domain[1]]
     if any(_differ_around(x, one, other, name) for x in grid[::_GLANCE]):
         return False
     boundaries = _paired(_changes(one, name, grid), _changes(other, name, grid), rounding)
     edges = [(grid[0], grid[0]), *boundaries, (grid[-1], grid[-1])]
     between = [(max(left) + min(right)) / 2 for left, right in pairwise(edges)]
     beside = [x for x in grid if not any(min(pair) <= x <= max(pair) for pair in boundaries)]
-    trials = [*boundaries, *((x, x) for x in (*between, *beside))]
-    verdicts = ({_holds(one, name, x), _holds(other, name, y)} for x, y in trials)
-    return all(len(pair - {None}) < 2 for pair in verdicts)
+    on_them = (
+        {_holds(_settled(one, name, x), name, x), _holds(_settled(other, name, y), name, y)}
+        for x, y in boundaries
+    )
+    elsewhere = ({_holds(one, name, x), _holds(other, name, x)} for x in (*between, *beside))
+    return all(len(pair - {None}) < 2 for pair in chain(on_them, elsewhere))
+
+
+def _settled(condition: Node, name: str, x: float) -> Node:
+    """Each comparison whose sides meet at `x` gets equal ones, since rounding may part them."""
+    if not isinstance(condition, Call) or precedence_of(condition) > PRECEDENCE["=="]:
+        return condition
+    if precedence_of(condition) < PRECEDENCE["=="]:
+        inner = tuple(_settled(each, name, x) for each in condition.arguments)
+        return condition._replace(arguments=inner)
+    gap = Call("-", condition.arguments)
+    here, *beside = (value_at(gap, {name: x * (1 + step)}) for step in (0, -_SAME, _SAME))
+    meet = here is not None and any(abs(here) < _AROUND * abs(each or 0) for each in beside)
+    return condition._replace(arguments=(Number(0), Number(0))) if meet else condition
 
 
 def _differ_around(x: float, one: Node, other: Node, name: str) -> bool:

@@ -14,9 +14,9 @@ Value = TypeVar("Value")
 Apply = Callable[[str, Sequence[Value | float], Mapping[str, Value | float]], Value | float]
 
 _NUMPY_NAMES = {
-    "linspace": "range",
     "len": "size",
-    "dot": "matmul",
+    "arange": "range",
+    "eigvals": "eigenvalues",
     "eye": "identity",
     "average": "mean",
     "rand": "uniform",

@@ -22,6 +22,7 @@ _GREEK = re.compile(
 )
 _EXPONENT = re.compile(r"e\+?(-?)0*(\d+)")
 _LETTER = re.compile(rf"(?:{_GREEK.pattern}|.)[0-9]*(?:_.*)?")
+_TRIGONOMETRIC = re.compile("(?:sin|cos|tan|sec|csc|cot)h?")
 _STARTS_WITH_A_NUMBER = re.compile(r"[0-9]|\\frac")
 _SIGNS = {"<=": r"\le", ">=": r"\ge", "!=": r"\ne", "==": "=", "⊙": r"\odot"}
 _SIGNS |= {"and": r"\text{ and }", "or": r"\text{ or }"}
@@ -62,6 +63,11 @@ def as_tex(node: Node) -> str:
 def _infix(operator: str, left: Node, right: Node) -> str:
     if operator == "/":
         return _fraction(left, right)
+    match operator, left, right:
+        case "^", Call(function, (angle,)), Number(power) if _TRIGONOMETRIC.fullmatch(function):
+            power_of = rf"\operatorname{{{function}}}^{{{as_tex(Number(power))}}}"
+            if power > 0:  # sin⁻¹ would be the inverse function.
+                return rf"{power_of}\left({as_tex(angle)}\right)"
     if operator in ("^", ".^"):
         entry_by_entry = r"\odot " if operator == ".^" else ""
         return f"{_operand(left, ATOM)}^{{{entry_by_entry}{as_tex(right)}}}"

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from itertools import accumulate
 from typing import TypeVar
@@ -23,6 +23,7 @@ _LATEX = {
     re.compile("&"): ",",
 }
 _LEFT_SIDE = re.compile(r"^[^\W\d][\w.]*\s*[=≈:]")
+_LABEL = re.compile(r"(?<![\w.])([^\W\d]\w*+) *[=≈]")
 _CONSTRUCTOR = re.compile(r"^(?:(?:np|numpy|torch|tf)\.)?(?:array|tensor|size)(?=\s*\()", re.I)
 _TRANSPOSED = re.compile(r"(?<=[)\]])\s*(?:\^\(?T\)?|\.?T|')$")
 # The first that occurs parts the pieces. A sign that touches its number starts a new one.
@@ -41,7 +42,7 @@ _IN_A_SET = {
     re.compile(r" *([±∓]) *"): r"\1",
 }
 _EMPTY_SET = re.compile(r"\{ *\}|\[ *\]|∅|\\emptyset|none|없음|なし", re.IGNORECASE)
-_WORD_SEPARATORS = (",", ";", "、", r"\band\b", r"\bor\b", "&", " ")
+_WORD_SEPARATORS = (", ", ",", ";", "、", r"\band\b", r"\bor\b", "&", " ")
 _DECIMAL_COMMA = re.compile(r"(?<=[0-9]),(?=[0-9])")
 _THOUSANDS_COMMA = re.compile(r"(?<=[0-9]),(?=[0-9]{3}(?![0-9]))")
 
@@ -53,6 +54,8 @@ def read_rows(text: str) -> Rows:
     text = normalize(text).strip()
     for pattern, plainly in _LATEX.items():
         text = pattern.sub(plainly, text)
+    if not _are_in_order(_LABEL.findall(text)):
+        raise ExpressionError(tr("Give the entries in the order asked for, without their names."))
     text = _CONSTRUCTOR.sub("", _LEFT_SIDE.sub("", text).strip())
     text, is_transposed = _TRANSPOSED.subn("", text)
     if text.startswith("<") and text.endswith(">"):
@@ -106,6 +109,13 @@ def other_readings(text: str, read: Callable[[str], Read]) -> Iterator[Read]:
             other, found = comma.subn(meaning, normalize(text))
             if found:
                 yield read(other)
+
+
+def _are_in_order(labels: Sequence[str]) -> bool:
+    """Only x, y, z and x1, x2 tell their places. The answer's entries have no names."""
+    names = [label.lower().replace("_", "") for label in labels]
+    numbered = [f"{name[0]}{place}" for place, name in enumerate(names[:1] * len(names), 1)]
+    return len(names) < 2 or names in (list("xyz")[: len(names)], numbered)
 
 
 def _pieces(text: str) -> tuple[list[str], re.Pattern[str] | None]:

@@ -25,9 +25,32 @@ INTEGRAL = ("symbol x: 0..3", "formula: sin(x)^2 / 2", "form: antiderivative")
 LOGARITHM = ("symbol x: 1..9", "symbol a: 1..3", "formula: a*ln(x)", "form: antiderivative")
 STRIDE = ("symbol n: 5..99", "symbol k: 2..5", "formula: floor((n - k)/2)")
 DERIVATIVE = ("symbol x: 1..3", "formula: x*cos(x) + sin(x)")
+LINE = (X, "symbol y: -5..5", "formula: y == 2*x + 1")
+CIRCLE = (X, "symbol y: -5..5", "formula: x^2 + y^2 == 25")
+NEWTON = ("symbol F: 1..2", "symbol m: 5..9", "symbol a: 5..9", "formula: F == m*a")
+FALL = ("symbol v: 1..9", "symbol h: 0..9", "formula: v == sqrt(19.6*h)")
+MEASURED = ("symbol t: 0..3", "formula: 5 - 3.924*t +- 1%")
 
 # The fence, a verdict, and the responses that get it.
 TABLE = [
+    ((X, "formula: 3*x >= 1"), "right", "x + 1000 >= 1000 + 1/3 ¦ 7x/11 - 7/33 >= 0"),
+    (
+        LINE,
+        "right",
+        "y = 2x + 1 ¦ 2x - y + 1 = 0 ¦ x = (y - 1)/2 ¦ y - 3 = 2(x - 1) ¦ y/7 = (2x + 1)/7",
+    ),
+    (LINE, "wrong", "y = 3x - 7 ¦ y = 2x ¦ 0 = 1 ¦ y >= 2x + 1 ¦ y = 2.01x + 1 ¦ y^2 = (2x + 1)^2"),
+    (LINE, "again", "2x + 1 ¦ 0"),
+    (CIRCLE, "right", "sqrt(x^2 + y^2) = 5 ¦ y^2 = 25 - x^2 ¦ y = ±sqrt(25 - x^2)"),
+    (CIRCLE, "wrong", "x^2 + y^2 = 5 ¦ y = sqrt(25 - x^2) ¦ x^2 - y^2 = 25"),
+    (NEWTON, "right", "a = F/m ¦ ma = F ¦ F/(ma) = 1"),
+    (NEWTON, "wrong", "a = m/F ¦ F = m + a ¦ F = 2ma"),
+    (FALL, "right", "v^2 = 19.6h ¦ h = v^2/19.6"),
+    (("symbol x: -9..9", "formula: x == 2"), "again", "0"),
+    (MEASURED, "right", "5 - 3.924t ¦ 5 - 3.92t"),
+    (MEASURED, "wrong", "5 - 3.8t ¦ 5 + 3.924t ¦ 5.2 - 3.924t"),
+    (("symbol t: 0..3", "formula: 4.905*t^2 +- 1%"), "right", "4.9t^2"),
+    (("symbol t: 0..3", "formula: t +-3"), "right", "t - 3"),
     (ABOVE_TWO, "right", r"2 < x ¦ (2, inf) ¦ 3x > 6 ¦ x ∈ (2,+∞) ¦ x \in \left(2, \infty\right)"),
     (ABOVE_TWO, "right", "]2, oo[ ¦ 2 < x < inf ¦ {x | x > 2} ¦ (2,5] U (5,inf) ¦ S = (2, ∞)"),
     (ABOVE_TWO, "right", "(0, inf) ∩ (2, inf) ¦ （２，∞）"),
@@ -142,7 +165,7 @@ def test_another_form_is_asked_again_and_is_wrong_in_an_exam(fence, typed, reaso
         (TWO_SYMBOLS, "expanded", "x³ − x²y + (1/4)xy²"),
         ((X, "formula: 9 + x^2", "form: expanded"), "expanded", "9 + x²"),
         ((X, "formula: 0.5*x", "form: exact"), "no decimals", "(1/2)x"),
-        (INTEGRAL, "antiderivative", "sin(x)²/2 + C"),
+        (INTEGRAL, "antiderivative", "sin²(x)/2 + C"),
         (OUTSIDE, "solved", "x ≤ −1 or x ≥ 3"),
         (HALF_OPEN, "intervals", "−1/2 < x ≤ 3"),
         (("vary a: -1", "let k: a/3", X, "formula: a*x^2 + k"), "symbols: x", "−x² − 1/3"),
@@ -154,7 +177,7 @@ def test_the_input_names_the_form_and_the_answer_is_shown_in_it(fence, guidance,
     assert plain(field.shape.answer) == answer
 
 
-@pytest.mark.parametrize("line", ["form: factored", "form: antiderivative", "also: x"])
+@pytest.mark.parametrize("line", ["form: factored", "form: antiderivative"])
 def test_no_export_claims_to_grade_what_one_value_cannot_show(line):
     assert ask(quiz(X, "formula: x*(x + 1)")).shape.blanks
     assert ask(quiz(X, "formula: x*(x + 1)", line)).shape.blanks is None
@@ -254,3 +277,15 @@ PIECES = [*"x2-,;()[]{}<>=|^'±∪∞ ", "inf", " or ", " and ", " in ", ".5", "
 def test_any_response_gets_a_verdict(typed):
     for fence in (OUTSIDE, SQUARES, SQUARE, INTEGRAL):
         assert ask(quiz(*fence)).grade(typed).result in ("right", "wrong", "again")
+
+
+@given(*[st.integers(-40, 40).filter(bool)] * 4)
+def test_an_equation_is_right_however_it_is_arranged(a, b, c, k):
+    field = ask(quiz(X, "symbol y: -5..5", f"formula: ({a})*x + ({b})*y == {c}"))
+    for typed in (
+        f"y = ({c} - ({a})x)/({b})",
+        f"({a * k})x + ({b * k})y - ({c * k}) = 0",
+        f"x/({b}) + y/({a}) + {k} = ({c})/({a * b}) + {k}",
+    ):
+        assert field.grade(typed).right, typed
+    assert field.grade(f"({a})x + ({b})y = {c + k}").result == "wrong"

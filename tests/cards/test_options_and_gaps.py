@@ -46,6 +46,17 @@ def test_check_finds_conditions_that_do_not_work(learner, old, new, message):
     assert message in found
 
 
+def test_a_decision_may_rest_on_data_that_is_shown_and_rounded(learner):
+    lines = [
+        "vary m: -5, 5",
+        "vary z: normal(0, 1, 5)",
+        "let x: round(m + z, 1)",
+        "let t: mean(x)/3",
+    ]
+    options = "- [if t > 0] Yes\n- [if t <= 0] No\n"
+    assert problems(learner, quiz(*lines, question="@{x}, @{t:.2f}") + options) == []
+
+
 def test_several_conditions_may_hold_in_a_multi():
     field = ask(SIGN.replace("id: q", "id: q; kind: multi").replace("n > 0", "n >= 0"), n=0.0)
     assert sorted(field.shape.answer.split("\n")) == ["- none", "- plus"]
@@ -123,6 +134,20 @@ def test_typed_gaps_are_graded_as_text_and_asked_in_exams(learner):
     assert problems(learner, STEP) == []
     assert "2 of 2 points" in run("exam", deck, "--questions", 2, input="zero_grad\ni[0]\n").stdout
     assert {card["kind"] for card in run_json("list", deck)} == {"cloze"}
+
+
+@pytest.mark.parametrize(
+    ("text", "typed"),
+    [
+        ("[[`range(@{k})`]]", "range(3)"),
+        ("[[*@{k}*]]", "3"),
+        ("`x.reshape([[1: @{d}]])`", "[2, 3]"),
+        ("`[[1: __init__]]()`", "__init__"),
+    ],
+)
+def test_a_typed_gap_is_typed_as_it_would_be_shown(text, typed):
+    note = f"## {text}\n<!-- kind: cloze; typed: yes -->\n```quiz\nlet k: 3\nlet d: [2, 3]\n```\n"
+    assert ask(note).shape.right_response == typed
 
 
 def test_a_gap_in_math_cannot_be_typed():

@@ -173,3 +173,35 @@ def test_a_broken_problem_gives_no_card_and_says_where(text, line, message):
     found, (first, *_) = made(text)
     assert (found, first.place.line) == ([], line)
     assert message in first.text
+
+
+def two_parts(first, second):
+    parts = (f"### Part?\n```quiz\n{fence}\n```\n" for fence in (first, second))
+    return pose(cards("## Stem.\n<!-- kind: parts -->\n" + "".join(parts))[0], 0)
+
+
+@pytest.mark.parametrize(
+    ("fence", "response"),
+    [
+        ("sample z: ones(a)\ncode: z.sum()", "11"),
+        ('let w: where(a > 5, "big", "small")\ntext: @{w}', "big"),
+        ("number: 10\nalso: 2*a", "22"),
+    ],
+)
+def test_follow_through_reaches_samples_words_and_other_answers(fence, response):
+    question = two_parts("integer a: 3", fence)
+    assert grade(question, ["11", response], exam=True).marks[1].follows
+    assert "(a)" in follow_through_rule(question, question.fields[1])
+
+
+@pytest.mark.parametrize("exam", [True, False])
+def test_code_that_fails_with_an_earlier_answer_is_not_shown(exam):
+    question = two_parts("integer a: 3", "code: np.ones(a)")
+    mark = grade(question, ["0.5", "1"], exam=exam).marks[1]
+    assert (mark.result, "np.ones" in mark.feedback) == ("wrong", False)
+
+
+def test_in_a_review_another_right_answer_carries_on():
+    working = Working(two_parts("integer r: 3\nalso: -3", "integer: r^3"))
+    assert working.answered("-3").answered("-27").verdict.right
+    assert not working.answered("2").answered("8").marks[1].right

@@ -2,6 +2,7 @@
 
 import pytest
 
+from initquiz.cards.making import wording_of
 from initquiz.errors import ProblemError
 from tests.author import ask, cards, made, only_field, quiz
 from tests.learner import run, run_json
@@ -185,6 +186,11 @@ def test_distributions_agree_with_the_tables(expression, printed):
         ("det([[0.1, 0.2], [0.3, 0.6]])", 0),
         ("trace(inv([[2, 0], [0, 4]]))", 0.75),
         ("dot([1, 2], [3, 4])", 11),
+        ("eigenvalues([[1, 2], [2, 1]])", (3, -1)),
+        ("eigenvalues([[3, 1], [-1, 1]])", (2, 2)),
+        ("at([[1, 2], [3, 4]], 1, 0)", 3),
+        ("sum(tril(ones(3, 3))) + at(triu([[1, 2], [3, 4]]), 1, 0)", 6),
+        ("concatenate(linspace(0, 1, 3), 7)", (0, 0.5, 1, 7)),
         ("at(cross([1, 0, 0], [0, 1, 0]), 2)", 1),
         ("var([1, 2, 3], ddof=1)", 1),
         ("corr([1, 2, 3], [6, 4, 2])", -1),
@@ -195,7 +201,14 @@ def test_linear_algebra_and_samples(expression, value):
 
 
 @pytest.mark.parametrize(
-    "expression", ["inv([[1, 2], [2, 4]])", "norminv(2)", "binopdf(1, 2, 3)", "std([1], ddof=1)"]
+    "expression",
+    [
+        "inv([[1, 2], [2, 4]])",
+        "eigenvalues([[0, 1], [-1, 0]])",
+        "norminv(2)",
+        "binopdf(1, 2, 3)",
+        "std([1], ddof=1)",
+    ],
 )
 def test_what_has_no_value_is_refused(expression):
     with pytest.raises(ProblemError):
@@ -205,3 +218,19 @@ def test_what_has_no_value_is_refused(expression):
 @pytest.mark.parametrize("typed", ["normcdf(0)", "mean(0.5)"])
 def test_a_learner_may_not_type_them(typed):
     assert ask(quiz("number: normcdf(0)")).grade(typed).result == "again"
+
+
+def test_a_translations_title_is_no_word(learner):
+    deck = learner.write_deck(quiz('vary w: "title"', "number: 1", question="@{w}"))
+    deck.with_name("deck.ko.md").write_text("---\ntitle: 덱\n---\n", encoding="utf-8")
+    assert run_json("show", deck, "q", "--lang", "ko")["question"] == "title"
+
+
+def test_choosing_another_word_changes_the_answer():
+    first, second = (cards(quiz(f'let w: "{word}"', "text: @{w}"))[0] for word in ("He", "Xavier"))
+    assert wording_of(first) != wording_of(second)
+
+
+def test_a_transpose_that_is_written_as_a_power_has_a_remedy():
+    _, (problem,) = made(quiz("let A: [[1, 2], [3, 4]]", "number: A^T"))
+    assert "transpose(…)" in problem.text

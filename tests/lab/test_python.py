@@ -43,6 +43,10 @@ rng.normal(loc=0.0, scale=math.sqrt(2.0 / n_in), size=[n_in, n_out])
 rng.normal(size=(n_out, n_in)).T * (2 / n_in) ** .5
 rng.normal(0, 1, n_in * n_out).reshape(n_in, -1)
 rng.normal(b, 0.1)
+np.einsum('ij,jk->ik', x, W)
+np.einsum("nchw, nchw -> c", maps, maps)
+np.einsum('ij,j', W, b)
+np.bincount(y, minlength=5).argmax()
 rng.normal(b, abs(b), (2, 4))
 rng.normal()
 rng.standard_normal((n_in, n_out)) / np.sqrt(n_in)
@@ -294,6 +298,9 @@ SCOPE.names = NAMES
 
 REFUSED = [
     ("import os", "'import'"),
+    ("np.einsum('a,b,c,d->', *[np.ones(999)] * 4)", "second of work"),
+    ("np.einsum('...', z)", "letters"),
+    ("np.bincount([10**12])", "too"),
     ("import numpy as np; np.zeros(3)", "'import'"),
     ("__import__('os')", "'__import__'"),
     ("open('notes.txt')", "'open'"),

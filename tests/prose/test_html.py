@@ -38,6 +38,12 @@ def test_math_becomes_mathml():
     assert "<mfrac><mrow><mi>σ</mi></mrow><mrow><mn>2</mn></mrow></mfrac><mo>&lt;</mo>" in html
 
 
+@pytest.mark.parametrize("name", ["aligned", "align", "split", "eqnarray*", "gathered", "dcases"])
+def test_each_environment_of_rows_becomes_a_table(name):
+    html = to_html(rf"$$\begin{{{name}}} a &= 1 \\ b &= 2 \end{{{name}}}$$")
+    assert (html.count("<mtr>"), "&amp;" in html) == (2, False)
+
+
 def test_math_that_cannot_be_converted_stays_readable():
     assert to_html("$a<x^$") == '<p><span class="math">a&lt;x^</span></p>'
 

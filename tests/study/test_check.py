@@ -126,7 +126,7 @@ ERRORS = [
     ("2..6", "2-6", "vary n", "two dots: 2..6"),
     ("number: side^2", "number: side^2 cm", "number: side", "'unit: m/s'"),
     ("std(totals)", "totals[-1]", "measure:", "at(totals, -1)"),
-    ("std(totals)", "std(linspace(0, 1, 9))", "measure:", "Did you mean 'range'?"),
+    ("std(totals)", "std(arange(0, 1, 9))", "measure:", "Did you mean 'range'?"),
     ("# Mistakes", "##Lost?\n> Yes\n# Mistakes", "##Lost", "no note has started"),
 ]
 WARNINGS = [

@@ -161,7 +161,7 @@ class TypedArray(Typed):
     def _rows(self, response: str) -> Rows:
         """The unit may follow the brackets, as well as any entry."""
         after = _AFTER_THE_BRACKETS.fullmatch(response.strip()) if self.like.unit else None
-        if after and any(with_a_unit(f"1 {after[2]}")):
+        if after and (after[2] == self.like.unit or any(with_a_unit(f"1 {after[2]}"))):
             return [[f"{entry} {after[2]}" for entry in row] for row in read_rows(after[1])]
         return read_rows(response)
 

@@ -10,14 +10,14 @@ from initquiz.cards.formula_forms import ANTIDERIVATIVE, FORMS, Written, in_its_
 from initquiz.cards.formulas import Formulas, to_six_digits
 from initquiz.cards.kind import AnswerType
 from initquiz.cards.logic import AnswerLine, Symbol
-from initquiz.cards.tolerance import Tolerance
+from initquiz.cards.tolerance import Tolerance, split_tolerance
 from initquiz.cards.typed import Blanks, Clash, NumberBlank, Typed, as_markdown, first_clash
 from initquiz.cards.units import without_unit
 from initquiz.cards.variant import Variant
 from initquiz.cards.verdict import Mark, UnreadableError, two_readings
 from initquiz.deck.model import FenceLine
 from initquiz.errors import Place, ProblemError
-from initquiz.expr.conditions import is_condition
+from initquiz.expr.conditions import is_condition, is_equation
 from initquiz.expr.evaluate import value_at
 from initquiz.expr.functions import CONSTANTS
 from initquiz.expr.parser import parse
@@ -39,6 +39,8 @@ from initquiz.language import tr
 
 # Three significant digits of the right value always lie within it.
 _FOR_ITS_VALUE = Tolerance(0.005, relative=True)
+# Without the spaces or the percent sign, x +-3 is a sum.
+_TOLERANCE = re.compile(r"(?:\+-|\+/-|±)(?: *[0-9.]+ *%| +[0-9.][-0-9.e]*) *$")
 _CONSTANT = Symbol(("C",), 1.0, 9.0)  # Of integration.
 # Where a polynomial is wanted, x^2y can only be x²·y.
 _WHOLE_POWER = re.compile(r"(?<!e)(?:\^|\*\*)[0-9]++(?=[^\W\d]|\()")
@@ -51,6 +53,7 @@ class TypedFormula(Typed):
     traps: tuple[tuple[str, Node], ...] = ()
     unit: str = ""
     forms: tuple[str, ...] = ()
+    tolerance: Tolerance | None = None
 
     @property
     def answer(self) -> str:
@@ -76,7 +79,10 @@ class TypedFormula(Typed):
     def guidance(self) -> str:
         wanted = [tr(FORMS[form].guidance) for form in self.forms]
         if self._subject and not wanted:
-            wanted.append(tr("a condition or intervals"))
+            is_one = is_equation(self.formula)
+            wanted.append(tr("an equation") if is_one else tr("a condition or intervals"))
+        if self.tolerance:
+            wanted.append(tr("within {tolerance}", tolerance=self.tolerance))
         return "; ".join(filter(None, [*wanted, symbols_guidance(self.symbols)]))
 
     @property
@@ -102,7 +108,7 @@ class TypedFormula(Typed):
     @cached_property
     def comparer(self) -> Comparer:
         variable = self.symbols[0].name if ANTIDERIVATIVE in self.forms and self.symbols else ""
-        return Comparer(self.formula, self._typed_symbols, variable)
+        return Comparer(self.formula, self._typed_symbols, variable, self.tolerance)
 
     @cached_property
     def shown(self) -> Node:
@@ -116,6 +122,8 @@ class TypedFormula(Typed):
         node, other, _, text = self._read(response)
         is_same = partial(self.comparer.is_same, typed=text)
         self.comparer.require_a_value(node)
+        if is_equation(self.formula) and not is_condition(node):
+            raise UnreadableError(tr("Give an equation, with both its sides."))
         if is_same(node, self.formula):
             written = Written(node, text, self.shown, self.comparer)
             fault = next(filter(None, (FORMS[form].fault(written) for form in self.forms)), "")
@@ -199,7 +207,9 @@ def _short(value: float, symbol: Symbol) -> float:
 
 
 def _read_line(line: FenceLine) -> AnswerLine:
-    return AnswerLine(formula=parse(line.value))
+    has_one = _TOLERANCE.search(line.value)
+    formula, tolerance = split_tolerance(line.value) if has_one else (line.value, None)
+    return AnswerLine(formula=parse(formula), tolerance=tolerance)
 
 
 def _ask(variant: Variant) -> TypedFormula | None:
@@ -211,8 +221,9 @@ def _ask(variant: Variant) -> TypedFormula | None:
         formulas.of(line),
         tuple(logic.symbols),
         tuple((trap.name, formulas.of(trap)) for trap in logic.traps),
-        logic.unit,
+        variant.unit,
         tuple(form.name for form in logic.forms),
+        line.tolerance,
     )
     if len(shape.comparer.points) < FEWEST_POINTS:
         message = tr("The formula has no value over most of its symbols' ranges.")

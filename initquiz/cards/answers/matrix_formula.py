@@ -112,8 +112,8 @@ def _ask(variant: Variant) -> TypedMatrixFormula | None:
     logic, place = variant.card.logic, variant.card.logic.answer_line.place
     if not logic.matrix_sizes:
         return None
-    if logic.forms:
-        message = tr("A formula in matrices takes no 'form' line.")
+    if logic.forms or logic.answer_line.tolerance:
+        message = tr("A formula in matrices takes no 'form' line and no tolerance.")
         raise ProblemError(place, message, tr("Remove it."))
     formulas = Formulas(logic, variant.values)
 

@@ -1,6 +1,6 @@
 """Several numbers or words, in any order."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -12,6 +12,7 @@ from initquiz.cards.number_rules import number_like, require_forms
 from initquiz.cards.tolerance import split_tolerance
 from initquiz.cards.typed import Clash, Typed, as_markdown, first_clash
 from initquiz.cards.typed_number import TypedNumber
+from initquiz.cards.units import with_a_unit
 from initquiz.cards.variant import Variant
 from initquiz.cards.verdict import NO_ANSWER, Mark, UnreadableError
 from initquiz.cards.words import Comparison, comparison_for
@@ -22,10 +23,12 @@ from initquiz.expr.tree import ARRAY, Call, ExpressionError
 from initquiz.expr.typed_lists import other_readings, read_members, read_words
 from initquiz.expr.values import Value, entries_of, shape_of, words_in
 from initquiz.language import tr, tr_count
+from initquiz.prose.terminal import plain
 
 MAX_MEMBERS = 30
 
 Members = tuple[Value, ...]
+_Match = tuple[int | None, Mark]  # The place of the member that a typed piece is taken for.
 
 
 @dataclass(frozen=True)
@@ -38,6 +41,8 @@ class TypedSet(Typed):
 
     def grade(self, response: str, *, exam: bool) -> Mark:
         typed = self._pieces(response)
+        if self.unit != self.like.unit and not exam and not all(any(with_a_unit(t)) for t in typed):
+            raise UnreadableError(tr("Give the unit too."))
         read = self._read(typed)
         read_as = ", ".join(mark.read_as for mark in read) or "{}"
         value = tuple(mark.value if mark.value is not None else mark.read_as for mark in read)
@@ -110,19 +115,26 @@ class TypedSet(Typed):
         return self.like.for_each(entries_of(members), among=entries_of(members))
 
     def _spellings(self, word: str) -> list[str]:
-        return [self.words.get(word.lower(), word), word]
+        return [self.words.get(word.lower(), word), word, plain(word)]
 
     def _spelled(self, members: Members) -> str:
         words = [self._spellings(word)[0] for word in words_in(members)]
         numbers = [in_its_unit(number).right_response for number in self._numbers(members)]
-        return ", ".join(words + numbers) or "{}"
+        separator = "; " if any(", " in word for word in words) else ", "
+        return separator.join(words + numbers) or "{}"
 
     def _pieces(self, response: str) -> list[str]:
         spellings = [s for word in words_in(self.members) for s in self._spellings(word)]
-        pieces = read_words(response, spellings) if spellings else read_members(response)
+        pieces = read_words(response, spellings) if spellings else self._numbers_in(response)
         if len(pieces) > 2 * MAX_MEMBERS:
             raise UnreadableError(tr("Give at most {limit}.", limit=2 * MAX_MEMBERS))
         return pieces
+
+    def _numbers_in(self, response: str) -> list[str]:
+        """A unit at the end is that of each number that has none."""
+        numbers, unit = next(with_a_unit(response) if self.like.unit else iter(()), (response, ""))
+        pieces = read_members(numbers)
+        return [text if any(with_a_unit(text)) else f"{text} {unit}".strip() for text in pieces]
 
     def _read(self, typed: Sequence[str]) -> list[Mark]:
         """Marks that tell only how each is read. Raises if one cannot be."""
@@ -132,18 +144,23 @@ class TypedSet(Typed):
 
     def _best_marks(self, typed: Sequence[str], members: Members, *, exam: bool) -> list[Mark]:
         """For each typed piece, and then for each member: its best mark against the other side."""
-        numbers = self._numbers(members)
-        table = [
-            [self._word_mark(text, word) for word in words_in(members)]
-            + [mark_entry(number, text, exam=exam) for number in numbers]
-            for text in typed
-        ]
-        columns = [[row[place] for row in table] for place in range(len(members))]
-        return [min(marks, key=_rank, default=NO_ANSWER) for marks in (*table, *columns)]
+        if self._is_of_words:
+            matches = [self._match_word(text, words_in(members)) for text in typed]
+        else:
+            numbers = self._numbers(members)
+            pairs = zip(typed, self._read(typed), strict=True)
+            matches = [_match_number(text, read.value, numbers, exam=exam) for text, read in pairs]
+        for_members = (
+            min((mark for at, mark in matches if at == place), key=_rank, default=NO_ANSWER)
+            for place in range(len(members))
+        )
+        return [*(mark for _, mark in matches), *for_members]
 
-    def _word_mark(self, text: str, word: str) -> Mark:
-        is_same = any(self.comparison.is_same(text, each) for each in self._spellings(word))
-        return Mark("right" if is_same else "wrong")
+    def _match_word(self, text: str, words: Iterable[str]) -> _Match:
+        for place, word in enumerate(words):
+            if any(self.comparison.is_same(text, each) for each in self._spellings(word)):
+                return place, Mark("right")
+        return None, NO_ANSWER
 
     def _is_near(self, typed: Sequence[str], members: Members) -> bool:
         """Even if it is rounded too coarsely."""
@@ -169,6 +186,16 @@ class TypedSet(Typed):
             tr_count(missing, "{count} is missing.", "{count} are missing.") if missing else "",
         ]
         return " ".join(filter(None, remarks))
+
+
+def _match_number(
+    text: str, value: Value | None, numbers: Sequence[TypedNumber], *, exam: bool
+) -> _Match:
+    """Only the nearest counts, so that one number cannot stand for two members."""
+    if value is None or not numbers:
+        return None, NO_ANSWER
+    place = min(range(len(numbers)), key=lambda at: numbers[at].tolerances_from(value))
+    return place, mark_entry(numbers[place], text, exam=exam)
 
 
 def _rank(mark: Mark) -> int:

@@ -12,6 +12,7 @@ from initquiz.cards.verdict import Mark, UnreadableError
 from initquiz.cards.words import Comparison, comparison_for
 from initquiz.deck.model import FenceLine
 from initquiz.language import tr
+from initquiz.prose.terminal import plain
 
 _UNESCAPED_BAR = re.compile(r"(?<!\\)\|")
 
@@ -71,10 +72,19 @@ class TypedText(Typed):
         return any(self.comparison.is_same(typed, spelling) for spelling in spellings)
 
 
-def spellings_of(texts: Sequence[str], variant: Variant) -> Spellings:
-    """A value counts as it is shown, in digits, and in the language of the source."""
-    ways = (variant, variant._replace(in_digits=True), variant._replace(as_the_source=True))
-    return tuple(dict.fromkeys(way.fill(text, is_markdown=False) for way in ways for text in texts))
+def spellings_of(
+    texts: Sequence[str], variant: Variant, *, are_markdown: bool = False
+) -> Spellings:
+    """A value counts as it is shown, in digits, in the source's language and without markup."""
+    bare = {k: plain(v) if isinstance(v, str) else v for k, v in variant.values.items()}
+    ways = (
+        variant,
+        variant._replace(in_digits=True),
+        variant._replace(as_the_source=True),
+        variant._replace(values=bare),
+    )
+    filled = (way.fill(text, is_markdown=are_markdown) for way in ways for text in texts)
+    return tuple(dict.fromkeys(map(plain, filled) if are_markdown else filled))
 
 
 def _read_line(line: FenceLine) -> AnswerLine:

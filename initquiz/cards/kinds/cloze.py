@@ -7,7 +7,6 @@ from initquiz.cards.kind import Kind
 from initquiz.cards.logic import Logic
 from initquiz.cards.question import Field
 from initquiz.cards.shapes import Reveal, Shape
-from initquiz.cards.typed import as_markdown
 from initquiz.cards.variant import Variant
 from initquiz.cards.words import comparison_for
 from initquiz.deck.gaps import MAX_GAPS, with_gaps
@@ -15,7 +14,6 @@ from initquiz.deck.inline import has_unclosed_gap, math_spans
 from initquiz.deck.model import Gap, Note
 from initquiz.errors import ProblemError
 from initquiz.language import tr
-from initquiz.prose.terminal import plain
 
 
 def _validate(note: Note, _logic: Logic) -> None:
@@ -51,8 +49,9 @@ def _ask(variant: Variant) -> Field:
         return with_gaps(note, lambda gap: show(gap) if gap.label == label else _as_it_was(gap))
 
     if note.is_typed:
-        answers = ", ".join(dict.fromkeys(map(_as_typed, hidden)))
-        shape: Shape = TypedText(spellings_of([answers], variant), comparison_for(note))
+        answer = ", ".join(dict.fromkeys(map(_by_itself, hidden)))
+        accepted = spellings_of([answer], variant, are_markdown=True)
+        shape: Shape = TypedText(accepted, comparison_for(note))
     else:
         answer = ", ".join(map(_by_itself, hidden))
         shape = Reveal(variant.fill(answer), variant.fill(with_this_gap(_filled)))
@@ -75,12 +74,8 @@ def _as_it_was(gap: Gap) -> str:
 
 def _by_itself(gap: Gap) -> str:
     """As Markdown."""
-    shown = {"math": f"${gap.answer}$", "code": as_markdown(gap.answer)}
+    shown = {"math": f"${gap.answer}$", "code": f"``` {gap.answer} ```"}
     return shown.get(gap.setting, gap.answer)
-
-
-def _as_typed(gap: Gap) -> str:
-    return gap.answer if gap.setting == "code" or "@{" in gap.answer else plain(gap.answer)
 
 
 def _labels(note: Note) -> list[str]:

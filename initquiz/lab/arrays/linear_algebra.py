@@ -1,4 +1,4 @@
-"""Determinants, inverses and the products of vectors."""
+"""Determinants, inverses, eigenvalues and the products of vectors."""
 
 import numpy as np
 
@@ -40,6 +40,19 @@ def trace(context: Context, matrix: Array) -> float:
     return float(np.trace(matrix))
 
 
+def eigenvalues(context: Context, matrix: Array) -> Array:
+    _square(context, matrix)
+    context.budget.spend(10 * matrix.size * len(matrix))
+    require_fit(bool(np.isfinite(matrix).all()))
+    values, largest = np.linalg.eigvals(matrix), np.abs(matrix).max() or 1.0
+    # A repeated eigenvalue is found only to the square root of the precision.
+    if np.abs(values.imag).max() > 1e-7 * largest:
+        raise ExpressionError(tr("This matrix has eigenvalues that are not real."))
+    nearest = np.round(values.real)
+    is_whole = np.abs(values.real - nearest) < 1e-7 * min(largest, 1.0)
+    return np.sort(np.where(is_whole, nearest + 0.0, values.real))[::-1]
+
+
 def dot(context: Context, a: Array, b: Array) -> Array:
     return matmul(context, a, b)
 
@@ -49,4 +62,4 @@ def cross(_context: Context, a: Array, b: Array) -> Array:
     return np.asarray(np.cross(a, b), dtype=float)
 
 
-FUNCTIONS: dict[str, Function] = {f.__name__: f for f in (det, inv, trace, dot, cross)}
+FUNCTIONS: dict[str, Function] = {f.__name__: f for f in (det, inv, trace, eigenvalues, dot, cross)}

@@ -63,9 +63,32 @@ def reshape(context: Context, x: Array, *shape: Array) -> Array:
     return x.reshape(sizes(shape))
 
 
-def at(context: Context, x: Array, index: Array, *, axis: Array = ZERO) -> Array:
+def at(context: Context, x: Array, index: Array, *others: Array, axis: Array = ZERO) -> Array:
     context.budget.allocate(x.shape)
-    return np.asarray(np.take(x, whole(index), axis=whole(axis)))
+    for each in (index, *others):
+        x = np.asarray(np.take(x, whole(each), axis=whole(axis)))
+    return x
+
+
+def concatenate(context: Context, first: Array, *others: Array, axis: Array = ZERO) -> Array:
+    pieces = [np.atleast_1d(piece) for piece in (first, *others)]
+    context.budget.allocate((sum(piece.size for piece in pieces),))
+    return np.concatenate(pieces, axis=whole(axis))
+
+
+def linspace(context: Context, first: Array, last: Array, count: Array) -> Array:
+    context.budget.allocate(sizes((count,)))
+    return np.linspace(number(first), number(last), whole(count))
+
+
+def tril(context: Context, matrix: Array) -> Array:
+    require_fit(matrix.ndim == 2)
+    context.budget.allocate(matrix.shape)
+    return np.tril(matrix)
+
+
+def triu(context: Context, matrix: Array) -> Array:
+    return tril(context, matrix.T).T
 
 
 def matmul(context: Context, a: Array, b: Array, *others: Array) -> Array:
@@ -105,7 +128,7 @@ def singular_values(context: Context, matrix: Array) -> Array:
 FUNCTIONS: dict[str, Function] = {
     function.__name__.rstrip("_"): function
     for function in (
-        *(array, range_, zeros, ones, identity, diag),
+        *(array, range_, zeros, ones, identity, diag, linspace, concatenate, tril, triu),
         *(transpose, reshape, at, matmul, matrix_power, singular_values),
     )
 }

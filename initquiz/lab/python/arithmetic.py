@@ -1,12 +1,22 @@
 """The functions that calculate with arrays: entry by entry, along an axis, or as matrices."""
 
+import math
+import re
 from collections.abc import Callable
 from operator import index
 
 import numpy as np
 
 from initquiz.lab.limits import PER_VALUE
-from initquiz.lab.python.operands import AnyArray, Context, Function, Operand, allocate, array_of
+from initquiz.lab.python.operands import (
+    AnyArray,
+    Context,
+    Function,
+    Operand,
+    allocate,
+    array_of,
+    misfit,
+)
 from initquiz.lab.python.operators import (
     PER_REMAINDER,
     SLOW,
@@ -19,6 +29,7 @@ from initquiz.lab.python.operators import (
 _Run = Callable[..., Operand]
 
 _MOST_DECIMALS = 308
+_SUBSCRIPTS = re.compile("[A-Za-z, ]{1,60}(?:->[A-Za-z ]{0,20})?")
 
 _QUICK: list[np.ufunc] = [
     *(np.sqrt, np.square, np.absolute, np.fabs, np.sign, np.negative, np.reciprocal),
@@ -159,6 +170,29 @@ def outer(context: Context, /, a: Operand, b: Operand) -> Operand:
     return entry_by_entry(context, np.multiply, array_of(a).reshape(-1, 1), array_of(b).ravel())
 
 
+def einsum(context: Context, subscripts: Operand, /, *operands: Operand) -> Operand:
+    arrays = list(map(array_of, operands))
+    if not isinstance(subscripts, str) or not _SUBSCRIPTS.fullmatch(subscripts):
+        raise ValueError("the subscripts must be letters, as in 'ij,jk->ik'")
+    sizes: dict[str, int] = {}
+    given, arrow, output = subscripts.replace(" ", "").partition("->")
+    for letters, array in zip(given.split(","), arrays, strict=False):
+        for letter, size in zip(letters, array.shape, strict=False):
+            if size != 1 and sizes.setdefault(letter, size) != size:
+                raise misfit(*(each.shape for each in arrays))
+    # numpy goes through every combination of the indexes.
+    context.budget.spend(math.prod(max(n, 1) for n in sizes.values()) * len(arrays) * PER_VALUE)
+    kept = output if arrow else [letter for letter in sizes if given.count(letter) == 1]
+    allocate(context, [sizes.get(letter, 1) for letter in kept])
+    return np.einsum(subscripts, *arrays)
+
+
+def bincount(context: Context, x: Operand, /, minlength: Operand = 0) -> Operand:
+    values = array_of(x)
+    allocate(context, (max(int(values.max(initial=0)) + 1, index(minlength)),))
+    return np.bincount(values, minlength=minlength)
+
+
 def trace(context: Context, /, a: Operand) -> Operand:
     return np.trace(array_of(a))
 
@@ -191,6 +225,8 @@ _OTHERS: dict[str, _Run] = {
     "sort": _along(np.sort, -1),
     "matmul": matmul,
     "outer": outer,
+    "einsum": einsum,
+    "bincount": bincount,
     "linalg.norm": norm,
 }
 _ALL = {

@@ -75,7 +75,9 @@ def difference(answer: Outcome, given: Outcome) -> str:
 def _difference_in_values(answer: Outcome, given: Outcome) -> str:
     if given.is_drawn and (given.runs != given.runs[0]).any():
         return tr("It is random, and should not be.")
-    for wanted, found in zip(answer.for_each_draw, given.for_each_draw, strict=False):
+    for draw, (wanted, found) in enumerate(
+        zip(answer.for_each_draw, given.for_each_draw, strict=False)
+    ):
         if wanted.shape != found.shape:
             return tr("The shape should be {shape}.", shape=wanted.shape)
         sizes = np.where(np.isfinite(wanted), np.abs(wanted), 0)
@@ -83,7 +85,8 @@ def _difference_in_values(answer: Outcome, given: Outcome) -> str:
         if (agrees := (wanted == found) | (np.abs(found - wanted) <= margin)).all():
             continue
         place = np.unravel_index(agrees.argmin(), agrees.shape)
-        return _other_entry(list(map(int, place)), float(wanted[place]), float(found[place]))
+        entry = _other_entry(list(map(int, place)), float(wanted[place]), float(found[place]))
+        return f"{tr('That is right, but not for other values.')} {entry}" if draw else entry
     return ""
 
 

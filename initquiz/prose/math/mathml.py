@@ -32,6 +32,10 @@ _NOT_SHOWN = re.compile(
     r"\\(?:(?:label|vspace)\{[^{}]*\}|(?:nonumber|notag|allowbreak)(?![A-Za-z]))"
 )
 _CHEMISTRY = re.compile(r"\\(?:ce|pu)(?![A-Za-z])")
+# For each environment that latex2mathml lacks, one that it has.
+_LIKE = {"aligned": "align*", "align": "align*", "eqnarray": "align*", "dcases": "cases"}
+_LIKE |= dict.fromkeys(["gathered", "gather", "multline", "equation"], "matrix")
+_ENVIRONMENT = re.compile(rf"\\(begin|end)\{{({'|'.join(_LIKE)})\*?\}}")
 _SCRIPTED = ("msub", "msup", "msubsup")
 
 
@@ -56,6 +60,7 @@ def _prepared(source: str) -> str:
     """Without what the terminal reads and latex2mathml does not."""
     source = _BARE_PERCENT.sub(r"\\%", _NOT_SHOWN.sub("", source))
     source = with_math_outside_words(source, lambda text: _literal(words.text_atom(text).text))
+    source = _ENVIRONMENT.sub(lambda match: rf"\{match[1]}{{{_LIKE[match[2]]}}}", source)
     while macro := _CHEMISTRY.search(source):
         formula, end = argument_at(source, macro.end())
         text = _literal(words.chemistry(formula).text)

@@ -90,4 +90,4 @@ class AnswerInput(Horizontal):
         needed = width_of(echo + advice) + 2
         if needed <= width:
             return [[], spread(echo, advice, min(width, max(50, needed)))]
-        return [[], echo, advice]
+        return [[], echo, advice] if width_of(echo) else [[], *wrap(advice, width)]

@@ -143,8 +143,9 @@ def solution_lines(
         return stack(worked_lines(field, evidence, width, height, with_answer=with_answer), chart)
     left = min(width // 2, 48)
     rows = min(max(height, _CHART_ROWS[0]), _CHART_ROWS[-1])
-    chart = _chart(evidence, width - left - 2, rows)
-    return beside(worked_lines(field, evidence, left, height, with_answer=with_answer), chart, left)
+    if worked := worked_lines(field, evidence, left, height, with_answer=with_answer):
+        return beside(worked, _chart(evidence, width - left - 2, rows), left)
+    return _chart(evidence, width, rows)
 
 
 def worked_lines(

@@ -19,7 +19,7 @@ _MOST_GRADED = 3
 def failing_lines(fields: Sequence[Field]) -> list[Problem]:
     logic = fields[0].card.logic
     tried = [*fields[:2], *spread_over(fields)]
-    lines = (logic.answer_line, *logic.also, *logic.traps)
+    lines = (*logic.right_lines, *logic.traps)
     failures = (next(filter(None, (_failure(line, f) for f in tried)), None) for line in lines)
     return list(filter(None, failures))
 
@@ -31,7 +31,7 @@ def misgraded_lines(fields: Sequence[Field]) -> Iterator[Problem]:
     most_alike = min(fields, key=lambda field: len(set(field.drawn.values())))
     spread = thinned(spread_over(fields), _MOST_GRADED)
     graded = list({field.seed: field for field in (*spread, most_alike)}.values())
-    for line in (logic.answer_line, *logic.also):
+    for line in logic.right_lines:
         yield from _rejected(line, graded)
     for trap in logic.traps:
         yield from _mistaken(trap, graded)

@@ -7,21 +7,20 @@ from functools import partial
 from initquiz.cards.card import Card
 from initquiz.cards.comparing import AGREEMENT
 from initquiz.cards.evaluation import value_for
-from initquiz.cards.logic import ANSWER
+from initquiz.cards.logic import ANSWER, value_of
 from initquiz.cards.parameters import Parameter
 from initquiz.cards.placeholders import Placeholder, asked_texts, placeholders_in
 from initquiz.cards.pose import derive
 from initquiz.cards.question import Field
-from initquiz.cards.shapes import Reveal
 from initquiz.deck.blocks import Block
 from initquiz.deck.model import PARTS
 from initquiz.errors import Problem, ProblemError
 from initquiz.expr.evaluate import evaluate
 from initquiz.expr.functions import binary_noise
 from initquiz.expr.spelling import rounded
-from initquiz.expr.tree import Name, names_in
+from initquiz.expr.tree import Name, Node, names_in
 from initquiz.expr.typed import read_typed
-from initquiz.expr.values import as_prose, entries_of, with_each
+from initquiz.expr.values import Value, as_prose, entries_of, holds, with_each
 from initquiz.language import tr
 from initquiz.study.authoring.check.variants import (
     FieldVariants,
@@ -122,7 +121,7 @@ def _harm(placeholder: Placeholder, field: Field) -> float:
         (abs(a - b) / abs(b) for a, b in pairs if abs(a - b) > binary_noise(a, b)), default=0
     )
     if field.typed is None:
-        return min(share / AGREEMENT, 1)  # A condition may well hold either way.
+        return float(bool(share) and _changes_an_option(field, node, seen))
     if not share or logic.value_rule is None:
         return share / AGREEMENT
     # Unless the value has a name to put `seen` under, take the answer to move in proportion.
@@ -133,6 +132,20 @@ def _harm(placeholder: Placeholder, field: Field) -> float:
         except ProblemError:
             return math.inf
     return field.typed.tolerances_from(redone)
+
+
+def _changes_an_option(field: Field, node: Node, seen: Value) -> bool:
+    if not isinstance(node, Name):
+        return False
+    logic = field.card.logic
+    try:
+        redone = derive(logic, {**field.drawn, node.name: seen})
+        return any(
+            holds(value_of(rule, redone)) != holds(value_of(rule, field.values))
+            for rule in logic.conditions.values()
+        )
+    except ProblemError:
+        return True
 
 
 def _hidden_parameters(
@@ -178,7 +191,13 @@ def _twins(parameter: Parameter, variants: FieldVariants) -> tuple[Field, Field]
             drawn = (figure.values for figure in variants.figures_for(question))
             look = question.text, field.prompt, *sorted(field.options), *earlier, *drawn
             first = first_with.setdefault(look, field)
-            assert not isinstance(field.shape, Reveal)
-            if first is not field and not first.grade(field.shape.right_response).right:
+            if first is not field and not _have_one_answer(first, field):
                 return first, field
     return None
+
+
+def _have_one_answer(one: Field, other: Field) -> bool:
+    if other.typed:
+        return one.grade(other.typed.right_response).right
+    # The options may stand in another order.
+    return sorted(one.shape.answer.split("\n")) == sorted(other.shape.answer.split("\n"))

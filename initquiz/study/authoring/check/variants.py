@@ -18,7 +18,8 @@ from initquiz.language import tr
 
 SAMPLE_SIZE = 200
 
-_LONGEST_VALUE = 80
+_LONGEST_VALUE = 50
+_LONGEST_VALUES = 200
 
 Item = TypeVar("Item")
 
@@ -124,5 +125,9 @@ def with_values(problem: Problem, drawn: Mapping[str, Value]) -> Problem:
         f"{name} = {textwrap.shorten(as_code(value, exact), _LONGEST_VALUE, placeholder=' …')}"
         for name, value in drawn.items()
     )
-    message = tr("With {values}: {problem}", values=values, problem=problem.message)
+    message = tr(
+        "With {values}: {problem}",
+        values=textwrap.shorten(values, _LONGEST_VALUES, placeholder=" …"),
+        problem=problem.message,
+    )
     return problem._replace(message=message)
