@@ -30,6 +30,8 @@ bench: $(UV)
 	$(UV) pip install --quiet --compile-bytecode --python .tools/clanki clanki==0.1.4
 	$(RUN) python -m compileall -q initquiz
 	$(RUN) python benchmarks/responsiveness.py
+	$(RUN) python -m benchmarks.grading
+	$(RUN) python -m benchmarks.code_answers
 	$(RUN) python benchmarks/peers.py .tools/clanki/bin/clanki
 	$(RUN) python benchmarks/importing.py --anki .venv/bin/python
 

@@ -5,8 +5,6 @@ from typing import NamedTuple
 
 from initquiz.cards.card import Card
 from initquiz.cards.figures import Figure, figures_of
-from initquiz.cards.formulas import Formulas
-from initquiz.cards.placeholders import fill
 from initquiz.cards.question import Field
 from initquiz.cards.seeds import random_below
 from initquiz.cards.shapes import Shape
@@ -33,6 +31,10 @@ class Variant(NamedTuple):
         logic = self.card.logic
         if not logic.fills_placeholders or "@{" not in text:
             return text
+        # A deck of plain cards starts sooner without these.
+        from initquiz.cards.filling import fill
+        from initquiz.cards.formulas import Formulas
+
         expressions = {} if self.in_digits else logic.expressions_for(self.values)
         formulas = Formulas(logic, self.values) if logic.symbols else None
         return fill(

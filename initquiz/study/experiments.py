@@ -13,7 +13,6 @@ from initquiz.errors import ProblemError, UserError
 from initquiz.expr.tree import ExpressionError, Node
 from initquiz.expr.values import Value
 from initquiz.lab.chart import Chart
-from initquiz.lab.python.syntax import parse_line
 
 if TYPE_CHECKING:
     from initquiz.lab.arrays.workspace import Values
@@ -46,6 +45,7 @@ def warm_up() -> None:
 def code_result(field: Field, code: str) -> "Array":
     """What a line of numpy gives with the field's values. Raises ExpressionError."""
     from initquiz.lab.python.comparing import Outcome
+    from initquiz.lab.python.syntax import parse_line
 
     return Outcome(parse_line(code), _samples(field), field.values, field.seed).array
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from initquiz.cards.fence import MAX_TRAPS
+from initquiz.cards.filling import fill
 from initquiz.cards.logic import ANSWER
-from initquiz.cards.placeholders import fill
 from initquiz.cards.tolerance import Tolerance
 from initquiz.cards.units import converted, is_known
 from initquiz.deck.lists import trap_of

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from initquiz.cards.placeholders import fill
+from initquiz.cards.filling import fill
 from initquiz.cards.shapes import repeated_among
 from initquiz.deck.inline import masked
 from initquiz.deck.model import Note, Option, Pair

@@ -1,6 +1,7 @@
 """The widget that all text is shown through."""
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 
 from rich.segment import Segment
 from textual import events
@@ -17,6 +18,9 @@ from initquiz.tui.theme import style_of
 Painter = Callable[[int, int], Sequence[Line]]
 
 _WHEEL_ROWS = 3
+
+# Most rows of a card are blank, and a strip takes long to make.
+_blank_row = lru_cache(maxsize=16)(Strip.blank)
 
 
 class Page(Widget):
@@ -71,6 +75,8 @@ class Page(Widget):
     def render_line(self, y: int) -> Strip:
         lines = self.lines
         line = lines[self._top + y] if self._top + y < len(lines) else []
+        if not line and len(lines) <= self.size.height:
+            return _blank_row(self.size.width, self.rich_style)
         spans = [Span(" " * self._margin), *fit(line, self.text_width)]
         if self._margin:
             spans += [Span(" " * (self._margin - 1)), self._scrollbar(y, len(lines))]
