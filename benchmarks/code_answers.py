@@ -3,12 +3,10 @@
 Run it with `uv run python -m benchmarks.code_answers [SEEDS]`.
 """
 
-import statistics
 import sys
-import time
-from collections.abc import Callable
 from functools import partial
 
+from benchmarks.timing import median_ms
 from initquiz.cards.pose import pose
 from initquiz.cards.question import Field
 from tests.author import ask, cards, only_field, quiz
@@ -51,15 +49,6 @@ ALIKE = (
     ("x * (rng.random(x.shape) > 0.2) / 0.8", "x * rng.binomial(1, 0.8, x.shape) * 1.25"),
     ("x @ rng.normal(size=(6, 4))", "x @ np.random.randn(6, 4)"),
 )
-
-
-def median_ms(action: Callable[[], object], runs: int = 5) -> float:
-    times = []
-    for _ in range(runs):
-        start = time.process_time()
-        action()
-        times.append(1000 * (time.process_time() - start))
-    return statistics.median(times)
 
 
 def refuse(field: Field, text: str) -> None:

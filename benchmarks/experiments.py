@@ -1,14 +1,12 @@
 """Times each experiment, its chart, a card's demo, and the refusal of oversized work.
 
-Run it with `uv run python benchmarks/experiments.py`.
+Run it with `uv run python -m benchmarks.experiments`.
 """
 
-import statistics
-import time
-from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
+from benchmarks.timing import median_ms
 from initquiz.charts.terminal.drawing import draw
 from initquiz.expr.parser import parse
 from initquiz.expr.tree import ExpressionError
@@ -38,15 +36,6 @@ COSTLY = (
     "forward(ones(1, 1), 1, 1000)",
     "+".join(["ones(2)"] * 70),
 )
-
-
-def median_ms(action: Callable[[], object], runs: int = 7) -> float:
-    times = []
-    for _ in range(runs):
-        start = time.process_time()
-        action()
-        times.append(1000 * (time.process_time() - start))
-    return statistics.median(times)
 
 
 def exhaust(text: str) -> None:

@@ -8,7 +8,7 @@ import sys
 from collections.abc import Iterator
 from functools import partial
 
-from benchmarks.code_answers import median_ms
+from benchmarks.timing import median_ms
 from initquiz.cards.pose import pose
 from initquiz.cards.question import Field
 from tests.author import ask, cards, quiz

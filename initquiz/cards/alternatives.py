@@ -12,9 +12,13 @@ from initquiz.language import tr
 class WithAlternatives(Wrapping):
     others: tuple[Typed, ...]
 
+    @property
+    def _all(self) -> tuple[Typed, ...]:
+        return self.inner, *self.others
+
     def grade(self, response: str, *, exam: bool) -> Mark:
         marks, objection = [], None
-        for each in (self.inner, *self.others):
+        for each in self._all:
             try:
                 marks.append(each.grade(response, exam=exam))
             except UnreadableError as error:
@@ -30,24 +34,24 @@ class WithAlternatives(Wrapping):
 
     @property
     def answer(self) -> str:
-        first, *others = (each.answer for each in (self.inner, *self.others))
+        first, *others = (each.answer for each in self._all)
         if "$$" in first:
             return f"\n\n{tr('or')}\n\n".join([first, *others])
         return f" {tr('or')} ".join([first, *others])
 
     @property
     def marking_advice(self) -> str:
-        advice = dict.fromkeys(each.marking_advice for each in (self.inner, *self.others))
+        advice = dict.fromkeys(each.marking_advice for each in self._all)
         return "; ".join(filter(None, advice))
 
     @property
     def clash(self) -> Clash | None:
-        return next(filter(None, (each.clash for each in (self.inner, *self.others))), None)
+        return next(filter(None, (each.clash for each in self._all)), None)
 
     @property
     def blanks(self) -> Blanks | None:
         """Other programs take several answers only for a single blank."""
-        first, *others = every = [each.blanks for each in (self.inner, *self.others)]
+        first, *others = every = [each.blanks for each in self._all]
         if first is None or not all(b and sum(map(len, b.rows)) == 1 for b in every):
             return None
         if any(each and each.task != first.task for each in others):

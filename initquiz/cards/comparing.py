@@ -65,12 +65,13 @@ class Comparer:
         is_rounded = has_rounded_number(typed) or has_rounded_number(spell(reference))
         names = names_in(node) | names_in(reference)
         used = [symbol for symbol in self.symbols if symbol.name in names]
+        rounding = AGREEMENT if is_rounded else 0
         if len(used) == 1 and is_condition(node) and is_condition(reference):
             (symbol,) = used
             ends = symbol.low, symbol.high
-            return same_set(node, reference, symbol.name, ends, AGREEMENT if is_rounded else 0)
+            return same_set(node, reference, symbol.name, ends, rounding)
         if is_equation(reference):
-            return is_condition(node) and self._meet_alike(node, reference, used, is_rounded)
+            return is_condition(node) and self._meet_alike(node, reference, used, rounding)
         pair = self._without_constants(node, reference)
         if self.tolerance and self._are_within(*pair, self.tolerance):
             return True
@@ -85,7 +86,7 @@ class Comparer:
         return not self._agree(*self._without_constants(node, reference), closely=False)
 
     def _meet_alike(
-        self, node: Node, equation: Node, used: Sequence[Symbol], is_rounded: bool
+        self, node: Node, equation: Node, used: Sequence[Symbol], rounding: float
     ) -> bool:
         """No test point lies on an equation, so it is solved for each symbol with the rest held."""
         for point, symbol in product(self.points[-_POINTS_FOR_AN_EQUATION:], used):
@@ -93,8 +94,7 @@ class Comparer:
             # A solution may lie outside the range, but a mass or a length stays positive.
             domain = (_SMALLEST if symbol.low >= 0 else -math.inf, math.inf)
             one, other = substitute(node, held), substitute(equation, held)
-            ends, rounding = (symbol.low, symbol.high), AGREEMENT if is_rounded else 0
-            if not same_set(one, other, symbol.name, ends, rounding, domain):
+            if not same_set(one, other, symbol.name, (symbol.low, symbol.high), rounding, domain):
                 return False
         return True
 

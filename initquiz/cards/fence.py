@@ -145,8 +145,7 @@ class _Builder:
 
     def _also(self, line: FenceLine) -> None:
         if self._answer_type is None:
-            cause = tr("This answer takes no '{key}' line.", key=line.keyword)
-            raise ExpressionError(f"{cause} {tr('Remove it.')}")
+            raise _not_for_this_answer(line)
         as_the_answer = line._replace(keyword=self._keyword)
         if not (also := self._placed(self._answer_type.read, as_the_answer)).is_empty:
             self.logic.also.append(also)
@@ -154,8 +153,7 @@ class _Builder:
     def _form(self, line: FenceLine) -> None:
         self._once("form")
         if not (self._answer_type and self._answer_type.forms):
-            cause = tr("This answer takes no '{key}' line.", key=line.keyword)
-            raise ExpressionError(f"{cause} {tr('Remove it.')}")
+            raise _not_for_this_answer(line)
         self.logic.forms = read_forms(line.value, self._answer_type.forms)
 
     def _unit(self, line: FenceLine) -> None:
@@ -229,3 +227,8 @@ def _require_a_name(line: FenceLine, *, is_wanted: bool) -> None:
     if is_wanted != bool(line.name):
         shape = f"{line.keyword} name: …" if is_wanted else f"{line.keyword}: …"
         raise ExpressionError(tr("Write this line as '{shape}'.", shape=shape))
+
+
+def _not_for_this_answer(line: FenceLine) -> ExpressionError:
+    cause = tr("This answer takes no '{key}' line.", key=line.keyword)
+    return ExpressionError(f"{cause} {tr('Remove it.')}")

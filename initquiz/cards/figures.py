@@ -7,7 +7,7 @@ from initquiz.cards.logic import ANSWER, Logic, Rule
 from initquiz.deck.model import Deck
 from initquiz.deck.translation import overlay_of
 from initquiz.errors import Problem, ProblemError
-from initquiz.expr.tree import Call, ExpressionError, Node, names_in
+from initquiz.expr.tree import Call, ExpressionError, Node, names_in, names_through
 from initquiz.expr.values import Value
 from initquiz.lab.chart import Chart
 from initquiz.language import current_language, tr
@@ -59,7 +59,7 @@ def figures_of(
     figures = []
     for rule in logic.figures:
         names = _names_used(rule, logic)
-        samples = tuple((each.name, each.node) for each in logic.samples if each.name in names)
+        samples = tuple((name, node) for name, node in logic.sample_nodes if name in names)
         used = tuple((name, value) for name, value in values.items() if name in names)
         figures.append(Figure(rule, samples, used, seed, deck, int(rule.name or 0)))
     return tuple(figures)
@@ -78,8 +78,7 @@ def answers_given_away(logic: Logic, *, counts_earlier: bool) -> Iterator[Proble
     """An exam shows all the parts of a problem at once, so their earlier answers count too."""
     secret = {ANSWER, *logic.answer_names, *(logic.earlier_answers if counts_earlier else ())}
     for rule in logic.figures:
-        inputs = (logic.inputs_of(node) for node in _nodes_behind(rule, logic))
-        if names := secret.intersection(set().union(*inputs)):
+        if names := secret & logic.names_behind(_names_used(rule, logic)):
             message = tr(
                 "This figure depends on '{name}', so it gives an answer away.", name=min(names)
             )
@@ -104,14 +103,5 @@ def with_translated_names(chart: Chart, rule: Rule, deck: Deck) -> Chart:
 
 
 def _names_used(rule: Rule, logic: Logic) -> set[str]:
-    return set().union(*map(names_in, _nodes_behind(rule, logic)))
-
-
-def _nodes_behind(rule: Rule, logic: Logic) -> list[Node]:
     """Its own, and those of the samples that it needs."""
-    nodes, names = [rule.node], names_in(rule.node)
-    for sample in reversed(logic.samples):
-        if sample.name in names:
-            nodes.append(sample.node)
-            names = names | names_in(sample.node)
-    return nodes
+    return names_through(names_in(rule.node), logic.sample_nodes)

@@ -4,7 +4,17 @@ from initquiz.cards.logic import Logic
 from initquiz.cards.placeholders import placeholders_in
 from initquiz.cards.question import Field, Question
 from initquiz.expr.spelling import rounded, spell
-from initquiz.expr.tree import ARRAY, Call, Name, Node, Number, Word, names_in, substitute
+from initquiz.expr.tree import (
+    ARRAY,
+    Call,
+    Name,
+    Node,
+    Number,
+    Word,
+    names_in,
+    names_through,
+    substitute,
+)
 from initquiz.expr.values import Value
 from initquiz.prose.terminal import plain
 
@@ -13,8 +23,7 @@ def earlier_answers_in(logic: Logic) -> set[str]:
     """Those that the answer is worked out from."""
     used = {name for node in _answer_nodes(logic) for name in names_in(node)}
     used.update(*(line.code.names for line in logic.right_lines if line.code))
-    for sample in reversed(logic.samples):
-        used |= names_in(sample.node) if sample.name in used else set()
+    used = names_through(used, logic.sample_nodes)
     return logic.names_behind(used, logic.earlier_answers).intersection(logic.earlier_answers)
 
 

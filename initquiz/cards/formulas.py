@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
 
 from initquiz.cards.logic import AnswerLine, Logic
 from initquiz.cards.scopes import no_array_in_a_formula
@@ -11,7 +10,7 @@ from initquiz.errors import Place, ProblemError
 from initquiz.expr.evaluate import compare_words, value_at
 from initquiz.expr.functions import CONSTANTS, binary_noise
 from initquiz.expr.matrices import Sized, sized
-from initquiz.expr.spelling import is_short, rounded
+from initquiz.expr.spelling import as_derived
 from initquiz.expr.tidying import has_a_decimal, tidy
 from initquiz.expr.tree import (
     NEGATE,
@@ -21,9 +20,9 @@ from initquiz.expr.tree import (
     Number,
     Word,
     functions_in,
+    is_longer,
     names_in,
     substitute,
-    walk,
 )
 from initquiz.expr.values import Value
 from initquiz.language import tr
@@ -84,7 +83,7 @@ class Formulas:
         """1/3 or √2 in place of the digits, where the value is worked out so."""
         node = tidy(derivation, self._symbols)
         is_plain = functions_in(node) <= _EXACT_FUNCTIONS and not has_a_decimal(node)
-        if is_plain and not _is_longer(node, _MAX_EXACT_TERMS) and not self.has_a_symbol(node):
+        if is_plain and not is_longer(node, _MAX_EXACT_TERMS) and not self.has_a_symbol(node):
             # Follow-through may have given it another value.
             own = value_at(node, {})
             if own is not None and abs(own - value) <= binary_noise(value):
@@ -101,15 +100,15 @@ class Formulas:
         if any(isinstance(self.values.get(name), tuple) for name in names_in(node)):
             raise ExpressionError(no_array_in_a_formula())
         node = substitute(node, known)
-        if _is_longer(node, _MAX_TERMS):
+        if is_longer(node, _MAX_TERMS):
             raise ExpressionError(tr("This formula is too long once it is written out."))
         return _with_words_compared(node)
 
 
 def to_six_digits(node: Node) -> Node:
-    """As a derived value is shown, unless it ends sooner than ten."""
+    """With each number as a derived value is shown."""
     if isinstance(node, Number):
-        return Number(float(rounded(node.value, 10 if is_short(node.value) else 6)))
+        return Number(float(as_derived(node.value)))
     if isinstance(node, Call):
         return Call(node.function, tuple(map(to_six_digits, node.arguments)), node.keywords)
     return node
@@ -125,7 +124,3 @@ def _with_words_compared(node: Node) -> Node:
         case Word(text):
             raise ExpressionError(tr("'{text}' is not a number.", text=text))
     return node
-
-
-def _is_longer(node: Node, terms: int) -> bool:
-    return next(islice(walk(node), terms, None), None) is not None

@@ -10,7 +10,7 @@ from initquiz.cards.tolerance import Tolerance
 from initquiz.deck.model import NOWHERE
 from initquiz.errors import Place, ProblemError
 from initquiz.expr.spelling import spell
-from initquiz.expr.tree import ExpressionError, Node, names_in
+from initquiz.expr.tree import ExpressionError, Node, names_in, names_through
 from initquiz.expr.values import Value
 from initquiz.language import tr
 
@@ -139,6 +139,10 @@ class Logic:
         return {*self.parameter_names, *derived, *self.answer_names}
 
     @property
+    def sample_nodes(self) -> list[tuple[str, Node]]:
+        return [(sample.name, sample.node) for sample in self.samples]
+
+    @property
     def sample_names(self) -> set[str]:
         return {sample.name for sample in self.samples}
 
@@ -175,11 +179,8 @@ class Logic:
         return self.names_behind(names_in(node), given)
 
     def names_behind(self, used: Iterable[str], given: Container[str] = ()) -> set[str]:
-        names = set(used)
-        for let in reversed(self.lets):
-            if let.name in names and let.name not in given:
-                names |= names_in(let.node)
-        return names
+        lets = [(let.name, let.node) for let in self.lets if let.name not in given]
+        return names_through(used, lets)
 
     def written(self, rule: Rule) -> str:
         """A rule with the `let`s that it rests on, in one spelling however it was typed."""

@@ -6,14 +6,22 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from decimal import ROUND_HALF_UP, Context, Decimal
 from functools import partial
-from itertools import islice
 from typing import NamedTuple
 
 from initquiz.cards.evaluation import array_functions_in, value_for
 from initquiz.cards.logic import Form, Logic
 from initquiz.expr.fractions import as_fraction
 from initquiz.expr.spelling import spell
-from initquiz.expr.tree import ARRAY, NEGATE, Call, ExpressionError, Name, Node, Number, walk
+from initquiz.expr.tree import (
+    ARRAY,
+    NEGATE,
+    Call,
+    ExpressionError,
+    Name,
+    Node,
+    Number,
+    is_longer,
+)
 from initquiz.expr.typed import Reading
 from initquiz.expr.values import Value
 from initquiz.language import tr, tr_count
@@ -95,7 +103,7 @@ def _written_out(node: Node, values: Mapping[str, Value], known: Mapping[str, No
         if not isinstance(node, Call) or array_functions_in(node):
             raise
     whole = node._replace(arguments=tuple(_written_out(a, values, known) for a in node.arguments))
-    if next(islice(walk(whole), _MOST_TERMS, None), None):
+    if is_longer(whole, _MOST_TERMS):
         raise ExpressionError(tr("This formula is too long once it is written out."))
     return whole
 

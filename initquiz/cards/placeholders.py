@@ -7,7 +7,7 @@ from typing import NamedTuple
 from initquiz.deck.model import Note
 from initquiz.expr.fractions import as_fraction
 from initquiz.expr.parser import parse
-from initquiz.expr.spelling import exact, formatted, is_short, rounded, spell
+from initquiz.expr.spelling import as_derived, exact, formatted, spell
 from initquiz.expr.tokens import outside_quotes
 from initquiz.expr.tree import Name, Node
 
@@ -29,7 +29,7 @@ class Placeholder(NamedTuple):
             return formatted(value, self.spec)
         if isinstance(self.node, Name) and self.node.name in drawn:
             return exact(value)
-        return rounded(value, 10 if is_short(value) else 6)
+        return as_derived(value)
 
 
 def placeholders_in(text: str) -> list[Placeholder]:

@@ -1,18 +1,18 @@
 """A card as it is asked with one seed: a stem, and a list of fields to answer."""
 
 from collections.abc import Mapping, Sequence
-from string import ascii_lowercase
 from typing import NamedTuple, assert_never
 
 from initquiz.cards.card import Card
 from initquiz.cards.figures import Figure
-from initquiz.cards.shapes import Arrange, Pick, Reveal, Shape, as_list
+from initquiz.cards.shapes import Arrange, Pick, PickOption, Reveal, Shape, as_list
 from initquiz.cards.typed import Typed
 from initquiz.cards.verdict import NO_ANSWER, Mark, UnreadableError, Verdict
 from initquiz.deck.lines import opens_a_block
 from initquiz.deck.model import Trap
 from initquiz.expr.tree import ExpressionError
 from initquiz.expr.values import Value
+from initquiz.lab.chart import letter_for
 from initquiz.language import tr
 
 
@@ -81,14 +81,16 @@ class Field(NamedTuple):
                 return [(given, self.traps[name].markdown) for name, given in answers.items()]
             case Pick(options):
                 wrong = ((i, option) for i, option in enumerate(options) if not option.right)
-                said = (
-                    (i, self.traps[o.trap].markdown if o.trap else o.feedback) for i, o in wrong
-                )
+                said = ((i, self.said_of(option)) for i, option in wrong)
                 return [(index, remark) for index, remark in said if remark]
             case Arrange() | Reveal():
                 return []
             case _:
                 assert_never(self.shape)
+
+    def said_of(self, option: PickOption) -> str:
+        """Its trap or its own feedback, as Markdown."""
+        return self.traps[option.trap].markdown if option.trap else option.feedback
 
     def labelled(self, markdown: str) -> str:
         """With the label before it, on a line of its own if a block such as a list comes first."""
@@ -195,5 +197,4 @@ class Question(NamedTuple):
 
 def label_of(place: int) -> str:
     """(a) to (z), and then (aa), (bb) and so on."""
-    rounds, letter = divmod(place, len(ascii_lowercase))
-    return f"({ascii_lowercase[letter] * (rounds + 1)})"
+    return f"({letter_for(place).lower()})"

@@ -86,9 +86,7 @@ class _Parser:
         """Read on for as long as the operators bind more tightly than `floor`."""
         self._depth += 1
         if self._depth > MAX_DEPTH:
-            raise ExpressionError(
-                tr("The expression is nested more than {limit} deep.", limit=MAX_DEPTH)
-            )
+            raise too_deep()
         left = self._operand()
         compared: Node | None = None
         while True:
@@ -295,3 +293,7 @@ def _ambiguous(one: Node, other: Node) -> ExpressionError:
     return ExpressionError(
         tr("Do you mean {one} or {other}? Add brackets.", one=spell(one), other=spell(other))
     )
+
+
+def too_deep() -> ExpressionError:
+    return ExpressionError(tr("The expression is nested more than {limit} deep.", limit=MAX_DEPTH))

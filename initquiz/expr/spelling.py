@@ -113,3 +113,8 @@ def _infix(operator: str, left: Node, right: Node) -> str:
 
 def _operand(node: Node, floor: int) -> str:
     return spell(node) if precedence_of(node) >= floor else f"({spell(node)})"
+
+
+def as_derived(value: float) -> str:
+    """To six digits, unless it ends sooner than ten."""
+    return rounded(value, 10 if is_short(value) else 6)

@@ -64,14 +64,12 @@ def _infix(operator: str, left: Node, right: Node) -> str:
     if operator == "/":
         return _fraction(left, right)
     match operator, left, right:
-        case "^", Call(function, (angle,)), Number(power) if _TRIGONOMETRIC.fullmatch(function):
-            power_of = rf"\operatorname{{{function}}}^{{{as_tex(Number(power))}}}"
-            if power > 0:  # sin⁻¹ would be the inverse function.
-                return rf"{power_of}\left({as_tex(angle)}\right)"
-    if operator in ("^", ".^"):
-        entry_by_entry = r"\odot " if operator == ".^" else ""
-        return f"{_operand(left, ATOM)}^{{{entry_by_entry}{as_tex(right)}}}"
-    match operator, left, right:
+        # Only above 0, since sin⁻¹ would be the inverse function.
+        case "^", Call(name, (angle,)), Number(n) if n > 0 and _TRIGONOMETRIC.fullmatch(name):
+            return rf"\operatorname{{{name}}}^{{{as_tex(right)}}}\left({as_tex(angle)}\right)"
+        case "^" | ".^", _, _:
+            entry_by_entry = r"\odot " if operator == ".^" else ""
+            return f"{_operand(left, ATOM)}^{{{entry_by_entry}{as_tex(right)}}}"
         case "and", Call("<" | "<=", (_, middle)), Call("<" | "<=" as sign, (same, high)):
             if middle == same:
                 return f"{as_tex(left)} {_SIGNS.get(sign, sign)} {as_tex(high)}"

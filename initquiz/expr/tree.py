@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import NamedTuple
 
 from initquiz.errors import UserError
@@ -86,6 +87,19 @@ def names_in(node: Node) -> set[str]:
 
 def functions_in(node: Node) -> set[str]:
     return {part.function for part in walk(node) if isinstance(part, Call)}
+
+
+def is_longer(node: Node, terms: int) -> bool:
+    return next(islice(walk(node), terms, None), None) is not None
+
+
+def names_through(used: Iterable[str], definitions: Sequence[tuple[str, Node]]) -> set[str]:
+    """With all that they rest on. Each definition may use those before it."""
+    names = set(used)
+    for name, definition in reversed(definitions):
+        if name in names:
+            names |= names_in(definition)
+    return names
 
 
 def substitute(node: Node, replacements: Mapping[str, Node]) -> Node:

@@ -4,11 +4,11 @@ import math
 import re
 from collections.abc import Mapping
 from functools import reduce
-from itertools import accumulate
 
+from initquiz.expr.brackets import cut_outside_brackets, depths
 from initquiz.expr.functions import CONSTANTS
 from initquiz.expr.tokens import MAX_TOKENS, too_long
-from initquiz.expr.tree import Call, ExpressionError, Name, Node, Number, names_in, walk
+from initquiz.expr.tree import Call, ExpressionError, Name, Node, Number, is_longer, names_in
 from initquiz.expr.typed import Reading, plainly, read_typed
 from initquiz.language import tr
 
@@ -64,13 +64,13 @@ def read_condition(text: str, symbols: Mapping[str, str], subject: str) -> Readi
 def _within_limit(reading: Reading) -> Reading:
     names = names_in(reading.node) - CONSTANTS.keys()
     limit = MAX_TERMS if len(names) == 1 else MAX_TOKENS
-    if sum(1 for _ in walk(reading.node)) > limit:
+    if is_longer(reading.node, limit):
         raise ExpressionError(tr("A condition has at most {limit} terms.", limit=limit))
     return reading
 
 
 def _comparisons(text: str, symbols: Mapping[str, str]) -> Reading:
-    if text and _depths(text)[-1] > 0:
+    if text and depths(text)[-1] > 0:
         raise ExpressionError(tr("A closing bracket is missing."))
     if len(_outside_brackets(text, ", ")) > 1:
         raise ExpressionError(tr("Join the conditions with 'or' or 'and'."))
@@ -80,7 +80,7 @@ def _comparisons(text: str, symbols: Mapping[str, str]) -> Reading:
 def _interval_in(text: str) -> re.Match[str] | None:
     """It may also be a set of single values, in braces."""
     match = _INTERVAL.fullmatch(text)
-    if not match or min(_depths(match["inside"]), default=0) < 0:
+    if not match or min(depths(match["inside"]), default=0) < 0:
         return None
     return match if match["open"] == "{" or len(_entries(match["inside"])) > 1 else None
 
@@ -114,16 +114,7 @@ def _entries(inside: str) -> list[str]:
 
 
 def _outside_brackets(text: str, mark: str) -> list[str]:
-    depths, pieces, start = _depths(text), [], 0
-    for match in re.finditer(mark, text):
-        if depths[match.start()] == 0:
-            pieces.append(text[start : match.start()])
-            start = match.end()
-    return [*pieces, text[start:]]
-
-
-def _depths(text: str) -> list[int]:
-    return list(accumulate((mark in "([{") - (mark in ")]}") for mark in text))
+    return [text[piece] for piece in cut_outside_brackets(text, mark)]
 
 
 def _joined(operator: str, conditions: list[Node]) -> Node:

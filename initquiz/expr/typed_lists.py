@@ -4,9 +4,9 @@ import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
-from itertools import accumulate
 from typing import TypeVar
 
+from initquiz.expr.brackets import cut_outside_brackets, depths
 from initquiz.expr.tokens import normalize
 from initquiz.expr.tree import ExpressionError
 from initquiz.language import tr
@@ -137,20 +137,11 @@ def _unwrapped(text: str) -> str:
 
 
 def _is_bracketed(text: str) -> bool:
-    depths = _depths(text)
-    return len(text) > 1 and depths[-1] == 0 and 0 not in depths[:-1]
+    after = depths(text.translate(_BRACKETS))
+    return len(text) > 1 and after[-1] == 0 and 0 not in after[:-1]
 
 
 def _split(text: str, separator: re.Pattern[str]) -> list[str]:
     """Outside all brackets."""
-    depths, pieces, start = [0, *_depths(text)], [], 0
-    for match in separator.finditer(text.translate(_BRACKETS)):
-        if depths[match.start()] == 0:
-            pieces.append(text[start : match.start()].strip())
-            start = match.end()
-    return [*pieces, text[start:].strip()]
-
-
-def _depths(text: str) -> list[int]:
-    """After each character."""
-    return list(accumulate((mark == "(") - (mark == ")") for mark in text.translate(_BRACKETS)))
+    pieces = cut_outside_brackets(text.translate(_BRACKETS), separator)
+    return [text[piece].strip() for piece in pieces]

@@ -10,7 +10,7 @@ from initquiz.cards.logic import ANSWER, Rule
 from initquiz.cards.question import Field
 from initquiz.cards.verdict import Mark
 from initquiz.errors import ProblemError, UserError
-from initquiz.expr.tree import ExpressionError, Node
+from initquiz.expr.tree import ExpressionError
 from initquiz.expr.values import Value
 from initquiz.lab.chart import Chart
 
@@ -47,7 +47,7 @@ def code_result(field: Field, code: str) -> "Array":
     from initquiz.lab.python.comparing import Outcome
     from initquiz.lab.python.syntax import parse_line
 
-    return Outcome(parse_line(code), _samples(field), field.values, field.seed).array
+    return Outcome(parse_line(code), field.card.logic.sample_nodes, field.values, field.seed).array
 
 
 def values_for(rule: Rule, field: Field) -> "Values":
@@ -55,7 +55,7 @@ def values_for(rule: Rule, field: Field) -> "Values":
     from initquiz.lab.arrays.workspace import names_behind
 
     code = field.card.logic.code
-    if code is None or ANSWER not in names_behind(rule.node, _samples(field)):
+    if code is None or ANSWER not in names_behind(rule.node, field.card.logic.sample_nodes):
         return field.values
     return {**field.values, ANSWER: code_result(field, code.text)}
 
@@ -74,7 +74,9 @@ def measured(field: Field) -> float | None:
     from initquiz.lab.sampling import measure
 
     with _errors_at(rule):
-        return measure(_samples(field), rule.node, values_for(rule, field), field.seed)
+        return measure(
+            field.card.logic.sample_nodes, rule.node, values_for(rule, field), field.seed
+        )
 
 
 def demo_chart(field: Field, yours: "Value | Array | None" = None) -> Chart | None:
@@ -84,7 +86,13 @@ def demo_chart(field: Field, yours: "Value | Array | None" = None) -> Chart | No
     from initquiz.lab.sampling import demo
 
     with _errors_at(rule):
-        chart = demo(_samples(field), rule.node, values_for(rule, field), field.seed, yours=yours)
+        chart = demo(
+            field.card.logic.sample_nodes,
+            rule.node,
+            values_for(rule, field),
+            field.seed,
+            yours=yours,
+        )
     return with_translated_names(chart, rule, field.card.deck)
 
 
@@ -95,11 +103,9 @@ def lab_settings(field: Field) -> tuple[str, dict[str, Any]] | None:
     from initquiz.lab.sampling import demo_settings
 
     with _errors_at(rule):
-        return demo_settings(rule.node, values_for(rule, field), _samples(field), field.seed)
-
-
-def _samples(field: Field) -> list[tuple[str, Node]]:
-    return [(sample.name, sample.node) for sample in field.card.logic.samples]
+        return demo_settings(
+            rule.node, values_for(rule, field), field.card.logic.sample_nodes, field.seed
+        )
 
 
 @contextmanager

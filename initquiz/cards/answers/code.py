@@ -19,7 +19,7 @@ from initquiz.prose.escaping import escape
 
 @dataclass(frozen=True)
 class TypedCode(Typed):
-    key: str
+    code: str
     traps: tuple[tuple[str, str], ...]
     values: Mapping[str, Value]
     samples: tuple[tuple[str, Node], ...]
@@ -33,7 +33,7 @@ class TypedCode(Typed):
 
     @property
     def right_response(self) -> str:
-        return self.key
+        return self.code
 
     @property
     def trap_responses(self) -> dict[str, str]:
@@ -62,7 +62,7 @@ class TypedCode(Typed):
         if not response.strip():
             raise UnreadableError(tr("Type an answer."))
         line = parse_line(response)
-        found = judge(line, self.key, self.traps, self.samples, self.values, self.seed)
+        found = judge(line, self.code, self.traps, self.samples, self.values, self.seed)
         remark = escape(found.remark)
         return Mark("right" if found.is_right else "wrong", line.text, found.trap, remark)
 
@@ -85,7 +85,7 @@ def _ask(variant: Variant) -> TypedCode:
         logic.code.text,
         tuple((trap.name, trap.code.text) for trap in logic.traps if trap.code),
         {name: value for name, value in variant.values.items() if name.isidentifier()},
-        tuple((sample.name, sample.node) for sample in logic.samples if sample.name not in later),
+        tuple((name, node) for name, node in logic.sample_nodes if name not in later),
         variant.seed,
     )
     for line in (logic.answer_line, *logic.traps):

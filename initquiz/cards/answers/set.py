@@ -143,7 +143,7 @@ class TypedSet(Typed):
         return [in_its_unit(self.like).grade(text, exam=True) for text in typed]
 
     def _best_marks(self, typed: Sequence[str], members: Members, *, exam: bool) -> list[Mark]:
-        """For each typed piece, and then for each member: its best mark against the other side."""
+        """For each typed piece, and then for each member: the best of the pieces taken for it."""
         if self._is_of_words:
             matches = [self._match_word(text, words_in(members)) for text in typed]
         else:

@@ -10,7 +10,7 @@ from initquiz.charts.terminal.curves import draw_curves, draw_points
 from initquiz.charts.terminal.histograms import draw_histograms
 from initquiz.lab.chart import Chart
 from initquiz.language import tr
-from initquiz.prose.spans import Line, Span, as_text, fit, merged, printable, width_of
+from initquiz.prose.spans import Line, Span, as_text, cells, fit, merged, printable, width_of
 from initquiz.prose.wrapping import wrap
 
 _DRAWERS: dict[Plot, Callable[[Chart, Sequence[Look], int, int], list[Line]]] = {
@@ -64,8 +64,8 @@ def _parts(chart: Chart, width: int, height: int) -> list[Line]:
     if top and legend and (spare := width - width_of(top[0] + legend)) >= 4:
         top[0], legend = [*top[0], Span(" " * spare), *legend], []
     bottom = [legend] if legend else []
-    if width_of([Span(chart.x_label)]) > _WIDEST_X_LABEL:
-        indent = max(width - width_of([Span(chart.x_label)]), 0)
+    if cells(chart.x_label) > _WIDEST_X_LABEL:
+        indent = max(width - cells(chart.x_label), 0)
         bottom.insert(0, [Span(" " * indent + chart.x_label, "muted")])
         chart = chart._replace(x_label="")
     rows = height - len(top) - len(bottom)

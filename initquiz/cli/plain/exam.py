@@ -117,7 +117,7 @@ def _print_scored(scored: ScoredItem, number: str) -> None:
 def _after_overruling(sitting: Sitting, result: ExamResult) -> ExamResult:
     with suppress(EOFError, KeyboardInterrupt):
         for place, item in enumerate(sitting.items):
-            for field in sitting.near_misses(place):
+            for field in sitting.near_misses(result.items[place]):
                 request = tr(
                     "You typed '{typed}' for '{answer}'. Type 1 to count it as right:",
                     typed=sitting.responses(place)[field],

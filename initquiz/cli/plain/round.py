@@ -83,6 +83,9 @@ class _Dialogue:
     def _move(self, command: Callable[[int], None]) -> None:
         """After this command, another question is asked, or this one in another way."""
         command(self._token)
+        self._start_afresh()
+
+    def _start_afresh(self) -> None:
         self._has_introduced_the_card = self._has_asked_the_field = False
 
     def _ask(self, card: ShownCard) -> None:
@@ -110,7 +113,7 @@ class _Dialogue:
         self._session.submit(self._token, response)
         card, field = self._session.view.card, before.working.field
         if card is None or card.working.question is not before.working.question:
-            self._move(lambda _: None)  # Another window got there first.
+            self._start_afresh()  # Another window got there first.
         elif card.working.objection:
             say(f"? {card.working.objection}")
         else:

@@ -9,6 +9,7 @@ from initquiz.formats.anki.collection import Template
 from initquiz.formats.anki.templates import FieldTag, Side, without_hidden
 from initquiz.formats.html.clozes import ToMarkdown, has_clozes, without_clozes
 from initquiz.formats.html.markup import trimmed
+from initquiz.formats.text import paragraphs
 
 _ANSWER_RULE = re.compile(r"""<hr\s[^<>]*?\bid=["']?answer\b[^<>]*>""", re.IGNORECASE)
 _DIVIDE = "\x1f"  # It separates fields, so it is in none.
@@ -74,12 +75,8 @@ class PreparedTemplate:
         seen = self._markdown(self.front.render(fields, repeatable)) if self._may_repeat else ""
         answer = self._markdown(below)
         if above.strip():
-            return joined(without(self._markdown(above), seen), answer)
+            return paragraphs(without(self._markdown(above), seen), answer)
         return without(answer, seen)
-
-
-def joined(*markdown: str) -> str:
-    return "\n\n".join(filter(None, markdown))
 
 
 def without(markdown: str, seen: str) -> str:

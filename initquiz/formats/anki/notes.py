@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 from initquiz.deck.model import FenceLine, Note
 from initquiz.formats.anki.collection import NoteType
-from initquiz.formats.anki.faces import Face, PreparedTemplate, joined, without
+from initquiz.formats.anki.faces import Face, PreparedTemplate, without
 from initquiz.formats.anki.note_types import PLAIN_ID
 from initquiz.formats.anki.templates import is_filled
 from initquiz.formats.anki.typed import spellings
 from initquiz.formats.html.clozes import ToMarkdown, cloze_notes, cloze_numbers
+from initquiz.formats.text import paragraphs
 
 NO_ANSWER = "—"  # In Anki a back may add nothing, while a note here must have a quote.
 
@@ -69,8 +70,8 @@ class Converter:
         keys = spellings(face.typed)
         shown = self._markdown(face.typed)
         extra = without(face.answer, shown)
-        whole = joined(shown, extra)
-        if not keys or re.search(r"(?<!\\)@\{", joined(note.question, whole, *note.hints)):
+        whole = paragraphs(shown, extra)
+        if not keys or re.search(r"(?<!\\)@\{", paragraphs(note.question, whole, *note.hints)):
             return note._replace(quote=whole or NO_ANSWER)
         keyword = "text"
         if self.note_type.id == PLAIN_ID and (number := _NUMBER.fullmatch(keys[0])):
@@ -109,4 +110,4 @@ def _are_each_others_reverse(one: Note, other: Note) -> bool:
 def _from_fields_alone(fields: Iterable[str], base: Note) -> Note:
     """For a front that a script draws."""
     question, *rest = list(filter(None, fields)) or [""]
-    return base._replace(question=question, quote=joined(*rest) or NO_ANSWER)
+    return base._replace(question=question, quote=paragraphs(*rest) or NO_ANSWER)

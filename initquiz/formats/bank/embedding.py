@@ -14,7 +14,6 @@ from initquiz.formats.bank import layout
 from initquiz.formats.bank.fields import (
     asking_for,
     asking_for_words,
-    feedback_on,
     is_an_array,
     with_list,
     with_menu,
@@ -24,9 +23,10 @@ from initquiz.formats.bank.fields import (
 from initquiz.formats.bank.filters import unfiltered
 from initquiz.formats.bank.gap_syntax import without_false_gaps, write_gap
 from initquiz.formats.bank.question import FULL, BankAnswer, BankQuestion, Prose
-from initquiz.formats.bank.rendering import Renderer, paragraphs
+from initquiz.formats.bank.rendering import Renderer
 from initquiz.formats.bank.weights import MOST_POINTS, weights_for
 from initquiz.formats.stand_ins import MOODLE_GAPS, Held, cleared
+from initquiz.formats.text import paragraphs
 from initquiz.language import tr
 from initquiz.prose.terminal import plain
 
@@ -160,7 +160,7 @@ class _Writer:
             prompt = with_list(prompt, (option.text for option in options))
             texts = [Prose(str(number)) for number in range(1, len(texts) + 1)]
         answers = tuple(
-            BankAnswer(text, FULL * option.right, self._feedback(feedback_on(option, field)))
+            BankAnswer(text, FULL * option.right, self._feedback(field.said_of(option)))
             for text, option in zip(texts, shape.options, strict=True)
         )
         asked = BankQuestion(

@@ -12,11 +12,12 @@ from initquiz.formats.bank.fields import LONGEST_TEXT, can_be_typed, is_an_array
 from initquiz.formats.bank.gap_syntax import EMBEDDED
 from initquiz.formats.bank.ids import slug
 from initquiz.formats.bank.question import BankQuestion
-from initquiz.formats.bank.rendering import Renderer, paragraphs
+from initquiz.formats.bank.rendering import Renderer
 from initquiz.formats.bank.texts import one_line
 from initquiz.formats.bank.weights import MOST_POINTS
 from initquiz.formats.format import Export, Loss
 from initquiz.formats.html.markup import plain_text
+from initquiz.formats.text import paragraphs
 from initquiz.formats.variants import variants
 from initquiz.language import tr
 

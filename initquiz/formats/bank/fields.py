@@ -7,17 +7,18 @@ from textwrap import indent
 from typing import assert_never
 
 from initquiz.cards.question import Field
-from initquiz.cards.shapes import Arrange, Pick, PickOption, Reveal
+from initquiz.cards.shapes import Arrange, Pick, Reveal
 from initquiz.cards.tolerance import Tolerance
 from initquiz.cards.typed import Blank, Blanks, NumberBlank, Typed, WordsBlank, as_markdown
 from initquiz.deck.model import Gap
 from initquiz.expr.spelling import exact
 from initquiz.formats.bank.keys import key_and_margin, written_numbers
 from initquiz.formats.bank.question import FULL, BankAnswer, BankQuestion, Prose, Subquestion
-from initquiz.formats.bank.rendering import Renderer, is_plain, paragraphs
+from initquiz.formats.bank.rendering import Renderer, is_plain
 from initquiz.formats.bank.texts import one_line
 from initquiz.formats.bank.units import with_unit
 from initquiz.formats.bank.words import patterns
+from initquiz.formats.text import paragraphs
 from initquiz.language import tr
 from initquiz.prose.terminal import plain
 
@@ -101,10 +102,6 @@ def with_menu(prompt: str, items: Sequence[str], out: Renderer) -> tuple[str, di
 
 def with_list(prompt: str, items: Iterable[str]) -> str:
     return paragraphs(prompt, "---", *(f"1.  {indent(item, '    ').lstrip()}" for item in items))
-
-
-def feedback_on(option: PickOption, field: Field) -> str:
-    return field.traps[option.trap].markdown if option.trap else option.feedback
 
 
 def is_an_array(field: Field) -> bool:
@@ -201,7 +198,7 @@ def _picked(base: BankQuestion, field: Field, shape: Pick, out: Renderer) -> Ban
         BankAnswer(
             out.prose(option.text),
             shares.pop() if option.right else penalty,
-            out.prose(feedback_on(option, field)),
+            out.prose(field.said_of(option)),
         )
         for option in shape.options
     )

@@ -8,20 +8,17 @@ from initquiz.errors import UserError
 from initquiz.formats.bank import gaps, numbers, options, parts, words
 from initquiz.formats.bank.ids import note_ids
 from initquiz.formats.bank.note_builder import NoteBuilder
+from initquiz.formats.bank.own_parts import GRADED
 from initquiz.formats.bank.question import BankQuestion, UnsupportedError, refuse_too_many
 from initquiz.formats.bank.units import without_unit_line
 from initquiz.formats.format import Loss, Source, SourceEntry
 from initquiz.language import tr
 
 _CONVERTERS: dict[str, Callable[[NoteBuilder], list[Note]]] = {
-    "multichoice": options.multiple_choice,
+    **GRADED,
     "calculatedmulti": options.multiple_choice,
     "truefalse": options.true_or_false,
-    "matching": options.matching,
-    "ordering": options.ordering,
-    "shortanswer": words.short_answer,
     "essay": words.essay,
-    "numerical": numbers.numerical,
     "calculated": numbers.numerical,
     "calculatedsimple": numbers.numerical,
     "cloze": parts.embedded_answers,

@@ -35,10 +35,6 @@ class Renderer:
         return prose_of(markdown, self._folder, self.lose, self.figures)
 
 
-def paragraphs(*markdown: str) -> str:
-    return "\n\n".join(filter(None, markdown))
-
-
 def prose_of(
     markdown: str, folder: Path, lose: Callable[[str], None], figures: Mapping[str, bytes] = {}
 ) -> Prose:

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from initquiz.expr.evaluate import evaluate_with
-from initquiz.expr.tree import ExpressionError, Node, names_in
+from initquiz.expr.tree import ExpressionError, Node, names_in, names_through
 from initquiz.expr.values import Value, words_in
 from initquiz.lab.arrays.arguments import Context, Generator
 from initquiz.lab.arrays.calls import WORDS, Operand, apply
@@ -21,11 +21,7 @@ Values = Mapping[str, Value | Array]
 
 def names_behind(node: Node, samples: Samples) -> set[str]:
     """Every name that `node` uses, directly or through a sample."""
-    names = names_in(node)
-    for name, definition in reversed(samples):
-        if name in names:
-            names |= names_in(definition)
-    return names
+    return names_through(names_in(node), samples)
 
 
 def seed_for(seed: int, name: str) -> int:

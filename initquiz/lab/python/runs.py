@@ -35,9 +35,12 @@ class Scope:
         self.names: dict[str, Operand] = {name: _operand(value) for name, value in values.items()}
         workspace = Workspace(samples, values, seed)
         for name, definition in samples:
+            if name not in needed:
+                self.names[name] = None
+                continue
             with calm_numpy():
-                drawn = _operand(workspace.evaluate(Name(name))) if name in needed else None
-            is_a_mask = name in needed and precedence_of(definition) < PRECEDENCE["+"]
+                drawn = _operand(workspace.evaluate(Name(name)))
+            is_a_mask = precedence_of(definition) < PRECEDENCE["+"]
             self.names[name] = drawn != 0 if is_a_mask else drawn
 
 

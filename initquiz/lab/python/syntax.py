@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from initquiz.errors import did_you_mean
-from initquiz.expr.parser import MAX_DEPTH
+from initquiz.expr.parser import MAX_DEPTH, too_deep
 from initquiz.expr.tokens import MAX_TOKENS, normalize, too_long
 from initquiz.expr.tree import ExpressionError
 from initquiz.language import tr
@@ -82,7 +82,7 @@ def _statements(text: str) -> list[ast.stmt]:
     except SyntaxError as error:
         raise ExpressionError(tr("That is not Python: {reason}", reason=error.msg)) from None
     except (RecursionError, MemoryError):
-        raise _too_deep() from None
+        raise too_deep() from None
 
 
 def _expression_in(statements: list[ast.stmt], text: str) -> ast.expr:
@@ -100,7 +100,7 @@ def _expression_in(statements: list[ast.stmt], text: str) -> ast.expr:
 
 def _check(node: ast.AST, text: str, depth: int) -> None:
     if depth > MAX_DEPTH:
-        raise _too_deep()
+        raise too_deep()
     if isinstance(node, ast.BitXor):
         raise ExpressionError(tr("In Python, '^' is no power. Write '**'."))
     is_odd_constant = isinstance(node, ast.Constant) and isinstance(node.value, bytes | complex)
@@ -113,7 +113,3 @@ def _check(node: ast.AST, text: str, depth: int) -> None:
 
 def _name_of(node: ast.AST, text: str) -> str:
     return _SIGNS.get(type(node)) or ast.get_source_segment(text, node) or text
-
-
-def _too_deep() -> ExpressionError:
-    return ExpressionError(tr("The expression is nested more than {limit} deep.", limit=MAX_DEPTH))

@@ -154,10 +154,14 @@ class Sitting:
                 result_files.write(Path(self.save_to), result, self.library.clock())
         return result
 
-    def near_misses(self, place: int) -> list[int]:
+    def near_misses(self, scored: ScoredItem) -> list[int]:
         """The fields that the learner may count as right. In a result to hand in, none."""
-        marks = () if self.save_to else self._judge(place)[0].marks
+        marks = () if self.save_to else scored.verdict.marks
         return [field for field, mark in enumerate(marks) if mark.is_near_miss and not mark.right]
+
+    @property
+    def has_overruled(self) -> bool:
+        return bool(self._overruled)
 
     def overrule(self, place: int, field: int) -> ExamResult:
         """After `submit`, count one of the `near_misses` as right, in the log too."""

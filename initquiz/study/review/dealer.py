@@ -128,7 +128,7 @@ class Dealer:
             row,
             cards.last_number(tx),
             has_new_answer,
-            bool(question.steps) and is_unseen_or_missed(log.history_of(tx, row.key)),
+            bool(question.steps) and is_unseen_or_missed(history or log.history_of(tx, row.key)),
         )
 
 

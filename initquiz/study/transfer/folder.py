@@ -6,6 +6,7 @@ from pathlib import Path
 
 from initquiz.cards.making import make_cards
 from initquiz.deck.files import HEADER_FILE, deck_files, file_inside, read_text, read_whole
+from initquiz.deck.fingerprints import Fingerprint
 from initquiz.deck.media import START_BYTES, is_media, media_inside
 from initquiz.deck.model import Deck
 from initquiz.deck.pieces import Pieces, pieces_of
@@ -60,16 +61,20 @@ def write_folder(
     is_studied = _studied(tx, folder)
     may_go = _deleted_at_source(destination.receipt, arrival, is_studied)
     in_intact = {note.fingerprint: note for page in intact.values() for note in page}
+
+    def unedited(old: Fingerprint) -> Draft | None:
+        return in_intact.get(old) or edited.untouched(old)
+
     notes = beside_studied_clozes(
         _without_missing_images(drafts, folder),
         before.all_fingerprints,
-        lambda old: in_intact.get(old) or edited.untouched(old),
+        unedited,
         is_studied,
     )
     notes = with_lasting_ids(
         notes, before.all_fingerprints, is_same_file=before.source == arrival.source
     )
-    merger = Merger(notes, before, intact, edited, may_go)
+    merger = Merger(notes, before, intact, edited, unedited, may_go)
     merger.merge(files)
     source.losses += map(_as_loss, edited.clashes)
     digests = before.digests | dict.fromkeys(merger.edited_fingerprints, "")

@@ -25,13 +25,14 @@ class Merger:
         receipt: Receipt,
         intact: Mapping[str, Page],
         edited: EditedFiles,
+        unedited: Callable[[Fingerprint], Draft | None],
         may_go: Callable[[Draft], bool],
     ) -> None:
         """`intact` has the files that the user has not edited."""
         self._notes = pages.by_topic(notes)
         self._receipt, self._intact, self._edited = receipt, intact, edited
         old = receipt.all_fingerprints
-        self._pairs = self._paired(old)
+        self._pairs = self._paired(old, unedited)
         self._followers = self._new_notes()
         # A file with less than half of the notes is an excerpt, and says nothing about the others.
         is_whole = 2 * len(self._pairs) >= len(old) - len(receipt.strays)
@@ -72,17 +73,18 @@ class Merger:
         add_files(pages.cut(self._followers.get(-1, [])), last)
         self.updated += self._edited.updated
 
-    def _paired(self, old: Sequence[Fingerprint]) -> dict[int, int]:
+    def _paired(
+        self, old: Sequence[Fingerprint], unedited: Callable[[Fingerprint], Draft | None]
+    ) -> dict[int, int]:
         """An equal answer alone makes no note the correction of another."""
         pairs = pair_notes(old, [note.fingerprint for note in self._notes])
-        intact = {note.fingerprint: note for page in self._intact.values() for note in page}
 
         def is_same_note(fingerprint: Fingerprint, new: Draft) -> bool:
             if fingerprint.question == new.fingerprint.question or (
                 fingerprint.id and fingerprint.id == new.fingerprint.id
             ):
                 return True
-            before = intact.get(fingerprint) or self._edited.untouched(fingerprint)
+            before = unedited(fingerprint)
             if before is None:
                 return True
             was, now = before.note, new.note

@@ -56,10 +56,11 @@ class AnswerInput(Horizontal):
 
     def lines_below(self, remark: list[Line], width: int) -> list[Line]:
         """A remark takes the place of the guidance."""
+        read = self._echo
         if self.display and not self._beside.display:
-            echo = wrap(self._short_echo, width) if width_of(self._short_echo) else []
+            echo = wrap(short, width) if width_of(short := self._with_the_unit(read)) else []
             remark = [*echo, *(remark or paragraph(self._guidance, width, "muted"))]
-        rows = self._echo.split("\n")
+        rows = read.split("\n")
         return stack(remark, [[Span("  "), text(row)] for row in rows if len(rows) > 1])
 
     @property
@@ -74,10 +75,9 @@ class AnswerInput(Horizontal):
         except UserError:
             return "…"  # Half-typed. Why it cannot be read is said on Enter.
 
-    @property
-    def _short_echo(self) -> Line:
-        """With the unit. One of several rows is left to the lines below."""
-        echo = "" if "\n" in (read := self._echo) else read
+    def _with_the_unit(self, read: str) -> Line:
+        """An echo of several rows is left to the lines below."""
+        echo = "" if "\n" in read else read
         unit = self._field.unit if self._field else ""
         return [text(echo), text(" " * bool(echo) + unit, "bold")]
 
@@ -86,7 +86,7 @@ class AnswerInput(Horizontal):
         self._on_change()
 
     def _paint_beside(self, width: int, _height: int) -> list[Line]:
-        echo, advice = self._short_echo, [text(self._guidance, "muted")]
+        echo, advice = self._with_the_unit(self._echo), [text(self._guidance, "muted")]
         needed = width_of(echo + advice) + 2
         if needed <= width:
             return [[], spread(echo, advice, min(width, max(50, needed)))]

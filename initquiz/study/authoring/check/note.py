@@ -51,8 +51,9 @@ def check_note(deck: Deck, block: Block, file: str, topic: Topic = NO_TOPIC) -> 
     if cards and (note.fence or grades_itself(note)):
         trials = list_variants(cards[0])
         problems += fairness_problems(cards[0], trials)
-        to_draw = list(filter(figures_in, askable(trials)))
-        for variants in by_field(askable(trials)):
+        questions = askable(trials)
+        to_draw = list(filter(figures_in, questions))
+        for variants in by_field(questions):
             problems += given_problems(variants, block)
             problems += [*angle_problems(variants), *copying_problems(variants)]
             problems += drawn_image_problems(variants, block)

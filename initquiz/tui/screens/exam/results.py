@@ -62,7 +62,8 @@ class ExamResultsScreen(_MarkedScreen):
 
     def load(self) -> None:
         super().load()
-        self._result = self._sitting.result()  # The learner may have overruled a mark.
+        if self._sitting.has_overruled:
+            self._result = self._sitting.result()
         self._past = past_exams(self.library, *self._result.paper.deck_ids)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
@@ -148,7 +149,7 @@ class SolutionsScreen(_MarkedScreen):
             case "next_miss":
                 return bool(self._result.missed)
             case "overrule":
-                return bool(self._sitting.near_misses(self._place))
+                return bool(self._sitting.near_misses(self._scored))
             case "lab":
                 return self._scored.working.solved_with_a_chart is not None
             case "picture":
@@ -165,7 +166,7 @@ class SolutionsScreen(_MarkedScreen):
         self.action_go_to((self._place + step) % len(self._result.items))
 
     def action_overrule(self) -> None:
-        field, *_ = self._sitting.near_misses(self._place)
+        field, *_ = self._sitting.near_misses(self._scored)
         self._result = self._sitting.overrule(self._place, field)
         self.reload()
 
