@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from initquiz.cards.logic import ANSWER, Logic, Rule
 from initquiz.deck.model import Deck
-from initquiz.deck.translation import overlay_of
+from initquiz.deck.translation import translated_words
 from initquiz.errors import Problem, ProblemError
 from initquiz.expr.tree import Call, ExpressionError, Node, names_in, names_through
 from initquiz.expr.values import Value
@@ -87,8 +87,7 @@ def answers_given_away(logic: Logic, *, counts_earlier: bool) -> Iterator[Proble
 
 def with_translated_names(chart: Chart, rule: Rule, deck: Deck) -> Chart:
     """A chart is labelled with its arrays' names, which a translation's front matter may give."""
-    overlay = overlay_of(deck, rule.place.file, current_language())
-    words = overlay.front_matter if overlay else {}
+    words = translated_words(deck, rule.place.file, current_language())
     names = {name.replace("_", " "): words.get(name.lower()) for name in names_in(rule.node)}
 
     def translated(label: str) -> str:

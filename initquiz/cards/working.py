@@ -23,6 +23,11 @@ class Working(NamedTuple):
         return self.is_revealed or len(self.marks) == len(self.question.fields)
 
     @property
+    def is_begun(self) -> bool:
+        """Whether anything would be lost if it were asked afresh."""
+        return bool(self.marks) or self.asked_for_help
+
+    @property
     def place(self) -> int:
         """Of the field that is being asked, or else of the last."""
         return min(len(self.marks), len(self.question.fields) - 1)

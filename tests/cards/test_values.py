@@ -188,6 +188,9 @@ def test_distributions_agree_with_the_tables(expression, printed):
         ("dot([1, 2], [3, 4])", 11),
         ("eigenvalues([[1, 2], [2, 1]])", (3, -1)),
         ("eigenvalues([[3, 1], [-1, 1]])", (2, 2)),
+        ("eigenvalues([[0, 1, 0], [0, 0, 1], [1, -3, 3]])", (1, 1, 1)),
+        ("eigenvalues([[1, 0], [0, 1.0005]])", (1.0005, 1)),
+        ("at(inv([[1e7, 0], [0, 1e-7]]), 0, 0)", 1e-7),
         ("at([[1, 2], [3, 4]], 1, 0)", 3),
         ("sum(tril(ones(3, 3))) + at(triu([[1, 2], [3, 4]]), 1, 0)", 6),
         ("concatenate(linspace(0, 1, 3), 7)", (0, 0.5, 1, 7)),
@@ -205,6 +208,7 @@ def test_linear_algebra_and_samples(expression, value):
     [
         "inv([[1, 2], [2, 4]])",
         "eigenvalues([[0, 1], [-1, 0]])",
+        "eigenvalues([[1, 0.0005], [-0.0005, 1]])",
         "norminv(2)",
         "binopdf(1, 2, 3)",
         "std([1], ddof=1)",
@@ -234,3 +238,10 @@ def test_choosing_another_word_changes_the_answer():
 def test_a_transpose_that_is_written_as_a_power_has_a_remedy():
     _, (problem,) = made(quiz("let A: [[1, 2], [3, 4]]", "number: A^T"))
     assert "transpose(…)" in problem.text
+
+
+def test_a_translations_title_is_no_name_in_a_chart(learner):
+    lines = ["sample title: range(1, 3)", "figure: line(title, title)", "number: 1"]
+    deck = learner.write_deck(quiz(*lines))
+    deck.with_name("deck.ko.md").write_text("---\ntitle: 덱\n---\n", encoding="utf-8")
+    assert run_json("show", deck, "q", "--lang", "ko")["figures"][0]["x_label"] == "title"

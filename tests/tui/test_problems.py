@@ -1,6 +1,8 @@
 import sqlite3
 from contextlib import closing
 
+import pytest
+
 from initquiz.study.exam.paper import Request
 from initquiz.study.exam.sitting import Sitting, new_exam
 from initquiz.study.library import DATABASE_NAME, local_time
@@ -128,3 +130,12 @@ async def test_one_script_leaves_the_same_log_in_the_app_and_in_plain_mode(tmp_p
     log = log_of(tmp_path / "home")
     assert log == log_of(tmp_path / "app" / "home")
     assert [kind for kind, *_ in log].count("attempt") == 7
+
+
+@pytest.mark.parametrize(("note", "begun"), [(SMALL_CONV, "1"), (fixed(HE_STD, n=512), ":hint")])
+@pytest.mark.parametrize("command", [":easy", ":retry"])
+def test_in_plain_mode_work_on_a_card_is_not_lost_to_the_card_before(learner, note, begun, command):
+    deck = learner.write_deck(SMALL_BOUND + note)
+    output = run("study", deck, input=f"2/150\nB^2/3\n0.2\n{begun}\n{command}\n").stdout
+    assert "You have begun this card" in output
+    assert output.count("[2/2]") == 1

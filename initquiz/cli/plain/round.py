@@ -195,7 +195,9 @@ class _Dialogue:
 
     def _return_to_the_last_card(self, command: str) -> None:
         session, last = self._session, self._session.view.last_card
-        if command == ":retry" and last and last.can_retry:
+        if last and (card := session.view.card) and card.working.is_begun:
+            say(tr("You have begun this card, so the one before stays as it is."))
+        elif command == ":retry" and last and last.can_retry:
             self._move(session.look_back)
             self._move(session.retry)
         elif command == ":retry":

@@ -32,7 +32,9 @@ def inv(context: Context, matrix: Array) -> Array:
     if not np.isfinite(matrix).all() or np.linalg.matrix_rank(matrix) < len(matrix):
         raise ExpressionError(tr("This matrix has no inverse."))
     inverse = np.linalg.inv(matrix)
-    return np.where(np.abs(inverse) < _NOISE * np.abs(inverse).max(), 0.0, inverse)
+    sizes = np.abs(inverse)
+    neighbours = np.minimum(sizes.max(axis=0, keepdims=True), sizes.max(axis=1, keepdims=True))
+    return np.where(sizes < _NOISE * neighbours, 0.0, inverse)
 
 
 def trace(context: Context, matrix: Array) -> float:
@@ -45,12 +47,16 @@ def eigenvalues(context: Context, matrix: Array) -> Array:
     context.budget.spend(10 * matrix.size * len(matrix))
     require_fit(bool(np.isfinite(matrix).all()))
     values, largest = np.linalg.eigvals(matrix), np.abs(matrix).max() or 1.0
-    # A repeated eigenvalue is found only to the square root of the precision.
+    # A whole one that is repeated may be far off, but then their polynomial is still the same.
+    nearest = np.round(values.real) + 0.0
+    candidates = np.where(np.abs(values - nearest) < 1e-2, nearest, values)
+    if np.allclose(np.poly(candidates / largest), np.poly(values / largest), rtol=0, atol=_NOISE):
+        values = candidates
+    # Any other that is repeated is found only to the square root of the precision.
     if np.abs(values.imag).max() > 1e-7 * largest:
         raise ExpressionError(tr("This matrix has eigenvalues that are not real."))
-    nearest = np.round(values.real)
     is_whole = np.abs(values.real - nearest) < 1e-7 * min(largest, 1.0)
-    return np.sort(np.where(is_whole, nearest + 0.0, values.real))[::-1]
+    return np.sort(np.where(is_whole, nearest, values.real))[::-1]
 
 
 def dot(context: Context, a: Array, b: Array) -> Array:

@@ -157,8 +157,10 @@ class Session:
     @_command
     def look_back(self, state: _State) -> _State:
         """Return to the feedback before this card, for a front end that does not stop there."""
-        previous, self._previous = self._previous, None
-        return previous[0] if previous else state
+        if self._previous is None or state.working.is_begun:
+            return state
+        (previous, _), self._previous = self._previous, None
+        return previous
 
     def undo(self, token: int) -> None:
         """Take back the last part, or else the last answer, suspension or postponement."""
