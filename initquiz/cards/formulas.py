@@ -44,7 +44,7 @@ class Formulas:
     def of(self, line: AnswerLine) -> Node:
         """The formula on an answer's or a trap's line."""
         assert line.formula is not None
-        return self._at(line.formula, line.place)
+        return self._chosen(self._at(line.formula, line.place))
 
     def sized(self, node: Node) -> Sized:
         return sized(node, {symbol.name: symbol.size for symbol in self.logic.symbols})
@@ -78,6 +78,14 @@ class Formulas:
                     substitute(let.node, known), self._numbers[let.name]
                 )
         return known
+
+    def _chosen(self, node: Node) -> Node:
+        """What the values choose in a `where`, so that a condition is known to be one."""
+        match node:
+            case Call("where", (condition, one, other)) if not self.has_a_symbol(condition):
+                if (holds := value_at(condition, {})) is not None:
+                    return self._chosen(one if holds else other)
+        return node
 
     def _exactly(self, derivation: Node, value: float) -> Node:
         """1/3 or √2 in place of the digits, where the value is worked out so."""

@@ -51,7 +51,8 @@ def normalize(text: str) -> str:
     # NFKC alone would turn 2² into 22, and 1½ into 11/2.
     text = _SUPERSCRIPTS.sub(r"^(\g<0>)", text)
     text = _FRACTION_GLYPH.sub(lambda m: f"({m[1]}+{m[2]})" if m[1] else f"({m[2]})", text)
-    return unicodedata.normalize("NFKC", text).translate(_LOOK_ALIKES)
+    # With a subscript, π is a name and no factor.
+    return unicodedata.normalize("NFKC", text).replace("π_", " pi_").translate(_LOOK_ALIKES)
 
 
 def tokenize(text: str) -> list[Token]:

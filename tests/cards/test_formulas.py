@@ -25,6 +25,7 @@ INTEGRAL = ("symbol x: 0..3", "formula: sin(x)^2 / 2", "form: antiderivative")
 LOGARITHM = ("symbol x: 1..9", "symbol a: 1..3", "formula: a*ln(x)", "form: antiderivative")
 STRIDE = ("symbol n: 5..99", "symbol k: 2..5", "formula: floor((n - k)/2)")
 DERIVATIVE = ("symbol x: 1..3", "formula: x*cos(x) + sin(x)")
+FLIPPED = ("let a: -3", X, "formula: where(a > 0, x < 2, x > 2)", "form: solved")
 LINE = (X, "symbol y: -5..5", "formula: y == 2*x + 1")
 CIRCLE = (X, "symbol y: -5..5", "formula: x^2 + y^2 == 25")
 NEWTON = ("symbol F: 1..2", "symbol m: 5..9", "symbol a: 5..9", "formula: F == m*a")
@@ -33,6 +34,9 @@ MEASURED = ("symbol t: 0..3", "formula: 5 - 3.924*t +- 1%")
 
 # The fence, a verdict, and the responses that get it.
 TABLE = [
+    (("symbol pi_k: 0.1..1", "formula: ln(pi_k)"), "right", r"ln(π_k) ¦ \ln(\pi_k)"),
+    (FLIPPED, "right", "x > 2 ¦ (2, infinity)"),
+    (FLIPPED, "wrong", "x >= 2 ¦ x < 2"),
     ((X, "formula: 3*x >= 1"), "right", "x + 1000 >= 1000 + 1/3 ¦ 7x/11 - 7/33 >= 0"),
     (
         LINE,
