@@ -1,7 +1,10 @@
 """A deck with every shape of question, and a student to sit exams on it."""
 
-from initquiz.study.exam.paper import Request
+from contextlib import contextmanager
+
+from initquiz.study.exam.request import Request
 from initquiz.study.exam.sitting import Sitting, new_exam, unfinished_exams
+from tests.learner import run
 
 DECK = """\
 ---
@@ -95,3 +98,26 @@ def answer(sitting, card_id, response=None):
 
 def fall_into_the_trap(sitting):
     answer(sitting, "area", shape(sitting, "area").trap_responses["perimeter"])
+
+
+def pick(sitting, card_id, *texts):
+    """Answer with the options that have these texts, wherever they stand."""
+    options = sitting.items[ids(sitting).index(card_id)].question.fields[0].options
+    answer(sitting, card_id, " ".join(str(options.index(text) + 1) for text in texts))
+
+
+@contextmanager
+def handed_in(learner, file, **request):
+    """A sitting, whose result goes to the folder `results`."""
+    learner.wait(minutes=1)
+    (learner.folder / "results").mkdir(exist_ok=True)
+    sitting = sit(learner, **request)
+    sitting.save_to = str(learner.folder / "results" / f"{file}.json")
+    yield sitting
+    sitting.submit()
+
+
+def row_with(word, *arguments):
+    """The first such row of a report."""
+    rows = run("report", *arguments).stdout.splitlines()
+    return next(" ".join(row.split()) for row in rows if word in row)

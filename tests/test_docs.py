@@ -31,7 +31,7 @@ def lay_out_the_files_that_are_named(commands):
         run("export", "spanish.md", "Spanish.apkg")
     if "results/" in named:
         Path("results").mkdir()
-        run("exam", "--seed", "7", "--save", "a.json", "--name", "A", input="")
+        run("exam", "--questions", "2", "--save", "a.json", "--student", "1", input="")
         shutil.move("a.json", "results")
 
 

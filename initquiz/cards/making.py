@@ -17,7 +17,7 @@ from initquiz.deck.translation import translate_note, translated_words
 from initquiz.errors import Place, Problem
 from initquiz.language import tr
 
-_SHORT_ID = 12
+SHORT_ID = 12  # A note with no id of its own is known by this much of its key.
 _PLAIN_LABEL = re.compile(r"\w{1,24}")
 
 
@@ -40,7 +40,7 @@ def make_cards(
         note_id, note_key = note.id, named_key(deck.id, note.id)
     else:
         note_key = digest(*kind.wording(note, logic, ""))
-        note_id = note_key[:_SHORT_ID]
+        note_id = note_key[:SHORT_ID]
     family = f"{deck.id}//{note.family}" if note.family else note_key
     cards = []
     for label in labels:

@@ -1,7 +1,7 @@
 """A card as it is asked with one seed: a stem, and a list of fields to answer."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple, assert_never
+from typing import Literal, NamedTuple, assert_never
 
 from initquiz.cards.card import Card
 from initquiz.cards.figures import Figure
@@ -14,6 +14,8 @@ from initquiz.expr.tree import ExpressionError
 from initquiz.expr.values import Value
 from initquiz.lab.chart import letter_for
 from initquiz.language import tr
+
+ResponseType = Literal["typed", "one", "many", "match", "order", "open"]
 
 
 class Field(NamedTuple):
@@ -45,6 +47,25 @@ class Field(NamedTuple):
                 return items
             case Typed() | Reveal():
                 return ()
+            case _:
+                assert_never(self.shape)
+
+    @property
+    def option_places(self) -> Sequence[int]:
+        """For each of the options, where it stands among the `option_texts` of its note."""
+        return self.shape.places if isinstance(self.shape, Pick | Arrange) else ()
+
+    @property
+    def response_type(self) -> ResponseType:
+        match self.shape:
+            case Typed():
+                return "typed"
+            case Pick(many=many):
+                return "many" if many else "one"
+            case Arrange(prompts=prompts):
+                return "match" if prompts else "order"
+            case Reveal():
+                return "open"
             case _:
                 assert_never(self.shape)
 

@@ -41,6 +41,7 @@ class Pick:
 
     options: tuple[PickOption, ...]
     many: bool
+    places: tuple[int, ...] = ()  # Of the options, in their note.
 
     @property
     def answer(self) -> str:
@@ -98,6 +99,7 @@ class Arrange:
     items: tuple[str, ...]
     solution: tuple[int, ...]  # For each prompt or place, the index of its item.
     prompts: tuple[str, ...] = ()
+    places: tuple[int, ...] = ()  # Of the items, in their note.
 
     @property
     def answer(self) -> str:

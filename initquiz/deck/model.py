@@ -107,6 +107,12 @@ class Note(NamedTuple):
         return answer_keyword(self.fence) or "basic"
 
     @property
+    def option_texts(self) -> list[str]:
+        """All that it offers to pick, to match or to put in order, as it is written."""
+        picks, pairs = (each.text for each in self.options), (each.right for each in self.pairs)
+        return [*picks, *pairs, *self.sequence, *self.distractors]
+
+    @property
     def implied_points(self) -> float:
         return sum(part.points for part in self.parts) if self.kind == PARTS else 1.0
 

@@ -44,4 +44,5 @@ def _tex(source: str, *, display: bool) -> str:
 def _image(image: Token, source: str | None) -> str:
     if source is None:
         return escape(image_label(image))
-    return f'<img src="{escape(source)}" alt="{escape(image_description(image))}">'
+    width = f' width="{image.attrs["width"]}"' if "width" in image.attrs else ""
+    return f'<img src="{escape(source)}" alt="{escape(image_description(image))}"{width}>'

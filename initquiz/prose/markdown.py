@@ -20,6 +20,11 @@ MAX_NESTING = 40
 _TAG = re.compile(r"<br ?/?>|<(/?)(sub|sup|u|mark)>", re.IGNORECASE | re.ASCII)
 # A comment that never ends stops at the next one, so that many of them cost no more than one.
 _COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->", re.DOTALL)
+_WIDTH = re.compile(
+    r"""\{:? *width *= *["']?([0-9]{1,4}(?:\.[0-9]{1,4})?) *(%|px|cm|mm|in|pt)?["']? *\}""",
+    re.IGNORECASE | re.ASCII,
+)
+_PIXELS = {"px": 1, "in": 96, "cm": 96 / 2.54, "mm": 96 / 25.4, "pt": 96 / 72}
 _INDEXED = re.compile(r"[A-Za-z0-9^]")
 
 _InlineRule = Callable[[StateInline, bool], bool]
@@ -64,6 +69,7 @@ def _parser() -> MarkdownIt:
     inline.before("autolink", "comment", _comment)
     inline.before("autolink", "tag", _tag)
     inline.at("link", _link)
+    inline.at("image", _image)
     inline.at("emphasis", _beside_cjk(rules_inline.emphasis.tokenize))
     inline.at("strikethrough", _beside_cjk(rules_inline.strikethrough.tokenize))
     return parser
@@ -132,6 +138,19 @@ def _link(state: StateInline, silent: bool) -> bool:
     """A bracket that touches a name is an index, as in f[i](x)."""
     is_index = state.pos > 0 and _INDEXED.match(state.src, state.pos - 1)
     return not is_index and rules_inline.link(state, silent)
+
+
+def _image(state: StateInline, silent: bool) -> bool:
+    """A width may follow it, as in Pandoc."""
+    if not rules_inline.image(state, silent):
+        return False
+    if match := _WIDTH.match(state.src, state.pos, state.posMax):
+        state.pos = match.end()
+        if not silent:
+            size, unit = float(match[1]), (match[2] or "px").lower()
+            width = f"{size:g}%" if unit == "%" else str(round(size * _PIXELS[unit]))
+            state.tokens[-1].attrs["width"] = width
+    return True
 
 
 def _beside_cjk(rule: _InlineRule) -> _InlineRule:

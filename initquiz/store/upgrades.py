@@ -98,4 +98,6 @@ def _without_plans(name: str, value: Any) -> tuple[str, Any] | None:
 STEPS = {
     2: Step(_tables_of_version_2, _with_named_fields),
     3: Step(_tables_of_version_3, _without_plans),
+    # It only adds local values, and fields with defaults, which an earlier release would drop.
+    4: Step(lambda tx: None, lambda name, value: (name, value)),
 }

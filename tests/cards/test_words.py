@@ -3,7 +3,7 @@ import pytest
 from initquiz.cards.pose import pose
 from initquiz.cards.working import Working
 from initquiz.study.exam.history import past_exams
-from initquiz.study.exam.paper import Request
+from initquiz.study.exam.request import Request
 from initquiz.study.exam.sitting import Sitting, new_exam
 from initquiz.tui.screens.exam.sitting import ExamScreen
 from tests.author import ask, cards, quiz

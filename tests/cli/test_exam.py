@@ -53,7 +53,8 @@ def test_a_killed_exam_resumes_and_is_still_handed_in(deck, tmp_path):
         process.kill()
     assert "Resuming" in run("exam", deck, input="Euclid\n").stderr
     questions = json.loads(file.read_bytes())["questions"]
-    assert [question["response"] for question in questions] == ["12", "1", "1 2", "Euclid"]
+    assert [question["response"] for question in questions[::3]] == ["12", "Euclid"]
+    assert [len(question["chosen"]) for question in questions[1:3]] == [1, 2]
 
 
 def test_another_exam_leaves_an_unfinished_one_alone(learner, deck):

@@ -2,9 +2,10 @@ import re
 from base64 import b64encode
 
 import pytest
+from bs4 import BeautifulSoup
 
 from tests.exams import DECK
-from tests.learner import run
+from tests.learner import run, run_json
 from tests.media import PNG, png
 
 
@@ -123,7 +124,11 @@ def test_the_papers_of_another_deck_with_the_same_name_are_kept(learner, printed
 def test_printing_creates_no_home(tmp_path):
     results = [run("print", "weight-init", "--out", tmp_path, "--questions", 1) for _ in range(2)]
     assert [result.exit_code for result in results] == [0, 0]
-    assert sorted(path.name for path in tmp_path.iterdir()) == ["key-1.html", "paper-1.html"]
+    assert sorted(path.name for path in tmp_path.iterdir()) == [
+        "answers.html",
+        "key-1.html",
+        "paper-1.html",
+    ]
 
 
 def test_siblings_are_both_printed_and_that_is_told(printed):
@@ -148,3 +153,103 @@ def test_a_picture_that_no_browser_shows_is_described(learner, printed):
     pages = printed("## ![A cell](scan.tif)\n> Yes.\n")
     assert "[Image: A cell]" in pages["paper-1"]
     assert "cannot show 'scan.tif'" in pages["told"]
+
+
+def order_of(page):
+    return re.findall("rectangle|three sides|Match each|Elements|sphere", page)
+
+
+def test_listed_cards_are_printed_in_their_order_and_in_order_keeps_it(printed):
+    listed = ["--cards", "author, faces", "--cards", "area", "--versions", 4]
+    kept, mixed = printed(DECK, *listed, "--in-order"), printed(DECK, *listed)
+    wanted = ["Elements", "Match each", "rectangle"]
+    assert [order_of(kept[f"paper-{n}"]) for n in "1234"] == [wanted] * 4
+    assert order_of(mixed["paper-1"]) == wanted
+    assert any(order_of(mixed[f"paper-{n}"]) != wanted for n in "234")
+
+
+def test_a_topic_limits_the_paper(printed):
+    assert order_of(printed(DECK, "--topic", "areas")["paper-1"]) == ["rectangle", "three sides"]
+
+
+def test_a_gap_and_a_note_with_no_id_can_be_listed(learner, printed):
+    deck = "## [[Lima]] is in [[Peru]].\n<!-- id: city; kind: cloze -->\n\n## Why?\n> Because.\n"
+    *_, plain = run_json("list", learner.write_deck(deck, "course/deck.md"))
+    paper = printed(deck, "--cards", f"city:Peru,{plain['id']}")["paper-1"]
+    assert ("Lima" in paper, "Peru" in paper, "Why?" in paper) == (True, False, True)
+    assert (
+        "'city:Lima' and 'city:Peru' are siblings"
+        in printed(deck, "--cards", "city,city:Peru")["told"]
+    )
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        (["--cards", "area,triangel"], "Did you mean 'triangle'?"),
+        (["--cards", "area,area"], "listed twice"),
+        (["--cards", ","], "list from 1 to 500 ids"),
+        (["--cards", "area", "--tag", "plane"], "Either list the cards"),
+        (["--cards", "area,broken"], "has no answer"),
+        (["--instructions", "absent.md"], "there is no file absent.md"),
+    ],
+)
+def test_no_listed_card_is_left_out_in_silence(printed, options, cause):
+    pages = printed(f"{DECK}\n## Broken?\n<!-- id: broken -->\n", *options)
+    assert cause in pages.pop("told")
+    assert pages == {}
+
+
+def test_a_paper_has_its_title_instructions_and_a_line_for_the_id(learner, printed):
+    rules = learner.write_deck("**No** phones. <b>", "rules.md")
+    paper = printed(DECK, "--title", "Midterm", "--minutes", 50, "--instructions", rules)["paper-1"]
+    for text in (
+        "Midterm",
+        "6 points · 50 minutes",
+        "<strong>No</strong> phones. &lt;b",
+        "Student ID",
+    ):
+        assert text in paper
+    assert "Answer every question." in printed(DECK)["paper-1"]
+    assert 'class="instructions"' not in printed(DECK, "--instructions", "")["paper-1"]
+
+
+def test_working_space_grows_with_the_points(printed):
+    notes = (f"## Q{p}\n<!-- points: {p} -->\n```quiz\nnumber: 1\n```\n" for p in (1, 3, 100))
+    paper = printed("\n".join(notes))["paper-1"]
+    assert re.findall(r'style="margin-top: (\d+)mm', paper) == ["14", "42", "140"]
+
+
+def test_a_picture_takes_the_width_that_follows_it(learner, printed):
+    learner.write_deck("", "course/a.png").write_bytes(PNG)
+    deck = '## ![](a.png){width=50%} ![](a.png){ width="2.54 cm" } ![](a.png){width=wide}\n> Yes.\n'
+    paper = printed(deck)["paper-1"]
+    assert re.findall(r'<img [^>]*width="([^"]*)"', paper) == ["50%", "96"]
+    assert paper.count("{width") == 1
+    assert run_json("list", learner.deck)[0]["question"].count("width") == 1
+
+
+def test_only_the_keys_hold_the_seed_and_a_code_ties_them_to_their_papers(printed):
+    pages = printed(DECK, "--seed", 918273645, "--versions", 2)
+    digits = "".join(f"\\{ord(digit):x}" for digit in "918273645")
+    assert [
+        name for name in sorted(pages) if "918273645" in pages[name] or digits in pages[name]
+    ] == ["answers", "key-1", "key-2", "told"]
+    codes = [re.search(r"Version \d · (\w{4})", pages[f"paper-{n}"])[1] for n in "12"]
+    assert codes[0] != codes[1]
+    assert all(code in pages["answers"] for code in codes)
+    assert codes[1] in pages["key-2"]
+
+
+def test_one_page_has_each_versions_answers_in_that_versions_order(printed):
+    pages = printed(DECK, "--versions", 3)
+    rows = BeautifulSoup(pages["answers"], "html.parser").select("main > table > tbody > tr")
+    for version in range(3):
+        paper, key = pages[f"paper-{version + 1}"], pages[f"key-{version + 1}"]
+        cells = (row.select("td")[version].get_text(" ", strip=True) for row in rows)
+        answers = dict(zip(order_of(paper), cells, strict=True))
+        a, b = sides(paper)
+        letter = re.search(r'class="right"><span class="label">(.)', key)[1]
+        assert answers["rectangle"].startswith(f"{a * b / 7:.4g} ")
+        assert answers["three sides"] == f"{letter} 1"
+        assert answers["Elements"].startswith("Euclid")

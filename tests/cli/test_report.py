@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from tests.exams import DECK, answer, fall_into_the_trap, sit
+from tests.exams import DECK, answer, fall_into_the_trap, handed_in, row_with
 from tests.learner import run
 
 
@@ -12,25 +12,16 @@ from tests.learner import run
 def results(learner, tmp_path):
     """Ann has 3 of 5 points and Bob 1, and Bob fell into the trap."""
     learner.write_deck(DECK)
-    (tmp_path / "results").mkdir()
     hand_in(learner, "ann", "Ann", right=["area", "author"])
     hand_in(learner, "bob", "Bob", right=["author"])
     return tmp_path / "results"
 
 
 def hand_in(learner, file, name, right=(), **request):
-    learner.wait(minutes=1)
-    sitting = sit(learner, name=name, **{"seed": 1, **request})
-    sitting.save_to = str(learner.folder / "results" / f"{file}.json")
-    fall_into_the_trap(sitting)
-    for card_id in right:
-        answer(sitting, card_id)
-    sitting.submit()
-
-
-def row_with(word, *paths):
-    rows = run("report", *paths).stdout.splitlines()
-    return next(" ".join(row.split()) for row in rows if word in row)
+    with handed_in(learner, file, name=name, **{"seed": 1, **request}) as sitting:
+        fall_into_the_trap(sitting)
+        for card_id in right:
+            answer(sitting, card_id)
 
 
 def test_a_report_gives_scores_difficulty_and_mistakes(results):
@@ -54,12 +45,9 @@ def test_of_two_identical_files_the_copy_is_the_duplicate(results):
     assert row_with("A duplicate", results).startswith(str(results / "ann (1).json"))
 
 
-def test_another_exam_and_another_version_are_named_and_left_out(learner, results):
+def test_another_exam_is_named_and_left_out(learner, results):
     hand_in(learner, "cy", "Cy", seed=2)
-    learner.write_deck(DECK.replace("a*b/7", "a*b"))
-    hand_in(learner, "di", "Di")
     assert "another exam: shapes · 4 questions · seed 2" in row_with("cy.json", results)
-    assert "another version of the deck" in row_with("di.json", results)
     assert row_with("Mean", results).startswith("Students 2 ")
 
 

@@ -3,7 +3,7 @@ from contextlib import closing
 
 import pytest
 
-from initquiz.study.exam.paper import Request
+from initquiz.study.exam.request import Request
 from initquiz.study.exam.sitting import Sitting, new_exam
 from initquiz.study.library import DATABASE_NAME, local_time
 from initquiz.tui.screens.exam.sitting import ExamScreen

@@ -47,8 +47,9 @@ def _ask(variant: Variant) -> Field:
     count = len(note.options)
     shown = _picked(variant, is_right) if note.pick else range(count)
     order = variant.shuffled(count) if note.shuffle else range(count)
-    options = [_option(variant, note.options[i], is_right[i]) for i in order if i in shown]
-    shape = Pick(tuple(options), many=note.kind == "multi")
+    places = tuple(place for place in order if place in shown)
+    options = [_option(variant, note.options[place], is_right[place]) for place in places]
+    shape = Pick(tuple(options), note.kind == "multi", places)
     return variant.field(shape, traps=[option.trap for option in options if option.trap])
 
 

@@ -33,6 +33,7 @@ def _ask(variant: Variant) -> Field:
             tuple(map(variant.fill, items)),
             tuple(items.index(pair.right) for pair in asked),
             tuple(variant.fill(pair.left) for pair in asked),
+            tuple(map(variant.card.note.option_texts.index, items)),
         )
     )
 

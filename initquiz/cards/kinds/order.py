@@ -26,7 +26,7 @@ def _ask(variant: Variant) -> Field:
     if shown[:count] == list(range(count)):
         shown = [*shown[1:], shown[0]]  # The question must not show its answer.
     items = tuple(variant.fill(steps[index]) for index in shown)
-    return variant.field(Arrange(items, tuple(map(shown.index, range(count)))))
+    return variant.field(Arrange(items, tuple(map(shown.index, range(count))), places=tuple(shown)))
 
 
 KIND = Kind(

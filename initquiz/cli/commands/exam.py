@@ -3,61 +3,30 @@ from pathlib import Path
 
 import click
 
-from initquiz.cli import options
+from initquiz.cli import composing, options
 from initquiz.cli.output import tell
 from initquiz.cli.session import all_chosen_decks, has_screen
 from initquiz.cli.studying import run_app, study_session, tell_troubles
-from initquiz.deck.identity import visible_text
 from initquiz.language import tr
-from initquiz.prose.spans import printable
 from initquiz.study.decks.shelf import Shelved
-from initquiz.study.decks.topics import find_topic
 from initquiz.study.exam import result_files
-from initquiz.study.exam.paper import MAX_MINUTES, Request
-from initquiz.study.exam.selection import DEFAULT_QUESTIONS, MAX_QUESTIONS
+from initquiz.study.exam.request import Request
 from initquiz.study.exam.sitting import new_exam, unfinished_exams
 from initquiz.study.exam.unfinished import Unfinished, discard
 from initquiz.study.library import Library
 
-_LONGEST_NAME = 100
-
-
-def _minutes(_ctx: click.Context, _: click.Parameter, minutes: float | None) -> float | None:
-    if minutes is not None and not 0 < minutes <= MAX_MINUTES:
-        raise click.BadParameter(f"an exam takes more than 0 minutes, and at most {MAX_MINUTES}.")
-    return minutes
-
-
-def _name(_ctx: click.Context, _: click.Parameter, name: str | None) -> str | None:
-    if name is not None and not 0 < len(name := visible_text(printable(name))) <= _LONGEST_NAME:
-        raise click.BadParameter(f"a name has from 1 to {_LONGEST_NAME} characters.")
-    return name
-
 
 @click.command("exam", epilog="Example: initquiz exam weight-init --questions 10 --minutes 15")
 @options.decks_argument
-@click.option(
-    "--questions",
-    type=click.IntRange(1, MAX_QUESTIONS),
-    metavar="N",
-    help=f"How many; {DEFAULT_QUESTIONS} by default.",
-)
+@composing.choice_of_questions
 @click.option(
     "--minutes",
     type=float,
     metavar="M",
-    callback=_minutes,
+    callback=composing.within_a_day,
     help="1.5 a question or part by default.",
 )
 @click.option("--seed", type=int, metavar="S", help="The same seed gives the same exam.")
-@options.tag_option
-@click.option(
-    "--topic",
-    "topics",
-    multiple=True,
-    metavar="NAME",
-    help="Only the topic with this id or title. Repeat it for more.",
-)
 @click.option("--studied", is_flag=True, help="Only the cards that you have studied.")
 @click.option(
     "--self-rated", is_flag=True, help="Also the cards that you mark yourself, at the end."
@@ -65,35 +34,57 @@ def _name(_ctx: click.Context, _: click.Parameter, name: str | None) -> str | No
 @click.option(
     "--save", type=click.Path(path_type=Path), metavar="FILE", help="Write the result, to hand in."
 )
-@click.option("--name", callback=_name, metavar="NAME", help="Each name gets its own numbers.")
+@click.option(
+    "--student",
+    callback=composing.one_line,
+    metavar="ID",
+    help="Your student id. Each gets its own numbers and order.",
+)
+@click.option("--name", callback=composing.one_line, metavar="NAME", help="Your name.")
 @click.option("--new", "afresh", is_flag=True, help="Discard the exam that would be resumed.")
 @options.plain_option
 @options.lang_option
 def command(
     decks: tuple[str, ...],
+    cards: tuple[str, ...] | None,
+    topics: tuple[str, ...],
+    tag: str | None,
     questions: int | None,
+    in_order: bool,
+    title: str | None,
     minutes: float | None,
     seed: int | None,
-    tag: str | None,
-    topics: tuple[str, ...],
     studied: bool,
     self_rated: bool,
     save: Path | None,
+    student: str | None,
     name: str | None,
     afresh: bool,
     plain: bool,
 ) -> None:
     """Sit a timed mock exam, or resume an unfinished one."""
-    if save and not name:
-        raise click.UsageError("--save needs --name, so that the result says whose it is.")
+    if save and not (student or name):
+        raise click.UsageError("--save needs --student or --name, to say whose the result is.")
     if save and self_rated:
         raise click.UsageError(
             "--save cannot go with --self-rated: only graded answers are handed in."
         )
     with study_session() as library:
         shelf = all_chosen_decks(library, decks)
-        titles = tuple(sorted({find_topic(library, shelf, topic) for topic in topics}))
-        request = Request(questions, minutes, seed, tag, name, titles or None, studied, self_rated)
+        request = Request(
+            questions,
+            minutes,
+            seed,
+            tag,
+            name,
+            topics=composing.topic_titles(library, shelf, topics),
+            only_studied=studied,
+            self_rated=self_rated,
+            cards=cards,
+            in_order=in_order,
+            student=student,
+            title=title,
+        )
         begun = _begun(library, shelf, request, is_exact=len(decks) > 1)
         if plain or not has_screen():
             from initquiz.cli.plain.exam import run_exam

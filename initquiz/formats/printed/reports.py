@@ -13,7 +13,7 @@ class Share(float):
     """From 0 to 1. It is shown as a percentage."""
 
 
-Cell = str | float
+Cell = str | float | None
 
 
 class ReportTable(NamedTuple):
@@ -30,9 +30,9 @@ class Document(NamedTuple):
 
 
 def shown(cell: Cell) -> str:
-    if isinstance(cell, str):
-        return cell
-    return f"{cell:.0%}" if isinstance(cell, Share) else f"{round(cell, 2):.15g}"
+    if cell is None or isinstance(cell, str):
+        return cell or ""
+    return f"{cell:.0%}" if isinstance(cell, Share) else f"{round(cell, 2) + 0:.15g}"
 
 
 def report_page(document: Document, heading: str) -> str:
@@ -58,10 +58,20 @@ def report_csv(document: Document) -> str:
         rows += [table.header, *table.rows, []]
     rows += [(document.title, document.about), *document.figures]
     rows.append(("generator", "initquiz", checksum.BLANK))
+    return _csv(rows)
+
+
+def table_csv(table: ReportTable) -> str:
+    return _csv([table.header, *table.rows])
+
+
+def _csv(rows: Sequence[Sequence[Cell]]) -> str:
     width = max(map(len, rows))
     text = io.StringIO()
     text.write("\ufeff")  # Without it, Excel does not take the file for UTF-8.
     csv.writer(text).writerows(
-        [as_cell(shown(cell)) for cell in row] + [""] * (width - len(row)) for row in rows
+        [as_cell(cell) if isinstance(cell, str) else shown(cell) for cell in row]
+        + [""] * (width - len(row))
+        for row in rows
     )
     return text.getvalue()

@@ -12,38 +12,27 @@ from initquiz.cards.question import Question
 from initquiz.cards.seeds import fresh_seed
 from initquiz.deck.files import deck_files, read_text
 from initquiz.deck.identity import digest
-from initquiz.deck.model import PARTS
+from initquiz.deck.model import PARTS, Note
 from initquiz.errors import ProblemError, UserError
 from initquiz.language import current_language, tr
-from initquiz.store.cards import Scope
+from initquiz.store.cards import EVERYTHING, Scope
 from initquiz.store.database import Transaction
 from initquiz.study.decks.following import row_or_heir
 from initquiz.study.decks.rows import CardRef, card_of
 from initquiz.study.decks.shelf import Shelved
-from initquiz.study.exam.selection import Chosen, choose, self_grading_kinds, supply_of, variant
+from initquiz.study.exam.named_cards import named_cards
+from initquiz.study.exam.request import MAX_MINUTES, Request
+from initquiz.study.exam.selection import (
+    Chosen,
+    choose,
+    self_grading_kinds,
+    shuffled,
+    supply_of,
+    variant,
+)
 from initquiz.study.library import Library
 
-MAX_MINUTES = 24 * 60
-
 _MINUTES_FOR_A_QUESTION = 1.5
-
-
-@dataclass(frozen=True)
-class Request:
-    """What the learner asks for. Whatever keeps its default is left open."""
-
-    questions: int | None = None
-    minutes: float | None = None
-    seed: int | None = None
-    tag: str | None = None
-    name: str | None = None  # Each name gets its own numbers.
-    topics: tuple[str, ...] | None = None  # As the source files spell them.
-    only_studied: bool = False
-    self_rated: bool = False  # Whether to ask such cards even though others grade themselves.
-
-    @property
-    def scope(self) -> Scope:
-        return Scope(self.tag, self.topics, self.only_studied)
 
 
 @dataclass(frozen=True)
@@ -58,6 +47,7 @@ class Slot:
     key: str
     topic: str
     source: str
+    place: int = 0  # In the order that all students share, before theirs is shuffled.
 
 
 @dataclass(frozen=True)
@@ -66,7 +56,7 @@ class Paper:
     seed: int
     minutes: float
     slots: Sequence[Slot]
-    deck_version: str  # Only for a student with a name, whose result may be handed in.
+    deck_version: str  # Only for a student with a name or an id, whose result may be handed in.
     drawn_from: tuple[str, ...] = ()  # The ids of the decks, sorted. Some may have no slot.
 
     @property
@@ -84,6 +74,7 @@ class ExamItem(NamedTuple):
     slot: Slot
     question: Question
     ref: CardRef  # The card as it is known now.
+    note: Note  # In the language of its source.
 
 
 def usual_minutes(questions: int) -> int:
@@ -99,19 +90,39 @@ def set_paper(library: Library, shelf: Sequence[Shelved], request: Request) -> P
         raise UserError(
             tr("Two of these decks have the same id. Put 'deck: another-id' in one's front matter.")
         )
-    seed = fresh_seed() if request.seed is None else request.seed
-    count, scope = request.questions, request.scope
-    if not request.self_rated and not supply_of(library, shelf, scope).graded:
+    seed = _seed_of(request)
+    if not (request.cards or supply_of(library, shelf, request.scope).graded):
         request = replace(request, self_rated=True)
-    kinds = kind_names() if request.self_rated else self_grading_kinds()
-    chosen = choose(library, shelf, kinds, seed, count=count, scope=scope)
+    chosen = cards_for(library, shelf, request, seed)
     if not chosen:
-        raise UserError(nothing_to_ask(scope))
-    slots = [_slot(each, seed, name_key(request.name or "")) for each in chosen]
+        raise UserError(nothing_to_ask(request.scope))
+    if not {each.row.kind for each in chosen} <= set(self_grading_kinds()):
+        request = replace(request, self_rated=True)
+    slots = [_slot(each, place, seed, request.person) for place, each in enumerate(chosen)]
+    if request.student and not request.in_order:
+        slots = [slots[place] for place in shuffled(len(slots), seed, request.person)]
     used = {each.shelved.id: each.shelved for each in chosen}.values()
-    version = digest(*map(_version_of, used)) if request.name else ""
+    version = digest(*map(_version_of, used)) if request.person else ""
     minutes = request.minutes or _minutes_for(chosen)
     return Paper(request, seed, minutes, slots, version, tuple(ids))
+
+
+def cards_for(
+    library: Library, shelf: Sequence[Shelved], request: Request, seed: int
+) -> list[Chosen]:
+    if request.cards is None:
+        kinds = kind_names() if request.self_rated else self_grading_kinds()
+        return choose(library, shelf, kinds, seed, count=request.questions, scope=request.scope)
+    if request.scope != EVERYTHING:
+        raise UserError(tr("Either list the cards, or choose them by topic, tag or history."))
+    return named_cards(library, shelf, request.cards, seed, request.questions)
+
+
+def _seed_of(request: Request) -> int:
+    if request.seed is not None:
+        return request.seed
+    # Students who are given one command must get one exam.
+    return 0 if request.student else fresh_seed()
 
 
 def _minutes_for(chosen: Sequence[Chosen]) -> int:
@@ -128,11 +139,6 @@ def nothing_to_ask(scope: Scope) -> str:
     return tr("There is no card to ask here. 'initquiz check' tells if any is broken.")
 
 
-def name_key(name: str) -> str:
-    """The same for any spacing or letter case of a name."""
-    return digest(name.casefold()) if name else ""
-
-
 def items_of(library: Library, shelf: Sequence[Shelved], paper: Paper) -> list[ExamItem]:
     """The paper's questions, in the current language."""
     by_id = {shelved.id: shelved for shelved in shelf}
@@ -140,10 +146,11 @@ def items_of(library: Library, shelf: Sequence[Shelved], paper: Paper) -> list[E
         return [_item(tx, by_id[slot.deck], slot) for slot in paper.slots]
 
 
-def _slot(chosen: Chosen, seed: int, reader: str) -> Slot:
+def _slot(chosen: Chosen, place: int, seed: int, reader: str) -> Slot:
     shelved, row, card = chosen
-    place = (row.file, row.line, row.key, row.topic, row.source)
-    return Slot(shelved.id, shelved.deck.tolerance, variant(card, seed, reader).seed, *place)
+    stored = (row.file, row.line, row.key, row.topic, row.source)
+    own_seed = variant(card, seed, reader).seed
+    return Slot(shelved.id, shelved.deck.tolerance, own_seed, *stored, place)
 
 
 def _item(tx: Transaction, shelved: Shelved, slot: Slot) -> ExamItem:
@@ -151,11 +158,11 @@ def _item(tx: Transaction, shelved: Shelved, slot: Slot) -> ExamItem:
     card = card_of(slot, deck)
     if card is None:
         raise UserError(tr("This exam was set by another version of initquiz. Discard it."))
-    now = row_or_heir(tx, shelved.number, slot.key)
+    note, now = card.note, row_or_heir(tx, shelved.number, slot.key)
     # The translation of an edited note may have other options, or the same in another order.
     if now and now.source == slot.source:
         card = translate_card(card, deck, current_language())
-    return ExamItem(slot, pose(card, slot.seed), CardRef(shelved.number, (now or slot).key))
+    return ExamItem(slot, pose(card, slot.seed), CardRef(shelved.number, (now or slot).key), note)
 
 
 def _version_of(shelved: Shelved) -> str:

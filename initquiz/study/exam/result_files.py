@@ -2,77 +2,107 @@
 
 import json
 import math
-from collections.abc import Mapping, Sequence
-from datetime import UTC, datetime
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Annotated, Any
 
-from initquiz.cards.question import Field
-from initquiz.cards.verdict import Mark
-from initquiz.deck.identity import digest, visible_text
+import msgspec
+
+from initquiz.cards.question import ResponseType
 from initquiz.errors import UserError
-from initquiz.language import current_language, tr
-from initquiz.prose.spans import Span, as_text, fit, printable
-from initquiz.prose.terminal import plain
-from initquiz.study.exam.scoring import ExamResult, Score, ScoredItem, total
+from initquiz.language import tr
+from initquiz.prose.spans import printable
+from initquiz.study.exam.request import person_key
+from initquiz.study.exam.scoring import Score, total
 from initquiz.study.output_files import is_taken, require_writable, write_whole
 
 FORMAT = "initquiz exam result"
-VERSION = 1
+VERSION = 2
 MAX_MEGABYTES = 5
 
-_LONGEST_PROMPT = 200
-_LARGEST_NUMBER = 1e12
+Amount = Annotated[float, msgspec.Meta(ge=0, le=1e12)]
+Credit = Annotated[float, msgspec.Meta(ge=0, le=1)]
 
 
-class AnsweredPart(NamedTuple):
-    label: str
+class Offered(msgspec.Struct):
+    """An option, or an item to match or to put in order."""
+
+    text: str  # As this student saw it.
+    written: str  # As the deck's source has it, and so the same for all students.
+    right: bool
+
+
+class Response(msgspec.Struct, kw_only=True, omit_defaults=True):
+    """What a student made of one field. Its text is plain, as they saw it."""
+
     question: str
-    points: float
-    credit: float  # From 0 to 1.
-    follows: bool  # Whether it is right only by the student's own earlier answers.
+    points: Amount
+    credit: Credit
     response: str
     trap: str
-    mistake: str
+    mistake: str  # The trap's title.
+    type: ResponseType | None = None
+    options: list[Offered] = []  # In the order of the note.
+    rows: list[str] = []  # Those to match, as they are written.
+    chosen: list[int | None] = []  # Indexes of `options`: the picks, or one for each row or place.
 
 
-class Answered(NamedTuple):
-    """One question. Its text is plain, as this student saw it."""
+class AnsweredPart(Response, kw_only=True):
+    label: str
+    follows: bool  # Whether it is right only by the student's own earlier answers.
+
+
+class Answered(Response, kw_only=True):
+    """One question. If it has parts, `trap` is the first of theirs."""
 
     id: str
     version: str  # Changes with any edit of its note.
     topic: str
-    question: str
-    points: float
-    credit: float  # From 0 to 1.
-    response: str
-    trap: str
-    mistake: str  # The trap's title.
-    parts: Sequence[AnsweredPart] = ()  # If it has any, `trap` is the first of theirs.
+    deck: str = ""
+    seed: int | None = None  # None in a file of version 1, which cannot be regraded.
+    values: dict[str, Any] = {}  # Those that were drawn.
+    parts: list[AnsweredPart] = []
+
+    @property
+    def labelled(self) -> Sequence[tuple[str, Response]]:
+        """Each of its fields, with the label of a part."""
+        return [(part.label, part) for part in self.parts] or [("", self)]
+
+    @property
+    def earned(self) -> float:
+        return self.credit * self.points
 
 
-class ResultFile(NamedTuple):
+class ResultFile(msgspec.Struct, kw_only=True):
     """One student's result."""
 
+    student: str = ""  # Their id.
     name: str
+    exam: str = ""  # Its title.
     deck: str
     title: str
     deck_version: str
     seed: int
     tag: str
-    topics: str  # Those that were chosen, if not all.
+    topics: str = ""  # Those that were chosen, if not all.
+    cards: str = ""  # The same.
     lang: str
     finished: str  # In UTC, as ISO 8601.
-    minutes: float  # Allowed.
-    seconds: float  # Taken.
-    questions: Sequence[Answered]
+    minutes: Amount  # Allowed.
+    seconds: Amount  # Taken.
+    questions: Annotated[list[Answered], msgspec.Meta(min_length=1)]
 
     @property
     def score(self) -> Score:
-        return total([Score(q.credit * q.points, q.points) for q in self.questions])
+        return total([Score(question.earned, question.points) for question in self.questions])
 
+    @property
+    def person(self) -> str:
+        return person_key(self.student, self.name)
 
-Record = TypeVar("Record", AnsweredPart, Answered, ResultFile)
+    @property
+    def who(self) -> str:
+        return " ".join(filter(None, [self.student, self.name]))
 
 
 def require_room(path: Path) -> None:
@@ -85,13 +115,19 @@ def require_room(path: Path) -> None:
     require_writable(path)
 
 
-def write(path: Path, result: ExamResult, now: datetime) -> None:
+def write(path: Path, sheet: ResultFile) -> None:
     try:
         require_room(path)
-        write_whole(path, _as_json(result, now).encode(errors="replace"))
+        write_whole(path, as_json(sheet))
     except UserError as error:
         remedy = tr("Your answers are kept: run the same command with another --save.")
         raise UserError(f"{error}\n{remedy}") from None
+
+
+def as_json(sheet: ResultFile) -> bytes:
+    content = {"format": FORMAT, "version": VERSION, **sheet.score._asdict()}
+    text = json.dumps(content | msgspec.to_builtins(sheet), ensure_ascii=False, indent=1)
+    return f"{text}\n".encode(errors="replace")
 
 
 def read(path: Path) -> ResultFile:
@@ -101,72 +137,22 @@ def read(path: Path) -> ResultFile:
             raise UserError(tr("There is no such file."))
         if path.stat().st_size > MAX_MEGABYTES * 1_000_000:
             raise UserError(tr("Over {limit} MB, so it is no exam result.", limit=MAX_MEGABYTES))
-        return _sheet(json.loads(path.read_bytes()))
+        return _sheet(json.loads(path.read_bytes(), object_hook=_without_controls))
     except OSError as error:
         raise UserError(tr("It cannot be read: {reason}.", reason=error.strerror)) from None
     except json.JSONDecodeError as error:
         cause = tr("It stops being JSON at line {line}.", line=error.lineno)
     except KeyError as error:
         cause = tr("It has no {key}.", key=error)
+    except msgspec.ValidationError as error:
+        cause = f"{error}."
     except (ValueError, TypeError, ArithmeticError, RecursionError):
         cause = tr("It holds a value that initquiz does not write.")
     raise UserError(f"{tr('Damaged, or no exam result.')} {cause}")
 
 
-def _as_json(result: ExamResult, now: datetime) -> str:
-    paper = result.paper
-    titles = dict.fromkeys(scored.question.card.deck.title for scored in result.items)
-    sheet = ResultFile(
-        paper.request.name or "",
-        ", ".join(paper.deck_ids),
-        ", ".join(titles),
-        paper.deck_version,
-        paper.seed,
-        paper.request.tag or "",
-        ", ".join(map(plain, paper.request.topics or ())),
-        current_language(),
-        now.astimezone(UTC).isoformat(timespec="seconds"),
-        paper.minutes,
-        round(result.seconds, 1),
-        [_answered(scored) for scored in result.items],
-    )
-    content = {"format": FORMAT, "version": VERSION, **result.score._asdict(), **sheet._asdict()}
-    content["questions"] = list(map(_as_object, sheet.questions))
-    return json.dumps(content, ensure_ascii=False, indent=1) + "\n"
-
-
-def _as_object(answered: Answered) -> dict[str, object]:
-    fields = answered._asdict()
-    parts = [part._asdict() for part in fields.pop("parts")]
-    return fields | {"parts": parts} if parts else fields
-
-
-def _answered(scored: ScoredItem) -> Answered:
-    question = scored.question
-    parts = list(map(_answered_part, question.fields, scored.verdict.marks, scored.responses))
-    first_mistake = next((part for part in parts if part.trap), parts[0])
-    return Answered(
-        question.card.id,
-        digest(scored.item.slot.source, scored.item.slot.tolerance),
-        plain(scored.topic),
-        _shortened(question.text),
-        scored.score.points,
-        scored.verdict.credit,
-        " | ".join(scored.responses) if any(scored.responses) else "",
-        first_mistake.trap,
-        first_mistake.mistake,
-        parts if question.stem else (),
-    )
-
-
-def _answered_part(field: Field, mark: Mark, response: str) -> AnsweredPart:
-    title = plain(field.traps[mark.trap].title) if mark.trap else ""
-    asked = field.label, _shortened(field.prompt), field.points
-    return AnsweredPart(*asked, mark.credit, mark.follows, response, mark.trap, title)
-
-
-def _shortened(markdown: str) -> str:
-    return as_text(fit([Span(visible_text(plain(markdown)))], _LONGEST_PROMPT)).rstrip()
+def _without_controls(fields: dict[str, Any]) -> dict[str, Any]:
+    return {key: printable(v) if isinstance(v, str) else v for key, v in fields.items()}
 
 
 def _sheet(content: Any) -> ResultFile:
@@ -174,35 +160,18 @@ def _sheet(content: Any) -> ResultFile:
         raise ValueError
     if content["version"] > VERSION:
         raise UserError(tr("From a newer initquiz. Upgrade to read it."))
-    questions = list(map(_question, content["questions"]))
-    sheet = _record(ResultFile, {"topics": "", **content, "questions": questions})
+    sheet = msgspec.convert(content, ResultFile)
     adds_up = math.isclose(sheet.score.earned, content["earned"], abs_tol=1e-6)
-    if not (sheet.name and questions and adds_up and all(map(_is_sound, questions))):
+    if not (sheet.who.strip() and adds_up and all(map(_is_sound, sheet.questions))):
         raise ValueError
     return sheet
 
 
-def _question(content: Any) -> Answered:
-    parts = [_record(AnsweredPart, part) for part in {"parts": (), **content}["parts"]]
-    return _record(Answered, {**content, "parts": parts})
-
-
 def _is_sound(question: Answered) -> bool:
-    earned = sum(part.credit * part.points for part in question.parts)
-    adds_up = math.isclose(earned, question.credit * question.points, abs_tol=1e-6)
-    credits = [question.credit, *(part.credit for part in question.parts)]
-    return max(credits) <= 1 and (adds_up or not question.parts)
-
-
-def _record(kind: type[Record], fields: Mapping[str, Any]) -> Record:
-    return kind._make(_checked(fields[name], type_) for name, type_ in kind.__annotations__.items())
-
-
-def _checked(value: Any, expected: object) -> Any:
-    if expected is str:
-        return visible_text(printable(str.strip(value)))
-    if expected is float and not 0 <= value <= _LARGEST_NUMBER:
-        raise ValueError
-    if expected in (int, bool) and not isinstance(value, int):
-        raise TypeError
-    return value
+    fields = [field for _, field in question.labelled]
+    earned = sum(field.credit * field.points for field in fields)
+    return math.isclose(earned, question.earned, abs_tol=1e-6) and all(
+        index is None or 0 <= index < len(field.options)
+        for field in fields
+        for index in field.chosen
+    )

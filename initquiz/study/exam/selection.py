@@ -98,6 +98,11 @@ def portable_key(key: str, deck_id: str) -> str:
     return key.removeprefix(named_key(deck_id, ""))
 
 
+def shuffled(count: int, *labels: object) -> list[int]:
+    """The places up to `count`, in an order that is fixed by `labels`."""
+    return sorted(range(count), key=lambda place: random_below(1 << 64, *labels, place))
+
+
 def variant(card: Card, seed: int, reader: str = "") -> Question:
     """The card with the numbers that this exam gives to one student, or to one version."""
     key = portable_key(card.key, card.deck.id)
@@ -131,11 +136,11 @@ def _topics(
             by_topic[topic][key] = family
         for topic, families in by_topic.items():
             rank = _rank(seed, topic), shelved.id
-            topics.append((rank, _shuffled(shelved, families, seed)))
+            topics.append((rank, _mixed(shelved, families, seed)))
     return [topic for _, topic in sorted(topics, key=lambda pair: pair[0])]
 
 
-def _shuffled(shelved: Shelved, families: dict[str, str], seed: int) -> Iterator[_Candidate]:
+def _mixed(shelved: Shelved, families: dict[str, str], seed: int) -> Iterator[_Candidate]:
     deck_id = shelved.id
     for key in sorted(families, key=lambda key: _rank(seed, portable_key(key, deck_id))):
         yield _Candidate(shelved, key, families[key])

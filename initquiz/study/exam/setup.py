@@ -8,7 +8,8 @@ from initquiz.store.cards import Scope
 from initquiz.study.decks.shelf import Shelved, deck_paths, open_path
 from initquiz.study.decks.topics import topics_of
 from initquiz.study.exam import selection
-from initquiz.study.exam.paper import Request, set_paper, usual_minutes
+from initquiz.study.exam.paper import set_paper, usual_minutes
+from initquiz.study.exam.request import Request
 from initquiz.study.exam.selection import Supply
 from initquiz.study.exam.sitting import new_exam
 from initquiz.study.exam.unfinished import Unfinished, unfinished_among

@@ -14,8 +14,10 @@ from initquiz.store.database import Transaction
 from initquiz.study.decks.shelf import Shelved
 from initquiz.study.decks.topics import topics_of
 from initquiz.study.exam import own_words, result_files, unfinished
-from initquiz.study.exam.paper import ExamItem, Request, items_of, set_paper
+from initquiz.study.exam.handing_in import sheet_of
+from initquiz.study.exam.paper import ExamItem, items_of, set_paper
 from initquiz.study.exam.recording import Recording
+from initquiz.study.exam.request import Request
 from initquiz.study.exam.scoring import ExamResult, ScoredItem, judge, self_mark
 from initquiz.study.exam.unfinished import Entry, Unfinished
 from initquiz.study.library import Library
@@ -160,7 +162,7 @@ class Sitting:
             self._recording.submit(tx, result, [entry.mark_id for entry in self.entries])
             unfinished.forget(tx, self._id)
             if self.save_to:
-                result_files.write(Path(self.save_to), result, self.library.clock())
+                result_files.write(Path(self.save_to), sheet_of(result, self.library.clock()))
         return result
 
     def near_misses(self, scored: ScoredItem) -> list[int]:

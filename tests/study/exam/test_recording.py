@@ -3,7 +3,7 @@ import pytest
 from initquiz.schedule.events import SUSPEND, Change
 from initquiz.study.decks.shelf import open_path
 from initquiz.study.exam.history import any_due_later, past_exams
-from initquiz.study.exam.paper import Request
+from initquiz.study.exam.request import Request
 from initquiz.study.exam.sitting import Sitting, new_exam
 from initquiz.study.review.drill import bring_forward
 from initquiz.study.review.rounds import Round

@@ -1,14 +1,16 @@
-"""Reads a class's result files, and sets aside those that cannot be compared with the rest."""
+"""Reads a class's result files, and sorts them into exams with one result for each student."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from pathlib import Path
+from statistics import mode
 from typing import NamedTuple
 
 from initquiz.errors import UserError
 from initquiz.language import tr
 from initquiz.study.exam import exam_phrases, result_files
-from initquiz.study.exam.paper import name_key
+from initquiz.study.exam.report.pairing import paired
 from initquiz.study.exam.result_files import ResultFile
 
 
@@ -23,39 +25,83 @@ class Remark(NamedTuple):
     text: str
 
 
-class Gathered(NamedTuple):
-    counted: list[Handed]  # One for each student, all with the same questions.
+class Exam(NamedTuple):
+    counted: list[Handed]  # One for each student.
     left_out: list[Remark]
-    doubtful: list[Remark]  # Counted all the same.
+
+    @property
+    def sheets(self) -> list[ResultFile]:
+        return [handed.sheet for handed in self.counted]
+
+    @property
+    def usual(self) -> ResultFile:
+        """A result from the version of the deck that most students had."""
+        forms = Counter(map(form_of, self.sheets))
+        versions = Counter(sheet.deck_version for sheet in self.sheets)
+        return max(self.sheets, key=lambda s: (forms[form_of(s)], versions[s.deck_version]))
+
+    @property
+    def doubts(self) -> Iterator[Remark]:
+        """On results that are counted all the same."""
+        usual, minutes = self.usual, mode(sheet.minutes for sheet in self.sheets)
+        for file, sheet in self.counted:
+            if text := _difference(sheet, usual):
+                yield Remark(file, sheet.who, text)
+            if sheet.minutes != minutes:
+                text = tr(
+                    "Had {minutes:g} minutes, where most had {usual:g}.",
+                    minutes=sheet.minutes,
+                    usual=minutes,
+                )
+                yield Remark(file, sheet.who, text)
+
+
+class Gathered(NamedTuple):
+    exams: list[Exam]  # The earliest first. There is at least one.
+    unreadable: list[Remark]
+
+    @property
+    def most_sat(self) -> Exam:
+        """With every other file among those that are left out."""
+        exam = max(self.exams, key=lambda exam: len(exam.counted))
+        left_out = [*self.unreadable, *exam.left_out]
+        for other in (each for each in self.exams if each is not exam):
+            usual = other.usual
+            text = tr("From another exam: {exam}.", exam=f"{usual.deck} · {describe(usual)}")
+            left_out += [Remark(file, sheet.who, text) for file, sheet in other.counted]
+            left_out += other.left_out
+        return Exam(exam.counted, left_out)
 
 
 def gather(paths: Sequence[Path]) -> Gathered:
-    """The exam that most students sat is the one that is reported."""
-    gathered = Gathered([], [], [])
-    readable = []
-    for file in _files(paths):
+    readable, unreadable = [], []
+    for file in dict.fromkeys(_files(paths)):
         try:
             readable.append(Handed(file, result_files.read(file)))
         except UserError as error:
-            gathered.left_out.append(Remark(file, "", str(error)))
+            unreadable.append(Remark(file, "", str(error)))
     if not readable:
-        return gathered
-    # Of two identical files, the copy has the longer name: "ann (1).json".
-    readable.sort(key=lambda handed: (handed.sheet.finished, len(handed.file.name)))
-    model = _most_usual([handed.sheet for handed in readable])
-    firsts: dict[str, Handed] = {}
-    for handed in readable:
-        file, sheet = handed
-        first = firsts.get(name_key(sheet.name))
-        if reason := _mismatch(sheet, model) or (first and _repetition(sheet, first)):
-            gathered.left_out.append(Remark(file, sheet.name, reason))
-            continue
-        firsts[name_key(sheet.name)] = handed
-        gathered.counted.append(handed)
-        if sheet.deck_version != model.deck_version:
-            doubt = tr("From another version of the deck, in which these questions are the same.")
-            gathered.doubtful.append(Remark(file, sheet.name, doubt))
-    return gathered
+        reasons = [f"{remark.file}: {remark.text}" for remark in unreadable]
+        remedy = tr("Name the .json files that 'initquiz exam --save' wrote, or their folder.")
+        raise UserError("\n".join([*reasons, f"{tr('There is no exam result here.')} {remedy}"]))
+    readable.sort(key=_earliest_first)
+    return Gathered(list(map(_first_of_each_student, _by_exam(readable))), unreadable)
+
+
+def form_of(sheet: ResultFile) -> tuple[object, ...]:
+    """Equal for results with the very same notes, whatever their deck's file is called."""
+    return sheet.seed, sheet.exam.casefold(), *sorted((q.id, q.version) for q in sheet.questions)
+
+
+def describe(sheet: ResultFile) -> str:
+    parts = [
+        sheet.exam,
+        exam_phrases.questions(len(sheet.questions)),
+        tr("seed {seed}", seed=sheet.seed),
+        sheet.tag,
+        sheet.topics,
+    ]
+    return " · ".join(filter(None, parts))
 
 
 def _files(paths: Sequence[Path]) -> Iterator[Path]:
@@ -67,46 +113,75 @@ def _files(paths: Sequence[Path]) -> Iterator[Path]:
             yield path
 
 
-def exam_of(sheet: ResultFile) -> tuple[object, ...]:
-    """Equal for results that can be compared. A deck's id is no part of it: files get renamed."""
-    return sheet.seed, *(
-        (q.id, q.version, q.points, *(p.label for p in q.parts)) for q in sheet.questions
-    )
+def _by_exam(results: Sequence[Handed]) -> list[list[Handed]]:
+    by_form = defaultdict(list)
+    for handed in results:
+        by_form[form_of(handed.sheet)].append(handed)
+    exams: list[list[list[Handed]]] = []
+    for form in by_form.values():
+        alike = (exam for exam in exams if any(_differ_by_edits(form, other) for other in exam))
+        if exam := next(alike, None):
+            exam.append(form)
+        else:
+            exams.append([form])
+    return [sorted(chain.from_iterable(exam), key=_earliest_first) for exam in exams]
 
 
-def _most_usual(sheets: Sequence[ResultFile]) -> ResultFile:
-    """Each student has one vote for an exam, however many copies they hand in."""
-    votes = {(name_key(s.name), exam_of(s), s.deck_version) for s in sheets}
-    exams = Counter(exam for _, exam, _ in votes)
-    versions = Counter((exam, version) for _, exam, version in votes)
-    return max(sheets, key=lambda s: (exams[exam_of(s)], versions[exam_of(s), s.deck_version]))
+def _differ_by_edits(some: Sequence[Handed], others: Sequence[Handed]) -> bool:
+    """Whether one command gave both forms, on two versions of a deck."""
+    one, other = some[0].sheet, others[0].sheet
+    count = len(one.questions)
+    if (one.seed, one.exam.casefold()) != (other.seed, other.exam.casefold()):
+        return False
+    unchanged = len({q.version for q in one.questions} & {q.version for q in other.questions})
+    if count != len(other.questions) or (one.deck != other.deck and 2 * unchanged <= count):
+        return False
+    # Next week's quiz may be written over this week's, with the same ids.
+    if not unchanged and {h.sheet.person for h in some} & {h.sheet.person for h in others}:
+        return False
+    shared = len(paired(one.questions, other.questions))
+    has_same_choice = (one.tag, one.topics, one.cards) == (other.tag, other.topics, other.cards)
+    return shared == count or (has_same_choice and shared > 0)
 
 
-def _mismatch(sheet: ResultFile, model: ResultFile) -> str:
-    if exam_of(sheet) == exam_of(model):
-        return ""
-    same_deck = sheet.deck == model.deck or sheet.title == model.title
-    same_settings = (sheet.seed, sheet.tag, sheet.topics) == (model.seed, model.tag, model.topics)
-    if same_deck and same_settings and sheet.deck_version != model.deck_version:
-        return tr("From another version of the deck, in which the questions differ.")
-    return tr("From another exam: {exam}.", exam=f"{sheet.deck} · {describe(sheet)}")
+def _earliest_first(handed: Handed) -> tuple[str, int]:
+    # Of two identical files, the copy has the longer name: "ann (1).json".
+    return handed.sheet.finished, len(handed.file.name)
+
+
+def _first_of_each_student(results: Iterable[Handed]) -> Exam:
+    firsts: dict[str, Handed] = {}
+    left_out = []
+    for handed in results:
+        if (first := firsts.setdefault(handed.sheet.person, handed)) is not handed:
+            left_out.append(Remark(handed.file, handed.sheet.who, _repetition(handed.sheet, first)))
+    return Exam(list(firsts.values()), left_out)
 
 
 def _repetition(sheet: ResultFile, first: Handed) -> str:
     if sheet == first.sheet:
         return tr("A duplicate of {path}.", path=first.file)
-    return tr(
+    score = exam_phrases.fraction(sheet.score)
+    if sheet.student:
+        return tr(
+            "A duplicate id, with {score} points. The earlier result, {path}, is counted.",
+            score=score,
+            path=first.file,
+        )
+    repeated = tr(
         "A duplicate name, with {score} points. The earlier result, {path}, is counted.",
-        score=exam_phrases.fraction(sheet.score),
+        score=score,
         path=first.file,
     )
+    return f"{repeated} {tr('To tell two people apart, have them use --student.')}"
 
 
-def describe(sheet: ResultFile) -> str:
-    parts = [
-        exam_phrases.questions(len(sheet.questions)),
-        tr("seed {seed}", seed=sheet.seed),
-        sheet.tag,
-        sheet.topics,
-    ]
-    return " · ".join(filter(None, parts))
+def _difference(sheet: ResultFile, usual: ResultFile) -> str:
+    if sheet.deck_version == usual.deck_version:
+        return ""
+    own = {(question.id, question.version) for question in sheet.questions}
+    numbers = [n for n, q in enumerate(usual.questions, 1) if (q.id, q.version) not in own]
+    if not numbers:
+        return tr("From another version of the deck, in which these questions are the same.")
+    listed = " ".join(tr("Q{number}", number=number) for number in numbers)
+    return tr("From another version of the deck, which differs in {questions}.", questions=listed)

@@ -1,32 +1,30 @@
 """What a class's results come to. The terminal, the page and the CSV show the same tables."""
 
-from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from statistics import fmean, median, mode
+from statistics import fmean, median
 
-from initquiz.errors import UserError
 from initquiz.formats.printed import reports
 from initquiz.formats.printed.checksum import is_unchanged, with_checksum
 from initquiz.formats.printed.reports import Cell, Document, ReportTable, Share
 from initquiz.language import current_language, tr
-from initquiz.prose.spans import Span, as_text, fit
-from initquiz.study.exam.report.gathering import Gathered, Remark, describe, exam_of
-from initquiz.study.exam.result_files import Answered, AnsweredPart, ResultFile
+from initquiz.study.exam.report import questions
+from initquiz.study.exam.report.gathering import Exam, Remark, describe, form_of
+from initquiz.study.exam.report.pairing import Asked, by_question
+from initquiz.study.exam.result_files import ResultFile
 from initquiz.study.output_files import require_replaceable, write_whole
 
 
 def document_of(
-    gathered: Gathered, *, with_marks: bool = False, longest_question: int | None = None
+    exam: Exam, *, with_marks: bool = False, longest_question: int | None = None
 ) -> Document:
     """`with_marks` adds each student's points for each question, for a spreadsheet."""
-    if not gathered.counted:
-        reasons = [f"{remark.file}: {remark.text}" for remark in gathered.left_out]
-        remedy = tr("Name the .json files that 'initquiz exam --save' wrote, or their folder.")
-        raise UserError("\n".join([*reasons, f"{tr('There is no exam result here.')} {remedy}"]))
+    usual = exam.usual
+    form, language = form_of(usual), current_language()
     # Questions and mistakes are named as the first student saw them, so one's own language leads.
-    sheets = [handed.sheet for handed in gathered.counted]
-    sheets.sort(key=lambda sheet: sheet.lang != current_language())
+    sheets = sorted(exam.sheets, key=lambda sheet: (sheet.lang != language, form_of(sheet) != form))
+    asked = by_question(usual, sheets)
     shares = [sheet.score.share for sheet in sheets]
     figures: list[tuple[str, Cell]] = [
         (tr("Students"), len(sheets)),
@@ -36,106 +34,53 @@ def document_of(
         (tr("Highest"), Share(max(shares))),
     ]
     tables = [
-        _scores(sheets, with_marks=with_marks),
-        _questions(sheets, longest_question),
-        _mistakes(sheets),
-        _remarks(tr("Left out"), gathered.left_out),
-        _remarks(tr("Counted, with a remark"), [*gathered.doubtful, *_other_times(gathered)]),
+        _scores(sheets, asked if with_marks else []),
+        questions.difficulty(asked, longest_question),
+        questions.wrong_options(asked),
+        questions.mistakes(asked, len(sheets)),
+        *remark_tables(exam.left_out, exam.doubts),
     ]
-    return Document(sheets[0].title, describe(sheets[0]), figures, [t for t in tables if t.rows])
+    return Document(usual.title, describe(usual), figures, [t for t in tables if t.rows])
 
 
-def write_report(gathered: Gathered, path: Path, *, force: bool = False) -> None:
+def write_report(exam: Exam, path: Path, *, force: bool = False) -> None:
     if path.suffix.lower() == ".csv":
-        text = reports.report_csv(document_of(gathered, with_marks=True))
+        text = reports.report_csv(document_of(exam, with_marks=True))
     else:
-        text = reports.report_page(document_of(gathered), tr("Class report"))
-    exam = repr(exam_of(gathered.counted[0].sheet))
-    require_replaceable(path, lambda existing: is_unchanged(existing, exam), force=force)
-    write_whole(path, with_checksum(text, exam))
+        text = reports.report_page(document_of(exam), tr("Class report"))
+    first = exam.sheets[0]
+    subject = repr((first.seed, first.exam, first.title, len(first.questions), first.cards))
+    require_replaceable(path, lambda existing: is_unchanged(existing, subject), force=force)
+    write_whole(path, with_checksum(text, subject))
 
 
-def _scores(sheets: Sequence[ResultFile], *, with_marks: bool) -> ReportTable:
-    header = [tr("Student"), tr("Points"), tr("Out of"), tr("Score"), tr("Minutes")]
-    if with_marks:
-        header += [tr("Q{number}", number=i + 1) for i in range(len(sheets[0].questions))]
-    rows = []
-    for sheet in sorted(sheets, key=lambda sheet: (-sheet.score.earned, sheet.name.casefold())):
-        row: list[Cell] = [sheet.name, *sheet.score, Share(sheet.score.share)]
-        marks = [question.credit * question.points for question in sheet.questions]
-        rows.append([*row, round(sheet.seconds / 60, 1), *(marks if with_marks else [])])
-    return ReportTable(tr("Scores"), header, rows)
+def remark_tables(left_out: Iterable[Remark], doubts: Iterable[Remark]) -> list[ReportTable]:
+    header = [tr("File"), tr("Student"), tr("Why")]
+    return [
+        ReportTable(title, header, [[str(file), student, text] for file, student, text in remarks])
+        for title, remarks in ((tr("Left out"), left_out), (tr("Counted, with a remark"), doubts))
+    ]
 
 
-def _questions(sheets: Sequence[ResultFile], longest: int | None) -> ReportTable:
-    """A problem's parts stand under it."""
-
-    def row(number: Cell, card: str, answers: Sequence[Answered | AnsweredPart]) -> list[Cell]:
-        share = Share(fmean(answer.credit for answer in answers))
-        blank = sum(not answer.response for answer in answers)
-        text = answers[0].question
-        return [
-            number,
-            share,
-            blank,
-            card,
-            as_text(fit([Span(text)], longest)) if longest else text,
-        ]
-
-    ranked = []
-    for number, answers in enumerate(zip(*(sheet.questions for sheet in sheets), strict=True), 1):
-        by_part = zip(*(answer.parts for answer in answers), strict=True)
-        parts = [row(f"{number}{each[0].label}", "", each) for each in by_part]
-        mean = fmean(answer.credit for answer in answers)
-        ranked.append((mean, [row(number, answers[0].id, answers), *parts]))
-    header = ["#", tr("Mean score"), tr("Blank"), tr("Card"), tr("Question")]
-    hardest_first = [line for _, rows in sorted(ranked, key=lambda pair: pair[0]) for line in rows]
-    return ReportTable(tr("Questions, the hardest first"), header, hardest_first)
-
-
-def _mistakes(sheets: Sequence[ResultFile]) -> ReportTable:
-    titles: dict[str, str] = {}
-    students: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    numbers: defaultdict[str, set[tuple[int, str]]] = defaultdict(set)
-    for sheet in sheets:
-        for number, question in enumerate(sheet.questions, 1):
-            labelled: list[tuple[str, Answered | AnsweredPart]] = [
-                (p.label, p) for p in question.parts
-            ]
-            for label, answer in labelled or [("", question)]:
-                if answer.trap:
-                    titles.setdefault(answer.trap, answer.mistake)
-                    students[answer.trap][sheet.name] += 1
-                    numbers[answer.trap].add((number, label))
-    order = sorted(titles, key=lambda trap: (-students[trap].total(), -len(students[trap]), trap))
+def _scores(sheets: Sequence[ResultFile], asked: Sequence[Asked]) -> ReportTable:
+    """With a column for each of `asked`."""
+    marks: defaultdict[str, dict[int, float]] = defaultdict(dict)
+    for each in asked:
+        for sheet, question in each.answers:
+            marks[sheet.person][each.number] = question.earned
+    has_ids = any(sheet.student for sheet in sheets)
+    header = [tr("Student ID")] * has_ids
+    header += [tr("Student"), tr("Points"), tr("Out of"), tr("Score"), tr("Minutes")]
+    header += [tr("Q{number}", number=each.number) for each in asked]
     rows: list[list[Cell]] = [
         [
-            students[trap].total(),
-            Share(len(students[trap]) / len(sheets)),
-            trap,
-            " ".join(tr("Q{number}", number=n) + label for n, label in sorted(numbers[trap])),
-            titles[trap],
+            *[sheet.student] * has_ids,
+            sheet.name,
+            *sheet.score,
+            Share(sheet.score.share),
+            round(sheet.seconds / 60, 1),
+            *(marks[sheet.person].get(each.number) for each in asked),
         ]
-        for trap in order
+        for sheet in sorted(sheets, key=lambda sheet: (-sheet.score.earned, sheet.who.casefold()))
     ]
-    header = [tr("Times"), tr("Of the class"), tr("Trap"), tr("Questions"), tr("Mistake")]
-    return ReportTable(tr("Most frequent mistakes"), header, rows)
-
-
-def _other_times(gathered: Gathered) -> list[Remark]:
-    usual = mode(sheet.minutes for _, sheet in gathered.counted)
-    remarks = []
-    for file, sheet in gathered.counted:
-        if sheet.minutes != usual:
-            text = tr(
-                "Had {minutes:g} minutes, where most had {usual:g}.",
-                minutes=sheet.minutes,
-                usual=usual,
-            )
-            remarks.append(Remark(file, sheet.name, text))
-    return remarks
-
-
-def _remarks(title: str, remarks: Sequence[Remark]) -> ReportTable:
-    rows = [[str(remark.file), remark.student, remark.text] for remark in remarks]
-    return ReportTable(title, [tr("File"), tr("Student"), tr("Why")], rows)
+    return ReportTable(tr("Scores"), header, rows)

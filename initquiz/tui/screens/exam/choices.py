@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from initquiz.language import tr, tr_count
 from initquiz.prose.spans import Line
-from initquiz.study.exam.paper import Request
+from initquiz.study.exam.request import Request
 from initquiz.study.exam.selection import MAX_QUESTIONS
 from initquiz.study.exam.setup import Setup
 from initquiz.tui.layout import one_line, text

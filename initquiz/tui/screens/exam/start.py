@@ -175,6 +175,8 @@ class ExamStartScreen(MenuScreen):
     def _paint_unfinished(self, exam: Unfinished, width: int) -> list[Line]:
         answered = sum(entry.is_begun for entry in exam.entries)
         state = [
+            exam.paper.request.title,
+            exam.paper.request.student,
             exam.paper.request.name,
             tr("{answered} of {total} answered", answered=answered, total=len(exam.entries)),
             tr("only the marking is left")
