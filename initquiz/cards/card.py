@@ -16,14 +16,24 @@ class Card(NamedTuple):
     key: str  # What its history is kept under.
     family: str  # Siblings share it.
     words: Mapping[str, str] = {}  # The translations of its words and its samples' names.
+    untranslated: Note | None = None  # Its note as the source has it, if that is another.
+
+    @property
+    def written(self) -> Note:
+        return self.untranslated or self.note
 
     @property
     def parts(self) -> list["Card"]:
         """Each of its parts or steps, which is asked as a card of its own would be."""
-        pairs = enumerate(zip(self.note.parts, self.logic.parts, strict=True), 1)
+        each = zip(self.note.parts, self.logic.parts, self.written.parts, strict=True)
         return [
-            self._replace(note=self._with_traps(note), logic=logic, id=f"{self.id}/{number}")
-            for number, (note, logic) in pairs
+            self._replace(
+                note=self._with_traps(note),
+                logic=logic,
+                id=f"{self.id}/{number}",
+                untranslated=self.untranslated and written,
+            )
+            for number, (note, logic, written) in enumerate(each, 1)
         ]
 
     def trap(self, name: str) -> Trap | None:

@@ -105,4 +105,4 @@ def translate_card(card: Card, deck: Deck, language: str) -> Card:
     pairs = zip((note, *note.parts), (logic, *logic.parts), strict=True)
     if problems or any(placeholder_problems(all_texts(n), n, its) for n, its in pairs):
         return card._replace(deck=deck)
-    return card._replace(deck=deck, note=note, logic=logic)
+    return card._replace(deck=deck, note=note, logic=logic, untranslated=card.written)

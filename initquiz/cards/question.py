@@ -51,9 +51,14 @@ class Field(NamedTuple):
                 assert_never(self.shape)
 
     @property
-    def option_places(self) -> Sequence[int]:
-        """For each of the options, where it stands among the `option_texts` of its note."""
-        return self.shape.places if isinstance(self.shape, Pick | Arrange) else ()
+    def written_options(self) -> list[str]:
+        """The same as the source has them, and so alike in each variant and each language."""
+        places = self.shape.places if isinstance(self.shape, Pick | Arrange) else ()
+        return list(map(self.card.written.option_texts.__getitem__, places))
+
+    @property
+    def written_rows(self) -> list[str]:
+        return [pair.left for pair in self.card.written.pairs if pair.left]
 
     @property
     def response_type(self) -> ResponseType:

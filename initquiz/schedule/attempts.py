@@ -28,6 +28,7 @@ class Attempt(TypedDict, total=False):
     seed: int
     values: dict[str, Any]  # Numbers, words and small arrays. The seed gives the rest.
     response: str  # A line for each part or step.
+    picked: list[str]  # The wrong options among those chosen, as the source has them.
     hinted: bool
     chances: list[str]  # The traps that the learner could have fallen into.
     trap: str  # The first that the learner fell into. Earlier releases read no other.

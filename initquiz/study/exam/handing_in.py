@@ -1,6 +1,5 @@
 """An exam's result as it is handed in: what was chosen, and never its shuffled place."""
 
-from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import TypeVar
 
@@ -10,7 +9,6 @@ from initquiz.cards.question import Field, Question
 from initquiz.cards.shapes import Arrange, Pick
 from initquiz.cards.verdict import Mark, Verdict
 from initquiz.deck.identity import digest, visible_text
-from initquiz.deck.model import Note
 from initquiz.language import current_language
 from initquiz.prose.spans import Span, as_text, fit
 from initquiz.prose.terminal import plain
@@ -52,10 +50,6 @@ def shortened(markdown: str) -> str:
     return as_text(fit([Span(visible_text(plain(markdown)))], _LONGEST_PROMPT)).rstrip()
 
 
-def notes_of_fields(question: Question, note: Note) -> Sequence[Note]:
-    return note.parts if question.stem else [note]
-
-
 def with_marks(answered: Answered, question: Question, verdict: Verdict) -> Answered:
     """The same responses, with what they earn."""
     if not answered.parts:
@@ -82,8 +76,7 @@ def _marked(response: AnyResponse, field: Field, mark: Mark, points: float) -> A
 
 def _answered(scored: ScoredItem) -> Answered:
     question, slot = scored.question, scored.item.slot
-    notes = notes_of_fields(question, scored.item.note)
-    given = list(map(_response, question.fields, notes, scored.verdict.marks, scored.responses))
+    given = list(map(_response, question.fields, scored.verdict.marks, scored.responses))
     parts = [
         AnsweredPart(**asdict(response), label=field.label, follows=False)
         for field, response in zip(question.fields, given, strict=True)
@@ -108,12 +101,12 @@ def _unmarked(prompt: str, response: str) -> Response:
     return Response(question=asked, response=response, points=0, credit=0, trap="", mistake="")
 
 
-def _response(field: Field, note: Note, mark: Mark, typed: str) -> Response:
+def _response(field: Field, mark: Mark, typed: str) -> Response:
     shape = field.shape
     if not isinstance(shape, Pick | Arrange):
         return replace(_unmarked(field.prompt, typed), type=field.response_type)
     order = sorted(range(len(field.options)), key=shape.places.__getitem__)
-    texts, written = list(map(shortened, field.options)), note.option_texts
+    texts, written = list(map(shortened, field.options)), field.written_options
     given = [row.given for row in mark.rows]
     if isinstance(shape, Pick):
         right = [index for index, option in enumerate(shape.options) if option.right]
@@ -126,7 +119,7 @@ def _response(field: Field, note: Note, mark: Mark, typed: str) -> Response:
     return replace(
         _unmarked(field.prompt, "; ".join(words) or typed),
         type=field.response_type,
-        options=[Offered(texts[i], written[shape.places[i]], i in right) for i in order],
-        rows=[pair.left for pair in note.pairs if pair.left],
+        options=[Offered(texts[i], written[i], i in right) for i in order],
+        rows=field.written_rows,
         chosen=[None if index is None else order.index(index) for index in given],
     )

@@ -12,7 +12,7 @@ from initquiz.cards.question import Question
 from initquiz.cards.seeds import fresh_seed
 from initquiz.deck.files import deck_files, read_text
 from initquiz.deck.identity import digest
-from initquiz.deck.model import PARTS, Note
+from initquiz.deck.model import PARTS
 from initquiz.errors import ProblemError, UserError
 from initquiz.language import current_language, tr
 from initquiz.store.cards import EVERYTHING, Scope
@@ -74,7 +74,6 @@ class ExamItem(NamedTuple):
     slot: Slot
     question: Question
     ref: CardRef  # The card as it is known now.
-    note: Note  # In the language of its source.
 
 
 def usual_minutes(questions: int) -> int:
@@ -158,11 +157,11 @@ def _item(tx: Transaction, shelved: Shelved, slot: Slot) -> ExamItem:
     card = card_of(slot, deck)
     if card is None:
         raise UserError(tr("This exam was set by another version of initquiz. Discard it."))
-    note, now = card.note, row_or_heir(tx, shelved.number, slot.key)
+    now = row_or_heir(tx, shelved.number, slot.key)
     # The translation of an edited note may have other options, or the same in another order.
     if now and now.source == slot.source:
         card = translate_card(card, deck, current_language())
-    return ExamItem(slot, pose(card, slot.seed), CardRef(shelved.number, (now or slot).key), note)
+    return ExamItem(slot, pose(card, slot.seed), CardRef(shelved.number, (now or slot).key))
 
 
 def _version_of(shelved: Shelved) -> str:

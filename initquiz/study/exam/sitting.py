@@ -1,45 +1,37 @@
-"""An exam in progress. Its answers and its clock are on the disk after every change."""
+"""A mock exam in progress, whose clock stops while the learner is away."""
 
 from collections.abc import Sequence
 from pathlib import Path
-from threading import RLock
 
-from initquiz.cards.verdict import Verdict
 from initquiz.cards.working import Working
 from initquiz.errors import UserError
 from initquiz.language import tr
-from initquiz.prose.escaping import escape
 from initquiz.schedule.events import new_id
 from initquiz.store.database import Transaction
 from initquiz.study.decks.shelf import Shelved
-from initquiz.study.decks.topics import topics_of
 from initquiz.study.exam import own_words, result_files, unfinished
+from initquiz.study.exam.answering import Answering
 from initquiz.study.exam.handing_in import sheet_of
-from initquiz.study.exam.paper import ExamItem, items_of, set_paper
+from initquiz.study.exam.paper import set_paper
 from initquiz.study.exam.recording import Recording
 from initquiz.study.exam.request import Request
-from initquiz.study.exam.scoring import ExamResult, ScoredItem, judge, self_mark
+from initquiz.study.exam.scoring import ExamResult, ScoredItem
 from initquiz.study.exam.unfinished import Entry, Unfinished
 from initquiz.study.library import Library
-from initquiz.study.review.answers import as_lines
 
 
 class TakenOverError(UserError):
     """Another window has resumed, submitted or discarded this exam."""
 
 
-class Sitting:
+class Sitting(Answering):
     """The clock runs from when this is made, for as long as `tick` is called, until `close`."""
 
     def __init__(self, library: Library, shelf: Sequence[Shelved], exam: Unfinished) -> None:
-        self.library = library
-        self.shelf = shelf
-        self._id, self.paper, self.entries, self.place, self.save_to, self.is_closed = exam
+        super().__init__(library, shelf, exam.paper, exam.entries, exam.place)
+        self.id, self.save_to, self.is_closed = exam.id, exam.save_to, exam.is_closed
         self._window = new_id()
-        self._overruled: set[tuple[int, int]] = set()  # The places of questions and their fields.
         self._recording = Recording(library)
-        self._lock = RLock()  # Plain mode ticks from a thread, while it waits for a line.
-        self.translate()
         with library.db.write() as tx:
             self._write(tx)
         self._ticked_at = library.clock()
@@ -53,16 +45,6 @@ class Sitting:
         return bool(self.seconds_left) and not self.is_closed
 
     @property
-    def open_places(self) -> list[int]:
-        """The questions that lack an answer, or have one that cannot be read."""
-        return [place for place in range(len(self.entries)) if self.open_fields(place)]
-
-    @property
-    def loose_ends(self) -> list[int]:
-        """The open questions, and then the flagged ones."""
-        return self.open_places + [i for i, entry in enumerate(self.entries) if entry.flagged]
-
-    @property
     def to_mark(self) -> list[int]:
         """The self-rated questions that were answered."""
         pairs = enumerate(zip(self.items, self.entries, strict=True))
@@ -72,65 +54,10 @@ class Sitting:
     def unmarked(self) -> list[int]:
         return [place for place in self.to_mark if self.entries[place].own_mark is None]
 
-    def translate(self) -> None:
-        self.items: list[ExamItem] = items_of(self.library, self.shelf, self.paper)
-        # For each field of each question, why its response is unreadable or incomplete.
-        self.faults = [self._judge(place)[1] for place in range(len(self.items))]
-
-    def responses(self, place: int) -> list[str]:
-        """One for each field of the question, empty if there is none yet."""
-        count = len(self.items[place].question.fields)
-        return [*self.entries[place].response.split("\n"), *[""] * count][:count]
-
-    def open_fields(self, place: int) -> list[int]:
-        if self.entries[place].is_in_mind:
-            return []
-        pairs = enumerate(zip(self.responses(place), self.faults[place], strict=True))
-        return [field for field, (response, fault) in pairs if fault or not response]
-
-    def tick(self) -> None:
-        with self._lock:
-            self._count_time()
-            self._save()
-
-    def respond(self, response: str, field: int = 0) -> None:
-        """Answer a field of the question at `place`, unless the time is up."""
-        with self._lock:
-            self._count_time()
-            if self.takes_answers:
-                responses = self.responses(self.place)
-                responses[field] = response
-                entry = self.entries[self.place]
-                entry.response, entry.answered_on = as_lines(responses), self.library.today
-                self.faults[self.place] = self._judge(self.place)[1]
-            self._save()
-
-    def answer_in_mind(self) -> None:
-        """Count the question at `place` as answered, if it is self-rated."""
-        with self._lock:
-            self._count_time()
-            if self.takes_answers and self.items[self.place].question.is_self_rated:
-                entry = self.entries[self.place]
-                entry.is_in_mind, entry.answered_on = True, self.library.today
-            self._save()
-
-    def go_to(self, place: int) -> None:
-        with self._lock:
-            self._count_time()
-            self.place = place
-            self._save()
-
-    def toggle_flag(self) -> None:
-        entry = self.entries[self.place]
-        entry.flagged = not entry.flagged
-        self.tick()
-
     def close(self) -> None:
         """Stop the clock and take no more answers, so that those `to_mark` can be shown."""
-        with self._lock:
-            self._count_time()
+        with self._changing():
             self.is_closed = True
-            self._save()
 
     def to_compare(self, place: int) -> Working:
         """After `close`, one of the questions `to_mark`, with its answer and the learner's."""
@@ -160,7 +87,7 @@ class Sitting:
         with self.library.db.write() as tx:
             self._require_ownership(tx)
             self._recording.submit(tx, result, [entry.mark_id for entry in self.entries])
-            unfinished.forget(tx, self._id)
+            unfinished.forget(tx, self.id)
             if self.save_to:
                 result_files.write(Path(self.save_to), sheet_of(result, self.library.clock()))
         return result
@@ -185,37 +112,6 @@ class Sitting:
         self._recording.overrule(result, place)
         return result
 
-    def result(self) -> ExamResult:
-        used = [shelved for shelved in self.shelf if shelved.id in self.paper.deck_ids]
-        shown = {
-            (s.id, topic.source): topic.shown for s in used for topic in topics_of(self.library, s)
-        }
-        items = []
-        for place, item in enumerate(self.items):
-            topic = shown.get((item.slot.deck, item.slot.topic), item.slot.topic)
-            items.append(self._scored(place, topic or escape(item.question.card.deck.title)))
-        return ExamResult(self.paper, items, timed_out=not self.seconds_left)
-
-    def _scored(self, place: int, topic: str) -> ScoredItem:
-        item, entry = self.items[place], self.entries[place]
-        given = self.responses(place), entry.seconds, *self._judge(place)
-        return ScoredItem(item, topic, *given, self.open_fields(place), entry.answered_on)
-
-    def _judge(self, place: int) -> tuple[Verdict, list[str]]:
-        question, entry = self.items[place].question, self.entries[place]
-        if question.is_self_rated:
-            return question.verdict([self_mark(entry.response, entry.own_mark)]), [""]
-        overruled = [field for at, field in self._overruled if at == place]
-        return judge(question, self.responses(place), overruled)
-
-    def _count_time(self) -> None:
-        if self.is_closed:
-            return
-        now = self.library.clock()
-        passed = max((now - self._ticked_at).total_seconds(), 0)  # A clock may be set back.
-        self.entries[self.place].seconds += min(passed, self.seconds_left)
-        self._ticked_at = now
-
     def _save(self) -> None:
         with self.library.db.write() as tx:
             self._require_ownership(tx)
@@ -223,10 +119,10 @@ class Sitting:
 
     def _write(self, tx: Transaction) -> None:
         state = self.entries, self.place, self.save_to, self.is_closed
-        unfinished.keep(tx, Unfinished(self._id, self.paper, *state), self._window)
+        unfinished.keep(tx, Unfinished(self.id, self.paper, *state), self._window)
 
     def _require_ownership(self, tx: Transaction) -> None:
-        if unfinished.window_of(tx, self._id) != self._window:
+        if unfinished.window_of(tx, self.id) != self._window:
             raise TakenOverError(tr("This exam was taken up in another window."))
 
 

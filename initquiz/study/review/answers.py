@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from initquiz.cards.question import Question
+from initquiz.cards.shapes import Pick
 from initquiz.cards.verdict import Verdict
 from initquiz.cards.working import Working
 from initquiz.deck.model import Trap
@@ -49,6 +50,8 @@ class Answer(NamedTuple):
         if verdict is None:
             return attempt
         attempt["response"] = as_lines(self.working.responses)
+        if picked := _wrong_picks(question, verdict):
+            attempt["picked"] = picked
         if chances := _chances(question, verdict):
             attempt["chances"] = chances
         if traps := [trap.name for trap in self.mistakes]:
@@ -70,6 +73,15 @@ def most_frequent(mistakes: Iterable[Trap]) -> list[tuple[Trap, int]]:
     by_name = {trap.name: trap for trap in made}
     counts = Counter(trap.name for trap in made)
     return [(by_name[name], count) for name, count in counts.most_common()]
+
+
+def _wrong_picks(question: Question, verdict: Verdict) -> list[str]:
+    return [
+        field.written_options[row.given][:_LONGEST_RESPONSE]
+        for field, mark in zip(question.fields, verdict.marks, strict=True)
+        for row in (mark.rows if isinstance(field.shape, Pick) else ())
+        if row.given is not None and not row.right
+    ]
 
 
 def _chances(question: Question, verdict: Verdict) -> list[str]:

@@ -1,30 +1,18 @@
 """Chooses what to drill."""
 
-from typing import ClassVar, NamedTuple
+from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 
-from initquiz.language import tr, tr_count, translatable
+from initquiz.language import tr, translatable
 from initquiz.prose.spans import Line, Span
-from initquiz.study import phrases
 from initquiz.study.decks.shelf import Shelved, open_path
-from initquiz.study.decks.topics import topics_of
-from initquiz.study.progress.mistakes import mistakes_in
 from initquiz.study.review import drill
-from initquiz.study.review.drill import Focus
+from initquiz.study.review.offers import DrillOffer, drill_offers
 from initquiz.tui.layout import one_line, paragraph, spread, text
 from initquiz.tui.screens.base import breadcrumb
 from initquiz.tui.screens.menu import MenuScreen
 from initquiz.tui.screens.study import StudyScreen
-
-_MOST_OF_A_GROUP = 200
-
-
-class _Entry(NamedTuple):
-    group: str
-    label: Line
-    detail: str
-    focus: Focus
 
 
 class DrillScreen(MenuScreen):
@@ -33,38 +21,11 @@ class DrillScreen(MenuScreen):
     def __init__(self, shelved: Shelved) -> None:
         super().__init__()
         self._shelved = shelved
-        self._entries: list[_Entry] = []
+        self._entries: list[DrillOffer] = []
 
     def load(self) -> None:
         shelved = self._shelved = open_path(self.library, self._shelved.deck.path)
-        progress = topics_of(self.library, shelved)
-        mistakes = [
-            _Entry(
-                tr("By mistake"),
-                one_line(mistake.title),
-                phrases.frequency(mistake),
-                Focus(trap=mistake.trap.name),
-            )
-            for mistake in mistakes_in(self.library, [shelved])
-            if not mistake.faded
-        ]
-        topics = [
-            _Entry(
-                tr("By topic"),
-                one_line(topic.shown),
-                tr_count(topic.cards, "{count} card", "{count} cards"),
-                Focus(topic=topic.source),
-            )
-            for topic in progress
-            if topic.source
-        ]
-        tags = [
-            _Entry(tr("By tag"), [text(tag)], "", Focus(tag=tag))
-            for tag in drill.tag_names(self.library, shelved)
-        ]
-        self._entries = [_Entry("", [Span(tr("Your weakest cards"))], "", Focus())]
-        for group in (mistakes, topics, tags):
-            self._entries += group[:_MOST_OF_A_GROUP]
+        self._entries = drill_offers(self.library, shelved)
         self.cursor = min(self.cursor, self.count() - 1)
 
     def count(self) -> int:
@@ -82,7 +43,7 @@ class DrillScreen(MenuScreen):
             if entry.group != group:
                 group = entry.group
                 lines += [[], [Span(group, "bold")]]
-            line = spread(entry.label, [Span(f"{entry.detail} ", "muted")], width - 2)
+            line = spread(one_line(entry.label), [Span(f"{entry.detail} ", "muted")], width - 2)
             lines += self.entry(index, [line], width)
         return lines
 

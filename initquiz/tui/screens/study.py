@@ -13,10 +13,10 @@ from initquiz.deck.model import Deck, Topic
 from initquiz.language import tr, translatable
 from initquiz.prose.spans import Line
 from initquiz.schedule.model import Rating
-from initquiz.study import phrases
 from initquiz.study.decks.bulk import Done
 from initquiz.study.decks.lookup import has_pictures
 from initquiz.study.decks.shelf import trouble_with
+from initquiz.study.review.card_phrases import way_on
 from initquiz.study.review.rounds import Round
 from initquiz.study.review.session import Session
 from initquiz.study.review.testing_out import PlacementRound
@@ -117,11 +117,7 @@ class StudyScreen(SoundingScreen):
             return tr("Step by step")
         if card is None or binding.action != "proceed":
             return super().label_of(binding)
-        if not card.working.is_finished:
-            return tr("Show the answer") if card.working.question.is_self_rated else tr("Check")
-        if card.suggested is None or card.intervals is None:
-            return tr("Next")
-        return tr("Next ({rating})", rating=phrases.rating_name(card.suggested))
+        return way_on(card)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if (card := self._card) is None:

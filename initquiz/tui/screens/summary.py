@@ -1,6 +1,7 @@
 """The end of a round."""
 
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from typing import ClassVar
 
 from textual.binding import Binding, BindingType
@@ -11,12 +12,9 @@ from initquiz.prose.spans import Line, Span
 from initquiz.prose.terminal import render
 from initquiz.prose.wrapping import wrap
 from initquiz.study import phrases
-from initquiz.study.decks.topics import TopicProgress
-from initquiz.study.progress.mistakes import Mistake, worst_mistake
 from initquiz.study.review.drill import Focus, bring_forward, drill_round
+from initquiz.study.review.ending import Ending, ending_of
 from initquiz.study.review.rounds import Round, review_round
-from initquiz.study.review.summary import Summary
-from initquiz.study.review.today import Overview, next_topic, overview, todays_cards
 from initquiz.tui.layout import hanging, meter, offer, paragraph, stack, text
 from initquiz.tui.screens.base import SCROLLING, BaseScreen, breadcrumb
 
@@ -42,46 +40,38 @@ class SummaryScreen(BaseScreen):
         self._round = round_
         self._undo = undo
         self._screen_for = screen_for
-        self._summary = Summary(0, 0, 0, [], {})
-        self._worst: Mistake | None = None
-        self._overview = Overview(0, {}, [])
-        self._next_topic: TopicProgress | None = None
-        self._has_more = False
+
+    @cached_property
+    def _ending(self) -> Ending:
+        return ending_of(self._round)
 
     def load(self) -> None:
-        shelf, choice = self._round.dealer.shelf, self._round.choice
-        self._overview = overview(self.library, shelf)
-        self._summary = self._round.summary()
-        self._worst = worst_mistake(self.library, shelf)
-        self._next_topic = next_topic(self.library, shelf, choice)
-        is_review = self._round.mode == "review"
-        self._has_more = is_review and bool(todays_cards(self.library, shelf, choice.with_more))
+        self._ending = ending_of(self._round)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         match action:
             case "more":
-                return self._has_more
+                return self._ending.has_more
             case "drill_mistake":
-                return self._worst is not None
+                return self._ending.worst is not None
             case "bring_forward":
-                return self._round.mode == "drill" and bool(self._summary.missed)
+                return self._ending.can_bring_forward
             case "undo":
                 return self._round.can_undo
         return True
 
     def title_bar(self) -> tuple[Line, Line]:
         left = breadcrumb([Span("initquiz", "heading")], [Span(tr("Summary"))])
-        return left, [Span(phrases.streak(self._overview.streak), "muted")]
+        return left, [Span(phrases.streak(self._ending.overview.streak), "muted")]
 
     def paint(self, width: int, height: int) -> list[Line]:
-        summary = self._summary
+        summary = self._ending.summary
         if not summary.cards:
             return stack(
                 paragraph(tr("Nothing to study now."), width, "heading"),
                 self._whats_next(width),
                 paragraph(tr("Press d to drill at any time."), width, "muted"),
             )
-        title = tr("Drill complete") if self._round.mode == "drill" else tr("Round complete")
         score = meter(summary.right_at_once / summary.cards, min(width, 40), "good")
         mistakes = [
             line
@@ -92,12 +82,12 @@ class SummaryScreen(BaseScreen):
             )
         ]
         return stack(
-            [[Span(f"✓ {title}", "good bold")]],
+            [[Span(f"✓ {self._ending.title}", "good bold")]],
             [score, *paragraph(phrases.round_result(summary), width)],
             self._whats_next(width),
             _missed(list(summary.missed.values()), width),
             mistakes,
-            render(phrases.worst(self._worst), width) if self._worst else [],
+            render(phrases.worst(self._ending.worst), width) if self._ending.worst else [],
         )
 
     def action_back(self) -> None:
@@ -115,12 +105,12 @@ class SummaryScreen(BaseScreen):
         self._start(drill_round(self.library, self._round.dealer.shelf, Focus()))
 
     def action_drill_mistake(self) -> None:
-        assert self._worst is not None
-        focus = Focus(trap=self._worst.trap.name)
-        self._start(drill_round(self.library, [self._worst.shelved], focus))
+        assert self._ending.worst is not None
+        focus = Focus(trap=self._ending.worst.trap.name)
+        self._start(drill_round(self.library, [self._ending.worst.shelved], focus))
 
     def action_bring_forward(self) -> None:
-        count = bring_forward(self.library, self._summary.missed)
+        count = bring_forward(self.library, self._ending.summary.missed)
         self.app.tell(phrases.brought_forward(count))
         self.reload()
 
@@ -129,12 +119,11 @@ class SummaryScreen(BaseScreen):
         self.app.push_screen(self._screen_for(round_))
 
     def _whats_next(self, width: int) -> list[Line]:
-        lines = paragraph(phrases.whats_next(self._overview), width)
-        backlog = sum(deck.backlog for deck in self._overview.decks)
-        if self._next_topic:
-            lines += render(phrases.next_topic(self._next_topic), width)
-        if self._has_more:
-            lines.append(offer("n", phrases.more(backlog), "more"))
+        lines = paragraph(phrases.whats_next(self._ending.overview), width)
+        if self._ending.next_topic:
+            lines += render(phrases.next_topic(self._ending.next_topic), width)
+        if self._ending.has_more:
+            lines.append(offer("n", phrases.more(self._ending.backlog), "more"))
         return lines
 
 

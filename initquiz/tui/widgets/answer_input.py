@@ -6,9 +6,9 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal
 
 from initquiz.cards.question import Field
-from initquiz.errors import UserError
 from initquiz.prose.spans import Line, Span, width_of
 from initquiz.prose.wrapping import wrap
+from initquiz.study.review.card_phrases import echo_of
 from initquiz.tui.layout import paragraph, spread, stack, text
 from initquiz.tui.widgets.line_input import LineInput
 from initquiz.tui.widgets.page import Page
@@ -69,11 +69,7 @@ class AnswerInput(Horizontal):
 
     @property
     def _echo(self) -> str:
-        typed = self._field.typed if self._field else None
-        try:
-            return typed.echo(self.response) if typed and self.response else ""
-        except UserError:
-            return "…"  # Half-typed. Why it cannot be read is said on Enter.
+        return echo_of(self._field, self.response) if self._field else ""
 
     def _with_the_unit(self, read: str) -> Line:
         """An echo of several rows is left to the lines below."""

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from initquiz.language import tr
 from initquiz.prose.spans import Line, Span, width_of
 from initquiz.study.decks.topics import TopicProgress
+from initquiz.study.home_phrases import stage_names
 from initquiz.tui.layout import joined, one_line, row, spread
 
 _SIGNS = {
@@ -53,7 +53,7 @@ def topic_line(topic: TopicProgress, width: int, *, is_bold: bool = False) -> Li
 
 
 def legend() -> Line:
-    names = {"begun": tr("begun"), "learned": tr("all learned"), "mastered": tr("mastered")}
+    names = stage_names()
     return joined(([_SIGNS[stage], Span(name, "muted")] for stage, name in names.items()), "   ")
 
 

@@ -7,13 +7,13 @@ from initquiz.cards.question import Field
 from initquiz.cards.shapes import Arrange, Pick, Reveal, Shape
 from initquiz.cards.typed import Typed
 from initquiz.cards.verdict import Mark, RowMark
-from initquiz.expr.spelling import exact, rounded
 from initquiz.language import tr
 from initquiz.prose.spans import Line, Span, width_of
-from initquiz.prose.terminal import plain, render
+from initquiz.prose.terminal import render
 from initquiz.prose.wrapping import wrap
 from initquiz.study.experiments import Evidence
 from initquiz.study.phrases import measurement, outcome_of
+from initquiz.study.review.card_phrases import as_given, instead
 from initquiz.tui.layout import beside, hanging, paragraph, stack, styled, text
 from initquiz.tui.widgets.pickers import listed, prompt_width
 
@@ -47,13 +47,6 @@ def feedback_lines(
     room = height - len(top) - 1
     solution = solution_lines(field, evidence, width, room, with_answer=with_answer)
     return squeezed(stack(top, solution), height)
-
-
-def as_given(mark: Mark) -> str:
-    """What was typed, with its value if it took any working out."""
-    if isinstance(mark.value, float) and exact(mark.value) != mark.read_as:
-        return f"{mark.read_as} = {rounded(mark.value)}"
-    return mark.read_as
 
 
 def squeezed(lines: list[Line], height: int) -> list[Line]:
@@ -109,7 +102,7 @@ def _marked_arrangement(shape: Arrange, rows: Sequence[RowMark], width: int) -> 
     lines = []
     for place, item in enumerate(shape.solution):
         answer = render(shape.items[item], room)
-        if rows and (remark := _instead(shape, rows, place)):
+        if rows and (remark := instead(shape, rows, place)):
             answer = [*answer[:-1], *wrap([*answer[-1], Span(f"   {remark}", "bad")], room)]
         if shape.prompts:
             label = render(shape.prompts[place], left)
@@ -119,19 +112,6 @@ def _marked_arrangement(shape: Arrange, rows: Sequence[RowMark], width: int) -> 
         sign = Span("  ") if not rows else RIGHT if rows[place].right else WRONG
         lines += hanging([sign], beside(label, answer, left, gap=2 if shape.prompts else 1))
     return lines
-
-
-def _instead(shape: Arrange, rows: Sequence[RowMark], place: int) -> str:
-    """What the learner did, if it was something else."""
-    given, right = rows[place]
-    if right or given is None:
-        return ""
-    if shape.prompts:
-        return tr("you chose {item}", item=plain(shape.items[given]))
-    order = [row.given for row in rows]
-    if shape.solution[place] not in order:
-        return tr("you left it out")
-    return tr("you put it at {place}", place=order.index(shape.solution[place]) + 1)
 
 
 def solution_lines(

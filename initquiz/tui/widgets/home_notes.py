@@ -4,6 +4,7 @@ from initquiz.language import tr, tr_count
 from initquiz.prose.spans import Line
 from initquiz.prose.terminal import render
 from initquiz.study import phrases
+from initquiz.study.home_phrases import end_of_the_day
 from initquiz.study.progress.mistakes import Mistake
 from initquiz.study.review.today import DeckOverview, Overview
 from initquiz.tui.layout import offer, paragraph
@@ -21,12 +22,8 @@ def advice_lines(overview: Overview, with_more: DeckOverview | None, width: int)
             "Each question draws fresh numbers, and numpy measures the answer."
         )
         return render(advice, width)
-    lines = []
-    if all(deck.is_done for deck in decks):
-        is_behind = any(deck.backlog for deck in decks)
-        done = tr("That is today's limit.") if is_behind else tr("All done for today.")
-        advice = f"{done} {phrases.whats_next(overview)}"
-        lines += paragraph(advice, width, "" if is_behind else "good")
+    done = end_of_the_day(overview)
+    lines = paragraph(done.text, width, done.role) if done else []
     return lines + ([offer("n", phrases.more(with_more.backlog), "more")] if with_more else [])
 
 

@@ -10,13 +10,13 @@ from initquiz.prose.spans import Line, Span, width_of
 from initquiz.prose.terminal import plain, render
 from initquiz.study.experiments import Evidence
 from initquiz.study.phrases import outcome_of
+from initquiz.study.review.card_phrases import as_given
 from initquiz.tui.layout import clickable, hanging, one_line, paragraph, spread, stack, styled, text
 from initquiz.tui.widgets.feedback import (
     OUTCOME,
     RIGHT,
     WRONG,
     answer_lines,
-    as_given,
     marked_options,
     solution_lines,
     squeezed,

@@ -3,7 +3,7 @@
 from initquiz.cards.working import Working
 from initquiz.language import tr
 from initquiz.prose.spans import Line, Span
-from initquiz.study import phrases
+from initquiz.study.review.card_phrases import status_of
 from initquiz.study.review.session import Session
 from initquiz.study.review.view import ShownCard
 from initquiz.tui.layout import joined, meter
@@ -12,13 +12,7 @@ _MOST_SIGNS = 12
 
 
 def round_status(session: Session, card: ShownCard) -> Line:
-    view, mode = session.view, session.round.mode
-    if card.is_retry:
-        status = tr("unrated")
-    elif mode != "review":
-        status = tr("drill") if mode == "drill" else tr("test")
-    else:
-        status = phrases.state_name(card.memory) if card.memory.state != "review" else ""
+    view, status = session.view, status_of(card, session.round.mode)
     count = Span(" " + tr("{place} of {total}", place=card.place, total=view.total))
     progress = [*meter(view.done / max(view.total, 1), 10), count]
     return joined(

@@ -11,11 +11,12 @@ from initquiz.cards.making import translate_card
 from initquiz.cards.pose import build
 from initquiz.cards.question import Field, Question
 from initquiz.cards.shapes import Arrange, Pick, response_of
+from initquiz.cards.working import Working
 from initquiz.deck.model import Note
 from initquiz.errors import UserError
 from initquiz.expr.values import Value, shape_of
 from initquiz.language import tr
-from initquiz.study.exam.handing_in import notes_of_fields, with_marks
+from initquiz.study.exam.handing_in import with_marks
 from initquiz.study.exam.result_files import Answered, Offered, Response
 from initquiz.study.exam.scoring import judge
 
@@ -25,17 +26,25 @@ _PICKS = {"one", "many"}
 
 def marked_again(answered: Answered, card: Card, language: str) -> Answered:
     """Raises UserError if the note no longer asks what the student answered."""
-    question = _as_asked(answered, translate_card(card, card.deck, language))
+    working = worked_again(answered, card, language)
+    assert working.verdict is not None
     given = [response for _, response in answered.labelled]
-    notes = notes_of_fields(question, card.note)
-    if len(given) != len(notes) or not all(map(_fits, given, question.fields)):
-        raise UserError(tr("It is now another kind of question."))
-    keyed = list(map(_with_keys, given, question.fields, notes))
-    question = question._replace(fields=tuple(map(_as_offered, given, question.fields, notes)))
-    verdict, _ = judge(question, list(map(_response, given, question.fields, notes)))
+    keyed = list(map(_with_keys, given, _as_asked(answered, card).fields))
     parts = [replace(part, options=each) for part, each in zip(answered.parts, keyed, strict=False)]
     answered = replace(answered, parts=parts, options=[] if parts else keyed[0])
-    return with_marks(answered, question, verdict)
+    return with_marks(answered, working.question, working.verdict)
+
+
+def worked_again(answered: Answered, card: Card, language: str) -> Working:
+    """The student's answers to the note as it is now, with their marks."""
+    question = _as_asked(answered, translate_card(card, card.deck, language))
+    given = [response for _, response in answered.labelled]
+    if len(given) != len(question.fields) or not all(map(_fits, given, question.fields)):
+        raise UserError(tr("It is now another kind of question."))
+    question = question._replace(fields=tuple(map(_as_offered, given, question.fields)))
+    responses = list(map(_response, given, question.fields))
+    verdict, _ = judge(question, responses)
+    return Working(question, tuple(response or None for response in responses), verdict.marks)
 
 
 def _as_asked(answered: Answered, card: Card) -> Question:
@@ -64,24 +73,18 @@ def _fits(given: Response, field: Field) -> bool:
     return given.type == field.response_type or {given.type, field.response_type} == _PICKS
 
 
-def _written(field: Field, note: Note) -> list[str]:
-    """Its options, in the order that they are shown."""
-    texts = note.option_texts
-    return [texts[place] for place in field.option_places]
-
-
-def _with_keys(given: Response, field: Field, note: Note) -> list[Offered]:
+def _with_keys(given: Response, field: Field) -> list[Offered]:
     """The options that the student had, each as right or as wrong as it is now."""
     picks = field.shape.options if isinstance(field.shape, Pick) else ()
-    is_right = {text: o.right for text, o in zip(_written(field, note), picks, strict=False)}
+    is_right = {text: o.right for text, o in zip(field.written_options, picks, strict=False)}
     return [replace(o, right=is_right.get(o.written, o.right)) for o in given.options]
 
 
-def _as_offered(given: Response, field: Field, note: Note) -> Field:
+def _as_offered(given: Response, field: Field) -> Field:
     """Without the right options that this student could not have picked as well."""
     if not isinstance(shape := field.shape, Pick):
         return field
-    written = _written(field, note)
+    written = field.written_options
     if given.type == "many":
         kept = sorted(_places([option.written for option in given.options], written))
     else:
@@ -100,18 +103,17 @@ def _as_offered(given: Response, field: Field, note: Note) -> Field:
     return field._replace(shape=offered)
 
 
-def _response(given: Response, field: Field, note: Note) -> str:
+def _response(given: Response, field: Field) -> str:
     if field.typed:
         return given.response
-    written = _written(field, note)
+    written = field.written_options
     chosen = [
         None if at is None else _places([given.options[at].written], written)[0]
         for at in given.chosen
     ]
     if chosen and field.rows_to_match:
-        rows = [pair.left for pair in note.pairs if pair.left]
         by_row = dict(enumerate(chosen))
-        chosen = [by_row.get(at) for at in _places(rows, given.rows)]
+        chosen = [by_row.get(at) for at in _places(field.written_rows, given.rows)]
     elif chosen and isinstance(field.shape, Arrange) and len(chosen) != len(field.shape.solution):
         raise UserError(tr("It is now another kind of question."))
     return response_of(chosen)

@@ -9,6 +9,7 @@ from initquiz.tui.screens.deck_choice import shelf_title
 
 ANSWERED, OPEN = Span("●", "accent"), Span("○", "muted")
 FAULTY, FLAGGED = Span("!", "warning bold"), Span("⚑", "warning")
+_SIGNS = {"answered": ANSWERED, "open": OPEN, "faulty": FAULTY}
 _HURRY_SECONDS = 60
 
 
@@ -30,7 +31,4 @@ def signs(sitting: Sitting) -> list[Line]:
 
 
 def sign_of_question(sitting: Sitting, place: int) -> Span:
-    """A problem is open until every part has an answer."""
-    if any(sitting.faults[place]):
-        return FAULTY
-    return OPEN if sitting.open_fields(place) else ANSWERED
+    return _SIGNS[sitting.state_of(place)]
