@@ -119,9 +119,9 @@ def _formats(content: bytes) -> set[str]:
 
 
 def names_for(path: str, folder: Path) -> list[str]:
-    """A path with a placeholder in it stands for each picture that it can name."""
+    """A path with a placeholder in it stands for each picture or sound that it can name."""
     if "@{" not in path:
         return [path]
     pattern = "*".join(map(glob.escape, re.split(r"(?:@\{[^{}]*\})+", path)))
     names = glob.iglob(pattern, root_dir=folder)  # noqa: PTH207 (Path.glob refuses some patterns)
-    return [Path(name).as_posix() for name in names if picture_inside(folder, name)]
+    return [Path(name).as_posix() for name in names if media_inside(folder, name)]

@@ -5,6 +5,7 @@ from initquiz.study.decks import shelf
 from initquiz.study.review.rounds import Round
 from initquiz.tui.screens.browse import BrowseScreen
 from initquiz.tui.screens.study import StudyScreen
+from tests.publishing import course_files, zipped
 from tests.tui.driver import running
 
 DECK = "## One?\n> 1\n\n## Two?\n> 2\n"
@@ -101,6 +102,14 @@ async def test_a_file_is_found_by_completion_and_imported(learner, tmp_path, mon
         assert "It starts with: perro → dog" in app.text
         await app.press("escape")
         assert "Words" in app.text
+
+
+async def test_the_import_screen_takes_a_packed_deck(learner, tmp_path, monkeypatch):
+    zipped(tmp_path / "geo.zip", course_files("geo/"))
+    monkeypatch.chdir(tmp_path)
+    async with running(learner.library) as app:
+        await app.press("i", "g", "enter")
+        assert "Added 'geo': 3 cards." in app.text
 
 
 async def test_undoing_a_paste_that_made_a_field_scroll(learner):

@@ -6,6 +6,7 @@ from initquiz.cli.session import chosen_decks, opened_library
 from initquiz.cli.studying import tell_troubles
 from initquiz.language import tr
 from initquiz.study import phrases
+from initquiz.study.handout.origin import address_of
 from initquiz.study.planning.plans import solve_plans
 from initquiz.study.review.today import overview
 
@@ -19,6 +20,7 @@ def command(as_json: bool) -> None:
         shelf = chosen_decks(library, None)
         solve_plans(library, shelf)
         decks = overview(library, shelf).decks
+    origins = {each.id: address_of(each.deck.path) for each in shelf}
     rows = [
         {
             "id": deck.shelved.id,
@@ -31,10 +33,14 @@ def command(as_json: bool) -> None:
         for deck in decks
     ]
     if as_json:
-        print_json([row | {"backlog": deck.backlog} for row, deck in zip(rows, decks, strict=True)])
+        more = ({"backlog": deck.backlog, "origin": origins[deck.shelved.id]} for deck in decks)
+        print_json([row | rest for row, rest in zip(rows, more, strict=True)])
     else:
         heading = [tr("Deck"), tr("Title"), tr("Cards"), tr("Due"), tr("New"), tr("Path")]
         print_table([heading, *([str(value) for value in row.values()] for row in rows)])
         for deck in (deck for deck in decks if deck.backlog):
             say(f"{deck.shelved.id}: {phrases.backlog(deck.backlog)}")
+        for deck_id, address in origins.items():
+            if address:
+                say(tr("'{deck}' came from {address}", deck=deck_id, address=address))
     tell_troubles(shelf)

@@ -32,10 +32,10 @@ MAX_VARIANTS = 1000
 def command(
     deck: str, file: Path, variants: int, reviews: bool, force: bool, as_json: bool
 ) -> None:
-    """Write a deck for another program.
+    """Write a deck to hand out, or for another program.
 
-    FILE's extension chooses the format: .apkg for Anki, .csv or .tsv for spreadsheets, and .gift or
-    .xml for Moodle.
+    FILE's extension chooses the format: .zip for 'initquiz add', .apkg for Anki, .csv or .tsv for
+    spreadsheets, .gift or .xml for Moodle, and .qti.zip for Canvas.
     """
     file = file.expanduser()
     losses: list[Loss] = []

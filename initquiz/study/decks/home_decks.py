@@ -11,6 +11,8 @@ from initquiz.deck.files import file_inside
 FOLDER = "decks"
 DEFAULT_DECK = "my-cards"  # It takes the cards that are added to no other.
 RECEIPT_NAME = ".import.json"
+ORIGIN_NAME = ".origin.json"
+RECORD_NAMES = (RECEIPT_NAME, ORIGIN_NAME)  # The hidden files that go wherever their deck goes.
 
 _LONGEST_SLUG = 40
 _DEVICE_NAMES = re.compile(r"con|prn|aux|nul|(?:com|lpt)[0-9]")  # No folder on Windows has one.
@@ -71,4 +73,4 @@ def _names(folder: Path, prefix: str) -> Iterator[str]:
 
 
 def _is_carried(name: str) -> bool:
-    return name == RECEIPT_NAME or name[:1] not in ("", ".")
+    return name in RECORD_NAMES or name[:1] not in ("", ".")

@@ -1,4 +1,4 @@
-"""Writes a deck, or its review log, for another program."""
+"""Writes a deck, or its review log, for another program or another learner."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -21,6 +21,7 @@ from initquiz.study.decks.journal import digest_of_file
 from initquiz.study.decks.lookup import translated_cards
 from initquiz.study.decks.personal_remarks import all_remarks
 from initquiz.study.decks.shelf import open_path
+from initquiz.study.handout.packing import is_pack_name, write_pack
 from initquiz.study.library import Library
 from initquiz.study.output_files import drafting, require_replaceable
 from initquiz.study.progress_bar import Progress
@@ -51,13 +52,17 @@ def export_deck(
     force: bool = False,
     progress: Progress | None = None,
 ) -> Exported:
-    write = format_to_write(file).write
-    assert write is not None
+    write = None if is_pack_name(file) else format_to_write(file).write
     contents = read_deck(deck_path)
     cards = translated_cards(contents)
     if not cards:
         raise UserError(tr("{path} has no card to export.", path=deck_path))
     notes = [list(group) for _, group in groupby(cards, lambda card: card.note.place)]
+    if write is None:
+        deck_id = open_path(library, deck_path).id
+        with _replacing(library, deck_path, file, "deck", force=force) as unfinished:
+            losses = write_pack(contents.deck.path, deck_id, unfinished)
+        return Exported(len(notes), [*_errors_in(contents), *losses])
 
     def reported() -> Iterator[Sequence[Card]]:
         for done, note in enumerate(notes):
@@ -70,11 +75,13 @@ def export_deck(
     return Exported(len(notes), [*_left_behind(library, contents, cards), *losses])
 
 
+def _errors_in(contents: Contents) -> list[Loss]:
+    return [Loss(str(p.place), p.message) for p in contents.problems if p.severity == "error"]
+
+
 def _left_behind(library: Library, contents: Contents, cards: Sequence[Card]) -> Iterator[Loss]:
     """What no format is offered."""
-    for problem in contents.problems:
-        if problem.severity == "error":
-            yield Loss(str(problem.place), problem.message)
+    yield from _errors_in(contents)
     for topic in contents.topics:
         if topic.lesson:
             yield Loss(str(topic.place), tr("A lesson is no card, so it is left out."))

@@ -16,6 +16,7 @@ from initquiz.store import cards, log, tallies
 from initquiz.store.database import Transaction
 from initquiz.study.decks import shelf
 from initquiz.study.decks.journal import clean_up, digest_of_file
+from initquiz.study.handout.unpacking import is_pack
 from initquiz.study.history.backups import back_up_before
 from initquiz.study.history.deck_sync.copies import note_new_deck
 from initquiz.study.history.deck_sync.refiling import void_repeated_reviews
@@ -67,6 +68,8 @@ def import_file(
     """All or nothing. `update` names the deck that the file is a newer version of."""
     if not (path.is_file() or path.is_dir()):
         raise UserError(tr("There is no file {path}.", path=path))
+    if is_pack(path):
+        raise UserError(tr("{path} is a deck already. Use 'initquiz add'.", path=path))
     named = named_destination(shelf.find_path(library, update)) if update else None
     hour = library.settings.day_starts_at
     options = ReadOptions(

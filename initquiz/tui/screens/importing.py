@@ -10,6 +10,10 @@ from textual.binding import Binding, BindingType
 
 from initquiz.language import tr, translatable
 from initquiz.prose.spans import Line, Span
+from initquiz.study.handout.addresses import Address
+from initquiz.study.handout.news import missing_from, news_of
+from initquiz.study.handout.receiving import Delivery, add_from
+from initquiz.study.handout.unpacking import is_pack
 from initquiz.study.transfer import summary
 from initquiz.study.transfer.importing import Report, import_file
 from initquiz.tui.layout import paragraph, stack, text
@@ -83,6 +87,10 @@ class ImportScreen(SearchScreen):
         self.reload()
 
     def _import(self, path: Path) -> None:
+        if is_pack(path):
+            add = partial(add_from, self.library, Address.of_file(path))
+            self.app.push_screen(WaitingScreen(tr("Importing"), add, self._show_delivery))
+            return
         self.app.push_screen(
             WaitingScreen(
                 tr("Importing"),
@@ -90,6 +98,15 @@ class ImportScreen(SearchScreen):
                 partial(self._show, path),
             )
         )
+
+    def _show_delivery(self, delivery: Delivery) -> None:
+        told = [*news_of(delivery), *missing_from(delivery)]
+
+        def lines(width: int) -> list[Line]:
+            return [row for line in told for row in paragraph(line, width)]
+
+        self.app.pop_screen()
+        self.app.push_screen(ReadingScreen(tr("Import"), lines))
 
     def _show(self, path: Path, report: Report) -> None:
         def lines(width: int) -> list[Line]:

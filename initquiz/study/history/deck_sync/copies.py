@@ -120,7 +120,7 @@ def path_for(deck: Path, name: str) -> Path | None:
 
 def is_shared_name(name: str) -> bool:
     is_unicode = not re.search("[\ud800-\udfff]", name)
-    is_text = is_markdown(name) or name == home_decks.RECEIPT_NAME
+    is_text = is_markdown(name) or name in home_decks.RECORD_NAMES
     return is_unicode and (is_text or is_media_name(name))
 
 

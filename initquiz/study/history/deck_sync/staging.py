@@ -10,7 +10,7 @@ from initquiz.deck.media import START_BYTES, is_media, is_media_name
 from initquiz.errors import UserError
 from initquiz.language import tr
 from initquiz.store.disk import stamp_of
-from initquiz.study.decks.home_decks import RECEIPT_NAME
+from initquiz.study.decks.home_decks import RECORD_NAMES
 from initquiz.study.decks.journal import FileChange
 from initquiz.study.history.deck_sync import copies
 from initquiz.study.history.deck_sync.copies import Copy, SyncedFile
@@ -74,7 +74,7 @@ class Update:
             # One that cannot be written stays in the version, for the machines that can.
             self.files[name] = SyncedFile(content, "")
             path = paths[name] if name in here else copies.path_for(self.path, name)
-            if path and (name in here or name == RECEIPT_NAME or not path.exists()):
+            if path and (name in here or name in RECORD_NAMES or not path.exists()):
                 self.written[name] = path
             elif is_one_file and not (path and copies.has_content(path, content)):
                 raise OutgrownError

@@ -16,7 +16,8 @@ from initquiz.study.history.deck_sync.versions import Version, Versions
 from initquiz.study.library import Library
 
 if TYPE_CHECKING:
-    from initquiz.study.history.deck_sync.listings import Listing, SharedFiles
+    from initquiz.deck.merging_files import Listing
+    from initquiz.study.history.deck_sync.listings import SharedFiles
 
 _CLASHES_NAMED = 20
 _LONGEST_NAME = 60
