@@ -16,7 +16,8 @@ from initquiz.study.handout.addresses import SCHEMES, Address
 
 _SECONDS_BETWEEN_LOOKS = 0.2
 _LONGEST_COMPLAINT = 400
-_NEEDS_WHOLE_HISTORY = "dumb http"  # Git's words for a repository on a plain web server.
+# Git's own words. The first are for a repository on a plain web server.
+_NEEDS_WHOLE_HISTORY, _HAS_NO_COMMIT = "dumb http", "not a valid object name"
 # These outrank the repository's own, which could name any filter that is set up on this machine.
 _ATTRIBUTES = "* -filter -text -ident -export-subst -working-tree-encoding\n"
 # Git sets these for its hooks, and they would lead it to another repository.
@@ -43,7 +44,12 @@ def archive_repository(address: Address, scratch: Path) -> Path:
     (repository / "info").mkdir(exist_ok=True)
     (repository / "info" / "attributes").write_text(_ATTRIBUTES, encoding="utf-8")
     as_zip = ("--format=zip", "-0", "--output=deck.zip")
-    _run(address, packed, f"--git-dir={repository}", "archive", *as_zip, "HEAD")
+    try:
+        _run(address, packed, f"--git-dir={repository}", "archive", *as_zip, "HEAD")
+    except UserError as error:
+        if _HAS_NO_COMMIT not in str(error).lower():
+            raise
+        raise UserError(tr("{place} has no commit on its default branch.", place=address)) from None
     return packed / "deck.zip"
 
 

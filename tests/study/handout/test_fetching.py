@@ -99,6 +99,9 @@ def test_no_hook_or_filter_runs_for_a_repository(tmp_path, monkeypatch):
 
 def test_a_repository_is_held_to_the_limits_and_to_its_own_files(tmp_path, monkeypatch):
     source = write_files(tmp_path / "geo", course_files())
+    git(source, "init")
+    with pytest.raises(UserError, match="no commit"):
+        edition_from(source.as_uri())
     (source / "far.md").symlink_to("../far.md")
     commit(source)
     with pytest.raises(UserError, match="leads out"):
