@@ -26,7 +26,7 @@ def format_to_read(path: Path, options: ReadOptions) -> Format:
     """The format that the file's content and extension speak for."""
 
     def likelihood(candidate: Format) -> float:
-        named = path.suffix.lower() in candidate.extensions
+        named = path.name.lower().endswith(candidate.extensions)
         return candidate.recognize(path, options) + _WEIGHT_OF_EXTENSION * named
 
     chance, best = max(((likelihood(f), f) for f in _readers_of(path)), key=lambda pair: pair[0])
@@ -47,10 +47,10 @@ def is_importable(path: Path) -> bool:
 def format_to_write(path: Path) -> Format:
     """The format that the file's extension stands for."""
     writers = [each for each in all_formats() if each.write]
+    name = path.name.lower()
     # Moodle's own GIFT files end in .gift.txt.
-    inner = Path(path.stem).suffix if path.suffix.lower() == ".txt" else ""
-    for ending in (inner, path.suffix):
-        if named := [each for each in writers if ending.lower() in each.extensions]:
+    for candidate in (name.removesuffix(".txt"), name):
+        if named := [each for each in writers if candidate.endswith(each.extensions)]:
             return named[0]
     message = tr("The extension of {path} names no format that can be exported.", path=path)
     raise UserError(f"{message} {_known(writers)}")

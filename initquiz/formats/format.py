@@ -84,7 +84,7 @@ class Export(NamedTuple):
 
 class Format(NamedTuple):
     name: str
-    extensions: tuple[str, ...]  # In lower case, with the dot.
+    extensions: tuple[str, ...]  # In lower case, with the dot. One may be double, as .qti.zip is.
     # How sure it is, from 0 to 1, that a file is of this format, whatever its name.
     recognize: Callable[[Path, ReadOptions], float]
     read: Callable[[Path, ReadOptions], AbstractContextManager[Source]]

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from itertools import islice
 from pathlib import Path
+from typing import IO
 
 from initquiz.errors import UserError
 from initquiz.language import tr
@@ -27,7 +28,11 @@ _remarks: ContextVar[list[str]] = ContextVar("remarks")
 def read_text(path: Path, encoding: str | None = None) -> str:
     """The file's text, with no byte order mark and with "\\n" for every line end."""
     refuse_if_too_large(path)
-    data = path.read_bytes()
+    return as_text(path.read_bytes(), path, encoding)
+
+
+def as_text(data: bytes, path: Path, encoding: str | None = None) -> str:
+    """The same for a file that has been read, such as one in an archive."""
     encoding = encoding or _detected(data, path)
     text = _decoded(data, encoding, path)
     if "\0" in text:
@@ -58,7 +63,11 @@ def refuse_if_too_large(path: Path) -> None:
 def read_start(path: Path, encoding: str | None = None) -> str:
     """Enough of the file to tell its format by, or nothing if it is not text."""
     with path.open("rb") as file:
-        data = file.read(_START_BYTES)
+        return start_as_text(file, encoding)
+
+
+def start_as_text(file: IO[bytes], encoding: str | None = None) -> str:
+    data = file.read(_START_BYTES)
     # The marks of a format are ASCII, so only the width of a character matters here.
     try:
         text = data.decode(encoding or json.detect_encoding(data), errors="replace")

@@ -106,7 +106,7 @@ class TypedFormula(Typed):
             return None
         point = ", ".join(f"${as_tex(Name(n))} = {as_tex(Number(v))}$" for n, v in best[0].items())
         task = tr("Give its value for {point}, to three or more significant digits.", point=point)
-        loss = tr("Moodle cannot compare formulas, so it asks for the formula's value.")
+        loss = tr("Only initquiz can compare formulas, so it asks for the formula's value.")
         return Blanks(((best[1],),), task, loss)
 
     @cached_property

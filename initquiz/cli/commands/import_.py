@@ -45,8 +45,8 @@ def command(
     """Turn another program's file into a Markdown deck, and put it in the library.
 
     It reads Anki packages and collections with their history, tables and spreadsheets, GIFT, Aiken,
-    Moodle XML, and the Markdown of Obsidian, hashcards and repeater. A newer version of a file
-    updates its deck, if most of its notes are the same or --update says so.
+    Moodle XML, Canvas's QTI, and the Markdown of Obsidian, hashcards and repeater. A newer version
+    of a file updates its deck, if most of its notes are the same or --update says so.
     """
     if out and update:
         raise click.UsageError("Give --out or --update, not both.")

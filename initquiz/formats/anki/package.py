@@ -45,14 +45,15 @@ def is_package(path: Path) -> bool:
 
 
 @contextmanager
-def refusing_damage(path: Path) -> Iterator[None]:
+def refusing_damage(path: Path, message: str = "") -> Iterator[None]:
+    """`message` is for an archive that is not Anki's."""
     try:
         yield
     except (*_DAMAGE, OSError) as error:
         # A wrong offset in the archive is a seek that fails. A full disk is no damage.
         if isinstance(error, OSError) and error.errno not in (None, errno.EINVAL):
             raise
-        message = tr(
+        message = message or tr(
             "{file} is damaged, cut short or not an Anki package. Export it from Anki again.",
             file=path.name,
         )

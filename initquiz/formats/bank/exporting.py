@@ -11,10 +11,9 @@ from initquiz.formats.bank.embedding import embedded_cloze, embedded_fields, gap
 from initquiz.formats.bank.fields import LONGEST_TEXT, can_be_typed, is_an_array, questions_for
 from initquiz.formats.bank.gap_syntax import EMBEDDED
 from initquiz.formats.bank.ids import slug
-from initquiz.formats.bank.question import BankQuestion
+from initquiz.formats.bank.question import MOODLE, BankQuestion, Program
 from initquiz.formats.bank.rendering import Renderer
 from initquiz.formats.bank.texts import one_line
-from initquiz.formats.bank.weights import MOST_POINTS
 from initquiz.formats.format import Export, Loss
 from initquiz.formats.html.markup import plain_text
 from initquiz.formats.markdown import paragraphs
@@ -25,10 +24,15 @@ _NAME_CHARACTERS = 60
 _LONGEST_ID = 100  # Moodle's import stops at a value that does not fit its column.
 
 
-def bank_of(export: Export, types: Collection[str], losses: list[Loss]) -> Iterator[BankQuestion]:
-    """`types` has those of "cloze" and "ordering" that the format can spell."""
+def bank_of(
+    export: Export, types: Collection[str], losses: list[Loss], program: Program = MOODLE
+) -> Iterator[BankQuestion]:
+    """`types` has those of "cloze", "blanks" and "ordering" that the format can spell.
+
+    Blanks are a cloze whose gaps take only words, and share its points equally.
+    """
     for cards in filter(None, export.notes):
-        out = Renderer(cards[0].deck.folder)
+        out = Renderer(cards[0].deck.folder, program)
         try:
             yield from _note_questions(cards, export.variants, types, out)
         except ProblemError as error:
@@ -42,14 +46,26 @@ def _note_questions(
     _, note, logic, *_ = cards[0]
     if any(each.measure or each.demo for each in (logic, *logic.parts)):
         out.lose(tr("Its experiment runs only in initquiz."))
-    if "cloze" in types and note.gaps and not note.fence and all(map(can_be_typed, note.gaps)):
-        yield _described(embedded_cloze(note, out), cards[0]._replace(id=note.id), 0, out)
+    if whole := _whole_cloze(cards, types, out):
+        yield _described(whole, cards[0]._replace(id=note.id), 0, out)
         return
     for card in cards:
         asked = _variants_as_written(card, count, out)
         for number, question in enumerate(asked, 1):
             for made in _questions(question, types, out):
                 yield _described(made, card, number if len(asked) > 1 else 0, out)
+
+
+def _whole_cloze(
+    cards: Sequence[Card], types: Collection[str], out: Renderer
+) -> BankQuestion | None:
+    note = cards[0].note
+    if not note.gaps or note.fence or not all(map(can_be_typed, note.gaps)):
+        return None
+    if "blanks" in types:
+        blanks = embedded_cloze(note._replace(points=1), out)
+        return blanks._replace(points=note.points * len(cards))
+    return embedded_cloze(note, out) if "cloze" in types else None
 
 
 def _variants_as_written(card: Card, count: int, out: Renderer) -> list[Question]:
@@ -74,7 +90,12 @@ def _questions(question: Question, types: Collection[str], out: Renderer) -> Ite
         question = question._replace(fields=(_with_steps_as_help(question),))
     fields = question.fields
     if any(earlier_answers_in(field.card.logic) for field in fields):
-        out.lose(tr("Moodle gives no credit for following through from a wrong answer."))
+        out.lose(
+            tr(
+                "{program} gives no credit for following through from a wrong answer.",
+                program=out.program.name,
+            )
+        )
     needs_gaps = bool(question.stem) or is_an_array(fields[0])
     if "cloze" in types and needs_gaps and any(map(gaps_needed, fields)):
         yield embedded_fields(question, out)
@@ -122,10 +143,10 @@ def _alone(question: Question, place: int) -> Field:
 def _described(question: BankQuestion, card: Card, variant: int, out: Renderer) -> BankQuestion:
     """Variants, counted from 1, get a category from which a quiz can draw one at random."""
     note = card.note
-    if question.points > MOST_POINTS:
-        out.lose(tr("Moodle allows at most {limit:,} points.", limit=MOST_POINTS))
+    if question.points > out.program.most_points:
+        out.lose(tr("Moodle allows at most {limit:,} points.", limit=out.program.most_points))
     if question.hints and question.type == "essay":
-        out.lose(tr("Moodle shows no hints for an essay."))
+        out.lose(tr("{program} shows no hints for an essay.", program=out.program.name))
     titles = [one_line(title)[:LONGEST_TEXT] for title in (card.deck.title, note.topic)]
     words = card.id if note.id else _opening_words(question) or card.id
     name = _ending_in(words, question.name and f" {question.name}", LONGEST_TEXT)
@@ -138,7 +159,8 @@ def _described(question: BankQuestion, card: Card, variant: int, out: Renderer) 
         id=_ending_in(card.id, id_end, _LONGEST_ID),
         category=tuple(filter(None, [*titles, name if variant else ""])),
         tags=note.tags,
-        points=min(question.points, MOST_POINTS),
+        points=min(question.points, out.program.most_points),
+        family=name if variant else "",
     )
 
 

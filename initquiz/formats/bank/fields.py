@@ -13,7 +13,14 @@ from initquiz.cards.typed import Blank, Blanks, NumberBlank, Typed, WordsBlank, 
 from initquiz.deck.model import Gap
 from initquiz.expr.spelling import exact
 from initquiz.formats.bank.keys import key_and_margin, written_numbers
-from initquiz.formats.bank.question import FULL, BankAnswer, BankQuestion, Prose, Subquestion
+from initquiz.formats.bank.question import (
+    FULL,
+    MAX_KEYS,
+    BankAnswer,
+    BankQuestion,
+    Prose,
+    Subquestion,
+)
 from initquiz.formats.bank.rendering import Renderer, is_plain
 from initquiz.formats.bank.texts import one_line
 from initquiz.formats.bank.units import with_unit
@@ -22,7 +29,6 @@ from initquiz.formats.markdown import paragraphs
 from initquiz.language import tr
 from initquiz.prose.terminal import plain
 
-MAX_KEYS = 20  # Moodle's least fraction is 5%.
 LONGEST_TEXT = 255  # Moodle's import stops at a longer name of a category, or item in a menu.
 
 
@@ -118,7 +124,9 @@ def _typed(
     base: BankQuestion, field: Field, blanks: Blanks | None, out: Renderer
 ) -> Iterator[BankQuestion]:
     if blanks is None:
-        out.lose(tr("Moodle cannot grade its answer, so it is an essay."))
+        out.lose(
+            tr("{program} cannot grade its answer, so it is an essay.", program=out.program.name)
+        )
         yield _explained(base, field.shape.answer, field, out)
     elif is_an_array(field):
         yield from _array(base, field, blanks, out)
@@ -145,6 +153,7 @@ def _array(
         yield _with_answers(base._replace(text=out.prose(text)), _as_a_text(exact_ones), "")
         return
     out.lose(tr("Each entry of its array is a question of its own."))
+    base = base._replace(points=base.points / sum(map(len, blanks.rows)))
     for row, entries in enumerate(blanks.rows, 1):
         for column, blank in enumerate(entries, 1):
             place = f"{row}, {column}" if others else str(column)
@@ -188,7 +197,7 @@ def _explained(base: BankQuestion, answer: str, field: Field, out: Renderer) -> 
 def _picked(base: BankQuestion, field: Field, shape: Pick, out: Renderer) -> BankQuestion:
     keys = sum(option.right for option in shape.options)
     words = [option.text for option in shape.options]
-    if keys > MAX_KEYS:
+    if keys > out.program.most_keys:
         out.lose(tr("Moodle cannot share its marks among so many keys, so it is an essay."))
         listed = base._replace(text=out.prose(paragraphs(field.prompt, *words)))
         return _explained(listed, shape.answer, field, out)
@@ -213,7 +222,7 @@ def _picked(base: BankQuestion, field: Field, shape: Pick, out: Renderer) -> Ban
 
 def _shares(keys: int) -> list[float]:
     """Fractions from Moodle's list that add up to the whole, the least one first."""
-    if keys <= 10:
+    if not 10 < keys <= MAX_KEYS:
         return [round(FULL / keys, 5)] * keys
     return [5.0] * (2 * keys - MAX_KEYS) + [10.0] * (MAX_KEYS - keys)
 

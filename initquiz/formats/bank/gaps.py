@@ -34,7 +34,7 @@ def self_rated(builder: NoteBuilder) -> list[Note]:
     gaps = EMBEDDED.finditer(builder.question.text.text)
     weights = [int(gap["weight"] or 1) for gap in gaps]
     read = partial(_embedded_gap, builder, is_alone=len(weights) == 1)
-    return _notes(builder, EMBEDDED, read, sum(weights))
+    return _notes(builder, EMBEDDED, read, sum(weights) * builder.question.points_per_weight)
 
 
 def missing_words(builder: NoteBuilder) -> list[Note]:

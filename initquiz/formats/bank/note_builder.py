@@ -50,6 +50,7 @@ class NoteBuilder:
             "",
             id=note_id,
             topic=topic,
+            family=question.family,
             tags=tuple(dict.fromkeys(filter(None, tags))),
             points=question.points if 0.001 <= question.points < 100_000 else 1.0,
         )

@@ -126,7 +126,11 @@ def _key(builder: NoteBuilder, targets: Sequence[Target]) -> Target:
     for target in targets[: targets.index(key)]:
         if not target.answer.is_right and target.overlaps(key, rows):
             builder.lose(
-                tr("{value} is wrong in Moodle, but can be right here.", value=spell(target.node))
+                tr(
+                    "{value} is wrong in {program}, but can be right here.",
+                    value=spell(target.node),
+                    program=builder.question.program.name,
+                )
             )
     if any(target.answer.fraction > 0 and not target.answer.is_right for target in targets):
         builder.lose(tr("An answer that earns part of the marks counts as wrong."))

@@ -47,7 +47,12 @@ def multiple_choice(builder: NoteBuilder) -> list[Note]:
         raise UnsupportedError(tr("It has fewer than two options."))
     many = sum(option.right for option in options) > 1
     if many and builder.question.single:
-        builder.lose(tr("Moodle takes any one of its right options. Here, all must be picked."))
+        builder.lose(
+            tr(
+                "{program} takes any one of its right options. Here, all must be picked.",
+                program=builder.question.program.name,
+            )
+        )
     note = builder.note("multi" if many or not builder.question.single else "choice")
     return [note._replace(options=tuple(options), shuffle=builder.question.shuffle)]
 

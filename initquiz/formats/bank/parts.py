@@ -40,11 +40,16 @@ def embedded_answers(builder: NoteBuilder) -> list[Note]:
     html = builder.html(whole._replace(text=text))
     if len(matches) == 1:
         asked = Prose(held.restored(html, lambda _: _ASKED))
-        gap = read_gap(matches[0], whole)
+        gap = _gap_of(builder.question, matches[0])
         return _graded(gap._replace(text=asked), builder.alone)
     builder.is_fenced = any(match["number"] or match["words"] for match in matches)
     parts = _parts(builder, dict(zip(held.pattern.findall(text), matches, strict=True)))
     return _problems(builder, html, parts, held)
+
+
+def _gap_of(question: BankQuestion, match: re.Match[str]) -> BankQuestion:
+    gap = read_gap(match, question.text)
+    return gap._replace(points=gap.points * question.points_per_weight, program=question.program)
 
 
 def _needs_judgment(gap: BankQuestion) -> bool:
@@ -67,7 +72,7 @@ def _parts(builder: NoteBuilder, matches: Mapping[str, re.Match[str]]) -> dict[s
     parts = {}
     for number, (stand_in, match) in enumerate(matches.items(), 1):
         try:
-            gap = read_gap(match, builder.question.text)._replace(text=Prose(_ASKED))
+            gap = _gap_of(builder.question, match)._replace(text=Prose(_ASKED))
             if gap.type == "shortanswer" and _needs_judgment(gap):
                 raise UnsupportedError(tr("Moodle takes any answer."))
             (parts[stand_in],) = _graded(gap, builder.part)

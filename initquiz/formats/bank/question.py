@@ -1,16 +1,19 @@
-"""A question as Moodle sees it. GIFT and Moodle XML are two spellings of this."""
+"""A question as Moodle sees it. GIFT and Moodle XML spell it, and QTI is converted to it."""
 
+import math
 import re
 from collections.abc import Mapping, Sized
 from decimal import Decimal
 from typing import NamedTuple
 
 from initquiz.errors import Place, ProblemError, UserError
+from initquiz.formats.bank.weights import MOST_POINTS
 from initquiz.language import tr
 
 FULL = 100.0  # Fractions are percentages.
 ANYTHING = "*"
 MAX_ANSWERS = 200
+MAX_KEYS = 20  # Moodle's least fraction is 5%.
 MAX_QUESTIONS = 200_000
 
 _NUMBER = re.compile(r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]{1,3})?")
@@ -19,6 +22,17 @@ _CONTEXT = re.compile(r"\$\w+\$")
 
 class UnsupportedError(UserError):
     """A question cannot be carried, for the reason given. The others still can."""
+
+
+class Program(NamedTuple):
+    """What a bank comes from or is written for."""
+
+    name: str
+    most_keys: float = math.inf  # Of one question.
+    most_points: float = math.inf
+
+
+MOODLE = Program("Moodle", most_keys=MAX_KEYS, most_points=MOST_POINTS)
 
 
 class Prose(NamedTuple):
@@ -84,6 +98,9 @@ class BankQuestion(NamedTuple):
     units: tuple[Unit, ...] = ()
     unit_is_graded: bool = False
     datasets: tuple[Dataset, ...] = ()
+    family: str = ""  # Shared by the variants of one question.
+    points_per_weight: float = 1.0  # Of its embedded answers.
+    program: Program = MOODLE
 
 
 def read_number(text: str) -> Decimal:

@@ -10,7 +10,7 @@ from initquiz.deck.masks import has_masks
 from initquiz.deck.media import is_sound_name, media_inside, picture_path
 from initquiz.errors import UserError
 from initquiz.formats.bank.filters import unfiltered, unfiltered_name, with_backslashes_cut_off
-from initquiz.formats.bank.question import Prose
+from initquiz.formats.bank.question import Program, Prose
 from initquiz.formats.html.markup import unwrapped
 from initquiz.formats.stand_ins import MATH_CUT, cleared
 from initquiz.language import tr
@@ -25,7 +25,8 @@ _LOCAL_LINK = re.compile(r'(?<=<a href=")[^":]+(?=")')
 class Renderer:
     """Renders the texts of one note, and lists what is lost of it."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, program: Program) -> None:
+        self.program = program
         self.losses: list[str] = []
         self.figures: dict[str, bytes] = {}
         self._folder = folder

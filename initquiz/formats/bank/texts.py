@@ -29,6 +29,7 @@ _DOLLARS = re.compile(rf"{_CODE}|\$\$(?P<tex>(?>[^$]|\$(?!\$))++)\$\$", re.I | r
 _SINGLE_DOLLARS = re.compile(
     rf"{_CODE}|`[^`]*`|\$\$[^$]*\$\$|\\\$|\$(?![\s$])(?P<tex>[^$\n]++)(?<!\s)\$(?!\w)", re.DOTALL
 )
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _TEX = re.compile(r"\\[A-Za-z]{2,}|\w\^[\w{]")
 _LINE_START = re.compile(r"(?:\A|<(?:br|p|div)\b[^<>]*>|</(?:p|div)>)\s*\Z", re.IGNORECASE)
 _LINE_END = re.compile(r"[\s.,]*(?:\Z|</?(?:br|p|div)\b)", re.IGNORECASE)
@@ -59,6 +60,10 @@ def as_html(prose: Prose) -> str:
 
 def one_line(text: str) -> str:
     return " ".join(text.split())
+
+
+def legal_in_xml(text: str) -> str:
+    return _NOT_IN_XML.sub("\N{REPLACEMENT CHARACTER}", text)
 
 
 def is_blank(prose: Prose) -> bool:

@@ -109,6 +109,11 @@ def patterns(accepted: Iterable[str]) -> list[str]:
     return [words.replace(ANYTHING, r"\*") for words in dict.fromkeys(spellings)]
 
 
+def literal(pattern: str) -> str:
+    """The words that one of `patterns` matches."""
+    return pattern.replace(r"\*", ANYTHING)
+
+
 def _note_differences(
     builder: NoteBuilder, refused: Sequence[BankAnswer], accepted: Sequence[str], case_matters: bool
 ) -> None:
@@ -120,7 +125,13 @@ def _note_differences(
             builder.lose(tr("An answer that earns part of the marks counts as wrong."))
         is_exact = words and not _WILDCARD.search(answer.text.text)
         if is_exact and _is_right_for(strictly, words):
-            builder.lose(tr("'{text}' is wrong in Moodle, but right here.", text=words[:40]))
+            builder.lose(
+                tr(
+                    "'{text}' is wrong in {program}, but right here.",
+                    text=words[:40],
+                    program=builder.question.program.name,
+                )
+            )
 
 
 def _text_line(accepted: Iterable[str]) -> FenceLine:

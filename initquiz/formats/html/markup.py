@@ -23,7 +23,7 @@ _STYLING = re.compile(
 _LINE_END = re.compile(rf"</?br{_ATTRIBUTES}>", re.I)
 _PARAGRAPH = re.compile(rf"</?(?:div|p|center){_ATTRIBUTES}>", re.I)
 _RULE = re.compile(rf"<hr{_ATTRIBUTES}>")
-_IMAGE = re.compile(rf"<img{_ATTRIBUTES}>")
+IMAGE_TAG = re.compile(rf"<img{_ATTRIBUTES}>")
 _ATTRIBUTE = re.compile(r"""\s([\w-]++)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]*))""")
 _PHRASE = re.compile(rf"<(b|i|u|strong|em|sub|sup|mark){_ATTRIBUTES}>([^<]*)</\1>")
 _SPACES = re.compile("  +")
@@ -84,6 +84,10 @@ def plain_text(html: str) -> str:
     return " ".join(unescape(_TAG.sub("", spaced)).split())
 
 
+def attributes_of(tag: str) -> dict[str, str]:
+    return {key.lower(): unescape("".join(rest)) for key, *rest in _ATTRIBUTE.findall(tag)}
+
+
 def unwrapped(html: str) -> str:
     """A lone paragraph needs no tags, and is easier to edit without them."""
     is_lone = html.startswith("<p>") and html.find("</p>") == len(html) - len("</p>")
@@ -94,14 +98,12 @@ def _without_parsing(html: str, held: Held[Verbatim]) -> str | None:
     """Most cards have only lines, emphasis and images. A parser would take ten times as long."""
 
     def image(tag: re.Match[str]) -> str:
-        found = _ATTRIBUTE.findall(tag[0])
-        attributes = {key.lower(): unescape("".join(rest)) for key, *rest in found}
-        return held.stand_in(Verbatim(links.image(attributes)))
+        return held.stand_in(Verbatim(links.image(attributes_of(tag[0]))))
 
     text = _PARAGRAPH.sub(BREAK * 2, _LINE_END.sub(BREAK, html.replace("\n", " ")))
     if "<" in text:
         text = _RULE.sub(lambda _: BREAK * 2 + held.stand_in(Verbatim("---")) + BREAK * 2, text)
-        text = _IMAGE.sub(image, text)
+        text = IMAGE_TAG.sub(image, text)
     for _ in range(_USUAL_NESTING):
         if "<" in text:
             text = _PHRASE.sub(lambda match: unfinished.phrase(match[1], match[2]), text)

@@ -23,9 +23,11 @@ from initquiz.formats.bank.question import (
     refuse_a_larger_bank,
 )
 from initquiz.formats.bank.texts import as_html, one_line
+from initquiz.formats.bank.xml_parsing import Dialect, elements_in
 from initquiz.formats.format import Loss
-from initquiz.formats.moodle.xml_parsing import question_elements
+from initquiz.formats.text import refuse_if_too_large
 
+_MOODLE_XML = Dialect("Moodle XML", "quiz", ("question",))
 # Other names of a type, and plug-ins that store their questions as it does.
 _TYPES = {"match": "matching", "ddmatch": "matching", "multianswer": "cloze"}
 _MANY_ANSWERS = ("multichoiceset", "oumultiresponse")
@@ -42,7 +44,8 @@ _ANSWERS = ("answer", "selectoption", "dragbox")
 def read_questions(path: Path, encoding: str | None) -> Iterator[BankQuestion | Loss]:
     category: tuple[str, ...] = ()
     number = 0
-    for element, line in question_elements(path, encoding):
+    refuse_if_too_large(path)
+    for element, line, _ in elements_in(path.read_bytes(), path, encoding, _MOODLE_XML):
         if element.get("type") == "category":
             category = read_category(_text(element.find("category")))
             continue

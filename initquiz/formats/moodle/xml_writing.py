@@ -1,15 +1,14 @@
 """Questions to a Moodle XML file."""
 
-import re
 from base64 import b64encode
 from collections.abc import Iterable, Iterator
 from html import escape
 
 from initquiz.expr.spelling import exact
 from initquiz.formats.bank.question import BankAnswer, BankQuestion, Prose, write_category
+from initquiz.formats.bank.texts import legal_in_xml
 
 _FORMATS = {"html": "html", "plain": "plain_text", "moodle": "moodle_auto_format"}
-_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 # What Moodle expects of a type, and we have no reason to vary.
 _FIXED = {
     "essay": {
@@ -98,7 +97,7 @@ def _prose(tag: str, prose: Prose, rest: str = "", attributes: str = "") -> str:
 
 
 def _file(name: str, content: bytes) -> str:
-    start = f'<file name="{escape(_legal(name))}" path="/" encoding="base64">'
+    start = f'<file name="{escape(legal_in_xml(name))}" path="/" encoding="base64">'
     return f"{start}{b64encode(content).decode()}</file>"
 
 
@@ -111,8 +110,4 @@ def _element(tag: str, content: str) -> str:
 
 
 def _escaped(text: str) -> str:
-    return escape(_legal(text), quote=False)
-
-
-def _legal(text: str) -> str:
-    return _NOT_IN_XML.sub("\N{REPLACEMENT CHARACTER}", text)
+    return escape(legal_in_xml(text), quote=False)
