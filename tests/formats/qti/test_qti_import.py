@@ -179,3 +179,26 @@ def test_a_bad_file_is_refused_with_the_reason(learner, monkeypatch, name):
     content, reason = BAD_FILES[name]
     with pytest.raises(UserError, match=reason):
         bring_in(learner, name, content)
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        '<img class="equation_image" alt="LaTeX: a&lt;b">'
+        '<span class="hidden-readable"><math><mi>a</mi></math></span>',
+        '<math><mi>a</mi><annotation encoding="application/x-tex">a&lt;b</annotation></math>',
+        r"\(a&lt;b\)",
+    ],
+    ids=["picture", "mathml", "mathjax"],
+)
+def test_math_comes_as_latex_however_it_is_kept(learner, html):
+    assert bring_in(learner, "quiz.xml", quiz(capital(f"Is {html}?"))).note.question == "Is $a<b$?"
+
+
+def test_a_blank_that_new_quizzes_marks_as_a_menu_takes_only_its_key(learner):
+    gap = menu("response_a", "a", "pink", "red").replace(
+        "l ident", 'l answer_type="dropdown" ident'
+    )
+    key = scoring(equal("red", "response_a"))
+    came = one(learner, "fill_in_multiple_blanks", "Roses are [a].", gap, key)
+    assert came.takes("1", "2") == ["2"]
