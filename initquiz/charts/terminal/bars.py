@@ -4,23 +4,22 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from initquiz.charts.axes import Axis, cell_at, short
+from initquiz.charts.axes import Axis, cell_at
+from initquiz.charts.looks import Look, numbers_beside
 from initquiz.charts.plots import is_grounded, lying_label, x_of_bars, x_of_lying_bars, y_of_bars
 from initquiz.charts.terminal.canvas import (
     AXIS_ROWS,
     Canvas,
-    Look,
     columns_beside,
     framed,
     off_scale,
     x_axis,
 )
 from initquiz.charts.terminal.curves import draw_curves
-from initquiz.lab.chart import Chart, Series
+from initquiz.lab.chart import Chart
 from initquiz.prose.spans import Line, Span, cells, fit, width_of
 
 _THICKEST = 3
-_DIGITS = 3
 
 
 def draw_upright(chart: Chart, looks: Sequence[Look], width: int, height: int) -> list[Line]:
@@ -112,16 +111,8 @@ def _lying_bars(chart: Chart, looks: Sequence[Look]) -> list[_LyingBar]:
             lying_label(chart, group, place),
             series.y[group],
             look.style,
-            _numbers(series, group, look),
+            numbers_beside(series, group, look),
         )
         for group in range(len(chart.names))
         for place, (series, look) in enumerate(zip(chart.series, looks, strict=True))
     ]
-
-
-def _numbers(series: Series, index: int, look: Look) -> Line:
-    marker = "" if series.role == "sample" else f"{look.marker} "
-    numbers = [Span(f" {marker}{short(series.y[index], _DIGITS)}", look.style)]
-    if series.theory and series.role == "sample":
-        numbers.append(Span(f" ({short(series.theory[index], _DIGITS)})", "muted"))
-    return numbers

@@ -4,8 +4,9 @@ import math
 from collections.abc import Sequence
 
 from initquiz.charts.axes import Axis, cell_at
+from initquiz.charts.looks import Look, label_of
 from initquiz.charts.plots import x_of_boxes
-from initquiz.charts.terminal.canvas import AXIS_ROWS, Canvas, Look, label_of, x_axis
+from initquiz.charts.terminal.canvas import AXIS_ROWS, Canvas, x_axis
 from initquiz.lab.chart import Chart, Series
 from initquiz.prose.spans import Line, Span, cells, fit
 
@@ -18,7 +19,8 @@ _BY_IMPORTANCE = (2, 1, 3, 0, 4)
 
 def draw_boxes(chart: Chart, looks: Sequence[Look], width: int, height: int) -> list[Line]:
     count = len(chart.series)
-    labels = list(map(label_of, chart.series, looks)) if count > 1 else [""]
+    names = map(label_of, chart.series, looks)
+    labels = [f"{name} " for name in names] if count > 1 else [""]
     gutter = min(max(map(cells, labels)), width // 3)
     x = x_of_boxes(chart, width - gutter)
     rows = _TALL if count * len(_TALL) + AXIS_ROWS <= height else _FLAT

@@ -1,10 +1,8 @@
 """A grid of cells to draw on, and the axes around it."""
 
 import math
-from typing import NamedTuple
 
 from initquiz.charts.axes import Axis, cell_at
-from initquiz.lab.chart import Series
 from initquiz.prose.spans import Line, Span, cells, fit
 
 AXIS_ROWS = 2
@@ -16,18 +14,6 @@ _DOT_BITS = ((0x40, 0x04, 0x02, 0x01), (0x80, 0x20, 0x10, 0x08))
 _EIGHTHS = " ▁▂▃▄▅▆▇█"
 
 Point = tuple[float, float]
-
-
-class Look(NamedTuple):
-    """How one series is told from the others, with and without colour."""
-
-    marker: str
-    style: str
-
-
-def label_of(series: Series, look: Look) -> str:
-    """What stands before a series that has rows of its own."""
-    return f"{series.label} " if series.role == "sample" else f"{look.marker} {series.label} "
 
 
 class Canvas:

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from initquiz.charts.axes import Axis, cell_at
+from initquiz.charts.looks import Look
 from initquiz.charts.plots import x_of_points, y_of_points
 from initquiz.charts.terminal.canvas import (
     AXIS_ROWS,
     Canvas,
-    Look,
     Point,
     columns_beside,
     framed,

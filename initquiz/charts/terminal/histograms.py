@@ -4,14 +4,13 @@ import math
 from collections.abc import Sequence
 
 from initquiz.charts.axes import Axis, cell_at
+from initquiz.charts.looks import Look, label_of
 from initquiz.charts.plots import x_of_histograms, y_of_bars
 from initquiz.charts.terminal.canvas import (
     AXIS_ROWS,
     Canvas,
-    Look,
     columns_beside,
     framed,
-    label_of,
     x_axis,
 )
 from initquiz.lab.chart import Chart, Series
@@ -25,7 +24,7 @@ def draw_histograms(chart: Chart, looks: Sequence[Look], width: int, height: int
     if chart.is_bare and len(chart.series) == 1:
         return _with_a_y_axis(chart, looks[0], width, height)
     panels = _that_fit(list(zip(chart.series, looks, strict=True)), height - AXIS_ROWS)
-    labels = [label_of(series, look) if len(chart.series) > 1 else "" for series, look in panels]
+    labels = [f"{label_of(*panel)} " if len(chart.series) > 1 else "" for panel in panels]
     gutter = min(max(map(cells, labels)), width // 3)
     x = x_of_histograms([series for series, _ in panels], width - gutter)
     rows, spare = divmod(height - AXIS_ROWS, len(panels))

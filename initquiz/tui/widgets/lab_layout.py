@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 from pygments.lexers.python import PythonLexer
 from pygments.token import Comment, Keyword, Name, Number, String, is_token_subtype
 
-from initquiz.charts.terminal.drawing import PINNED, draw
+from initquiz.charts.looks import PINNED
+from initquiz.charts.terminal.drawing import draw
 from initquiz.lab.chart import Chart
 from initquiz.lab.experiment import Experiment, Result
 from initquiz.lab.pins import Pin
