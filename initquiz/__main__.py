@@ -1,3 +1,4 @@
 from initquiz.cli import main
 
-main()
+if __name__ == "__main__":  # The server's workers import this module.
+    main()

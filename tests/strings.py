@@ -8,6 +8,8 @@ import json
 import sys
 from pathlib import Path
 
+from jinja2 import Environment, nodes
+
 import initquiz
 from initquiz.locations import DATA
 
@@ -25,6 +27,12 @@ def interface_strings():
                 text = node.args[_ARGUMENT[node.func.id]]
                 if isinstance(text, ast.Constant):
                     found.setdefault(text.value, file.relative_to(package.parent).as_posix())
+    for file in sorted((DATA / "web" / "templates").iterdir()):
+        for call in Environment().parse(file.read_text(encoding="utf-8")).find_all(nodes.Call):
+            if getattr(call.node, "name", "") in _ARGUMENT:
+                text = call.args[_ARGUMENT[call.node.name]]
+                if isinstance(text, nodes.Const):
+                    found.setdefault(text.value, file.name)
     return found
 
 

@@ -11,18 +11,16 @@ from initquiz.deck.identity import visible_text
 from initquiz.prose.spans import printable
 from initquiz.study.decks.shelf import Shelved
 from initquiz.study.decks.topics import find_topic
-from initquiz.study.exam.request import MAX_MINUTES
+from initquiz.study.exam.request import LONGEST_NAME, MAX_MINUTES
 from initquiz.study.exam.selection import DEFAULT_QUESTIONS, MAX_QUESTIONS
 from initquiz.study.library import Library
-
-_LONGEST_NAME = 100
 
 Command = TypeVar("Command", bound=Callable[..., None])
 
 
 def one_line(_ctx: click.Context, _: click.Parameter, text: str | None) -> str | None:
-    if text is not None and not 0 < len(text := visible_text(printable(text))) <= _LONGEST_NAME:
-        raise click.BadParameter(f"it takes from 1 to {_LONGEST_NAME} characters.")
+    if text is not None and not 0 < len(text := visible_text(printable(text))) <= LONGEST_NAME:
+        raise click.BadParameter(f"it takes from 1 to {LONGEST_NAME} characters.")
     return text
 
 

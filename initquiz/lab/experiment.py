@@ -118,14 +118,20 @@ class Experiment:
         return {name for argument in in_force for name in argument.overrides}
 
     def stepped(self, given: Settings, name: str, direction: int) -> dict[str, Setting]:
-        """The settings after one arrow key. Whatever overrode that argument gives way."""
+        """The settings after one arrow key."""
+        argument = self.argument(name)
+        return self.with_value(
+            given, name, argument.step(given.get(name, argument.default), direction)
+        )
+
+    def with_value(self, given: Settings, name: str, value: Setting) -> dict[str, Setting]:
+        """Whatever overrode that argument gives way."""
         settings = self._with_defaults(given)
         argument = self.argument(name)
         for other in self._in_force(settings):
             if name in other.overrides or other.name in argument.overrides:
                 settings[other.name] = None
-        settings[name] = argument.step(settings[name], direction)
-        return settings
+        return settings | {name: value}
 
     def _with_defaults(self, given: Settings) -> dict[str, Setting]:
         return {each.name: given.get(each.name, each.default) for each in self.arguments}

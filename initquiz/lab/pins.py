@@ -28,6 +28,14 @@ class Pin(NamedTuple):
         named = (each._replace(label=each.label or tr("now")) for each in chart.series)
         return chart._replace(series=(*named, pinned))
 
+    def legend(self, experiment: Experiment, given: Settings, seed: int, chart: Chart) -> str:
+        """What to say of it under `chart`, which those settings gave."""
+        if not self.fits(chart):
+            return tr("The pinned chart has other axes, and is not drawn.")
+        if other := self.differences(experiment, given, seed):
+            return tr("Pinned with {settings}", settings=other)
+        return tr("Pinned") if chart != self.chart else tr("Pinned. Change something to compare.")
+
     def differences(self, experiment: Experiment, given: Settings, seed: int) -> str:
         """Its settings that are not those of now, in words."""
         idle = experiment.overridden(self.given)

@@ -1,28 +1,13 @@
-import sqlite3
-from contextlib import closing
-
 import pytest
 
 from initquiz.study.exam.request import Request
 from initquiz.study.exam.sitting import Sitting, new_exam
-from initquiz.study.library import DATABASE_NAME, local_time
 from initquiz.tui.screens.exam.sitting import ExamScreen
 from initquiz.tui.screens.study import StudyScreen
-from tests.decks import BOUND, BY_KIND, CONV, HE_STD
-from tests.learner import Learner, run
+from tests.decks import HE_STD
+from tests.learner import run
+from tests.one_script import SCRIPT, SMALL_BOUND, SMALL_CONV, fixed, log_of, play_in_the_app
 from tests.tui.driver import running
-
-
-def fixed(text, **values):
-    """The note with one value for each parameter."""
-    lines = text.split("\n")
-    for name, value in values.items():
-        lines = [f"vary {name}: {value}" if s.startswith(f"vary {name}:") else s for s in lines]
-    return "\n".join(lines)
-
-
-SMALL_CONV = fixed(CONV, c_in=3, c_out=20, k=5)
-SMALL_BOUND = fixed(BOUND, n_in=100, n_out=50)
 
 
 def studying(learner, text, **options):
@@ -82,52 +67,15 @@ async def test_an_exam_shows_all_parts_and_follows_through(learner):
         assert "It follows from your earlier answer." in app.text
 
 
-# What the learner does: in the app, and line by line.
-SCRIPT = [
-    ("20 3 5 5\r", "20 3 5 5"),
-    ("3\r", "3"),
-    (["ctrl+z"], ":undo"),
-    ("7+\r", "7+"),
-    (["backspace", "backspace"], None),
-    ("3\r", "3"),
-    ("2/75\r", "2/75"),
-    ("r", ":retry"),
-    ("20 3 5 5\r75\r\r\r", "20 3 5 5\n75\n:giveup"),
-    ("\r2/150\rB^2/3\r0.2\r", "2/150\nB^2/3\n0.2"),
-    ("4", ":easy"),
-    (["tab"], ":hint"),
-    ("1/16\r\r", "1/16"),
-    (" 2", "\n2"),
-    (["ctrl+t"], ":postpone"),
-    (["ctrl+z"], ":undo"),
-    (["ctrl+s"], ":suspend"),
-    ("20 3 5 5\r75\r0.1633\r\r", "20 3 5 5\n75\n0.1633"),
-]
-
-
-def log_of(home):
-    """Without what differs between any two runs: the times and the random ids."""
-    query = """SELECT kind, subject, json_remove(payload, '$.ms', '$.event')
-               FROM events WHERE subject != 'settings' ORDER BY at_ms, id"""
-    with closing(sqlite3.connect(home / DATABASE_NAME)) as connection:
-        return sorted(connection.execute(query))
-
-
 async def test_one_script_leaves_the_same_log_in_the_app_and_in_plain_mode(tmp_path, monkeypatch):
     monkeypatch.setattr("initquiz.study.review.dealer.fresh_seed", lambda: 7)
-    deck = [SMALL_CONV, SMALL_BOUND, fixed(HE_STD, n=512), BY_KIND["basic"], BY_KIND["text"]]
-    learner = Learner(tmp_path / "app")
-    learner.library.clock = local_time
-    with learner.library:
-        async with studying(learner, "\n".join(deck)) as app:
-            for keys, _ in SCRIPT:
-                await (app.type(keys) if isinstance(keys, str) else app.press(*keys))
-            assert "Round complete" in app.text
+    in_the_app = await play_in_the_app(tmp_path / "app")
 
-    run("study", learner.deck, "--plain", input="".join(f"{s}\n" for _, s in SCRIPT if s))
+    lines = "".join(f"{line}\n" for _, line in SCRIPT if line)
+    run("study", tmp_path / "app" / "deck.md", "--plain", input=lines)
 
     log = log_of(tmp_path / "home")
-    assert log == log_of(tmp_path / "app" / "home")
+    assert log == in_the_app
     assert [kind for kind, *_ in log].count("attempt") == 7
 
 

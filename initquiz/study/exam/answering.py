@@ -7,6 +7,7 @@ from threading import RLock
 from typing import Literal
 
 from initquiz.cards.verdict import Verdict
+from initquiz.language import current_language
 from initquiz.prose.escaping import escape
 from initquiz.study.decks.shelf import Shelved
 from initquiz.study.decks.topics import topics_of
@@ -66,6 +67,7 @@ class Answering(ABC):
         return "open" if self.open_fields(place) else "answered"
 
     def translate(self) -> None:
+        self.language = current_language()
         self.items: list[ExamItem] = items_of(self.library, self.shelf, self.paper)
         # For each field of each question, why its response is unreadable or incomplete.
         self.faults = [self._judge(place)[1] for place in range(len(self.items))]

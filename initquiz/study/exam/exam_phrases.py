@@ -1,11 +1,14 @@
 """What the app, plain mode and printed papers all say about an exam."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 
 from initquiz.language import tr, tr_count
+from initquiz.study.exam.answering import Answering
 from initquiz.study.exam.history import PastExam
 from initquiz.study.exam.scoring import ExamResult, Score
+from initquiz.study.exam.unfinished import Unfinished
 from initquiz.study.phrases import duration
 
 _EXAMS_IN_A_TREND = 8
@@ -66,3 +69,35 @@ def remarks(result: ExamResult, memories_moved: int) -> str:
 
 def marking_begins() -> str:
     return tr("The clock is stopped. Now compare your answers with the right ones, and mark them.")
+
+
+def about_mock_exams() -> str:
+    return tr(
+        "Against the clock, with no hints and no feedback until the end. "
+        "Your answers to studied cards count as reviews."
+    )
+
+
+def state_of(exam: Unfinished) -> list[str]:
+    request, answered = exam.paper.request, sum(entry.is_begun for entry in exam.entries)
+    return [
+        *filter(None, [request.title, request.student, request.name]),
+        tr("{answered} of {total} answered", answered=answered, total=len(exam.entries)),
+        tr("only the marking is left") if exam.is_closed else time_left(exam.seconds_left),
+    ]
+
+
+def state_names() -> dict[str, str]:
+    return {
+        "answered": tr("answered"),
+        "open": tr("open"),
+        "faulty": tr("to be fixed"),
+        "flagged": tr("flagged"),
+    }
+
+
+def tally(sitting: Answering) -> dict[str, int]:
+    """How many questions are in each of the `state_names`, if any are."""
+    counts = Counter[str](map(sitting.state_of, range(len(sitting.entries))))
+    counts["flagged"] = sum(entry.flagged for entry in sitting.entries)
+    return {state: counts[state] for state in state_names() if counts[state]}

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, fields, replace
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ from initquiz.deck.identity import digest
 from initquiz.deck.model import PARTS
 from initquiz.errors import ProblemError, UserError
 from initquiz.language import current_language, tr
+from initquiz.store import cards
 from initquiz.store.cards import EVERYTHING, Scope
 from initquiz.store.database import Transaction
 from initquiz.study.decks.following import row_or_heir
@@ -63,6 +65,10 @@ class Paper:
     def deck_ids(self) -> list[str]:
         return list(dict.fromkeys(slot.deck for slot in self.slots))
 
+    def on_deck(self, deck_id: str) -> "Paper":
+        """For a paper on one deck, which may have been given another id since."""
+        return replace(self, slots=[replace(slot, deck=deck_id) for slot in self.slots])
+
     def answers_to(self, request: Request) -> bool:
         """Whether this is the exam that `request` asks for, as far as it says."""
         own = replace(self.request, minutes=self.minutes, seed=self.seed)
@@ -98,12 +104,41 @@ def set_paper(library: Library, shelf: Sequence[Shelved], request: Request) -> P
     if not {each.row.kind for each in chosen} <= set(self_grading_kinds()):
         request = replace(request, self_rated=True)
     slots = [_slot(each, place, seed, request.person) for place, each in enumerate(chosen)]
-    if request.student and not request.in_order:
-        slots = [slots[place] for place in shuffled(len(slots), seed, request.person)]
+    slots = _in_own_order(slots, request, seed)
     used = {each.shelved.id: each.shelved for each in chosen}.values()
     version = digest(*map(_version_of, used)) if request.person else ""
     minutes = request.minutes or _minutes_for(chosen)
     return Paper(request, seed, minutes, slots, version, tuple(ids))
+
+
+def personal_paper(library: Library, shelved: Shelved, paper: Paper) -> Paper:
+    """A paper that was set for a class, for the student whom its request names.
+
+    A note that has been edited since is taken as it is now, unless it no longer works.
+    """
+    slots = []
+    for slot in paper.slots:
+        with library.db.read() as tx:
+            row = cards.find(tx, shelved.number, slot.key)
+        edited = [replace(slot, source=row.source, tolerance=shelved.deck.tolerance)] if row else []
+        working = (_reseeded(each, shelved, paper) for each in [*edited, slot])
+        slots.append(next(filter(None, working), slot))
+    own = _in_own_order(slots, paper.request, paper.seed)
+    return replace(paper, slots=own, deck_version=digest(*(slot.source for slot in slots)))
+
+
+def _reseeded(slot: Slot, shelved: Shelved, paper: Paper) -> Slot | None:
+    card = card_of(slot, shelved.deck._replace(tolerance=slot.tolerance))
+    with suppress(ProblemError):
+        if card and not (asked := variant(card, paper.seed, paper.request.person)).is_self_rated:
+            return replace(slot, seed=asked.seed)
+    return None
+
+
+def _in_own_order(slots: list[Slot], request: Request, seed: int) -> list[Slot]:
+    if not request.student or request.in_order:
+        return slots
+    return [slots[place] for place in shuffled(len(slots), seed, request.person)]
 
 
 def cards_for(

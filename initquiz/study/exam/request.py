@@ -1,11 +1,13 @@
 """The exam that someone asks for, to sit or to print."""
 
 from dataclasses import dataclass
+from unicodedata import normalize
 
 from initquiz.deck.identity import digest
 from initquiz.store.cards import Scope
 
 MAX_MINUTES = 24 * 60
+LONGEST_NAME = 100  # Or id, or title.
 
 
 @dataclass(frozen=True)
@@ -37,5 +39,5 @@ class Request:
 def person_key(student: str, name: str) -> str:
     """What tells people apart and seeds their numbers, in any spacing or letter case."""
     if student:
-        return digest("student", student.casefold())
+        return digest("student", normalize("NFKC", student).casefold())
     return digest(name.casefold()) if name else ""

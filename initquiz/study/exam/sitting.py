@@ -54,6 +54,10 @@ class Sitting(Answering):
     def unmarked(self) -> list[int]:
         return [place for place in self.to_mark if self.entries[place].own_mark is None]
 
+    def resume(self) -> None:
+        """Count none of the time since the last tick, during which the learner was away."""
+        self._ticked_at = self.library.clock()
+
     def close(self) -> None:
         """Stop the clock and take no more answers, so that those `to_mark` can be shown."""
         with self._changing():

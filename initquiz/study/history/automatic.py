@@ -47,6 +47,19 @@ def upkeep(
         daily.finish()
 
 
+def keep_up(library: Library, tell: Tell) -> None:
+    """The same again, now and then, for a session that lasts for days."""
+    _sync(library, tell, lambda _: nullcontext())
+    with _telling(tell):
+        if _is_backup_due(library):
+            backups.back_up_daily(library)
+
+
+def _is_backup_due(library: Library) -> bool:
+    with library.db.read() as tx:
+        return log.last_number(tx) > 0 and backups.daily_is_due(library)
+
+
 class _StoppedError(Exception):
     """The session ended before the backup did."""
 
@@ -73,7 +86,7 @@ class _DailyBackup:
     def finish(self) -> None:
         if self._failure:
             raise self._failure
-        if backups.is_small(self._library) and self._is_due():
+        if backups.is_small(self._library) and _is_backup_due(self._library):
             backups.back_up_daily(self._library)
         elif not self._is_checked and backup.size_of(self._database) <= _CHECKED_AT_EXIT_BYTES:
             backup.check_in_use(self._database, lambda: False)
@@ -82,7 +95,7 @@ class _DailyBackup:
         try:
             if self._stopping.wait(BACKUP_DELAY_SECONDS):
                 return
-            if self._is_due():
+            if _is_backup_due(self._library):
                 backups.back_up_daily(self._library, self._give_way)
                 self._is_checked = True
             else:
@@ -91,10 +104,6 @@ class _DailyBackup:
             pass
         except (UserError, OSError) as error:
             self._failure = error
-
-    def _is_due(self) -> bool:
-        with self._library.db.read() as tx:
-            return log.last_number(tx) > 0 and backups.daily_is_due(self._library)
 
     def _give_way(self, _done: int, _total: int) -> None:
         if self._stopping.is_set():

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from initquiz.lab.chart import Chart, Series
+from initquiz.language import tr
 from initquiz.schedule.days import streak
 from initquiz.store import statistics, tallies
 from initquiz.study.decks.shelf import Shelved
@@ -27,6 +29,12 @@ class Stats(NamedTuple):
     forecast: list[int]  # The cards due on each day from today, which includes the overdue.
     topics: list[TopicProgress]
     mistakes: list[Mistake]
+
+    @property
+    def forecast_chart(self) -> Chart:
+        days = tuple(map(float, range(len(self.forecast))))
+        series = Series("", days, tuple(map(float, self.forecast)))
+        return Chart("bars", tr("Due in the next 30 days"), (series,), tr("day"))
 
 
 def stats_of(library: Library, shelf: Sequence[Shelved]) -> Stats:

@@ -70,6 +70,12 @@ class Overview(NamedTuple):
     def streak(self) -> int:
         return streak(self.answers_by_day, self.today)
 
+    @property
+    def most_wanted(self) -> int:
+        """The place of the deck with work in it that was studied last, or else added last."""
+        ranks = [(d.due + d.new > 0, d.last_studied, place) for place, d in enumerate(self.decks)]
+        return max(ranks)[-1] if ranks else 0
+
 
 def todays_cards(
     library: Library, shelf: Sequence[Shelved], choice: Choice = THE_DAY

@@ -76,7 +76,9 @@ class HomeScreen(MenuScreen):
         self._worst = worst_mistake(self.library, shelf)
         self._course = courses.on_offer(self.library.settings, is_library_empty=not shelf)
         decks = self._overview.decks
-        self.cursor = _most_wanted(decks) if is_first else max(min(self.cursor, len(decks) - 1), 0)
+        self.cursor = (
+            self._overview.most_wanted if is_first else max(min(self.cursor, len(decks) - 1), 0)
+        )
         self._doubts, self._topics_by_deck, self._more_by_deck = doubts(self.library), {}, {}
         if self._topic_cursor is not None and self._topic_cursor >= len(self._topics):
             self._topic_cursor = None
@@ -312,12 +314,3 @@ class HomeScreen(MenuScreen):
 
 def _indented(lines: list[Line]) -> list[Line]:
     return hanging([Span("  ")], lines) if lines else []
-
-
-def _most_wanted(decks: list[DeckOverview]) -> int:
-    """The deck with work in it that was studied last, or else added last."""
-    return max(
-        range(len(decks)),
-        key=lambda i: (decks[i].due + decks[i].new > 0, decks[i].last_studied, i),
-        default=0,
-    )

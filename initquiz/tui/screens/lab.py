@@ -164,9 +164,8 @@ class LabScreen(BaseScreen):
         argument = self._controls[self._cursor]
 
         def accept(typed: str) -> None:
-            # A step first, so that whatever overrides this argument gives way.
-            settings = self._experiment.stepped(self._settings, argument.name, 1)
-            settings[argument.name] = argument.parse(typed)
+            value = argument.parse(typed)
+            settings = self._experiment.with_value(self._settings, argument.name, value)
             self._set(self._experiment.complete(settings), argument.name)
 
         now = argument.describe(self._settings.get(argument.name, argument.default))

@@ -5,7 +5,6 @@ from typing import ClassVar
 from textual.binding import Binding, BindingType
 
 from initquiz.charts.terminal.drawing import draw
-from initquiz.lab.chart import Chart, Series
 from initquiz.language import tr, translatable
 from initquiz.prose.spans import Line, Span, cells, fit
 from initquiz.store.statistics import MASTERED_DAYS
@@ -55,12 +54,12 @@ class StatsScreen(BaseScreen):
         top = beside(_figures(stats), calendar, _FIGURES_WIDTH, gap=4)
         half = (width - 4) // 2
         if width >= _TWO_COLUMNS_FROM:
-            right = stack(_forecast(stats, half, 12), _mistakes(stats, half))
+            right = stack(draw(stats.forecast_chart, half, 12), _mistakes(stats, half))
             left = stack(_mastery(stats, half), self._trend(half))
             return stack(top, beside(left, right, half, gap=4))
         return stack(
             top,
-            _forecast(stats, width, 9),
+            draw(stats.forecast_chart, width, 9),
             _mistakes(stats, width),
             _mastery(stats, width),
             self._trend(width),
@@ -76,12 +75,6 @@ def _figures(stats: Stats) -> list[Line]:
         for label, value in phrases.figures(stats)
     ]
     return [[Span(tr("Progress"), "bold")], *rows]
-
-
-def _forecast(stats: Stats, width: int, height: int) -> list[Line]:
-    days = tuple(map(float, range(len(stats.forecast))))
-    series = Series("", days, tuple(map(float, stats.forecast)))
-    return draw(Chart("bars", tr("Due in the next 30 days"), (series,), tr("day")), width, height)
 
 
 def _mastery(stats: Stats, width: int) -> list[Line]:

@@ -61,15 +61,7 @@ class LabState(NamedTuple):
     def _pin_legend(self, chart: Chart, width: int) -> list[Line]:
         if self.pin is None:
             return []
-        other = self.pin.differences(self.experiments[self.current], self.given, self.seed)
-        if not self.pin.fits(chart):
-            words = tr("The pinned chart has other axes, and is not drawn.")
-        elif other:
-            words = tr("Pinned with {settings}", settings=other)
-        elif chart != self.pin.chart:
-            words = tr("Pinned")
-        else:
-            words = tr("Pinned. Change something to compare.")
+        words = self.pin.legend(self.experiments[self.current], self.given, self.seed, chart)
         marker = Span(f"{PINNED.marker} ", PINNED.style)
         return hanging([marker], paragraph(words, width - 2, PINNED.style))
 

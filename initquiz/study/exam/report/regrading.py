@@ -29,17 +29,17 @@ class Regraded(NamedTuple):
     changes: ReportTable  # A row for each question whose note has changed.
 
 
-class _Current(NamedTuple):
+class Current(NamedTuple):
     card: Card
     version: str
 
 
-class _CorrectedDeck:
+class CorrectedDeck:
     def __init__(self, library: Library, shelved: Shelved) -> None:
         self.deck = shelved.deck
         with library.db.read() as tx:
             self._cards = [
-                _Current(card, version_of(row.source, self.deck.tolerance))
+                Current(card, version_of(row.source, self.deck.tolerance))
                 for row in cards.in_deck(tx, shelved.number)
                 if (card := card_of(row, self.deck))
             ]
@@ -66,7 +66,7 @@ class _CorrectedDeck:
         unchanged = [question.version in self._versions for question in exam.usual.questions]
         return _deck_ids(exam) if 2 * sum(unchanged) >= len(unchanged) else set()
 
-    def current(self, question: Answered) -> _Current:
+    def current(self, question: Answered) -> Current:
         if question.id in self._by_id:
             return self._by_id[question.id]
         if (place := place_by_wording(question, self._texts)) is None:
@@ -80,14 +80,14 @@ class _CorrectedDeck:
 
 def regraded(library: Library, shelf: Sequence[Shelved], exams: Sequence[Exam]) -> Regraded:
     """An answer that cannot be graded again keeps its mark, and the table says why."""
-    decks: list[dict[str, _CorrectedDeck]] = [{} for _ in exams]  # By what each exam calls them.
-    for deck in (_CorrectedDeck(library, shelved) for shelved in shelf):
+    decks: list[dict[str, CorrectedDeck]] = [{} for _ in exams]  # By what each exam calls them.
+    for deck in (CorrectedDeck(library, shelved) for shelved in shelf):
         for known, ids in zip(decks, deck.ids_in(exams), strict=True):
             known |= dict.fromkeys(ids, deck)
     gains: defaultdict[str, list[float]] = defaultdict(list)
     obstacles: defaultdict[str, list[str]] = defaultdict(list)
 
-    def question_now(question: Answered, deck: _CorrectedDeck | None, language: str) -> Answered:
+    def question_now(question: Answered, deck: CorrectedDeck | None, language: str) -> Answered:
         try:
             if deck is None or (current := deck.current(question)).version == question.version:
                 return question
@@ -98,7 +98,7 @@ def regraded(library: Library, shelf: Sequence[Shelved], exams: Sequence[Exam]) 
         gains[question.id].append(fresh.earned - question.earned)
         return replace(fresh, id=current.card.id, version=current.version)
 
-    def result_now(handed: Handed, known: dict[str, _CorrectedDeck]) -> Handed:
+    def result_now(handed: Handed, known: dict[str, CorrectedDeck]) -> Handed:
         sheet = handed.sheet
         questions = [question_now(q, known.get(q.deck), sheet.lang) for q in sheet.questions]
         return Handed(handed.file, replace(sheet, questions=questions))

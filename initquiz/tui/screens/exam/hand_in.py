@@ -1,6 +1,5 @@
 """The last look before an exam is submitted."""
 
-from collections import Counter
 from collections.abc import Callable
 from typing import ClassVar
 
@@ -8,16 +7,13 @@ from textual.binding import Binding, BindingType
 
 from initquiz.language import tr, translatable
 from initquiz.prose.spans import Line, Span
+from initquiz.study.exam import exam_phrases
 from initquiz.study.exam.sitting import Sitting
 from initquiz.tui.layout import paragraph, spread, stack
 from initquiz.tui.screens.exam.status import (
-    ANSWERED,
-    FAULTY,
-    FLAGGED,
-    OPEN,
+    SIGNS,
     clock,
     exam_title,
-    sign_of_question,
     signs,
 )
 from initquiz.tui.screens.menu import MenuScreen
@@ -45,18 +41,10 @@ class HandInScreen(MenuScreen):
 
     def paint(self, width: int, height: int) -> list[Line]:
         sitting = self._sitting
-        entries = sitting.entries
-        how_many = Counter(sign_of_question(sitting, place) for place in range(len(entries)))
-        counts = [
-            (ANSWERED, tr("answered"), how_many[ANSWERED]),
-            (OPEN, tr("open"), how_many[OPEN]),
-            (FAULTY, tr("to be fixed"), how_many[FAULTY]),
-            (FLAGGED, tr("flagged"), sum(entry.flagged for entry in entries)),
-        ]
+        entries, names = sitting.entries, exam_phrases.state_names()
         state = [
-            spread([sign, Span(f" {words}")], [Span(str(count), "bold")], 22)
-            for sign, words, count in counts
-            if count
+            spread([SIGNS[each], Span(f" {names[each]}")], [Span(str(count), "bold")], 22)
+            for each, count in exam_phrases.tally(sitting).items()
         ]
         choices = [
             line

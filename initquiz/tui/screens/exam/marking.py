@@ -50,7 +50,6 @@ class MarkingScreen(SoundingScreen):
     def __init__(self, sitting: Sitting) -> None:
         super().__init__()
         self._sitting = sitting
-        self._language = current_language()
         self._places = sitting.to_mark
         self._index: int | None = None  # Among the places. None on the opening page.
         self._opening = Page(self._paint_opening)
@@ -63,8 +62,7 @@ class MarkingScreen(SoundingScreen):
         yield Page(self._paint_strip, margin=2, id="strip")
 
     def load(self) -> None:
-        if self._language != current_language():
-            self._language = current_language()
+        if self._sitting.language != current_language():
             self._sitting.translate()
         if self._index is not None:
             self._opening.display, self._view.display = False, True

@@ -18,10 +18,7 @@ from initquiz.study.sounds import cue_of_sheet
 from initquiz.tui.layout import joined
 from initquiz.tui.screens.exam.hand_in import HandInScreen
 from initquiz.tui.screens.exam.status import (
-    ANSWERED,
-    FAULTY,
-    FLAGGED,
-    OPEN,
+    SIGNS,
     clock,
     exam_title,
     signs,
@@ -50,7 +47,6 @@ class ExamScreen(SoundingScreen):
     def __init__(self, sitting: Sitting) -> None:
         super().__init__()
         self._sitting = sitting
-        self._language = current_language()
         self._is_over = False
         self._is_warned = False  # That the response cannot be read. A second Enter moves on.
         self._part = 0
@@ -72,8 +68,7 @@ class ExamScreen(SoundingScreen):
         self._strip.styles.height = len(self._paint_strip(self._strip.text_width, 0))
 
     def load(self) -> None:
-        if self._language != current_language():
-            self._language = current_language()
+        if self._sitting.language != current_language():
             self._sitting.translate()
             self._ask()
 
@@ -220,8 +215,10 @@ class ExamScreen(SoundingScreen):
         sitting = self._sitting
         most_rows = max(self.size.height // _SCREEN_ROWS_FOR_A_STRIP_ROW, 1)
         rows = strip(signs(sitting), sitting.place, width, most_rows)
-        legend = [(ANSWERED, tr("answered")), (OPEN, tr("open")), (FLAGGED, tr("flagged"))]
-        if any(map(any, sitting.faults)):
-            legend.append((FAULTY, tr("to be fixed")))
+        legend = [
+            (SIGNS[state], name)
+            for state, name in exam_phrases.state_names().items()
+            if state != "faulty" or any(map(any, sitting.faults))
+        ]
         meanings = joined(([sign, Span(f" {words}", "muted")] for sign, words in legend), "   ")
         return [[Span(" "), *meanings], *rows]

@@ -166,28 +166,15 @@ class ExamStartScreen(MenuScreen):
             start = self.entry(len(self._choices), [[Span(tr("Start the exam"), "heading")]], width)
         else:
             start = paragraph(nothing_to_ask(self._setup.wanted.scope), width, "warning")
-        advice = tr(
-            "Against the clock, with no hints and no feedback until the end. "
-            "Your answers to studied cards count as reviews."
-        )
+        advice = exam_phrases.about_mock_exams()
         return stack(paragraph(advice, width, "muted"), rows, start)
 
     def _paint_unfinished(self, exam: Unfinished, width: int) -> list[Line]:
-        answered = sum(entry.is_begun for entry in exam.entries)
-        state = [
-            exam.paper.request.title,
-            exam.paper.request.student,
-            exam.paper.request.name,
-            tr("{answered} of {total} answered", answered=answered, total=len(exam.entries)),
-            tr("only the marking is left")
-            if exam.is_closed
-            else exam_phrases.time_left(exam.seconds_left),
-        ]
         ways = enumerate(self._ways_on())
         return stack(
             [
                 *paragraph(tr("You have an unfinished exam. Its clock is stopped."), width, "bold"),
-                joined([text(part, "muted")] for part in state if part),
+                joined([text(part, "muted")] for part in exam_phrases.state_of(exam)),
             ],
             [line for at, (label, _) in ways for line in self.entry(at, [[Span(label)]], width)],
         )

@@ -9,7 +9,7 @@ from initquiz.tui.screens.deck_choice import shelf_title
 
 ANSWERED, OPEN = Span("●", "accent"), Span("○", "muted")
 FAULTY, FLAGGED = Span("!", "warning bold"), Span("⚑", "warning")
-_SIGNS = {"answered": ANSWERED, "open": OPEN, "faulty": FAULTY}
+SIGNS = {"answered": ANSWERED, "open": OPEN, "faulty": FAULTY, "flagged": FLAGGED}
 _HURRY_SECONDS = 60
 
 
@@ -25,10 +25,6 @@ def clock(sitting: Sitting) -> Line:
 
 def signs(sitting: Sitting) -> list[Line]:
     return [
-        [sign_of_question(sitting, place), FLAGGED if entry.flagged else Span(" ")]
+        [SIGNS[sitting.state_of(place)], FLAGGED if entry.flagged else Span(" ")]
         for place, entry in enumerate(sitting.entries)
     ]
-
-
-def sign_of_question(sitting: Sitting, place: int) -> Span:
-    return _SIGNS[sitting.state_of(place)]

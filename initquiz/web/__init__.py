@@ -1,0 +1,1 @@
+"""The browser: a thin view of the same sessions. Only `initquiz serve` imports it."""
