@@ -66,7 +66,9 @@ def listening(port: int | None, *, lan: bool) -> socket.socket:
     """With no port, the usual one, so that old links work, or else any that is free."""
     host = "" if lan else _LOOPBACK
     try:
-        return socket.create_server((host, USUAL_PORT if port is None else port), backlog=_BACKLOG)
+        listener = socket.create_server(
+            (host, USUAL_PORT if port is None else port), backlog=_BACKLOG
+        )
     except OSError as error:
         if port is None:
             return listening(0, lan=lan)
@@ -74,6 +76,9 @@ def listening(port: int | None, *, lan: bool) -> socket.socket:
         raise UserError(
             tr("Cannot listen on port {port}: {reason}.", port=port, reason=reason)
         ) from None
+    # Each connection inherits it. Without it, a page waits 40 ms behind its own headers.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
+    return listener
 
 
 def _network_address() -> str:

@@ -10,76 +10,77 @@ from initquiz.formats.printed.reports import Cell, ReportTable, Share
 from initquiz.language import tr
 from initquiz.prose.terminal import plain
 from initquiz.schedule.attempts import was_right
-from initquiz.schedule.events import ATTEMPT
+from initquiz.schedule.events import ATTEMPT, MOVE
 from initquiz.store import cards, log, tallies
 from initquiz.study.classroom.classroom import Classroom, Student
+from initquiz.study.decks.indexing import row_at
 from initquiz.study.decks.lookup import listed_of
-from initquiz.study.decks.shelf import open_path
 from initquiz.study.exam.handing_in import shortened
 from initquiz.study.review.today import recent_recall
 
 _ROWS = 20
 
 
-class Practice(NamedTuple):
+class Progress(NamedTuple):
+    learned: int = 0
+    answers: int = 0
+    last_day: int = 0
+    recall: float | None = None
+
+
+class _Answers(NamedTuple):
     """One student's. Cards go by their keys."""
 
-    learned: int
-    answers: int
-    last_day: int
-    recall: float | None
+    last_number: int  # Of their log, when it was read.
     first_tries: dict[str, bool]
     mistakes: Counter[tuple[str, str]]  # By the trap's name and the card.
     picks: set[tuple[str, str]]  # The card, and a wrong option as it is written.
 
 
-_NONE_YET = Practice(0, 0, 0, None, {}, Counter(), set())
-
-
 class ClassPractice:
-    """It reads a student's log again only after they have answered."""
-
     def __init__(self, classroom: Classroom) -> None:
         self._classroom = classroom
-        self._known: dict[str, tuple[tuple[int, int], Practice]] = {}
+        self._known: dict[str, _Answers] = {}
 
-    def of(self, student: Student) -> Practice:
+    def progress_of(self, student: Student) -> Progress:
         if not self._classroom.has_studied(student):
-            return _NONE_YET
+            return Progress()
         library = self._classroom.library_of(student)
-        with library.db.read() as tx:
-            stamp = log.last_number(tx), library.today
-        if not stamp[0]:
-            return _NONE_YET
-        if student.key not in self._known or self._known[student.key][0] != stamp:
-            self._known[student.key] = stamp, self._read(student)
-        return self._known[student.key][1]
-
-    def tables(self) -> list[ReportTable]:
-        every = [self.of(student) for student in self._classroom.students]
-        return [self._hardest(every), self._mistakes(every), self._wrong_options(every)]
-
-    def _read(self, student: Student) -> Practice:
-        library = self._classroom.library_of(student)
-        shelved = open_path(library, self._classroom.deck_path)
-        first_tries: dict[str, bool] = {}
-        mistakes: Counter[tuple[str, str]] = Counter()
-        picks = set()
         with library.db.read() as tx:
             days = tallies.day_tallies(tx)
-            _, learned = cards.count(tx, shelved.number)
-            keys = cards.keys_in(tx, shelved.number, log.subjects_of_kind(tx, ATTEMPT))
-            for key, history in log.histories(tx, keys):
-                for attempt in (event.payload for event in history if event.kind == ATTEMPT):
-                    first_tries.setdefault(key, was_right(attempt))
-                    traps = attempt.get("traps") or filter(None, [attempt.get("trap")])
-                    mistakes.update((trap, key) for trap in traps)
-                    picks.update({(key, option) for option in attempt.get("picked", ())})
+            deck = row_at(library, tx, self._classroom.deck_path)
+            learned = cards.count(tx, deck.number)[1] if deck else 0
         answers, last_day = sum(d.attempts for d in days), max((d.day for d in days), default=0)
-        recall = recent_recall(days, library.today)
-        return Practice(learned, answers, last_day, recall, first_tries, mistakes, picks)
+        return Progress(learned, answers, last_day, recent_recall(days, library.today))
 
-    def _hardest(self, every: list[Practice]) -> ReportTable:
+    def tables(self) -> list[ReportTable]:
+        students = filter(self._classroom.has_studied, self._classroom.students)
+        every = list(map(self._answers_of, students))
+        return [self._hardest(every), self._mistakes(every), self._wrong_options(every)]
+
+    def _answers_of(self, student: Student) -> _Answers:
+        """Their log is read again only after it has grown."""
+        library = self._classroom.library_of(student)
+        with library.db.read() as tx:
+            known, last_number = self._known.get(student.key), log.last_number(tx)
+            if known and known.last_number == last_number:
+                return known
+            found = _Answers(last_number, {}, Counter(), set())
+            deck = row_at(library, tx, self._classroom.deck_path)
+            # A card that was edited has handed its history on.
+            keys = log.subjects_of_kind(tx, ATTEMPT) | log.subjects_of_kind(tx, MOVE)
+            for key, history in log.histories(
+                tx, cards.keys_in(tx, deck.number, keys) if deck else ()
+            ):
+                for attempt in (event.payload for event in history if event.kind == ATTEMPT):
+                    found.first_tries.setdefault(key, was_right(attempt))
+                    traps = attempt.get("traps") or filter(None, [attempt.get("trap")])
+                    found.mistakes.update((trap, key) for trap in traps)
+                    found.picks.update((key, option) for option in attempt.get("picked", ()))
+        self._known[student.key] = found
+        return found
+
+    def _hardest(self, every: list[_Answers]) -> ReportTable:
         tried = Counter(key for each in every for key in each.first_tries)
         missed = Counter(k for each in every for k, right in each.first_tries.items() if not right)
         # As if one more had been right, so that a lone miss does not lead the list.
@@ -91,7 +92,7 @@ class ClassPractice:
         header = [tr("Right at the first try"), tr("Students"), tr("Card"), tr("Question")]
         return ReportTable(tr("Questions, the hardest first"), header, rows)
 
-    def _mistakes(self, every: list[Practice]) -> ReportTable:
+    def _mistakes(self, every: list[_Answers]) -> ReportTable:
         times: Counter[str] = Counter()
         students: Counter[str] = Counter()
         examples: dict[str, str] = {}
@@ -103,7 +104,7 @@ class ClassPractice:
         rows: list[list[Cell]] = [
             [
                 count,
-                Share(students[name] / len(every)),
+                Share(students[name] / len(self._classroom.students)),
                 plain((card.trap(name) or Trap(name)).title or name),
             ]
             for name, count in times.most_common(_ROWS)
@@ -112,7 +113,7 @@ class ClassPractice:
         header = [tr("Times"), tr("Of the class"), tr("Mistake")]
         return ReportTable(tr("Most frequent mistakes"), header, rows)
 
-    def _wrong_options(self, every: list[Practice]) -> ReportTable:
+    def _wrong_options(self, every: list[_Answers]) -> ReportTable:
         picks = Counter(pick for each in every for pick in each.picks)
         rows: list[list[Cell]] = [
             [count, question, option if "@{" in option else shortened(option)]

@@ -1,6 +1,8 @@
 """The cards that the rows of the index stand for."""
 
 from collections.abc import Iterable
+from functools import lru_cache
+from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from initquiz.cards.card import Card
@@ -34,15 +36,18 @@ class StoredCard(Protocol):
 
 def card_of(stored: StoredCard, deck: Deck) -> Card | None:
     """The card, parsed from the source that was stored."""
-    note = parse_note(Block(False, stored.line, stored.source), stored.file, [])
-    if note is None:
-        return None
-    made = make_cards(deck, note._replace(topic=stored.topic), [])
+    made = _cards_in(stored.source, stored.file, stored.line, stored.topic, deck.id)
     # The deck may have had another id when the card was stored, so only the key's end counts.
     fitting = [
         card for card in made if not card.label or stored.key.endswith(card_key("", card.label))
     ]
-    return max(fitting, key=lambda card: len(card.label), default=None)
+    return max(fitting, key=lambda card: len(card.label))._replace(deck=deck) if fitting else None
+
+
+@lru_cache(maxsize=512)  # A whole class asks for the same notes.
+def _cards_in(source: str, file: str, line: int, topic: str, deck_id: str) -> list[Card]:
+    note = parse_note(Block(False, line, source), file, [])
+    return make_cards(Deck(deck_id, Path()), note._replace(topic=topic), []) if note else []
 
 
 def one_of_each_family(rows: Iterable[CardRow]) -> list[CardRef]:

@@ -89,7 +89,7 @@ def _answered(scored: ScoredItem) -> Answered:
         version=version_of(slot.source, slot.tolerance),
         topic=plain(scored.topic),
         deck=slot.deck,
-        seed=slot.seed,
+        seed=question.seed,
         values=question.drawn,
         parts=parts if question.stem else [],
     )

@@ -2,13 +2,11 @@
 
 import math
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass, fields, replace
 from typing import NamedTuple
 
 from initquiz.cards.kinds import kind_names
 from initquiz.cards.making import translate_card
-from initquiz.cards.pose import pose
 from initquiz.cards.question import Question
 from initquiz.cards.seeds import fresh_seed
 from initquiz.deck.files import deck_files, read_text
@@ -27,6 +25,8 @@ from initquiz.study.exam.request import MAX_MINUTES, Request
 from initquiz.study.exam.selection import (
     Chosen,
     choose,
+    posed_or_usual,
+    seed_for,
     self_grading_kinds,
     shuffled,
     supply_of,
@@ -116,23 +116,23 @@ def personal_paper(library: Library, shelved: Shelved, paper: Paper) -> Paper:
 
     A note that has been edited since is taken as it is now, unless it no longer works.
     """
-    slots = []
-    for slot in paper.slots:
-        with library.db.read() as tx:
-            row = cards.find(tx, shelved.number, slot.key)
-        edited = [replace(slot, source=row.source, tolerance=shelved.deck.tolerance)] if row else []
-        working = (_reseeded(each, shelved, paper) for each in [*edited, slot])
-        slots.append(next(filter(None, working), slot))
+    with library.db.read() as tx:
+        current = [_as_it_is_now(tx, shelved, slot, paper.seed) for slot in paper.slots]
+    person = paper.request.person
+    slots = [replace(s, seed=seed_for(s.key, s.deck, paper.seed, person)) for s in current]
     own = _in_own_order(slots, paper.request, paper.seed)
     return replace(paper, slots=own, deck_version=digest(*(slot.source for slot in slots)))
 
 
-def _reseeded(slot: Slot, shelved: Shelved, paper: Paper) -> Slot | None:
-    card = card_of(slot, shelved.deck._replace(tolerance=slot.tolerance))
-    with suppress(ProblemError):
-        if card and not (asked := variant(card, paper.seed, paper.request.person)).is_self_rated:
-            return replace(slot, seed=asked.seed)
-    return None
+def _as_it_is_now(tx: Transaction, shelved: Shelved, slot: Slot, seed: int) -> Slot:
+    row = cards.find(tx, shelved.number, slot.key)
+    now = replace(slot, source=row.source, tolerance=shelved.deck.tolerance) if row else slot
+    if now == slot or (card := card_of(now, shelved.deck)) is None:
+        return slot
+    try:
+        return slot if variant(card, seed).is_self_rated else now
+    except ProblemError:
+        return slot
 
 
 def _in_own_order(slots: list[Slot], request: Request, seed: int) -> list[Slot]:
@@ -177,17 +177,17 @@ def items_of(library: Library, shelf: Sequence[Shelved], paper: Paper) -> list[E
     """The paper's questions, in the current language."""
     by_id = {shelved.id: shelved for shelved in shelf}
     with library.db.read() as tx:
-        return [_item(tx, by_id[slot.deck], slot) for slot in paper.slots]
+        return [_item(tx, by_id[slot.deck], slot, paper.seed) for slot in paper.slots]
 
 
 def _slot(chosen: Chosen, place: int, seed: int, reader: str) -> Slot:
     shelved, row, card = chosen
     stored = (row.file, row.line, row.key, row.topic, row.source)
-    own_seed = variant(card, seed, reader).seed
+    own_seed = seed_for(card.key, shelved.id, seed, reader)
     return Slot(shelved.id, shelved.deck.tolerance, own_seed, *stored, place)
 
 
-def _item(tx: Transaction, shelved: Shelved, slot: Slot) -> ExamItem:
+def _item(tx: Transaction, shelved: Shelved, slot: Slot, seed: int) -> ExamItem:
     deck = shelved.deck._replace(tolerance=slot.tolerance)
     card = card_of(slot, deck)
     if card is None:
@@ -196,7 +196,9 @@ def _item(tx: Transaction, shelved: Shelved, slot: Slot) -> ExamItem:
     # The translation of an edited note may have other options, or the same in another order.
     if now and now.source == slot.source:
         card = translate_card(card, deck, current_language())
-    return ExamItem(slot, pose(card, slot.seed), CardRef(shelved.number, (now or slot).key))
+    return ExamItem(
+        slot, posed_or_usual(card, slot.seed, seed), CardRef(shelved.number, (now or slot).key)
+    )
 
 
 def _version_of(shelved: Shelved) -> str:

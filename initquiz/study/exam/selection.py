@@ -105,14 +105,22 @@ def shuffled(count: int, *labels: object) -> list[int]:
 
 def variant(card: Card, seed: int, reader: str = "") -> Question:
     """The card with the numbers that this exam gives to one student, or to one version."""
-    key = portable_key(card.key, card.deck.id)
+    return posed_or_usual(card, seed_for(card.key, card.deck.id, seed, reader), seed)
+
+
+def seed_for(key: str, deck_id: str, seed: int, reader: str = "") -> int:
+    return random_below(1 << 31, seed, "numbers", portable_key(key, deck_id), reader)
+
+
+def posed_or_usual(card: Card, own_seed: int, seed: int) -> Question:
+    usual = seed_for(card.key, card.deck.id, seed)
     try:
-        return pose(card, random_below(1 << 31, seed, "numbers", key, reader))
+        return pose(card, own_seed)
     except ProblemError:
-        if not reader:
+        if own_seed == usual:
             raise
-        # Few of its variants work, but the one without a reader did when the card was chosen.
-        return variant(card, seed)
+        # Few of its variants work, but the one for no reader did when the card was chosen.
+        return pose(card, usual)
 
 
 class _Candidate(NamedTuple):
