@@ -36,7 +36,7 @@ bench: $(UV)
 	$(RUN) python benchmarks/editing.py
 	$(RUN) python benchmarks/serving.py
 	$(RUN) python benchmarks/peers.py .tools/clanki/bin/clanki
-	$(RUN) python benchmarks/importing.py --anki .venv/bin/python
+	$(RUN) python benchmarks/large_jobs.py
 
 fuzz: $(UV)
 	$(RUN) python -m tests.fuzz

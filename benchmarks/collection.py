@@ -11,12 +11,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from anki.collection import Collection, ImportCsvRequest
-from importing import rows
+from sample_cards import REVIEWS_PER_CARD, rows
 from terminal import INITQUIZ
 
 # Each is in one card of 500.
 RARE_WORDS = ("xavier", "초기화", "勾配消失", "폭주")
-REVIEWS_PER_CARD = 10
 
 _DAY_SECONDS = 86_400
 

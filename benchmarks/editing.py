@@ -10,7 +10,7 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
-from importing import rows, write_table
+from sample_cards import rows, write_table
 
 from initquiz.study.decks import shelf
 from initquiz.study.decks.browse import Browser, catch_up, filter_of

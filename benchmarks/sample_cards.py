@@ -1,22 +1,13 @@
-"""Times `initquiz import` on a large table and on a large Anki package with its history.
+"""Short plain cards in three languages, as a table and as an Anki package with its history."""
 
-Run it with `uv run python benchmarks/importing.py`. With `--anki PYTHON`, where that Python has the
-anki library, it times Anki's import of the same table too. Peak memory is not measured on Windows.
-"""
-
-import argparse
 import csv
-import json
-import os
 import random
 import sqlite3
-import subprocess
 import sys
 import time
 from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import genanki
@@ -29,15 +20,6 @@ VOCABULARIES = (
 REVIEWS_PER_CARD = 10
 DAY_MS = 86_400_000
 FIRST_REVIEW_MS = 1_600_000_000_000
-ANKI_IMPORT = """
-import sys, time
-from anki.collection import Collection, ImportCsvRequest
-collection = Collection(sys.argv[1])
-metadata = collection.get_csv_metadata(sys.argv[2], None)
-start = time.perf_counter()
-collection.import_csv(ImportCsvRequest(path=sys.argv[2], metadata=metadata))
-print(time.perf_counter() - start)
-"""
 
 
 def rows(count: int) -> Iterator[tuple[str, str]]:
@@ -82,43 +64,3 @@ def log(cards: list[int]) -> Iterator[tuple[int, ...]]:
             at_ms = FIRST_REVIEW_MS + day * DAY_MS + number * 100
             yield at_ms, card, button, interval, rng.randrange(2000, 20_000)
             day += interval + rng.randrange(3)
-
-
-def time_import(file: Path, home: Path) -> str:
-    command = [sys.executable, "-m", "initquiz", "import", str(file), "--json"]
-    environment = {**os.environ, "INITQUIZ_HOME": str(home)}
-    start = time.perf_counter()
-    process = subprocess.Popen(command, env=environment, stdout=subprocess.PIPE)
-    assert process.stdout is not None
-    report = json.load(process.stdout)
-    figures = f"{report['cards']:,} cards, {report['reviews']:,} reviews"
-    if sys.platform == "win32":
-        process.wait()
-    else:
-        usage = os.wait4(process.pid, 0)[2]
-        megabytes = usage.ru_maxrss >> (20 if sys.platform == "darwin" else 10)
-        figures += f", {usage.ru_utime + usage.ru_stime:.2f} s of CPU, {megabytes} MB"
-    return f"{time.perf_counter() - start:6.2f} s  ({figures})"
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--cards", type=int, default=100_000)
-    parser.add_argument("--anki", metavar="PYTHON")
-    arguments = parser.parse_args()
-    with TemporaryDirectory() as name:
-        folder = Path(name)
-        table, package = folder / "table.csv", folder / "package.apkg"
-        write_table(table, arguments.cards)
-        print("table           ", time_import(table, folder / "one"))
-        print("table, again    ", time_import(table, folder / "one"))
-        if arguments.anki:
-            command = [arguments.anki, "-c", ANKI_IMPORT, folder / "peer.anki2", table]
-            seconds = float(subprocess.check_output(command))
-            print("table, in Anki  ", f"{seconds:6.2f} s  (the import call alone)")
-        write_package(package, arguments.cards)
-        print("package         ", time_import(package, folder / "two"))
-
-
-if __name__ == "__main__":
-    main()
