@@ -104,7 +104,7 @@ def test_an_export_takes_nothing_but_the_decks_own_media(prying_deck, tmp_path, 
 
 def test_a_paper_takes_nothing_but_the_decks_own_pictures(prying_deck, tmp_path):
     run("print", prying_deck, "--out", tmp_path / "out")
-    assert [leaks(page) for page in (tmp_path / "out").iterdir()] == [[], []]
+    assert [leaks(page) for page in (tmp_path / "out").iterdir()] == [[], [], []]
 
 
 def test_check_names_a_file_that_is_no_picture(prying_deck):
