@@ -61,6 +61,12 @@ def test_two_students_with_one_name_both_count_and_one_id_counts_once(learner, r
     assert "2 Kim Minsu A duplicate id, with 5/5" in row_with("c.json", results)
 
 
+def test_wrong_options_that_are_pictures_can_be_told_apart(learner, results):
+    learner.write_deck(DECK.replace("- [ ] Square", "- [ ] ![](square.png)\n- [ ] ![](star.png)"))
+    hand_in(learner, "a", "all", student="1")
+    assert row_with("star.png", results).endswith("0 0% [Image] star.png")
+
+
 def test_wrong_options_are_counted_wherever_they_stood(learner, results):
     learner.write_deck(DECK.replace("- [ ] Square", "- [ ] Circle\n- [ ] Star\n- [ ] Square"))
     places = set()

@@ -16,6 +16,7 @@ from initquiz.study.classroom.classroom import Classroom, Student
 from initquiz.study.decks.indexing import row_at
 from initquiz.study.decks.lookup import listed_of
 from initquiz.study.exam.handing_in import shortened
+from initquiz.study.exam.report.questions import with_picture_names
 from initquiz.study.review.today import recent_recall
 
 _ROWS = 20
@@ -116,7 +117,11 @@ class ClassPractice:
     def _wrong_options(self, every: list[_Answers]) -> ReportTable:
         picks = Counter(pick for each in every for pick in each.picks)
         rows: list[list[Cell]] = [
-            [count, question, option if "@{" in option else shortened(option)]
+            [
+                count,
+                question,
+                option if "@{" in option else with_picture_names(shortened(option), option),
+            ]
             for (key, option), count in picks.most_common(_ROWS)
             for _, _, question in self._cards([key])
         ]

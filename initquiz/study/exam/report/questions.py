@@ -6,6 +6,7 @@ from statistics import correlation, fmean
 
 from initquiz.formats.printed.reports import Cell, ReportTable, Share
 from initquiz.language import tr
+from initquiz.prose.inspection import images
 from initquiz.prose.spans import Span, as_text, fit
 from initquiz.study.exam.report.pairing import Asked
 from initquiz.study.exam.result_files import Offered, Response, ResultFile
@@ -111,4 +112,9 @@ def _by_field(asked: Asked) -> dict[str, Answers]:
 def _text(offers: Sequence[Offered]) -> str:
     """Where each student saw other numbers, the expression that gave them."""
     varies = "@{" in offers[0].written and len({offer.text for offer in offers}) > 1
-    return offers[0].written if varies else offers[0].text
+    return offers[0].written if varies else with_picture_names(offers[0].text, offers[0].written)
+
+
+def with_picture_names(text: str, written: str) -> str:
+    """Options that are pictures with no description would all read the same."""
+    return " ".join([text, *(image.path for image in images(written) if not image.description)])
