@@ -7,7 +7,7 @@ from initquiz.language import tr
 from initquiz.study.exam import own_words
 from initquiz.study.exam.answering import Answering
 from initquiz.study.sounds import cue_of_sheet
-from initquiz.web.responses import response_from
+from initquiz.web.responses import chosen_in, response_from
 from initquiz.web.visit import Visit, go_to
 
 
@@ -28,20 +28,61 @@ def show(visit: Visit, sitting: Answering, title: str, *, can_pause: bool) -> Re
 def act(visit: Visit, sitting: Answering) -> Response | None:
     """Keep what the form holds, and go where it says. None if it is time to hand in."""
     place, target = visit.whole("place"), visit.text("go")
+    if visit.text("student") not in ("", sitting.paper.request.student):
+        raise UserError(tr("Another student is now using this browser. Open your personal link."))
     if place is None:
         sitting.tick()
-    elif 0 <= place < len(sitting.items):
-        fields = enumerate(sitting.items[place].question.fields)
-        given = [response_from(field, visit.form.getlist(f"response-{n}")) for n, field in fields]
-        sitting.fill_in(place, given, flagged=bool(visit.text("flagged")))
     else:
-        raise UserError(tr("There is no such question."))
+        _keep(visit, sitting, place)
     if target == "submit" or not sitting.takes_answers:
         return None
-    if target == "stay":
-        question = own_words.as_asked(sitting.items[sitting.place].question)
-        return visit.fragment("saved.html", sitting=sitting, question=question)
-    return _go(visit, sitting, target)
+    if target != "stay":
+        return _go(visit, sitting, target)
+    if place is not None and _is_behind(visit, sitting, place):
+        return go_to(visit.request.url.path)
+    question = own_words.as_asked(sitting.items[sitting.place].question)
+    return visit.fragment("saved.html", sitting=sitting, question=question)
+
+
+def tell_if_too_late(visit: Visit, sitting: Answering) -> None:
+    """For a form that comes once the exam takes no more answers."""
+    place = visit.whole("place")
+    if place is not None and _wanted(visit, sitting, place) != sitting.responses(place):
+        visit.tell(tr("The exam had ended when your last answer arrived, so it was not counted."))
+
+
+def _keep(visit: Visit, sitting: Answering, place: int) -> None:
+    wanted, flagged = _wanted(visit, sitting, place), bool(visit.text("flagged"))
+    if "flagged" in visit.form.getlist("untouched"):
+        flagged = sitting.entries[place].flagged
+    if not sitting.takes_answers:
+        tell_if_too_late(visit, sitting)
+    sitting.fill_in(place, wanted, flagged=flagged)
+
+
+def _sent(visit: Visit, sitting: Answering, place: int) -> list[str]:
+    if not 0 <= place < len(sitting.items):
+        raise UserError(tr("There is no such question."))
+    fields = enumerate(sitting.items[place].question.fields)
+    return [response_from(field, visit.form.getlist(f"response-{n}")) for n, field in fields]
+
+
+def _wanted(visit: Visit, sitting: Answering, place: int) -> list[str]:
+    """A page that was left open must not undo what has since been answered on another device."""
+    untouched = visit.form.getlist("untouched")
+    pairs = enumerate(zip(_sent(visit, sitting, place), sitting.responses(place), strict=True))
+    return [kept if f"response-{n}" in untouched else sent for n, (sent, kept) in pairs]
+
+
+def _is_behind(visit: Visit, sitting: Answering, place: int) -> bool:
+    """Whether the page shows other answers than those that count."""
+    fields, untouched = sitting.items[place].question.fields, visit.form.getlist("untouched")
+    answers = zip(fields, _sent(visit, sitting, place), sitting.responses(place), strict=True)
+    return any(
+        (chosen_in(field, sent) or sent) != (chosen_in(field, kept) or kept)
+        for n, (field, sent, kept) in enumerate(answers)
+        if f"response-{n}" in untouched
+    )
 
 
 def _go(visit: Visit, sitting: Answering, target: str) -> Response:
@@ -54,10 +95,6 @@ def _go(visit: Visit, sitting: Answering, target: str) -> Response:
         target = "done" if place == count - 1 else str(place + 1)
     if target in map(str, range(count)):
         sitting.go_to(int(target))
-    return (
-        go_to("/")
-        if target == "pause"
-        else go_to(here, done=1)
-        if target == "done"
-        else go_to(here)
-    )
+    if target == "done":
+        return go_to(here, done=1)
+    return go_to("/" if target == "pause" else here)

@@ -8,13 +8,14 @@ from typing import Literal, NamedTuple
 
 import anyio
 from starlette.requests import Request
-from starlette.responses import Response
+from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route
 
 from initquiz.errors import UserError
 from initquiz.language import LANGUAGES, own_language, set_language, tr
 from initquiz.web.computing import Job
 from initquiz.web.guard import form_of
+from initquiz.web.rendering import render
 from initquiz.web.sites import Site
 from initquiz.web.visit import Visit, cookie_name, go_to
 from initquiz.web.visitors import Role, Visitor
@@ -74,12 +75,18 @@ def visitor_among(request: Request, roles: Sequence[Role]) -> Visitor | None:
 
 
 def refusal(request: Request) -> Response:
-    """It has no style, since even a style sheet needs a secret."""
     if request.url.path == "/" and (visitor := visitor_among(request, ANYONE.roles)):
         return go_to(HOMES[visitor.role])
     with own_language(_browsers_language(request)):
         text = tr("This page needs your link. If that has stopped working, ask for a new one.")
-    return Response(text, 403, media_type="text/plain")
+        return HTMLResponse(render("bare.html", message=text, home=None), 403)
+
+
+async def not_found(request: Request, _: Exception) -> Response:
+    with own_language(_browsers_language(request)):
+        return HTMLResponse(
+            render("bare.html", message=tr("There is no such page."), home="/"), 404
+        )
 
 
 async def _serve(handler: Handler, access: Access, request: Request) -> Response:
@@ -117,11 +124,12 @@ def _reply(handler: Handler, access: Access, visit: Visit) -> Response | Job:
     try:
         _use_chosen_language(visit)
         if access.is_practice and not visit.site.is_practice_open:
-            message = tr("Practice is closed while an exam is open.")
-            return visit.page("trouble.html", 403, message=message)
+            return visit.trouble(tr("Practice is closed while an exam is open."), 403)
         return handler(visit)
     except UserError as error:
-        return visit.page("trouble.html", 422, message=str(error))
+        return visit.trouble(str(error), 422)
+    except OSError as error:  # Such as a full disk.
+        return visit.trouble(str(error), 500)
 
 
 def _use_chosen_language(visit: Visit) -> None:

@@ -23,7 +23,7 @@ from initquiz.web import pages
 from initquiz.web.computing import start_a_worker
 from initquiz.web.guard import Guard
 from initquiz.web.rendering import STATIC
-from initquiz.web.routing import ANYONE, HOMES, refusal, visitor_among
+from initquiz.web.routing import ANYONE, HOMES, not_found, refusal, visitor_among
 from initquiz.web.sites import Site
 from initquiz.web.visit import go_to, let_in
 
@@ -96,7 +96,10 @@ def _application(site: Site, tell: Callable[[str], None]) -> Starlette:
             tasks.cancel_scope.cancel()
 
     application = Starlette(
-        routes=all_routes(), middleware=[Middleware(Guard, site.address)], lifespan=lifespan
+        routes=all_routes(),
+        middleware=[Middleware(Guard, site.address)],
+        exception_handlers={404: not_found},
+        lifespan=lifespan,
     )
     application.state.site = site
     return application

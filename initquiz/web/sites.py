@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from initquiz.deck.identity import digest
+from initquiz.language import tr
 from initquiz.study.classroom.classroom import Classroom, new_secret
 from initquiz.study.classroom.exams import Exams
 from initquiz.study.classroom.practice import ClassPractice
@@ -47,6 +48,9 @@ class Site(ABC):
     @property
     def is_practice_open(self) -> bool:
         return True
+
+    def worded_for(self, visitor: Visitor, message: str) -> str:
+        return message
 
 
 class OwnSite(Site):
@@ -97,6 +101,15 @@ class ClassSite(Site):
     @property
     def is_practice_open(self) -> bool:
         return not self.exams.is_any_open
+
+    def worded_for(self, visitor: Visitor, message: str) -> str:
+        """What names the server's files is for the instructor, who alone can mend it."""
+        paths = self.classroom.folder, self.classroom.deck_path
+        if visitor is self._instructor or not any(str(path) in message for path in paths):
+            return message
+        if message not in self._instructor.notices:
+            self._instructor.notices.append(message)
+        return tr("Something is wrong on the server. Tell your instructor.")
 
     def visitor_with(self, secret: str) -> Visitor | None:
         classroom = self.classroom

@@ -74,7 +74,12 @@ class Visit(NamedTuple):
 
     def tell(self, notice: str) -> None:
         """On the next page."""
-        self.visitor.notices.append(notice)
+        self.visitor.notices.append(self.site.worded_for(self.visitor, notice))
+
+    def trouble(self, message: str, status: int) -> Response:
+        return self.page(
+            "trouble.html", status, message=self.site.worded_for(self.visitor, message)
+        )
 
     def page(self, template: str, status: int = 200, /, **values: object) -> Response:
         notices, self.visitor.notices = self.visitor.notices, []

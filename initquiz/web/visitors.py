@@ -86,7 +86,11 @@ class Learner(Visitor):
         if shelved is None:
             raise UserError(tr("This deck is no longer in the library."))
         if shelved.missing:
-            raise UserError(
-                tr("The deck cannot be read.") if self.student else trouble_with(shelved)
-            )
+            raise UserError(self.trouble_with(shelved))
         return shelved
+
+    def trouble_with(self, shelved: Shelved) -> str:
+        """A student can mend no note, and is not told where the deck is."""
+        if self.student:
+            return tr("The deck cannot be read.") if shelved.missing else ""
+        return trouble_with(shelved)

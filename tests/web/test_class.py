@@ -1,6 +1,7 @@
 """A class, through its server. Its clock moves only when a test moves it."""
 
 import csv
+import errno
 
 import pytest
 
@@ -157,6 +158,58 @@ def test_the_clock_is_the_servers_and_extra_time_lengthens_it(learner, site, ins
     )
 
 
+def test_a_student_is_told_of_an_answer_that_came_too_late(learner, site, instructor):
+    ann, _ = Client.joined(site, "1"), open_exam(site)
+    sit(ann, area=True)
+    learner.wait(minutes=11)
+    sit(ann, author=True)
+    assert "not counted" in ann.text
+    sit(ann, area=True)
+    assert ("not counted" in ann.text, grades(instructor)) == (False, [["2"]])
+    assert "change nothing" in tell(instructor, "extra", student=ann.student.key, minutes=5)
+
+
+def test_a_page_left_open_does_not_answer_for_the_next_student_at_that_browser(site):
+    ann, bob, _ = Client.joined(site, "1"), Client.joined(site, "2"), open_exam(site)
+    for each in (ann, bob):
+        sit(each)
+    bob.post(*ann.form_with("Next", response_0="1"))
+    assert "Another student" in bob.text
+    assert site.sittings.of(1, bob.student).responses(0) == [""]
+
+
+def test_an_exam_that_was_only_tried_out_can_be_deleted(site, instructor):
+    tester, _ = Client.joined(site, "0"), open_exam(site)
+    sit(tester)
+    assert "cannot be deleted" in tell(instructor, "delete")
+    instructor.post(f"/teach/student/{tester.student.key}/remove")
+    tell(instructor, "delete")
+    assert site.exams.all == []
+
+
+def test_what_names_the_servers_files_goes_to_the_instructor(learner, site, instructor):
+    ann, bob = Client.joined(site, "1"), Client.joined(site, "2")
+    ann.get("/")
+    ann.press("Study")
+    ann.press("Check", response="1")
+    learner.deck.rename(learner.folder / "elsewhere")
+    ann.press("Again")
+    for reply in (ann.reply, bob.get("/")):
+        assert "Tell your instructor" in reply.text
+        assert str(learner.folder) not in reply.text
+    ann.get("/")
+    assert ("cannot be read" in ann.text, "All done" in ann.text) == (True, False)
+    assert f"There is no deck at {learner.deck}" in instructor.get("/teach/gradebook").text
+
+
+def test_a_full_disk_is_named(site, monkeypatch):
+    def fail(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr("initquiz.study.classroom.history.TemporaryDirectory", fail)
+    assert "No space left" in Client.joined(site, "1").get("/history.sqlite").text
+
+
 def test_an_exam_keeps_to_its_window_and_closes_practice_meanwhile(learner, site, instructor):
     ann, bob, now = Client.joined(site, "1"), Client.joined(site, "2"), site.exams.now
     times = {"opens": moments.as_typed(now + 3600), "closes": moments.as_typed(now + 7200)}
@@ -232,5 +285,5 @@ def test_a_paper_whose_time_ran_out_while_the_server_was_down_is_collected(learn
     learner.wait(days=1)
     with class_site(learner) as site:
         instructor = Client(site, site.classroom.instructors_secret)
-        tell(instructor, "release")
+        assert moments.spelled(site.exams.all[0].closes) in tell(instructor, "release")
         assert grades(instructor) == [["2"]]

@@ -12,7 +12,7 @@ from tests.exams import DECK
 from tests.learner import read, run, run_json
 from tests.media import PNG, wav
 from tests.web.browsing import SIZES, needs_chromium, tab_of
-from tests.web.servers import own_site
+from tests.web.servers import Client, open_exam, own_site
 
 pytestmark = needs_chromium
 at_each_size = pytest.mark.parametrize("size", SIZES)
@@ -248,3 +248,32 @@ def test_a_card_is_added_in_the_browsers_language(opened):
         tab.shows("추가했습니다")
         expect(tab.page.locator("[name=front]")).to_be_empty()
     assert [card["answer"] for card in run_json("list", "my-cards")] == ["cat"]
+
+
+def test_an_exam_left_open_follows_the_answers_from_another_device(browser, site):
+    phone, _ = Client.joined(site, "1"), open_exam(site)
+    phone.post("/exam/1/start")
+    with tab_of(browser, site.link(phone.student.secret)) as laptop:
+        laptop.page.clock.install()
+        laptop.page.goto(f"{site.base}/exam/1")
+        laptop.type("1")
+        expect(laptop.page.locator("#strip .answered")).to_be_visible()
+        phone.press("Next", response_0="2")
+
+        laptop.page.clock.fast_forward(20_000)
+        expect(laptop.page.get_by_label("Your answer")).to_have_value("2")
+        phone.post("/exam/1", {"place": 0, "response-0": "3", "go": "stay"})
+        laptop.press("Enter")
+        assert site.sittings.of(1, phone.student).responses(0) == ["3"]
+
+
+def test_on_a_phone_nothing_is_hidden_without_a_sign(opened):
+    with opened(f"## $${' + '.join('abcdefghijklmnopqrstuvwxyz')}$$\n> Long\n", "phone") as tab:
+        tab.click("Study")
+        expect(tab.page.locator(".prompt")).not_to_have_css("mask-image", "none")
+        tab.page.context.clear_cookies()
+        tab.click("Show the answer")
+        tab.shows("needs your link")
+        tab.page.get_by_label("Home").tap()
+        expect(tab.page.locator("#trouble")).to_be_visible()
+        assert tab.page.evaluate("innerWidth") == SIZES["phone"]["viewport"]["width"]

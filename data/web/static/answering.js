@@ -4,11 +4,9 @@
 const TYPING_PAUSE_MS = 300;
 const CALL_EVERY_MS = 15000;
 const HURRY_SECONDS = 60;
+const unsaved = new Set(); // The names of the controls whose changes the server has not confirmed.
+let edits = 0;
 let typingTimer, lastInput, deadline;
-
-function changed(control) {
-  control.dispatchEvent(new Event("input", { bubbles: true }));
-}
 
 function place(options, number) {
   const free = [...options.querySelectorAll("select")].find((select) => !select.value);
@@ -41,15 +39,28 @@ document.addEventListener("click", ({ target }) => {
   changed(input);
 });
 
+// The server leaves an untouched answer alone, since another device may have given a newer one.
+document.addEventListener("formdata", ({ target: form, formData }) => {
+  if (!("saves" in form.dataset)) return;
+  for (const name of new Set(controlsOf(form).map((control) => control.name))) {
+    if (!unsaved.has(name)) formData.append("untouched", name);
+  }
+});
+
 async function save(form) {
-  const values = valuesOf(form);
-  const draft = sessionStorage.getItem(form.dataset.draft);
+  const [values, editsSent] = [valuesOf(form), edits];
   values.delete("once");
   values.set("go", "stay");
+  if (!unsaved.size) values.set("is-idle", 1);
   const reply = await send(form.getAttribute("action"), { method: "POST", body: values });
-  if (!form.isConnected || document.body.ariaBusy) return;
+  if (reply.response.ok && form.isConnected && edits === editsSent) {
+    unsaved.clear();
+    forgetDraft(form);
+  }
+  if (document.body.ariaBusy) return;
   if (reply.response.redirected || !reply.response.ok) return show(reply);
-  if (sessionStorage.getItem(form.dataset.draft) === draft) forgetDraft(form);
+  if (!form.isConnected) return;
+  document.getElementById("problem")?.remove();
   patch(reply.text);
   setClock();
 }
@@ -64,6 +75,8 @@ async function preview(form) {
 document.addEventListener("input", ({ target }) => {
   const form = target.closest("[data-saves], [data-preview], [data-echo]");
   if (!form || (form.dataset.echo && !target.matches(".answer"))) return;
+  unsaved.add(target.name);
+  edits += 1;
   const act = () => form.isConnected && !document.body.ariaBusy && ("saves" in form.dataset ? save(form) : preview(form));
   clearTimeout(typingTimer);
   // At the very end, nothing waits.
@@ -107,6 +120,7 @@ visualViewport.addEventListener("resize", () => {
 });
 
 onEachPage(() => {
+  unsaved.clear();
   setClock();
   document.querySelector("[data-in-view]")?.scrollIntoView({ block: "nearest" });
   const first = document.querySelector("[autofocus]");

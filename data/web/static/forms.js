@@ -102,6 +102,10 @@ function controlsOf(form) {
   return [...form.querySelectorAll("input:not([type=hidden]), select, textarea")];
 }
 
+function changed(control) {
+  control.dispatchEvent(new Event("input", { bubbles: true }));
+}
+
 function stateName(control) {
   return ["checkbox", "radio"].includes(control.type) ? "checked" : "value";
 }
@@ -118,7 +122,7 @@ function restoreDraft() {
   const controls = states ? controlsOf(form) : [];
   if (!controls.length || controls.length !== states.length) return;
   controls.forEach((control, at) => (control[stateName(control)] = states[at]));
-  controls[0].dispatchEvent(new Event("input", { bubbles: true }));
+  controls.forEach(changed);
 }
 
 document.addEventListener("DOMContentLoaded", () => onEachPage(restoreDraft));

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from math import inf
 from pathlib import Path
 from secrets import randbits
 from threading import RLock
@@ -35,6 +36,11 @@ class ClassExam:
     def title(self) -> str:
         return self.paper.request.title or ""
 
+    @property
+    def end(self) -> float:
+        """For those with no extra time."""
+        return self._end(0)
+
     def stage(self, now: float) -> Stage:
         """It is open for as long as any student could be sitting it."""
         if self.is_released:
@@ -54,7 +60,7 @@ class ClassExam:
         return min(started + 60 * self.minutes_for(student), self.end_for(student))
 
     def _end(self, extra_minutes: float) -> float:
-        return self.ended or self.closes + 60 * extra_minutes
+        return min(self.closes + 60 * extra_minutes, self.ended or inf)
 
 
 _EXAMS = local.Value("class exams", list[ClassExam])
@@ -90,6 +96,10 @@ class Exams:
         """When each student began, by their key."""
         return self._starts.get(exam.number, {})
 
+    def is_begun(self, exam: ClassExam) -> bool:
+        """A student who was removed does not count, so an instructor can try an exam out."""
+        return any(student.key in self.starts(exam) for student in self.classroom.students)
+
     def folder_of(self, exam: ClassExam) -> Path:
         return self.classroom.folder / "results" / str(exam.number)
 
@@ -118,7 +128,7 @@ class Exams:
         _require_minutes(minutes, least=0.01)
 
         def rescheduled(exam: ClassExam) -> ClassExam:
-            if self.starts(exam) and opens > self.now:
+            if self.is_begun(exam) and opens > self.now:
                 raise UserError(tr("Some students have begun it, so it cannot open later."))
             paper = replace(exam.paper, minutes=minutes)
             return replace(exam, paper=paper, opens=opens, closes=closes, ended=None)
@@ -127,6 +137,10 @@ class Exams:
 
     def give_extra_time(self, number: int, student: Student, minutes: float) -> None:
         _require_minutes(minutes, least=0)
+        if minutes and self.result_file(self.numbered(number), student).exists():
+            raise UserError(
+                tr("{name} has handed in, so extra time would change nothing.", name=student.name)
+            )
         self._change(
             number, lambda e: replace(e, extra_minutes={**e.extra_minutes, student.key: minutes})
         )
@@ -144,7 +158,7 @@ class Exams:
 
     def delete(self, number: int) -> None:
         with self._lock:
-            if self.starts(self.numbered(number)):
+            if self.is_begun(self.numbered(number)):
                 raise UserError(tr("Some students have begun it, so it cannot be deleted."))
             self._keep([exam for exam in self.all if exam.number != number])
 

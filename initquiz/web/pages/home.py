@@ -6,7 +6,6 @@ from initquiz.cards.lessons import lesson_pieces
 from initquiz.errors import UserError
 from initquiz.language import tr
 from initquiz.store.cards import EVERYTHING
-from initquiz.study.decks.shelf import trouble_with
 from initquiz.study.decks.topics import topics_of
 from initquiz.study.planning.phrases import prediction
 from initquiz.study.planning.plans import solve_plans
@@ -41,7 +40,7 @@ def home(visit: Visit) -> Response:
         is_in_a_round=visit.learner.is_in_a_round,
         topics_of=lambda shelved: [topic for topic in topics_of(library, shelved) if topic.source],
         has_more=lambda shelved: bool(todays_cards(library, [shelved], THE_DAY.with_more)),
-        trouble_with=lambda shelved: "" if student else trouble_with(shelved),
+        trouble_with=visit.learner.trouble_with,
         prediction=prediction,
     )
 

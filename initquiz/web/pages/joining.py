@@ -26,8 +26,7 @@ def join(visit: Visit) -> Response:
     site, client = visit.class_site, visit.request.client
     allowance = site.joins[client.host if client else ""]
     if allowance.seconds_to_wait:
-        message = tr("Many are joining at once. Try again in a few seconds.")
-        return visit.page("trouble.html", 429, message=message)
+        return visit.trouble(tr("Many are joining at once. Try again in a few seconds."), 429)
     allowance.spend(1)
     student = site.classroom.join(visit.text("student"), visit.text("name"))
     return let_in(go_to("/welcome"), site, "student", student.secret)

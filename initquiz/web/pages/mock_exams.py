@@ -75,17 +75,24 @@ def show(visit: Visit) -> Response:
 
 @pages.post("/mock/{exam}")
 def act(visit: Visit) -> Response:
-    # After a restart of the server, the answer that is being sent takes the exam up again.
-    sitting = _current(visit) or _sit(visit, _unfinished(visit, visit.request.path_params["exam"]))
     learner, here = visit.learner, go_to(visit.request.url.path)
+    if (sitting := _current(visit)) is None:
+        # After a pause or a restart, an answer takes it up again. A page left open does not.
+        if visit.text("is-idle"):
+            return here
+        sitting = _sit(visit, _unfinished(visit, visit.request.path_params["exam"]))
+    if learner.mock_result or sitting.is_closed:
+        answering.tell_if_too_late(visit, sitting)
     if learner.mock_result:
         return _after_the_results(visit, sitting) or here
     if visit.library.stopwatch() - learner.seen_at > _SECONDS_OF_SILENCE:
         sitting.resume()
-    learner.seen_at = 0 if visit.text("go") == "pause" else visit.library.stopwatch()
+    learner.seen_at = visit.library.stopwatch()
     if sitting.is_closed:
         _mark(visit, sitting)
     elif reply := answering.act(visit, sitting):
+        if visit.text("go") == "pause":
+            learner.mock_exam = None
         return reply
     elif sitting.to_mark:
         sitting.close()

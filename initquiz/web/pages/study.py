@@ -78,6 +78,8 @@ def act(visit: Visit) -> Response:
         if studying.session.view is not before:
             studying.is_ready_to_give_up = False
             studying.open_lesson_if_due()
+    else:
+        visit.tell(tr("The round had moved on in another window, so this was not counted."))
     return go_to("/study")
 
 
