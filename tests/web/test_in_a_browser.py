@@ -270,7 +270,7 @@ def test_an_exam_left_open_follows_the_answers_from_another_device(browser, site
 def test_on_a_phone_nothing_is_hidden_without_a_sign(opened):
     with opened(f"## $${' + '.join('abcdefghijklmnopqrstuvwxyz')}$$\n> Long\n", "phone") as tab:
         tab.click("Study")
-        expect(tab.page.locator(".prompt")).not_to_have_css("mask-image", "none")
+        expect(tab.page.locator(".prompt")).not_to_have_css("box-shadow", "none")
         tab.page.context.clear_cookies()
         tab.click("Show the answer")
         tab.shows("needs your link")
