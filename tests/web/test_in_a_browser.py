@@ -2,6 +2,7 @@ import asyncio
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
+from string import ascii_lowercase
 
 import pytest
 from playwright.sync_api import expect
@@ -210,8 +211,9 @@ def test_no_reload_step_back_double_tap_or_lost_reply_loses_or_doubles_an_answer
         assert attempts(learner) == 2
 
 
-def test_on_a_phone_the_question_its_input_and_the_symbols_are_above_the_keyboard(opened):
-    with opened(SUM, "phone") as tab:
+def test_on_a_phone_all_is_above_the_keyboard_and_nothing_is_too_wide_or_small_to_read(opened):
+    long_formula = f"> $${' + '.join(ascii_lowercase)}$$\n\n## And"
+    with opened(SUM.replace("\n## And", long_formula), "phone") as tab:
         tab.click("Study")
         tab.page.set_viewport_size({"width": 390, "height": 330})
         for key in "(√49)^1/1":
@@ -223,6 +225,12 @@ def test_on_a_phone_the_question_its_input_and_the_symbols_are_above_the_keyboar
         tab.shows("= 7")
         go_on(tab)
         tab.shows("✓")
+        expect(tab.page.locator(".solution .prose")).not_to_have_css("box-shadow", "none")
+
+        tab.page.context.clear_cookies()
+        tab.page.reload()
+        tab.shows("needs your link")
+        assert tab.page.evaluate("innerWidth") == 390
 
 
 def test_pictures_and_masks_are_shown_and_sounds_play(learner, opened):
@@ -265,15 +273,3 @@ def test_an_exam_left_open_follows_the_answers_from_another_device(browser, site
         phone.post("/exam/1", {"place": 0, "response-0": "3", "go": "stay"})
         laptop.press("Enter")
         assert site.sittings.of(1, phone.student).responses(0) == ["3"]
-
-
-def test_on_a_phone_nothing_is_hidden_without_a_sign(opened):
-    with opened(f"## $${' + '.join('abcdefghijklmnopqrstuvwxyz')}$$\n> Long\n", "phone") as tab:
-        tab.click("Study")
-        expect(tab.page.locator(".prompt")).not_to_have_css("box-shadow", "none")
-        tab.page.context.clear_cookies()
-        tab.click("Show the answer")
-        tab.shows("needs your link")
-        tab.page.get_by_label("Home").tap()
-        expect(tab.page.locator("#trouble")).to_be_visible()
-        assert tab.page.evaluate("innerWidth") == SIZES["phone"]["viewport"]["width"]

@@ -274,6 +274,11 @@ def test_only_a_decks_own_pictures_and_sounds_are_served(learner, site):
         assert ann.get(path).status_code == 404
 
 
+def test_a_mistyped_address_leads_home(instructor):
+    assert instructor.get("/nowhere").status_code == 404
+    assert instructor.get(instructor.page.a["href"]).url.endswith("/teach")
+
+
 def test_a_large_request_is_refused(site):
     ann = Client.joined(site, "1")
     assert ann.post("/study", {"response": "1" * MAX_REQUEST_BYTES}).status_code == 413
