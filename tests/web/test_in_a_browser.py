@@ -2,6 +2,7 @@ import asyncio
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
+from string import ascii_lowercase
 
 import pytest
 from playwright.sync_api import expect
@@ -12,7 +13,7 @@ from tests.exams import DECK
 from tests.learner import read, run, run_json
 from tests.media import PNG, wav
 from tests.web.browsing import SIZES, needs_chromium, tab_of
-from tests.web.servers import own_site
+from tests.web.servers import Client, open_exam, own_site
 
 pytestmark = needs_chromium
 at_each_size = pytest.mark.parametrize("size", SIZES)
@@ -210,8 +211,9 @@ def test_no_reload_step_back_double_tap_or_lost_reply_loses_or_doubles_an_answer
         assert attempts(learner) == 2
 
 
-def test_on_a_phone_the_question_its_input_and_the_symbols_are_above_the_keyboard(opened):
-    with opened(SUM, "phone") as tab:
+def test_on_a_phone_all_is_above_the_keyboard_and_nothing_is_too_wide_or_small_to_read(opened):
+    long_formula = f"> $${' + '.join(ascii_lowercase)}$$\n\n## And"
+    with opened(SUM.replace("\n## And", long_formula), "phone") as tab:
         tab.click("Study")
         tab.page.set_viewport_size({"width": 390, "height": 330})
         for key in "(√49)^1/1":
@@ -223,6 +225,12 @@ def test_on_a_phone_the_question_its_input_and_the_symbols_are_above_the_keyboar
         tab.shows("= 7")
         go_on(tab)
         tab.shows("✓")
+        expect(tab.page.locator(".solution .prose")).not_to_have_css("box-shadow", "none")
+
+        tab.page.context.clear_cookies()
+        tab.page.reload()
+        tab.shows("needs your link")
+        assert tab.page.evaluate("innerWidth") == 390
 
 
 def test_pictures_and_masks_are_shown_and_sounds_play(learner, opened):
@@ -248,3 +256,20 @@ def test_a_card_is_added_in_the_browsers_language(opened):
         tab.shows("추가했습니다")
         expect(tab.page.locator("[name=front]")).to_be_empty()
     assert [card["answer"] for card in run_json("list", "my-cards")] == ["cat"]
+
+
+def test_an_exam_left_open_follows_the_answers_from_another_device(browser, site):
+    phone, _ = Client.joined(site, "1"), open_exam(site)
+    phone.post("/exam/1/start")
+    with tab_of(browser, site.link(phone.student.secret)) as laptop:
+        laptop.page.clock.install()
+        laptop.page.goto(f"{site.base}/exam/1")
+        laptop.type("1")
+        expect(laptop.page.locator("#strip .answered")).to_be_visible()
+        phone.press("Next", response_0="2")
+
+        laptop.page.clock.fast_forward(20_000)
+        expect(laptop.page.get_by_label("Your answer")).to_have_value("2")
+        phone.post("/exam/1", {"place": 0, "response-0": "3", "go": "stay"})
+        laptop.press("Enter")
+        assert site.sittings.of(1, phone.student).responses(0) == ["3"]
