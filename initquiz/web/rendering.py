@@ -11,10 +11,9 @@ from initquiz.locations import DATA
 from initquiz.prose.terminal import plain
 from initquiz.schedule.days import iso_date
 from initquiz.schedule.model import Rating
-from initquiz.study import home_phrases, phrases
+from initquiz.study import card_phrases, home_phrases, phrases
 from initquiz.study.classroom import phrases as class_phrases
 from initquiz.study.exam import exam_phrases
-from initquiz.study.review import card_phrases
 from initquiz.web import responses
 
 STATIC = DATA / "web" / "static"

@@ -7,8 +7,8 @@ from textual.binding import Binding, BindingType
 from initquiz.language import tr, translatable
 from initquiz.prose.spans import Line, Span
 from initquiz.study.decks.shelf import Shelved, open_path
+from initquiz.study.offers import DrillOffer, drill_offers
 from initquiz.study.review import drill
-from initquiz.study.review.offers import DrillOffer, drill_offers
 from initquiz.tui.layout import one_line, paragraph, spread, text
 from initquiz.tui.screens.base import breadcrumb
 from initquiz.tui.screens.menu import MenuScreen

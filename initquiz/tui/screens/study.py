@@ -13,10 +13,10 @@ from initquiz.deck.model import Deck, Topic
 from initquiz.language import tr, translatable
 from initquiz.prose.spans import Line
 from initquiz.schedule.model import Rating
+from initquiz.study.card_phrases import way_on
 from initquiz.study.decks.bulk import Done
 from initquiz.study.decks.lookup import has_pictures
 from initquiz.study.decks.shelf import trouble_with
-from initquiz.study.review.card_phrases import way_on
 from initquiz.study.review.rounds import Round
 from initquiz.study.review.session import Session
 from initquiz.study.review.testing_out import PlacementRound

@@ -12,8 +12,8 @@ from initquiz.prose.spans import Line, Span
 from initquiz.prose.terminal import render
 from initquiz.prose.wrapping import wrap
 from initquiz.study import phrases
+from initquiz.study.ending import Ending, ending_of
 from initquiz.study.review.drill import Focus, bring_forward, drill_round
-from initquiz.study.review.ending import Ending, ending_of
 from initquiz.study.review.rounds import Round, review_round
 from initquiz.tui.layout import hanging, meter, offer, paragraph, stack, text
 from initquiz.tui.screens.base import SCROLLING, BaseScreen, breadcrumb

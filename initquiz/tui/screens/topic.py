@@ -12,7 +12,7 @@ from initquiz.prose.spans import Line, Span
 from initquiz.prose.wrapping import wrap
 from initquiz.study.decks.shelf import Shelved, open_path
 from initquiz.study.home_phrases import progress_in
-from initquiz.study.review.offers import Offer, TopicOffers, topic_offers
+from initquiz.study.offers import Offer, TopicOffers, topic_offers
 from initquiz.study.review.rounds import Round
 from initquiz.tui.layout import beside, joined, meter, one_line, paragraph, spread, stack, text
 from initquiz.tui.screens.base import breadcrumb

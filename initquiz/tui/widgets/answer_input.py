@@ -8,7 +8,7 @@ from textual.containers import Horizontal
 from initquiz.cards.question import Field
 from initquiz.prose.spans import Line, Span, width_of
 from initquiz.prose.wrapping import wrap
-from initquiz.study.review.card_phrases import echo_of
+from initquiz.study.card_phrases import echo_of
 from initquiz.tui.layout import paragraph, spread, stack, text
 from initquiz.tui.widgets.line_input import LineInput
 from initquiz.tui.widgets.page import Page

@@ -11,9 +11,9 @@ from initquiz.language import tr
 from initquiz.prose.spans import Line, Span, width_of
 from initquiz.prose.terminal import render
 from initquiz.prose.wrapping import wrap
+from initquiz.study.card_phrases import as_given, instead
 from initquiz.study.experiments import Evidence
 from initquiz.study.phrases import measurement, outcome_of
-from initquiz.study.review.card_phrases import as_given, instead
 from initquiz.tui.layout import beside, hanging, paragraph, stack, styled, text
 from initquiz.tui.widgets.pickers import listed, prompt_width
 

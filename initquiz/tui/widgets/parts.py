@@ -8,9 +8,9 @@ from initquiz.cards.working import Working
 from initquiz.prose.inspection import images
 from initquiz.prose.spans import Line, Span, width_of
 from initquiz.prose.terminal import plain, render
+from initquiz.study.card_phrases import as_given
 from initquiz.study.experiments import Evidence
 from initquiz.study.phrases import outcome_of
-from initquiz.study.review.card_phrases import as_given
 from initquiz.tui.layout import clickable, hanging, one_line, paragraph, spread, stack, styled, text
 from initquiz.tui.widgets.feedback import (
     OUTCOME,

@@ -3,7 +3,7 @@
 from initquiz.cards.working import Working
 from initquiz.language import tr
 from initquiz.prose.spans import Line, Span
-from initquiz.study.review.card_phrases import status_of
+from initquiz.study.card_phrases import status_of
 from initquiz.study.review.session import Session
 from initquiz.study.review.view import ShownCard
 from initquiz.tui.layout import joined, meter

@@ -7,11 +7,11 @@ from initquiz.errors import UserError
 from initquiz.language import tr
 from initquiz.store.cards import EVERYTHING
 from initquiz.study.decks.topics import topics_of
+from initquiz.study.offers import TopicOffers, drill_offers, topic_offers
 from initquiz.study.planning.phrases import prediction
 from initquiz.study.planning.plans import solve_plans
 from initquiz.study.progress.mistakes import worst_mistake
 from initquiz.study.review.drill import Focus, drill_round
-from initquiz.study.review.offers import TopicOffers, drill_offers, topic_offers
 from initquiz.study.review.rounds import Round, review_round
 from initquiz.study.review.testing_out import PlacementRound
 from initquiz.study.review.today import THE_DAY, overview, todays_cards

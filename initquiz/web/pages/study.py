@@ -8,8 +8,8 @@ from initquiz.cards.lessons import lesson_pieces
 from initquiz.language import tr
 from initquiz.schedule.model import Rating
 from initquiz.study import phrases
+from initquiz.study.ending import ending_of
 from initquiz.study.review.drill import Focus, bring_forward, drill_round
-from initquiz.study.review.ending import ending_of
 from initquiz.study.review.rounds import Round, review_round
 from initquiz.study.review.session import Session
 from initquiz.study.review.testing_out import PlacementRound
