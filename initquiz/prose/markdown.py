@@ -11,13 +11,13 @@ from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
 from initquiz.deck.inline import DISPLAY_MATH, INLINE_MATH
+from initquiz.prose.sentences import sentence_tokens
 from initquiz.prose.spans import printable
-from initquiz.prose.syntax import is_east_asian, soft_break
+from initquiz.prose.syntax import TAG, is_east_asian, soft_break
 
 MAX_LENGTH = 50_000
 MAX_NESTING = 40
 
-_TAG = re.compile(r"<br ?/?>|<(/?)(sub|sup|u|mark)>", re.IGNORECASE | re.ASCII)
 # A comment that never ends stops at the next one, so that many of them cost no more than one.
 _COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->", re.DOTALL)
 _WIDTH = re.compile(
@@ -34,7 +34,7 @@ def parse(markdown: str) -> list[Token]:
     """markdown-it's tokens, with safe text. What is too long or too deep becomes a code block."""
     source = printable(markdown)
     if len(source) <= MAX_LENGTH:
-        tokens = _parser().parse(source)
+        tokens = sentence_tokens(source) or _parser().parse(source)
         # Past its limit, markdown-it drops text without a word.
         if all(token.level < MAX_NESTING - 1 for token in tokens):
             for token in tokens:
@@ -123,7 +123,7 @@ def _comment(state: StateInline, silent: bool) -> bool:
 
 
 def _tag(state: StateInline, silent: bool) -> bool:
-    match = _TAG.match(state.src, state.pos, state.posMax)
+    match = TAG.match(state.src, state.pos, state.posMax)
     if not match:
         return False
     if not silent and match[2]:

@@ -2,6 +2,10 @@
 
 import re
 
+TAG = re.compile(r"<br ?/?>|<(/?)(sub|sup|u|mark)>", re.IGNORECASE | re.ASCII)
+
+# It is found several times as fast as the markup itself.
+_SIGN_OF_MARKUP = re.compile(r"[\\`*$~_<&\]]")
 _INLINE_MARKUP = re.compile(
     r"""[\\`*$] | ~~
       | _(?<![^\W_]_) | _(?![^\W_])  # An underscore, unless it is inside a word.
@@ -14,11 +18,16 @@ _BLOCK_MARKUP = re.compile(r" {4}| *(?:[-#>+=|:]|\d+[.)](?: |$))")
 
 def has_markup(text: str) -> bool:
     """False only if a parser would find nothing but paragraphs of words."""
-    if _INLINE_MARKUP.search(text):
+    if _SIGN_OF_MARKUP.search(text) and _INLINE_MARKUP.search(text):
         return True
     if "\n" not in text:
-        return _BLOCK_MARKUP.match(text) is not None
-    return any(_BLOCK_MARKUP.match(line) or line != line.strip() for line in text.split("\n"))
+        return may_open_a_block(text)
+    return any(may_open_a_block(line) or line != line.strip() for line in text.split("\n"))
+
+
+def may_open_a_block(line: str) -> bool:
+    """Asterisks, backticks and the other signs of inline markup are not looked for."""
+    return _BLOCK_MARKUP.match(line) is not None
 
 
 def is_unspaced(character: str) -> bool:
