@@ -1,11 +1,11 @@
 """A card and a seed to a question."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Mapping
+from contextlib import suppress
 
 from initquiz.cards.card import Card
 from initquiz.cards.evaluation import array_functions_in, value_for
-from initquiz.cards.kinds import kind_named
+from initquiz.cards.kinds import grades_itself, kind_named
 from initquiz.cards.logic import ANSWER, Logic, Rule, no_value, value_of
 from initquiz.cards.parameters import RandomData, draw
 from initquiz.cards.placeholders import all_texts
@@ -24,8 +24,16 @@ _FORMULA_COST = 30
 _ARRAY_COST = 250
 
 
+def is_bare(note: Note) -> bool:
+    """Whether it asks its question and reveals its quote, just as they are written."""
+    return note.kind == "basic" and not (note.fence or note.hints)
+
+
 def pose(card: Card, seed: int, fixed: Mapping[str, Value] | None = None) -> Question:
     """Draw values until they make a fair question. `fixed` ones are taken as they are."""
+    if not (fixed or card.note.fence or card.note.parts or grades_itself(card.note)):
+        # Nothing is drawn, and nothing can be unfair.
+        return Question(card, seed, {}, (_asked(Variant(card, seed, {})),))
     fixed = fixed or {}
     _refuse_unknown(fixed, card.logic)
     is_free = any(name not in fixed for name in card.logic.parameter_names)
@@ -71,9 +79,11 @@ def build(card: Card, seed: int, drawn: Mapping[str, Value]) -> Question:
     if kind_named(card.note.kind).ask:
         steps = tuple(step._replace(points=0) for step in parts)
         return Question(card, seed, variant.values, (_asked(variant),), steps=steps)
-    with _errors_at(card.note):
+    try:
         stem, explanation = variant.fill(card.note.question), variant.fill(card.note.quote)
         parts[0] = parts[0]._replace(hints=(*map(variant.fill, card.note.hints), *parts[0].hints))
+    except ExpressionError as error:
+        raise no_value(card.note.place, error) from None
     scale = card.note.points / card.note.implied_points
     fields = tuple(part._replace(points=part.points * scale) for part in parts)
     return Question(card, seed, variant.values, fields, stem, explanation, figures=variant.figures)
@@ -87,16 +97,10 @@ def field_of(part: Card, seed: int, given: Mapping[str, Value]) -> Field:
 def _asked(variant: Variant) -> Field:
     ask = kind_named(variant.card.note.kind).ask
     assert ask is not None
-    with _errors_at(variant.card.note):
-        return ask(variant)
-
-
-@contextmanager
-def _errors_at(note: Note) -> Iterator[None]:
     try:
-        yield
+        return ask(variant)
     except ExpressionError as error:
-        raise no_value(note.place, error) from None
+        raise no_value(variant.card.note.place, error) from None
 
 
 def derive(logic: Logic, given: Mapping[str, Value]) -> dict[str, Value]:

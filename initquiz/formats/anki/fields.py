@@ -10,7 +10,7 @@ from initquiz.cards.question import Field, Question
 from initquiz.cards.shapes import Arrange, Pick
 from initquiz.cards.variant import Variant
 from initquiz.deck.gaps import with_gaps
-from initquiz.deck.model import Gap
+from initquiz.deck.model import Gap, Note
 from initquiz.formats.anki.occlusion import clozes_of
 from initquiz.formats.figures import FigureFiles, before_pictures
 from initquiz.formats.html.markup import unwrapped
@@ -47,6 +47,11 @@ def plain_fields(question: Question, html: Html) -> dict[str, str]:
         "Typed": escape_html(typed, quote=False),
         "Hint": _blocks(map(html, hints)),
     }
+
+
+def bare_fields(note: Note, html: Html) -> dict[str, str]:
+    """What `plain_fields` gives for a bare note, which need not be posed."""
+    return {"Front": unwrapped(html(note.question)), "Back": unwrapped(html(note.quote))}
 
 
 def _asked(field: Field, html: Html) -> list[str]:

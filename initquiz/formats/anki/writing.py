@@ -3,37 +3,40 @@
 import json
 import re
 import sqlite3
-import time
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from html import escape, unescape
-from itertools import chain, count
+from itertools import chain
 from pathlib import Path
 from urllib.parse import unquote
 from zipfile import ZIP_DEFLATED, ZipFile
 
-import genanki
+from genanki import guid_for
 
 from initquiz.cards.card import Card
+from initquiz.cards.pose import is_bare
 from initquiz.cards.question import Question
 from initquiz.deck.gaps import with_gaps
 from initquiz.deck.identity import REVERSE, digest
 from initquiz.deck.media import is_sound_name, media_inside
+from initquiz.deck.model import NOWHERE
 from initquiz.errors import ProblemError
 from initquiz.formats.anki.collection import NoteType
-from initquiz.formats.anki.fields import cloze_fields, masked_fields, plain_fields
-from initquiz.formats.anki.note_types import CLOZE, MASKED, PLAIN, STYLE
+from initquiz.formats.anki.database import NewCollection
+from initquiz.formats.anki.fields import bare_fields, cloze_fields, masked_fields, plain_fields
+from initquiz.formats.anki.note_types import CLOZE, MASKED, PLAIN
 from initquiz.formats.figures import FigureFiles
 from initquiz.formats.format import Export, Loss
 from initquiz.formats.html.links import SOUND
 from initquiz.formats.media_names import is_plain, plain_name
 from initquiz.formats.variants import variants
 from initquiz.language import tr, tr_count
-from initquiz.prose.html import to_html
 
-_IMAGE_OCCLUSION = 6
-_MARKUP = re.compile(r"[\\`*_$<>&~\[\n|\x00-\x1f]|^[-+#= ]|^\d+[.)]")
+# The usual level takes several times as long, for a file that is a little smaller.
+_COMPRESSION_LEVEL = 1
+# As one pattern, these would be tried at every character.
+_MARKUP = re.compile(r"[\\`*_$<>&~\[|\x00-\x1f]")
+_MARKUP_AT_START = re.compile(r"[-+#= ]|\d+[.)]")
 _LOCAL_LINK = re.compile(r'<a href="(?![A-Za-z][\w+.-]*:|//)([^"]+)"[^>]*>(.*?)</a>', re.DOTALL)
 _ID_FROM_A_GUID = re.compile(r"[0-9a-f]{12}(-c?[0-9]+)*")
 # Anki acts on these wherever they stand, even in code.
@@ -41,68 +44,50 @@ _ANKI_TAG = re.compile(r"\[(?=sound:|anki:|latex\]|\$\$?\])", re.IGNORECASE)
 
 
 def write(export: Export, path: Path) -> list[Loss]:
-    writer = _Writer(export)
-    for cards in export.notes:
-        writer.add(cards)
-    writer.save(path)
+    with closing(sqlite3.connect(":memory:")) as connection:
+        collection = NewCollection(connection)
+        writer = _Writer(export, collection)
+        for cards in filter(None, export.notes):
+            writer.add(cards)
+        collection.finish()
+        database = connection.serialize()
+    writer.save(database, path)
     return writer.losses()
 
 
-def _model(kind: NoteType) -> genanki.Model:
-    templates = [
-        {"name": f"Card {number}", "qfmt": template.front, "afmt": template.back}
-        for number, template in enumerate(kind.templates, 1)
-    ]
-    fields = [{"name": name} for name in kind.fields]
-    model = _OcclusionModel if kind is MASKED else genanki.Model
-    return model(kind.id, kind.name, fields, templates, STYLE, int(kind.is_cloze))
-
-
-class _OcclusionModel(genanki.Model):  # type: ignore[misc]
-    def to_json(self, *arguments: object) -> dict[str, object]:
-        """Marked as image occlusion, so that Anki offers its editor for the masks."""
-        for tag, field in enumerate(self.fields[:4]):
-            field["tag"] = tag
-        return {**super().to_json(*arguments), "originalStockKind": _IMAGE_OCCLUSION}
-
-
 class _Writer:
-    def __init__(self, export: Export) -> None:
+    def __init__(self, export: Export, collection: NewCollection) -> None:
         self._deck, self._variants = export.deck, export.variants
-        self._models = {kind.id: _model(kind) for kind in (PLAIN, CLOZE, MASKED)}
-        self._subdecks: dict[str, genanki.Deck] = {}
+        self._collection = collection
+        self._subdecks: dict[str, int] = {}
         self._media: dict[Path, str] = {}
         self._figures: FigureFiles = {}
         self._folded_names: set[str] = set()
-        self._seen: Counter[str] = Counter()
-        self._positions = count(1)
+        self._seen: dict[str, int] = {}
         self._losses: list[Loss] = []
         self._charts = 0
         self._with_code = 0
         self._from_anki = 0
-        self._where = ""
+        self._place = NOWHERE
 
     def add(self, cards: Sequence[Card]) -> None:
-        if not cards:
-            return
-        note = cards[0].note
-        self._where = str(note.place)
-        self._charts += any(logic.demo for logic in (cards[0].logic, *cards[0].logic.parts))
-        self._with_code += any(logic.code for logic in (cards[0].logic, *cards[0].logic.parts))
+        note, logic = cards[0].note, cards[0].logic
+        self._place = note.place
+        if note.fence or note.parts:
+            self._charts += any(each.demo for each in (logic, *logic.parts))
+            self._with_code += any(each.code for each in (logic, *logic.parts))
         self._from_anki += bool(_ID_FROM_A_GUID.fullmatch(note.id))
         if note.is_typed and note.gaps:
-            self._losses.append(Loss(self._where, tr("Its gaps are revealed, and not typed.")))
+            self._losses.append(Loss(str(note.place), tr("Its gaps are revealed, and not typed.")))
         identity = self._identity(cards[0])
-        tags = ["_".join(tag.split()) for tag in note.tags]
+        tags = " ".join(["_".join(tag.split()) for tag in note.tags]) if note.tags else ""
         try:
             for name, kind, fields in self._notes(cards):
                 values = [fields.get(field, "") for field in kind.fields]
-                guid = genanki.guid_for("initquiz", self._deck.id, identity, name)
-                position = next(self._positions)
-                made = genanki.Note(self._models[kind.id], values, None, tags, guid, position)
-                self._subdeck(note.topic).add_note(made)
+                guid = guid_for("initquiz", self._deck.id, identity, name)
+                self._collection.add_note(self._subdeck(note.topic), kind, guid, tags, values)
         except ProblemError as error:
-            self._losses.append(Loss(self._where, error.problem.text))
+            self._losses.append(Loss(str(note.place), error.problem.text))
 
     def losses(self) -> list[Loss]:
         return [*self._losses, *(Loss(self._deck.id, reason) for reason in self._deck_losses())]
@@ -128,23 +113,15 @@ class _Writer:
                 "{count} notes came from Anki, which will add them beside their originals",
             )
 
-    def save(self, path: Path) -> None:
+    def save(self, database: bytes, path: Path) -> None:
         # genanki's own way to save leaves a file behind, and confuses images of one name.
-        with ZipFile(path, "w", ZIP_DEFLATED) as archive:
-            archive.writestr("collection.anki2", self._database())
+        with ZipFile(path, "w", ZIP_DEFLATED, compresslevel=_COMPRESSION_LEVEL) as archive:
+            archive.writestr("collection.anki2", database)
             names = [*self._media.values(), *self._figures]
             archive.writestr("media", json.dumps(dict(enumerate(names))))
             contents = chain(map(Path.read_bytes, self._media), self._figures.values())
             for member, content in enumerate(contents):
                 archive.writestr(str(member), content)
-
-    def _database(self) -> bytes:
-        now = time.time()
-        with closing(sqlite3.connect(":memory:")) as connection:
-            package = genanki.Package(list(self._subdecks.values()))
-            package.write_to_db(connection.cursor(), now, count(int(now * 1000)))
-            connection.commit()
-            return connection.serialize()
 
     def _identity(self, card: Card) -> str:
         """What stays the same when the note is renamed, or its answer is corrected."""
@@ -153,11 +130,14 @@ class _Writer:
             wanted = note.was[0] if note.was else note.id
         else:
             wanted = digest(with_gaps(note, lambda _: "…"))
-        self._seen[wanted] += 1
-        return f"{wanted} {self._seen[wanted]}"
+        times = self._seen[wanted] = self._seen.get(wanted, 0) + 1
+        return f"{wanted} {times}"
 
     def _notes(self, cards: Sequence[Card]) -> Iterator[tuple[str, NoteType, dict[str, str]]]:
         """The Anki notes for one of ours, each with a name that tells it from the others."""
+        if is_bare(cards[0].note):
+            yield " 0", PLAIN, bare_fields(cards[0].note, self._html)
+            return
         if cards[0].logic.occlusion:
             for index, question in enumerate(variants(cards[0], self._variants)):
                 yield f"masks {index}", MASKED, masked_fields(question, self._html, self._figures)
@@ -176,18 +156,23 @@ class _Writer:
     def _plain(self, question: Question, is_reversed: bool) -> dict[str, str]:
         return plain_fields(question, self._html) | {"Reverse": "y" if is_reversed else ""}
 
-    def _subdeck(self, topic: str) -> genanki.Deck:
+    def _subdeck(self, topic: str) -> int:
         if topic not in self._subdecks:
             levels = filter(None, [self._deck.title or self._deck.id, *topic.split(" / ")])
             name = "::".join(level.replace("::", ":") for level in levels)
             key = int(digest(self._deck.id, topic), 16) % (1 << 40) + 2  # 1 is Anki's own deck.
             about = "" if topic else escape(self._deck.description)
-            self._subdecks[topic] = genanki.Deck(key, name, about)
+            self._collection.add_deck(key, name, about)
+            self._subdecks[topic] = key
         return self._subdecks[topic]
 
     def _html(self, markdown: str) -> str:
-        if not _MARKUP.search(markdown):
-            return f"<p>{markdown}</p>" if markdown else ""
+        if not markdown:
+            return ""
+        if not (_MARKUP.search(markdown) or _MARKUP_AT_START.match(markdown)):
+            return f"<p>{markdown}</p>"
+        from initquiz.prose.html import to_html  # A deck of bare words needs no parser.
+
         html = to_html(markdown, image_source=self._image, math="tex")
         return _LOCAL_LINK.sub(self._sound, _ANKI_TAG.sub("&#91;", html))
 
@@ -205,7 +190,7 @@ class _Writer:
     def _take(self, path: str) -> str:
         """Add a file of the deck to the package, and return its name there."""
         if (file := media_inside(self._deck.folder, path)) is None:
-            loss = Loss(self._where, tr("{name} is not in the deck's folder", name=path))
+            loss = Loss(str(self._place), tr("{name} is not in the deck's folder", name=path))
             self._losses += [] if loss in self._losses[-20:] else [loss]
             return ""
         if file not in self._media:

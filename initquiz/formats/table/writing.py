@@ -1,6 +1,5 @@
 """A deck as a table, whose cells hold Markdown."""
 
-import csv
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -8,7 +7,7 @@ from initquiz.cards.card import Card
 from initquiz.cards.question import Question
 from initquiz.deck.model import Note
 from initquiz.errors import ProblemError
-from initquiz.formats.cells import as_cell
+from initquiz.formats.cells import quoted_line
 from initquiz.formats.format import Export, Loss
 from initquiz.formats.markdown import paragraphs
 from initquiz.formats.variants import variants, varies
@@ -16,6 +15,8 @@ from initquiz.language import tr
 
 _COLUMNS = ("Front", "Back", "Tags", "Topic", "Hint", "Note type", "Guid")
 _FITS_A_ROW = ("basic", "reversed", "cloze")
+
+_Row = tuple[str, ...]
 
 
 def write(export: Export, path: Path) -> list[Loss]:
@@ -31,36 +32,40 @@ def write(export: Export, path: Path) -> list[Loss]:
     ]
     losses: list[Loss] = []
     # Excel needs the byte order mark, and Anki the quotes round a cell that starts with "#".
-    with path.open("w", encoding="utf-8-sig", newline="") as file:
+    with path.open("w", encoding="utf-8", newline="") as file:
+        file.write("\N{BYTE ORDER MARK}")  # The codec that would add it is slow.
         file.writelines(f"{line}\r\n" for line in directives)
-        writer = csv.writer(file, delimiter=separator, quoting=csv.QUOTE_ALL)
         for cards in export.notes:
-            where = str(cards[0].note.place)
+            note = cards[0].note
             try:
-                rows = list(_rows(cards, export.variants))
+                rows = _rows(cards, export.variants)
             except ProblemError as error:
-                losses.append(Loss(where, error.problem.message))
+                losses.append(Loss(str(note.place), error.problem.message))
                 continue
-            writer.writerows(map(as_cell, row) for row in rows)
-            losses += [Loss(where, reason) for reason in _left_out(cards[0].note)]
+            for row in rows:
+                file.write(quoted_line(row, separator))
+            for reason in _left_out(note):
+                losses.append(Loss(str(note.place), reason))
     return losses
 
 
-def _rows(cards: Sequence[Card], count: int) -> Iterator[list[str]]:
-    deck, note, *_ = cards[0]
-
-    def row(front: str, back: str, hints: Sequence[str], kind: str, note_id: str) -> list[str]:
-        guid = note_id and f"{deck.id}/{note_id}"
-        return [front, back, _tags(note.tags), note.topic, "\n\n".join(hints), kind, guid]
-
+def _rows(cards: Sequence[Card], count: int) -> list[_Row]:
+    first, note = cards[0], cards[0].note
     if note.kind in _FITS_A_ROW and not note.fence:
-        yield row(note.question, note.quote, note.hints, note.kind, note.id)
-        return
+        return [_row(first, note.question, note.quote, note.hints, note.kind, note.id)]
+    rows = []
     for card in cards:
         for number, question in enumerate(variants(card, count), 1):
             card_id = f"{card.id}-v{number}" if varies(card) else card.id
             hints = [hint for field in question.fields for hint in field.hints]
-            yield row(_front(question), _back(question), hints, "basic", card_id)
+            rows.append(_row(card, _front(question), _back(question), hints, "basic", card_id))
+    return rows
+
+
+def _row(card: Card, front: str, back: str, hints: Sequence[str], kind: str, name: str) -> _Row:
+    note, guid = card.note, name and f"{card.deck.id}/{name}"
+    tags = _tags(note.tags) if note.tags else ""
+    return front, back, tags, note.topic, "\n\n".join(hints), kind, guid
 
 
 def _front(question: Question) -> str:
@@ -93,5 +98,9 @@ def _left_out(note: Note) -> Iterator[str]:
         yield tr("A table cannot grade it or name a mistake, so it became a plain card.")
     if "![" in note.question or "![" in note.quote:
         yield tr("A table cannot hold its image, only the image's name.")
-    if any(line.keyword == "figure" for each in (note, *note.parts) for line in each.fence):
+    if (note.fence or note.parts) and _has_figure(note):
         yield tr("A table cannot hold its figure.")
+
+
+def _has_figure(note: Note) -> bool:
+    return any(line.keyword == "figure" for each in (note, *note.parts) for line in each.fence)

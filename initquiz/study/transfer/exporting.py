@@ -3,28 +3,27 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
 from initquiz.cards.card import Card
 from initquiz.cards.making import cards_of
-from initquiz.deck.reader import Contents, read_deck
+from initquiz.deck.reader import read_deck
 from initquiz.errors import UserError
 from initquiz.formats import format_to_write
 from initquiz.formats.format import Export, Loss
 from initquiz.formats.review_log import write_review_log
 from initquiz.language import tr, tr_count
-from initquiz.store import local, log
+from initquiz.store import local, log, whole_deck
 from initquiz.study.decks.indexing import location_of
 from initquiz.study.decks.journal import digest_of_file
-from initquiz.study.decks.lookup import translated_cards
 from initquiz.study.decks.personal_remarks import all_remarks
 from initquiz.study.decks.shelf import open_path
 from initquiz.study.handout.packing import is_pack_name, write_pack
 from initquiz.study.library import Library
 from initquiz.study.output_files import drafting, require_replaceable
 from initquiz.study.progress_bar import Progress
+from initquiz.study.transfer.outgoing import Outgoing, outgoing
 
 
 @dataclass(frozen=True)
@@ -53,49 +52,53 @@ def export_deck(
     progress: Progress | None = None,
 ) -> Exported:
     write = None if is_pack_name(file) else format_to_write(file).write
-    contents = read_deck(deck_path)
-    cards = translated_cards(contents)
-    if not cards:
-        raise UserError(tr("{path} has no card to export.", path=deck_path))
-    notes = [list(group) for _, group in groupby(cards, lambda card: card.note.place)]
-    if write is None:
-        deck_id = open_path(library, deck_path).id
-        with _replacing(library, deck_path, file, "deck", force=force) as unfinished:
-            losses = write_pack(contents.deck.path, deck_id, unfinished)
-        return Exported(len(notes), [*_errors_in(contents), *losses])
+    deck_id = "" if write else open_path(library, deck_path).id
+    with (
+        _replacing(library, deck_path, file, "deck", force=force) as unfinished,
+        outgoing(library, deck_path) as going,
+    ):
+        if not going.size:
+            raise UserError(tr("{path} has no card to export.", path=deck_path))
+        if write is None:
+            losses = write_pack(going.deck.path, deck_id, unfinished)
+            return Exported(sum(1 for _ in going.notes), [*_errors_in(going), *losses])
+        notes = 0
 
-    def reported() -> Iterator[Sequence[Card]]:
-        for done, note in enumerate(notes):
-            if progress and done % 20 == 0:
-                progress(done, len(notes))
-            yield note
+        def counted() -> Iterator[Sequence[Card]]:
+            nonlocal notes
+            cards_done = 0
+            for cards in going.notes:
+                if progress and notes % 20 == 0:
+                    progress(cards_done, going.size)
+                notes += 1
+                cards_done += len(cards)
+                yield cards
 
-    with _replacing(library, deck_path, file, "deck", force=force) as unfinished:
-        losses = write(Export(cards[0].deck, reported(), variants), unfinished)
-    return Exported(len(notes), [*_left_behind(library, contents, cards), *losses])
+        losses = write(Export(going.deck, counted(), variants), unfinished)
+    return Exported(notes, [*_left_behind(library, going), *losses])
 
 
-def _errors_in(contents: Contents) -> list[Loss]:
-    return [Loss(str(p.place), p.message) for p in contents.problems if p.severity == "error"]
+def _errors_in(going: Outgoing) -> list[Loss]:
+    return [Loss(str(p.place), p.message) for p in going.problems if p.severity == "error"]
 
 
-def _left_behind(library: Library, contents: Contents, cards: Sequence[Card]) -> Iterator[Loss]:
+def _left_behind(library: Library, going: Outgoing) -> Iterator[Loss]:
     """What no format is offered."""
-    yield from _errors_in(contents)
-    for topic in contents.topics:
+    yield from _errors_in(going)
+    for topic in going.topics:
         if topic.lesson:
             yield Loss(str(topic.place), tr("A lesson is no card, so it is left out."))
     with library.db.read() as tx:
-        studied = log.with_events(tx, (card.key for card in cards))
-    if studied:
-        yield Loss(contents.deck.id, tr("Your history stays here, so every card starts as new."))
-    if count := len(all_remarks(library).keys() & studied):
+        if not whole_deck.any_with_events(tx, going.keys):
+            return
+    yield Loss(going.deck.id, tr("Your history stays here, so every card starts as new."))
+    if count := len(all_remarks(library).keys() & going.keys):
         reason = tr_count(
             count,
             "Your remark on {count} card stays here.",
             "Your remarks on {count} cards stay here.",
         )
-        yield Loss(contents.deck.id, reason)
+        yield Loss(going.deck.id, reason)
 
 
 def export_reviews(library: Library, deck_path: Path, file: Path, *, force: bool = False) -> int:
