@@ -229,6 +229,12 @@ def test_a_bad_setting_hides_no_missing_answer(check):
     assert [problem.place.line for problem in check("## Q\n<!-- points: x -->")] == [1, 2]
 
 
+def test_unreadable_math_is_found_in_a_note_with_nothing_else_to_look_at(check):
+    (problem,) = check("## What is $x^$?\n> A slip.\n")
+
+    assert "This math cannot be read" in problem.message
+
+
 def test_a_deck_with_no_notes_is_an_error(check):
     assert [problem.message for problem in check("# A title")] == ["This deck has no notes."]
 

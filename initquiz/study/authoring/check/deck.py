@@ -59,7 +59,7 @@ class Outline(NamedTuple):
 def check_deck(path: Path, progress: Progress = lambda done, total: None) -> Findings:
     deck, files, problems = read_outline(path)
     blocks = [block for file in files for block, _ in file.notes]
-    heavy = sum(bool(_NEEDS_NUMPY.search(block.source)) for block in blocks)
+    heavy = sum(bool(_NEEDS_NUMPY.search(b.source)) for b in blocks if "quiz" in b.source)
     total = len(blocks) + _EXPERIMENT_WEIGHT * heavy
     notes: list[CheckedNote] = []
     by_file: dict[str, tuple[list[Topic], list[CheckedNote]]] = {}

@@ -44,9 +44,10 @@ def check_note(deck: Deck, block: Block, file: str, topic: Topic = NO_TOPIC) -> 
     cards = make_cards(deck, note, later, block)
     problems += [problem for problem in later if not (is_misread and problem.place == note.place)]
     for each in (note, *note.parts):
-        within = block.from_line(each.place.line)
+        within = block if each is note else block.from_line(each.place.line)
         problems += note_prose_problems(deck, each, within, fills_values=note.has_fence)
-        problems += trap_problems(deck, each._replace(traps=each.traps + note.traps), within)
+        with_traps = each if each is note else each._replace(traps=each.traps + note.traps)
+        problems += trap_problems(deck, with_traps, within)
     to_measure, to_draw = [], []
     if cards and (note.fence or grades_itself(note)):
         trials = list_variants(cards[0])

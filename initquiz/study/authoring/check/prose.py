@@ -20,7 +20,8 @@ from initquiz.prose.inspection import images, sounds_in, unknown_macros, unreada
 from initquiz.study.authoring.check.variants import FieldVariants
 
 # A note with none of these can have no such fault, which spares most notes the search.
-_WORTH_A_LOOK = re.compile(r"[\\@{}]|unit:|\]\(|!\[|\[\[|<!--|```|~~~|'''|(?:vary|trap|symbol) ")
+# Each starts with a single character, which lets the search skip ahead.
+_WORTH_A_LOOK = re.compile(r"\\|@|\{|\}|\$|\]\(|!\[|\[\[|```|~~~|'''|vary |trap |symbol ")
 _SETTINGS = re.compile(rf"<!--\s*(?:{'|'.join(NOTE_KEYS)})\s*:")
 _LIKE_A_QUIZ_FENCE = re.compile(r"^[ \t]*(?:```|~~~|''')[ {.]*q[uiz]{2,5}\b", re.MULTILINE | re.I)
 _FENCE_ONLY_LINE = re.compile(r"^[ \t]*(?:vary|trap|symbol) [^:\n]{1,80}:", re.MULTILINE)
@@ -36,7 +37,7 @@ _LIKE_A_PLACEHOLDER = re.compile(r"@\{[^\W\d]\w*(?::[^{}]*)?\}")
 def note_prose_problems(
     deck: Deck, note: Note, block: Block, *, fills_values: bool
 ) -> Iterator[Problem]:
-    if not _WORTH_A_LOOK.search(block.source):
+    if not (_WORTH_A_LOOK.search(block.source) or "<!--" in note.question):
         return
     texts = list(all_texts(note))
     yield from _rendering_problems(deck, texts, note.place.file, block)

@@ -17,6 +17,8 @@ _LIKENESS = 0.75
 
 
 def trap_problems(deck: Deck, note: Note, block: Block) -> Iterator[Problem]:
+    if not (note.fence or note.options or ":" in note.quote):
+        return
     defined = {trap.name for trap in note.traps} | deck.traps.keys()
     for line in note.fence:
         if line.keyword == "trap" and line.name and not _has_feedback(deck, note, line.name):
