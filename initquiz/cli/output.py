@@ -7,12 +7,14 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import cache
+from itertools import islice
 
 import click
 
 from initquiz.prose.spans import cells, printable
 
 _PATIENCE_SECONDS = 0.7
+_ITEMS_AT_ONCE = 1000
 # The controls, line ends and changes of direction that JSON itself lets through.
 _UNSAFE_IN_JSON = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
@@ -32,8 +34,26 @@ def ask(request: str) -> str:
 
 
 def print_json(value: object) -> None:
+    click.echo(_as_json(value))
+
+
+def json_items(values: Iterable[object]) -> list[str]:
+    """The inside of a JSON list, in pieces. They take far less memory than the values."""
+    remaining = iter(values)
+    batches = iter(lambda: list(islice(remaining, _ITEMS_AT_ONCE)), [])
+    return [_as_json(batch)[1:-1] for batch in batches]
+
+
+def print_json_items(pieces: Iterable[str]) -> None:
+    click.echo("[", nl=False)
+    for number, piece in enumerate(pieces):
+        click.echo(f", {piece}" if number else piece, nl=False)
+    click.echo("]")
+
+
+def _as_json(value: object) -> str:
     text = json.dumps(value, ensure_ascii=False, allow_nan=False)
-    click.echo(_UNSAFE_IN_JSON.sub(lambda match: f"\\u{ord(match[0]):04x}", text))
+    return _UNSAFE_IN_JSON.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
 
 
 def json_number(value: float) -> float:

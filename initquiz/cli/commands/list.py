@@ -1,10 +1,9 @@
 from functools import partial
-from typing import Any
 
 import click
 
 from initquiz.cli import options
-from initquiz.cli.output import print_json, print_table, progress, tell
+from initquiz.cli.output import json_items, print_json_items, print_table, progress, tell
 from initquiz.cli.session import chosen_decks, opened_library
 from initquiz.cli.studying import tell_troubles
 from initquiz.language import tr
@@ -32,14 +31,14 @@ def command(deck: str | None, search: str | None, tag: str | None, as_json: bool
                 catch_up(library, report)
         with progress(tr("Reading the cards")) as report:
             cards = Browser(library, shelf).listing(wanted, report)
-            describe = partial(_entry, all_remarks(library)) if as_json else _row
-            entries: list[Any] = list(map(describe, cards))
+            if as_json:
+                pieces = json_items(map(partial(_entry, all_remarks(library)), cards))
+            else:
+                rows = list(map(_row, cards))
     if as_json:
-        print_json(entries)
-    elif entries:
-        print_table(
-            [(tr("Deck"), tr("Card"), tr("State"), tr("Due date"), tr("Question")), *entries]
-        )
+        print_json_items(pieces)
+    elif rows:
+        print_table([(tr("Deck"), tr("Card"), tr("State"), tr("Due date"), tr("Question")), *rows])
     else:
         tell(tr("No cards were found."))
     tell_troubles(shelf)
