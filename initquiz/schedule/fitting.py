@@ -2,13 +2,19 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from functools import cache
+from itertools import pairwise
+from typing import TYPE_CHECKING
 
+import msgspec
 from fsrs.scheduler import LOWER_BOUNDS_PARAMETERS, UPPER_BOUNDS_PARAMETERS
 
 from initquiz.schedule.events import ATTEMPT, RESET, Event
 from initquiz.schedule.model import MemoryModel, Rating
 from initquiz.schedule.wrong_clocks import with_believable_days
+
+if TYPE_CHECKING:
+    from fsrs_rs_python import FSRSItem
 
 HELD_OUT_SHARE = 0.2
 
@@ -20,7 +26,9 @@ class FittingError(Exception):
     """The library could make nothing of these reviews."""
 
 
-class Review(NamedTuple):
+class Review(msgspec.Struct, frozen=True, gc=False):
+    """There may be millions, which the garbage collector need not walk."""
+
     at_ms: int
     elapsed_days: int
     rating: int
@@ -65,31 +73,22 @@ def log_loss(runs: Iterable[Run], model: MemoryModel, since_ms: int = 0) -> floa
     surprises = []
     for run in runs:
         strength = None
-        for at_ms, elapsed_days, rating, is_test in run if run[-1].at_ms >= since_ms else ():
-            if strength and is_test and at_ms >= since_ms:
-                recall = model.recall(strength.stability, elapsed_days)
-                chance = 1 - recall if rating == Rating.AGAIN else recall
+        for before, review in pairwise(run) if run[-1].at_ms >= since_ms else ():
+            strength = model.review(strength, before.elapsed_days, before.rating)
+            if review.is_test and review.at_ms >= since_ms:
+                recall = model.recall(strength.stability, review.elapsed_days)
+                chance = 1 - recall if review.rating == Rating.AGAIN else recall
                 surprises.append(-math.log(max(chance, _SURPRISE_FLOOR)))
-            strength = model.review(strength, elapsed_days, rating)
     return math.fsum(surprises) / len(surprises)
 
 
 def fit(runs: Iterable[Run], before_ms: int) -> tuple[float, ...]:
     """The parameters that best predict the tests before `before_ms`. It needs the extra."""
-    from fsrs_rs_python import DEFAULT_PARAMETERS, FSRS, FSRSItem, FSRSReview
+    from fsrs_rs_python import DEFAULT_PARAMETERS, FSRS
 
-    # Every item ends in a test, since the library panics on one with no review on a later day.
-    items = []
-    for run in runs:
-        steps = [FSRSReview(review.rating, review.elapsed_days) for review in run]
-        items += [
-            (review.at_ms, FSRSItem(steps[:length]))
-            for length, review in enumerate(run[:_LONGEST_RUN], 1)
-            if review.is_test and review.at_ms < before_ms
-        ]
-    items.sort(key=lambda item: item[0])  # It gives the later ones more weight.
+    items = _items(runs, before_ms)
     try:
-        fitted = FSRS(DEFAULT_PARAMETERS).compute_parameters([item for _, item in items])
+        fitted = FSRS(DEFAULT_PARAMETERS).compute_parameters(items)
     except BaseException as error:
         # A panic is no Exception, and its class cannot be imported.
         if isinstance(error, Exception) or type(error).__name__ == "PanicException":
@@ -100,3 +99,19 @@ def fit(runs: Iterable[Run], before_ms: int) -> tuple[float, ...]:
     # It works in single precision, which can leave a value just outside its bounds.
     bounded = zip(LOWER_BOUNDS_PARAMETERS, fitted, UPPER_BOUNDS_PARAMETERS, strict=True)
     return tuple(min(max(low, round(value, 4)), high) for low, value, high in bounded)
+
+
+def _items(runs: Iterable[Run], before_ms: int) -> list["FSRSItem"]:
+    """Each test with its past, in the order of time, since the later ones get more weight."""
+    from fsrs_rs_python import FSRSItem, FSRSReview
+
+    step = cache(FSRSReview)
+    # Every item ends in a test, since the library panics on one with no review on a later day.
+    times, items = [], []
+    for run in runs:
+        steps = [step(review.rating, review.elapsed_days) for review in run]
+        for length, review in enumerate(run[:_LONGEST_RUN], 1):
+            if review.is_test and review.at_ms < before_ms:
+                times.append(review.at_ms)
+                items.append(FSRSItem(steps[:length]))
+    return [items[place] for place in sorted(range(len(times)), key=times.__getitem__)]
