@@ -1,11 +1,14 @@
 """A new collection in the oldest generation. genanki would hold every note, and add each alone."""
 
+import errno
 import json
 import sqlite3
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
 from functools import cache
 from itertools import count
+from pathlib import Path
 
 import genanki
 
@@ -90,6 +93,20 @@ class NewCollection:
         self._connection.executemany(_ADD_NOTE, self._notes)
         self._connection.executemany(_ADD_CARD, self._cards)
         self._notes, self._cards = [], []
+
+
+@contextmanager
+def new_collection(file: Path) -> Iterator[NewCollection]:
+    """Raises OSError, as any other file does, if the disk is full."""
+    try:
+        with closing(sqlite3.connect(file)) as connection:
+            # The file is thrown away if anything fails.
+            connection.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
+            collection = NewCollection(connection)
+            yield collection
+            collection.finish()
+    except sqlite3.OperationalError as error:
+        raise OSError(errno.EIO, str(error)) from error
 
 
 def _ordinals(kind_id: int, values: Sequence[str]) -> list[int]:

@@ -2,12 +2,11 @@
 
 import json
 import re
-import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import closing
 from html import escape, unescape
 from itertools import chain
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from urllib.parse import unquote
 from zipfile import ZIP_DEFLATED, ZipFile
 
@@ -22,7 +21,7 @@ from initquiz.deck.media import is_sound_name, media_inside
 from initquiz.deck.model import NOWHERE
 from initquiz.errors import ProblemError
 from initquiz.formats.anki.collection import NoteType
-from initquiz.formats.anki.database import NewCollection
+from initquiz.formats.anki.database import NewCollection, new_collection
 from initquiz.formats.anki.fields import bare_fields, cloze_fields, masked_fields, plain_fields
 from initquiz.formats.anki.note_types import CLOZE, MASKED, PLAIN
 from initquiz.formats.figures import FigureFiles
@@ -44,14 +43,14 @@ _ANKI_TAG = re.compile(r"\[(?=sound:|anki:|latex\]|\$\$?\])", re.IGNORECASE)
 
 
 def write(export: Export, path: Path) -> list[Loss]:
-    with closing(sqlite3.connect(":memory:")) as connection:
-        collection = NewCollection(connection)
-        writer = _Writer(export, collection)
-        for cards in filter(None, export.notes):
-            writer.add(cards)
-        collection.finish()
-        database = connection.serialize()
-    writer.save(database, path)
+    # In memory, the collection would be held three times over on its way out.
+    with TemporaryDirectory(prefix=".", dir=path.parent) as folder:
+        database = Path(folder, "collection.anki2")
+        with new_collection(database) as collection:
+            writer = _Writer(export, collection)
+            for cards in filter(None, export.notes):
+                writer.add(cards)
+        writer.save(database, path)
     return writer.losses()
 
 
@@ -113,10 +112,10 @@ class _Writer:
                 "{count} notes came from Anki, which will add them beside their originals",
             )
 
-    def save(self, database: bytes, path: Path) -> None:
+    def save(self, database: Path, path: Path) -> None:
         # genanki's own way to save leaves a file behind, and confuses images of one name.
         with ZipFile(path, "w", ZIP_DEFLATED, compresslevel=_COMPRESSION_LEVEL) as archive:
-            archive.writestr("collection.anki2", database)
+            archive.write(database, database.name)
             names = [*self._media.values(), *self._figures]
             archive.writestr("media", json.dumps(dict(enumerate(names))))
             contents = chain(map(Path.read_bytes, self._media), self._figures.values())
