@@ -1,6 +1,7 @@
 """What an export asks about all of a deck's cards."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 from sqlalchemy import bindparam, func, or_, select
 
@@ -19,7 +20,8 @@ def sources(tx: Transaction, deck: int) -> Iterator[Source]:
     """One for each card, in deck order."""
     card = cards.c
     query = select(card.file, card.line, card.key, card.family, card.topic, card.tags, card.source)
-    with tx.execute(query.where(card.deck == deck).order_by(*IN_ORDER)) as result:
+    query = query.where(card.deck == deck).order_by(*IN_ORDER)
+    with _without_caching(tx), tx.execute(query) as result:
         for rows in result.partitions(_ROWS_AT_ONCE):
             yield from rows
 
@@ -43,3 +45,15 @@ def may_share_an_id(tx: Transaction, deck: int, deck_id: str) -> bool:
     query = select(card.number).where(is_named, label_at > 0, card.deck + 0 == deck)
     query = query.where(has_its_id, other.deck + 0 == deck, is_elsewhere)
     return tx.scalar(query.limit(1)) is not None
+
+
+@contextmanager
+def _without_caching(tx: Transaction) -> Iterator[None]:
+    """For pages that are read once. Keeping them would cost time and memory."""
+    usual = tx.exec_driver_sql("PRAGMA cache_size").scalar()
+    tx.exec_driver_sql("PRAGMA cache_size = 100")
+    try:
+        yield
+    finally:
+        if not tx.invalidated:
+            tx.exec_driver_sql(f"PRAGMA cache_size = {usual}")
