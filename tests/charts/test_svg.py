@@ -64,6 +64,14 @@ def test_curves_differ_in_their_dashes_and_a_key_has_their_letters():
     assert len(set(re.findall('dasharray="(.*?)"', svg))) == 2
 
 
+@pytest.mark.parametrize("kind", ["line", "bars"])
+@pytest.mark.parametrize("value", [math.inf, 0])
+def test_series_that_leave_the_scale_each_have_a_row_of_arrows(kind, value):
+    series = Series("named", (0, 1, 2, 3), (1, 2, value, value))
+    svg = ElementTree.fromstring(to_svg(Chart(kind, "", (series, series), log=True).bare()))
+    assert len({text.get("y") for text in svg.iterfind("{*}text") if text.text in "↑↓"}) == 2
+
+
 def test_words_stay_words():
     words = '<script>"&\x00'
     svg = to_svg(Chart("line", words, (Series("", (0, 1), (0, 1)),), x_label="키"))

@@ -26,8 +26,6 @@ _SHAPES = {
 
 
 class PageSheet(Sheet):
-    stacks_arrows = True
-
     def __init__(self) -> None:
         self._paths: list[Element] = []
         self._unstretched: list[tuple[Point, Element]] = []

@@ -63,9 +63,6 @@ class Scale(NamedTuple):
 class Sheet(ABC):
     """Places count from the top left. What is drawn later covers what was drawn before."""
 
-    # Whether each series that leaves the scale has a row of arrows to itself.
-    stacks_arrows = False
-
     @abstractmethod
     def lines(self, lines: Iterable[Sequence[Point]], pen: Pen) -> None:
         """One that ends where it starts is closed."""

@@ -125,9 +125,9 @@ def _spaced(points: Sequence[Point], most: int, place: int = 0, count: int = 1) 
 def _point_off_scale(
     sheet: Sheet, chart: Chart, place: int, look: Look, points: Sequence[Point], y: Scale
 ) -> None:
-    """Arrows at the edge, with the series' letter or marker in the place of the second."""
+    """A row of arrows for each series, with its letter or marker in the place of the second."""
     sign = chart.series[place].label if chart.is_bare else look.marker * (len(chart.series) > 1)
-    earlier = chart.series[:place] if sign and sheet.stacks_arrows else ()
+    earlier = chart.series[:place] if sign else ()
     rows_taken = sum(any(math.isinf(y.place(value)) for value in each.y) for each in earlier)
     inset = min(_ARROWS_APART * rows_taken, HEIGHT / 2)
     arrows: list[Point] = []
