@@ -14,7 +14,15 @@ from initquiz.expr.conditions import is_condition, is_equation, same_set
 from initquiz.expr.evaluate import apply_scalar, evaluate, evaluate_with, value_at
 from initquiz.expr.functions import WHOLE_NUMBERS_ONLY
 from initquiz.expr.spelling import spell
-from initquiz.expr.tree import Call, Node, Number, functions_in, names_in, substitute, walk
+from initquiz.expr.tree import (
+    Call,
+    Node,
+    Number,
+    exponents_in,
+    functions_in,
+    names_in,
+    substitute,
+)
 
 # For formulas with a rounded number in them, such as 0.707.
 AGREEMENT = 1e-3
@@ -25,7 +33,7 @@ _POINTS_FOR_AN_EQUATION = 2
 _SMALLEST = 1e-300
 # For all others, as a share of their largest intermediate value.
 CLOSE_AGREEMENT = 1e-9
-# Where the key is zero, an equal formula may leave rounding noise: this share of a typical value.
+# Where the answer is 0, an equal formula may leave rounding noise: this share of a typical value.
 _NOISE = 1e-12
 # A typical value of 2^n is so large that its noise would hide the 1 of 2^n - 1.
 _MOST_NOISE = 1e-6
@@ -36,9 +44,9 @@ Point = dict[str, float]
 
 @dataclass(frozen=True)
 class Comparer:
-    """Compares formulas where `key` has a value."""
+    """Compares formulas where `answer` has a value."""
 
-    key: Node
+    answer: Node
     symbols: tuple[Symbol, ...]
     # If this names a symbol, formulas may differ by anything that is constant in it.
     integrated: str = ""
@@ -50,7 +58,7 @@ class Comparer:
         for point in _test_points(self.symbols):
             # A factorial or (-1)^n has a value at whole numbers only.
             for candidate in (point, _whole(point, self.symbols)):
-                if value_at(self.key, candidate) is not None:
+                if value_at(self.answer, candidate) is not None:
                     points.append(candidate)
                     break
         return points
@@ -147,8 +155,7 @@ class Comparer:
             if len({tuple(point.values()) for point in points}) >= FEWEST_POINTS // 2:
                 return points
         # Nor has (-1)^n x^n, which is (-x)^n.
-        powers = (part for part in walk(node) if isinstance(part, Call) and part.function == "^")
-        names = {name for power in powers for name in names_in(power.arguments[1])}
+        names = {name for exponent in exponents_in(node) for name in names_in(exponent)}
         exponents = [symbol for symbol in self.symbols if symbol.name in names]
         return [
             _whole(point, exponents) if exponents and value_at(node, point) is None else point

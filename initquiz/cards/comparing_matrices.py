@@ -11,11 +11,9 @@ from initquiz.cards.comparing import AGREEMENT, CLOSE_AGREEMENT
 from initquiz.cards.logic import Symbol
 from initquiz.expr.evaluate import evaluate_with
 from initquiz.expr.matrices import MATRIX_POWER
-from initquiz.expr.tree import TRANSPOSE, ExpressionError, Node
-from initquiz.lab.arrays.arguments import Context
+from initquiz.expr.tree import TRANSPOSE, Node, wrong_arguments
 from initquiz.lab.arrays.elementwise import elementwise
 from initquiz.lab.limits import MAX_WORK_FOR_A_VALUE, Array, Budget, calm_numpy
-from initquiz.language import tr
 
 _POINTS = 4
 _ATTEMPTS = 12
@@ -91,7 +89,7 @@ class MatrixComparer:
 
 
 def _result(node: Node, point: Point) -> _Result | None:
-    context = Context(_IDLE_GENERATOR, Budget(MAX_WORK_FOR_A_VALUE))
+    budget = Budget(MAX_WORK_FOR_A_VALUE)
     sizes = [0.0]
 
     def apply(name: str, arguments: Sequence[Array | float], _: Mapping[str, object]) -> Array:
@@ -100,9 +98,9 @@ def _result(node: Node, point: Point) -> _Result | None:
             result = np.asarray(_FUNCTIONS[name](*arrays))
         else:
             try:
-                result = elementwise(context, {"⊙": "*", ".^": "^"}.get(name, name), arrays)
+                result = elementwise(budget, {"⊙": "*", ".^": "^"}.get(name, name), arrays)
             except TypeError:
-                raise ExpressionError(tr("'{name}' got the wrong arguments.", name=name)) from None
+                raise wrong_arguments(name) from None
         sizes.append(float(np.abs(result).max()))
         return result.reshape(()) if result.size == 1 else result
 
@@ -131,7 +129,6 @@ def _sum(matrix: Array, axis: Array | None = None) -> Array:
     return np.asarray(matrix.sum(None if axis is None else int(axis), keepdims=True))
 
 
-_IDLE_GENERATOR = np.random.default_rng(0)  # A context needs one, though a formula draws nothing.
 _FUNCTIONS: Mapping[str, Callable[..., Array | np.floating]] = {
     "@": lambda left, right: np.atleast_2d(left) @ np.atleast_2d(right),
     TRANSPOSE: np.transpose,

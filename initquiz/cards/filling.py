@@ -31,7 +31,7 @@ def fill(
     text: str,
     values: Mapping[str, Value],
     drawn: Collection[str],
-    expressions: Mapping[str, Node] | None = None,
+    expressions: Mapping[str, Node] = {},
     *,
     is_markdown: bool = True,
     formulas: Formulas | None = None,
@@ -44,7 +44,7 @@ def fill(
     if "@{" not in text:
         return text
 
-    def replace(match: re.Match[str], kind: str) -> str:
+    def replace(match: re.Match[str], setting: str) -> str:
         if match["escaped"]:
             return match["escaped"]
         node, spec, _ = placeholder = parse_placeholder(match[0])
@@ -54,22 +54,22 @@ def fill(
             match.string[end : end + _CONTEXT],
         )
         if formulas and formulas.has_a_symbol(node):
-            return formula_in(kind, formulas.shown(node), before, after, is_signed=spec == "+")
+            return formula_in(setting, formulas.shown(node), before, after, is_signed=spec == "+")
         value = value_for(node, values)
         if isinstance(value, str):
-            return word_in(kind, value, words.get(value.lower(), value), before, after)
+            return word_in(setting, value, words.get(value.lower(), value), before, after)
         if isinstance(value, tuple):
-            value = value if kind == "code" else translated(value, words)
-            return array_in(kind, value, partial(placeholder.digits, drawn=drawn))
+            value = value if setting == "code" else translated(value, words)
+            return array_in(setting, value, partial(placeholder.digits, drawn=drawn))
         name = node.name if isinstance(node, Name) and spec in ("", "+") else ""
-        listed = as_fraction(value) if spec.endswith(FRACTION) else (expressions or {}).get(name)
+        listed = as_fraction(value) if spec.endswith(FRACTION) else expressions.get(name)
         shown = Shown(placeholder.digits(value, drawn), listed, spec.startswith("+"))
-        return _TYPESETTERS[kind](shown, before, after)
+        return _TYPESETTERS[setting](shown, before, after)
 
-    def filled(kind: str, piece: str) -> str:
-        if is_markdown and kind == "prose" and "$@{" in piece:
+    def filled(setting: str, piece: str) -> str:
+        if is_markdown and setting == "prose" and "$@{" in piece:
             # A minus after it would let this dollar sign close a formula.
             piece = _BARE_DOLLAR.sub(lambda match: match[1] or r"\$", piece)
-        return PLACEHOLDER.sub(lambda match: replace(match, kind), piece)
+        return PLACEHOLDER.sub(lambda match: replace(match, setting), piece)
 
     return "".join(filled(*piece) for piece in (pieces(text) if is_markdown else [("prose", text)]))

@@ -17,7 +17,17 @@ from initquiz.expr.polynomials import (
 )
 from initquiz.expr.spelling import is_short, rounded, spell
 from initquiz.expr.tidying import has_a_decimal, is_sum, tidy
-from initquiz.expr.tree import NEGATE, PRECEDENCE, Call, Name, Node, Number, names_in, precedence_of
+from initquiz.expr.tree import (
+    NEGATE,
+    PRECEDENCE,
+    Call,
+    Name,
+    Node,
+    Number,
+    names_in,
+    precedence_of,
+    with_each_number,
+)
 from initquiz.language import tr, translatable
 
 ANTIDERIVATIVE = "antiderivative"
@@ -48,18 +58,16 @@ class FormulaForm(NamedTuple):
 
 def in_its_forms(answer: Node, forms: Sequence[str], symbols: Sequence[str]) -> Node:
     """Tidied, and put into the forms as far as that can be done for its author."""
-    node = tidy(_with_fractions(answer) if "exact" in forms else answer, set(symbols))
+    node = tidy(
+        with_each_number(_as_quotient, answer) if "exact" in forms else answer, set(symbols)
+    )
     if "expanded" in forms and not (is_multiplied_out(node, symbols) and is_collected(node)):
         return expanded(node, symbols)
     return node
 
 
-def _with_fractions(node: Node) -> Node:
-    if isinstance(node, Number) and is_short(node.value):
-        return quotient_of(Fraction(rounded(node.value, 10)))
-    if isinstance(node, Call):
-        return Call(node.function, tuple(map(_with_fractions, node.arguments)), node.keywords)
-    return node
+def _as_quotient(value: float) -> Node:
+    return quotient_of(Fraction(rounded(value, 10))) if is_short(value) else Number(value)
 
 
 def _not_expanded(written: Written) -> str:

@@ -23,6 +23,7 @@ from initquiz.expr.tree import (
     is_longer,
     names_in,
     substitute,
+    with_each_number,
 )
 from initquiz.expr.values import Value
 from initquiz.language import tr
@@ -115,11 +116,7 @@ class Formulas:
 
 def to_six_digits(node: Node) -> Node:
     """With each number as a derived value is shown."""
-    if isinstance(node, Number):
-        return Number(float(as_derived(node.value)))
-    if isinstance(node, Call):
-        return Call(node.function, tuple(map(to_six_digits, node.arguments)), node.keywords)
-    return node
+    return with_each_number(lambda value: Number(float(as_derived(value))), node)
 
 
 def _with_words_compared(node: Node) -> Node:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from initquiz.cards.evaluation import array_functions_in, value_for
 from initquiz.cards.logic import Form, Logic
 from initquiz.expr.fractions import as_fraction
-from initquiz.expr.spelling import spell
+from initquiz.expr.spelling import spell, spell_decimal
 from initquiz.expr.tree import (
     ARRAY,
     NEGATE,
@@ -132,8 +132,7 @@ def _to_decimals(count: int, value: float) -> str:
 def _to_figures(count: int, value: float) -> str:
     if not (number := Context(count, ROUND_HALF_UP).plus(_tidied(value))):
         return "0"
-    number = number.quantize(Decimal(1).scaleb(number.adjusted() - count + 1))
-    return f"{number:f}" if -5 < number.adjusted() < 15 else f"{number:e}".replace("e+", "e")
+    return spell_decimal(number.quantize(Decimal(1).scaleb(number.adjusted() - count + 1)))
 
 
 def _is_a_fraction(reading: Reading) -> bool:

@@ -1,7 +1,7 @@
 """The `vary` lines, and drawing from them."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -9,6 +9,7 @@ from initquiz.cards.evaluation import value_for
 from initquiz.cards.seeds import random_below
 from initquiz.deck.model import NOWHERE
 from initquiz.errors import Place, ProblemError
+from initquiz.expr.brackets import cut_outside_brackets
 from initquiz.expr.evaluate import evaluate
 from initquiz.expr.functions import CONSTANTS, SCALAR_FUNCTIONS
 from initquiz.expr.parser import parse
@@ -196,14 +197,5 @@ def _number(text: str) -> float:
 
 
 def _split(text: str) -> list[str]:
-    return [entry for entry in map(str.strip, _outside_brackets(text)) if entry]
-
-
-def _outside_brackets(text: str) -> Iterator[str]:
-    depth = start = 0
-    for index, character in enumerate(outside_quotes(text)):
-        depth += (character in "([") - (character in ")]")
-        if character in ",，、" and depth == 0:
-            yield text[start:index]
-            start = index + 1
-    yield text[start:]
+    pieces = cut_outside_brackets(outside_quotes(text), "[,，、]")
+    return [entry for piece in pieces if (entry := text[piece].strip())]

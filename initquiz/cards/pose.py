@@ -32,7 +32,7 @@ def pose(card: Card, seed: int, fixed: Mapping[str, Value] | None = None) -> Que
     question, flaw = _best_draw(card, seed, fixed, draws_allowed(card) if is_free else 1)
     if flaw is None or fixed:
         return question
-    # With nothing to redraw, a trap that is close to the key only loses to it.
+    # With nothing to redraw, a trap that is close to the answer only loses to it.
     if not is_free and has_only_close_traps(question):
         return question
     raise ProblemError(flaw.place, f"{tr('No variant works.')} {flaw.message}", flaw.remedy)

@@ -8,7 +8,7 @@ from initquiz.errors import Problem
 from initquiz.expr.evaluate import undefined_name, unknown_function
 from initquiz.expr.functions import CONSTANTS, SCALAR_FUNCTIONS
 from initquiz.expr.matrices import without_matrix_notation
-from initquiz.expr.tree import ARRAY, Call, Name, Node, names_in, walk
+from initquiz.expr.tree import ARRAY, Name, exponents_in, names_in
 from initquiz.language import tr
 
 _COMMON_UNITS = {"m", "cm", "mm", "km", "s", "h", "kg", "N", "J", "W", "Pa", "Hz", "V", "K", "mol"}
@@ -54,7 +54,7 @@ def rule_problems(
 ) -> list[Problem]:
     undefined = names_in(rule.node) - names - CONSTANTS.keys()
     messages = []
-    if "T" in undefined and not is_formula and Name("T") in _exponents_in(rule.node):
+    if "T" in undefined and not is_formula and Name("T") in exponents_in(rule.node):
         remedy = tr("For a transpose, write transpose(…).")
     # Single numbers and plain lists are checked without loading numpy.
     if functions := array_functions_in(rule.node) - (set() if is_formula else {ARRAY}):
@@ -64,11 +64,6 @@ def rule_problems(
         messages = [_misuse(name, names, is_formula=is_formula) for name in sorted(functions)]
     messages = [*(undefined_name(name, names, remedy) for name in sorted(undefined)), *messages]
     return [Problem(rule.place, message) for message in messages if message]
-
-
-def _exponents_in(node: Node) -> list[Node]:
-    powers = (part for part in walk(node) if isinstance(part, Call) and part.function == "^")
-    return [power.arguments[1] for power in powers]
 
 
 def _misuse(function: str, names: set[str], *, is_formula: bool) -> str:

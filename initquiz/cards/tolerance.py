@@ -41,6 +41,7 @@ class Tolerance(NamedTuple):
         return f"{rounded(self.amount * 100)}%" if self.relative else rounded(self.amount)
 
 
+# An `integer:` has this very object, by which it is told from a `number:` with "+- 0".
 EXACT = Tolerance(0.0, relative=False)
 FOR_ANSWERS = Tolerance(0.01, relative=True)
 FOR_MEASUREMENTS = Tolerance(0.05, relative=True)

@@ -131,7 +131,8 @@ def _full_name(name: str) -> str:
     from pint import PintError
 
     # Case tells mm from Mm, and not Ohm from ohm.
-    for spelling in ["degree"] if name == "°" else [name, *[name.lower()] * (len(name) > 2)]:
+    spellings = [name, name.lower()] if len(name) > 2 else [name.replace("°", "degree")]
+    for spelling in spellings:
         with suppress(PintError):
             return str(_registry().get_name(spelling))
     return ""

@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from itertools import takewhile
 from typing import NamedTuple
 
 from initquiz.deck.model import Note
@@ -82,6 +81,6 @@ def _has_one_slip(typed: str, word: str) -> bool:
     """One letter is added, missing or another, or two neighbours have changed places."""
     if len(word) < _SHORTEST_WORD_WITH_A_SLIP or not word.isalpha():
         return False
-    start = sum(1 for _ in takewhile(bool, map(str.__eq__, typed, word)))
+    start = next((i for i, letter in enumerate(word) if typed[i : i + 1] != letter), len(word))
     a, b = typed[start:], word[start:]
     return a[1:] in (b, b[1:]) or a == b[1:] or (a[:2] == b[1::-1] and a[2:] == b[2:])

@@ -64,15 +64,19 @@ class Working(NamedTuple):
     @property
     def visible_markdown(self) -> str:
         texts = [self.question.stem, self.field.asked_markdown, *self.hints]
-        for field in self.question.fields[: len(self.marks) or self.is_revealed]:
+        for field in self._solved_fields:
             texts += [field.asked_markdown, field.shape.answer, field.explanation]
         return "\n\n".join([*texts, self.question.explanation if self.is_finished else ""])
 
     @property
     def solved_with_a_chart(self) -> Field | None:
         """The latest such field that has been answered."""
-        solved = self.question.fields[: len(self.marks) or self.is_revealed]
-        return next((field for field in reversed(solved) if field.card.logic.demo), None)
+        return next((f for f in reversed(self._solved_fields) if f.card.logic.demo), None)
+
+    @property
+    def _solved_fields(self) -> Sequence[Field]:
+        """Those whose answers are in view."""
+        return self.question.fields if self.is_revealed else self.question.fields[: len(self.marks)]
 
     def answered(self, response: str | None) -> "Working":
         """None gives up on this field. A card that the learner rates is revealed by anything."""

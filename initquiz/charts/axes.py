@@ -8,8 +8,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import count, product
 from typing import NamedTuple
 
-# Past this, the distance between two values may itself overflow.
-_LARGEST = 1e300
+from initquiz.lab.chart import LARGEST_DRAWN
+
 _SMALLEST_SPAN = 1e-290
 # A steady signal should look steady, so a log axis never magnifies its noise.
 _LEAST_DECADES = 1
@@ -43,7 +43,7 @@ class Axis(NamedTuple):
 
 
 def _scaled(value: float, *, log: bool) -> float:
-    if not abs(value) < _LARGEST:
+    if not abs(value) < LARGEST_DRAWN:
         return -math.inf if value < 0 else math.inf
     if log:
         return math.log10(value) if value > 0 else -math.inf

@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import Literal, assert_never
 
 from initquiz.charts.axes import Axis, from_tick_to_tick, horizontal, vertical
-from initquiz.lab.chart import Chart, Series
+from initquiz.lab.chart import LARGEST_DRAWN, Chart, Series
 from initquiz.language import tr
 
 Plot = Literal["curves", "points", "upright bars", "lying bars", "histograms", "boxes"]
@@ -65,7 +65,9 @@ def x_of_bars(chart: Chart, columns: int) -> tuple[Axis, float]:
     """With the columns from each bar to the next."""
     xs = sorted({x for series in chart.series for x in series.x if math.isfinite(x)})
     gap = min((right - left for left, right in pairwise(xs)), default=1)
-    x = horizontal(xs, columns, whole=all(x % 1 == 0 for x in xs), margin=min(gap, 1e300) / 2)
+    x = horizontal(
+        xs, columns, whole=all(x % 1 == 0 for x in xs), margin=min(gap, LARGEST_DRAWN) / 2
+    )
     return x, min(gap / x.per_cell, columns)
 
 

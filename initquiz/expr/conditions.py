@@ -18,10 +18,10 @@ from initquiz.expr.tree import (
     walk,
 )
 
-_SAME = 1e-9
+_SAME = 1e-9  # Boundaries that differ by less than this share are one.
 _STEPS = 64
 _HALVINGS = 64
-_GLANCE = 7
+_GLANCE = 7  # A first look takes every seventh point of the grid.
 _AROUND = 0.01
 _MAGNITUDES = [10 ** (power / 4) for power in range(-36, 49)]
 _PERIODIC = OF_AN_ANGLE | {"mod"}

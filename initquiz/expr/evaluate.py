@@ -7,11 +7,11 @@ from typing import TypeVar, cast
 from initquiz.errors import did_you_mean
 from initquiz.expr.functions import CONSTANTS, SCALAR_FUNCTIONS
 from initquiz.expr.spelling import spell
-from initquiz.expr.tree import Call, ExpressionError, Name, Node, Number, Word
+from initquiz.expr.tree import Call, ExpressionError, Name, Node, Number, Word, wrong_arguments
 from initquiz.language import tr
 
-Value = TypeVar("Value")
-Apply = Callable[[str, Sequence[Value | float], Mapping[str, Value | float]], Value | float]
+Operand = TypeVar("Operand")
+Apply = Callable[[str, Sequence[Operand | float], Mapping[str, Operand | float]], Operand | float]
 
 _NUMPY_NAMES = {
     "len": "size",
@@ -45,19 +45,21 @@ def value_at(node: Node, values: Mapping[str, float]) -> float | None:
         return None
 
 
-def evaluate_with(apply: Apply[Value], node: Node, values: Mapping[str, Value]) -> Value | float:
+def evaluate_with(
+    apply: Apply[Operand], node: Node, values: Mapping[str, Operand]
+) -> Operand | float:
     """Walk `node`, leaving each call to `apply`. The lab passes one that knows arrays."""
     if isinstance(node, Number):
         return node.value
     if isinstance(node, Word):
-        return cast(Value, node.text)  # Every `apply` that can meet one takes words.
+        return cast(Operand, node.text)  # Every `apply` that can meet one takes words.
     if isinstance(node, Name):
         if node.name in values:
             return values[node.name]
         if node.name in CONSTANTS:
             return CONSTANTS[node.name]
         raise ExpressionError(undefined_name(node.name, values))
-    arguments: list[Value | float] = []
+    arguments: list[Operand | float] = []
     for argument in node.arguments:
         value = evaluate_with(apply, argument, values)
         if not arguments and (decided := _short_circuit(node, value)) is not None:
@@ -84,7 +86,7 @@ def apply_scalar(function: str, arguments: Sequence[float], keywords: Mapping[st
     try:
         result = float(SCALAR_FUNCTIONS[function](*arguments, **keywords))
     except TypeError:
-        raise ExpressionError(tr("'{name}' got the wrong arguments.", name=function)) from None
+        raise wrong_arguments(function) from None
     except ZeroDivisionError:
         raise ExpressionError(tr("That divides by zero.")) from None
     except ValueError:

@@ -48,7 +48,7 @@ def _equal(a: float, b: float) -> bool:
 
 
 def _add(a: float, b: float) -> float:
-    # A key of 5e-17 for 0.1 + 0.2 - 0.3 would make 0 a wrong answer.
+    # An answer of 5e-17 for 0.1 + 0.2 - 0.3 would make 0 a wrong answer.
     return 0.0 if (a < 0) != (b < 0) and _equal(a, -b) else a + b
 
 

@@ -17,6 +17,7 @@ from initquiz.expr.tree import (
     Number,
     names_in,
     substitute,
+    wrong_arguments,
 )
 from initquiz.expr.values import spell_shape
 from initquiz.language import tr
@@ -123,7 +124,7 @@ def _call(call: Call, operands: Sequence[Sized]) -> Sized:
         case function, [matrix] if function in _OF_ONE_MATRIX:
             return _of_one_matrix("trace" if function == "tr" else function, matrix)
         case function, _ if function in MATRIX_FUNCTIONS or not operands:
-            raise ExpressionError(tr("'{name}' got the wrong arguments.", name=function))
+            raise wrong_arguments(function)
     return _entry_by_entry(call.function, operands)
 
 

@@ -185,10 +185,8 @@ class _Parser:
             return self._typed_call(OTHER_SPELLINGS.get(token.text, token.text))
         if token.kind == "name":
             # In W^T (a + b), the T is no function.
-            is_called = (self._tokens[self._position - 2].text, token.text) != (
-                "^",
-                "T",
-            ) and self._take("(")
+            is_transpose = token.text == "T" and self._tokens[self._position - 2].text == "^"
+            is_called = not is_transpose and self._take("(")
             return self._call(token.text) if is_called else Name(token.text)
         if math.isinf(value := float(token.text)):
             raise ExpressionError(tr("The value is too large."))

@@ -26,14 +26,14 @@ _TIGHT = ("*", "/", "^", ".^")
 
 def exact(value: float) -> str:
     """The shortest digits that read back as `value`."""
-    return _positional(repr(float(value)))
+    return _plain_digits(repr(float(value)))
 
 
 def rounded(value: float, digits: int = 4) -> str:
     """At most `digits` significant digits, though a whole number keeps all of its own."""
     if float(value).is_integer() and abs(value) < 1e15:
         return exact(value)
-    return _positional(f"{value:.{digits}g}")
+    return _plain_digits(f"{value:.{digits}g}")
 
 
 def is_short(value: float) -> bool:
@@ -48,22 +48,24 @@ def formatted(value: float, spec: str) -> str:
         raise ExpressionError(tr("'{spec}' is no format. Try .3g, .2f or .1%.", spec=spec))
     style = f"{parts['digits'] or ''}{parts['type']}".replace("d", ".0f") or ".15g"
     # A nudge sends halves up, as round() does. Among ten digits or more, it might itself show.
-    is_short = int((parts["digits"] or ".6")[1:]) < 10 and not float(value).is_integer()
-    shown = math.nextafter(value, 2 * value) if is_short else value
+    is_nudged = int((parts["digits"] or ".6")[1:]) < 10 and not float(value).is_integer()
+    shown = math.nextafter(value, 2 * value) if is_nudged else value
     # "z" keeps -0.001 from showing as -0.00.
     text = format(shown, f"{parts['sign']}z{parts['comma']}{style}")
     if "inf" in text:
         raise ExpressionError(tr("The value is too large."))
     if style[-1] in "ef%" or "e" not in text:
         return text
-    return "+" * text.startswith("+") + _positional(text)
+    return "+" * text.startswith("+") + _plain_digits(text)
 
 
-def _positional(digits: str) -> str:
-    """Keep an exponent only for numbers that would be hard to read without one."""
+def _plain_digits(digits: str) -> str:
     number = Decimal(digits.replace(",", "")).normalize()
-    if not number.is_finite():
-        return digits
+    return spell_decimal(number) if number.is_finite() else digits
+
+
+def spell_decimal(number: Decimal) -> str:
+    """With an exponent only if it would be hard to read without one."""
     if number.is_zero():
         return "0"
     return f"{number:f}" if -5 < number.adjusted() < 15 else f"{number:e}".replace("e+", "e")

@@ -2,16 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
 
 from initquiz.errors import UserError
+from initquiz.language import tr
 
 
 class ExpressionError(UserError):
     """An expression cannot be read, or has no value."""
+
+
+def wrong_arguments(function: str, usage: str = "") -> ExpressionError:
+    cause = tr("'{name}' got the wrong arguments.", name=function)
+    return ExpressionError(f"{cause} {tr('Write {usage}.', usage=usage)}" if usage else cause)
 
 
 class Number(NamedTuple):
@@ -89,6 +95,11 @@ def functions_in(node: Node) -> set[str]:
     return {part.function for part in walk(node) if isinstance(part, Call)}
 
 
+def exponents_in(node: Node) -> list[Node]:
+    powers = (part for part in walk(node) if isinstance(part, Call) and part.function == "^")
+    return [power.arguments[1] for power in powers]
+
+
 def is_longer(node: Node, terms: int) -> bool:
     return next(islice(walk(node), terms, None), None) is not None
 
@@ -100,6 +111,13 @@ def names_through(used: Iterable[str], definitions: Sequence[tuple[str, Node]]) 
         if name in names:
             names |= names_in(definition)
     return names
+
+
+def with_each_number(replace: Callable[[float], Node], node: Node) -> Node:
+    if isinstance(node, Call):
+        arguments = tuple(with_each_number(replace, each) for each in node.arguments)
+        return Call(node.function, arguments, node.keywords)
+    return replace(node.value) if isinstance(node, Number) else node
 
 
 def substitute(node: Node, replacements: Mapping[str, Node]) -> Node:

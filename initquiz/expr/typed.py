@@ -1,11 +1,11 @@
-"""What a learner types, read as generously as is safe. Reading never depends on the key."""
+"""What a learner types, read as generously as is safe. It never depends on the answer."""
 
 import re
 from collections.abc import Mapping
 from decimal import Decimal
-from itertools import accumulate
 from typing import NamedTuple
 
+from initquiz.expr.brackets import depths
 from initquiz.expr.functions import SEVERAL_ARGUMENTS
 from initquiz.expr.names import Names
 from initquiz.expr.parser import parse_tokens
@@ -130,10 +130,10 @@ def _with_matrix_signs(text: str, names: Names) -> str:
 def _is_a_list(text: str) -> bool:
     """Whether one pair of brackets holds all of it, and a comma: (1,2) is a point, and no 1.2."""
     text = text.strip()
-    depths = list(accumulate((mark == "(") - (mark == ")") for mark in text))
+    after = depths(text)
     outer = len(text) - len(text.lstrip("("))
-    enclosing = min(depths[outer - 1 : len(text.rstrip(")"))], default=0) if outer else 0
-    return enclosing > 0 and (",", enclosing) in zip(text, depths, strict=True)
+    enclosing = min(after[outer - 1 : len(text.rstrip(")"))], default=0) if outer else 0
+    return enclosing > 0 and (",", enclosing) in zip(text, after, strict=True)
 
 
 def _without_bars(text: str) -> str:

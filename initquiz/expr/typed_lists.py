@@ -52,8 +52,8 @@ def read_rows(text: str) -> Rows:
     if not re.search("[,;，；、]", text):
         text = _TIMES_SIGN.sub("x", text)  # As in the shape 8×64.
     text = normalize(text).strip()
-    for pattern, plainly in _LATEX.items():
-        text = pattern.sub(plainly, text)
+    for pattern, plain in _LATEX.items():
+        text = pattern.sub(plain, text)
     if not _are_in_order(_LABEL.findall(text)):
         raise ExpressionError(tr("Give the entries in the order asked for, without their names."))
     text = _CONSTRUCTOR.sub("", _LEFT_SIDE.sub("", text).strip())
@@ -79,8 +79,8 @@ def read_rows(text: str) -> Rows:
 def read_members(text: str) -> list[str]:
     """The numbers of a set, as in `{3, -3}`, `±3` and `x = 3 or x = -3`."""
     text = normalize(text).strip()
-    for pattern, plainly in _IN_A_SET.items():
-        text = pattern.sub(plainly, text).strip()
+    for pattern, plain in _IN_A_SET.items():
+        text = pattern.sub(plain, text).strip()
     if _EMPTY_SET.fullmatch(text):
         return []
     pieces = [entry for piece in _pieces(text)[0] for entry in _split(piece, _COMMA)]

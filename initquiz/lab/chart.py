@@ -7,6 +7,9 @@ from typing import Literal, NamedTuple
 Kind = Literal["line", "bars", "hist", "scatter", "box"]
 Role = Literal["sample", "right", "yours", "pinned"]
 
+# Past this, the distance between two values may itself overflow.
+LARGEST_DRAWN = 1e300
+
 
 class Series(NamedTuple):
     """One curve, set of bars or points, histogram or box. An overflow is infinite or NaN."""

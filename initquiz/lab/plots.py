@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from initquiz.expr.tree import Call, ExpressionError, Name, Node
+from initquiz.expr.tree import Call, ExpressionError, Name, Node, wrong_arguments
 from initquiz.expr.values import spell_shape
 from initquiz.lab.arrays.arguments import number
 from initquiz.lab.arrays.calls import as_array
@@ -22,7 +22,7 @@ _MOST_BOXES = 6
 
 def _hist(call: Call, workspace: Workspace) -> Chart:
     if len(call.arguments) != 1 or call.keywords:
-        raise _wrong_arguments(call, "hist(array)")
+        raise wrong_arguments(call.function, "hist(array)")
     values = as_array(workspace.evaluate(call.arguments[0])).ravel()
     workspace.budget.spend(2 * PER_VALUE * values.size)
     title = _name(call.arguments[0]) or tr("{count} values", count=f"{values.size:,}")
@@ -33,7 +33,7 @@ def _hist(call: Call, workspace: Workspace) -> Chart:
 def _points(call: Call, workspace: Workspace) -> Chart:
     options, is_line = dict(call.keywords), call.function == "line"
     if not call.arguments or options.keys() - {"log"} or (len(call.arguments) > 2 and not is_line):
-        raise _wrong_arguments(call, f"{call.function}(x, y, log=1)")
+        raise wrong_arguments(call.function, f"{call.function}(x, y, log=1)")
     x_node, y_nodes = call.arguments[0], call.arguments[1:]
     _refuse_more_than(_MOST_CURVES, y_nodes, call)
     x, *ys = _rows(call, workspace)
@@ -55,7 +55,7 @@ def _points(call: Call, workspace: Workspace) -> Chart:
 
 def _scatter(call: Call, workspace: Workspace) -> Chart:
     if len(call.arguments) != 2 or call.keywords:
-        raise _wrong_arguments(call, "scatter(x, y)")
+        raise wrong_arguments(call.function, "scatter(x, y)")
     x, y = _rows(call, workspace)
     _require_one_length(x, y)
     is_finite = np.isfinite(x) & np.isfinite(y)
@@ -67,7 +67,7 @@ def _scatter(call: Call, workspace: Workspace) -> Chart:
 
 def _boxes(call: Call, workspace: Workspace) -> Chart:
     if not call.arguments or call.keywords:
-        raise _wrong_arguments(call, "box(x, y, …)")
+        raise wrong_arguments(call.function, "box(x, y, …)")
     _refuse_more_than(_MOST_BOXES, call.arguments, call)
     groups = [as_array(workspace.evaluate(node)).ravel() for node in call.arguments]
     workspace.budget.spend(4 * PER_VALUE * sum(group.size for group in groups))
@@ -131,11 +131,6 @@ def _undefined_if(is_so: bool) -> str:
 
 def _name(node: Node) -> str:
     return node.name.replace("_", " ") if isinstance(node, Name) else ""
-
-
-def _wrong_arguments(call: Call, usage: str) -> ExpressionError:
-    cause = tr("'{name}' got the wrong arguments.", name=call.function)
-    return ExpressionError(f"{cause} {tr('Write {usage}.', usage=usage)}")
 
 
 PLOTS: dict[str, Callable[[Call, Workspace], Chart]] = {

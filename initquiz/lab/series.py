@@ -5,14 +5,12 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 
-from initquiz.lab.chart import Series
+from initquiz.lab.chart import LARGEST_DRAWN, Series
 from initquiz.lab.limits import Array
 
 _BINS = 41
 _MOST_WHOLE_BINS = 64
 _LARGEST_WHOLE = 1e15
-# Past this, the distance between two values may itself overflow.
-_LARGEST = 1e300
 _WHISKER_REACH = 1.5  # In lengths of the box, as Tukey drew it.
 _MOST_OUTLIERS = 200
 
@@ -37,7 +35,7 @@ def curve(
 
 def box(label: str, values: Array) -> Series:
     """The quartiles, whiskers to the furthest values within reach of them, and the rest."""
-    kept = values[np.abs(values) < _LARGEST]
+    kept = values[np.abs(values) < LARGEST_DRAWN]
     if not kept.size:
         return Series(label, (), ())
     lower, median, upper = np.quantile(kept, [0.25, 0.5, 0.75])
@@ -55,7 +53,7 @@ def histogram(
     span: tuple[float, float] | None = None,
 ) -> Series:
     """The share of `values` in each bin. `cdf` is theory's share of values up to a number."""
-    kept = values[np.abs(values) < _LARGEST]
+    kept = values[np.abs(values) < LARGEST_DRAWN]
     if not kept.size:
         return Series(label, (), ())
     low, high = span or (float(kept.min()), float(kept.max()))

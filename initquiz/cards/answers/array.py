@@ -25,6 +25,7 @@ from initquiz.expr.tree import ExpressionError
 from initquiz.expr.typed_lists import Rows, other_readings, read_rows
 from initquiz.expr.values import (
     Value,
+    as_matrix,
     as_prose,
     entries_of,
     shape_of,
@@ -85,14 +86,7 @@ class TypedArray(Typed):
         unit = as_markdown(self.like.unit)
         if len(rows) == 1:
             return f"{_joined(rows)} {unit}".strip()
-        body = r" \\ ".join(
-            " & ".join(
-                as_tex(parse(entry)) if "/" in entry or "(" in entry else digits_as_tex(entry)
-                for entry in row
-            )
-            for row in rows
-        )
-        matrix = rf"\begin{{bmatrix}} {body} \end{{bmatrix}}"
+        matrix = as_matrix(tuple(tuple(map(_entry_as_tex, row)) for row in rows), str)
         return f"${matrix}$ {unit}" if unit else f"$${matrix}$$"
 
     @property
@@ -170,7 +164,7 @@ class TypedArray(Typed):
         return [[self._any_entry.grade(text, exam=True) for text in row] for row in rows]
 
     def _marks(self, rows: Rows, array: Value, *, exam: bool) -> list[list[Mark]]:
-        """None, if the sizes differ."""
+        """Empty if the sizes differ."""
         entries = self._entries(array)
         if list(map(len, rows)) != list(map(len, entries)):
             return []
@@ -204,6 +198,10 @@ class TypedArray(Typed):
     def _wrong_size(self, rows: Rows) -> str:
         given, wanted = (_size_of(each) for each in (rows, _rows_of(self.value)))
         return tr("Its size is {given}, and the answer's is {wanted}.", given=given, wanted=wanted)
+
+
+def _entry_as_tex(entry: str) -> str:
+    return as_tex(parse(entry)) if "/" in entry or "(" in entry else digits_as_tex(entry)
 
 
 def _wrong_entries(marks: Sequence[Sequence[Mark]]) -> str:

@@ -215,7 +215,7 @@ def _members(place: Place, value: Value) -> Members:
     """One vector stands for its entries."""
     assert isinstance(value, tuple)
     members = value[0] if len(value) == 1 and isinstance(value[0], tuple) else value
-    is_mixed = words_in(members) and any(True for _ in entries_of(members))
+    is_mixed = len({isinstance(member, str) for member in members}) > 1
     if is_mixed or len(shape_of(members)) > 1 or len(members) > MAX_MEMBERS:
         message = tr("A set holds up to {limit} numbers, or as many words.", limit=MAX_MEMBERS)
         raise ProblemError(place, message, tr("Write {usage}.", usage="'set: 3, -3'"))

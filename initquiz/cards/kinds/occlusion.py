@@ -30,8 +30,8 @@ def _wording(note: Note, logic: Logic, label: str) -> tuple[str, str]:
 
 
 def _ask(variant: Variant) -> Field:
-    _, note, logic, label, *_ = variant.card
-    occlusion, field = logic.occlusion, variant.field(Reveal(""))
+    note, label = variant.card.note, variant.card.label
+    occlusion, field = variant.card.logic.occlusion, variant.field(Reveal(""))
     assert occlusion is not None
     picture = picture_in(field.prompt, note)
 

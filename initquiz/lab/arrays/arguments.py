@@ -1,5 +1,6 @@
 """What every array function is given, and how it reads its arguments."""
 
+import inspect
 import math
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -66,6 +67,14 @@ def spread(std: Array) -> Array:
     if np.any(std < 0):
         raise NegativeSpreadError(tr("A std cannot be negative."))
     return std
+
+
+def spell_call(name: str, function: Function, hidden: int) -> str:
+    """With the names of its parameters, but for the first `hidden`, which no user writes."""
+    parameters = list(inspect.signature(function).parameters.values())[hidden:]
+    forms = {"VAR_POSITIONAL": "*{}", "KEYWORD_ONLY": "{}="}
+    spelled = (forms.get(each.kind.name, "{}").format(each.name) for each in parameters)
+    return f"{name}({', '.join(spelled)})"
 
 
 def require_fit(fits: bool) -> None:

@@ -21,7 +21,7 @@ from initquiz.lab.arrays import (
     matrices,
     summaries,
 )
-from initquiz.lab.arrays.arguments import Context, Function
+from initquiz.lab.arrays.arguments import Context, Function, spell_call
 from initquiz.lab.arrays.elementwise import elementwise
 from initquiz.lab.limits import PER_CALL, Array, NegativeSpreadError
 from initquiz.lab.neural.activations import ACTIVATION_ALIASES, ACTIVATIONS
@@ -100,16 +100,13 @@ def _call(
     if options:
         raise TypeError
     if any(array.ndim for array in arrays):
-        return elementwise(context, name, arrays)
+        return elementwise(context.budget, name, arrays)
     return apply_scalar(name, [float(array) for array in arrays], {})
 
 
 def usage(name: str) -> str:
     """How a function is called, such as `quantile(x, share, axis=)`."""
-    _, *parameters = inspect.signature(FUNCTIONS[name]).parameters.values()
-    forms = {"VAR_POSITIONAL": "*{}", "KEYWORD_ONLY": "{}="}
-    spelled = (forms.get(each.kind.name, "{}").format(each.name) for each in parameters)
-    return f"{name}({', '.join(spelled)})"
+    return spell_call(name, FUNCTIONS[name], hidden=1)
 
 
 def _wrong_arguments(name: str, keywords: Mapping[str, Operand]) -> str:

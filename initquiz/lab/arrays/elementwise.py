@@ -7,8 +7,8 @@ import numpy as np
 from initquiz.expr.evaluate import apply_scalar
 from initquiz.expr.functions import RARER_FUNCTIONS
 from initquiz.expr.tree import NEGATE
-from initquiz.lab.arrays.arguments import ZERO, Context, Function
-from initquiz.lab.limits import PER_VALUE, Array
+from initquiz.lab.arrays.arguments import ZERO, Function
+from initquiz.lab.limits import PER_VALUE, Array, Budget
 from initquiz.lab.neural.activations import ACTIVATIONS
 
 
@@ -66,10 +66,10 @@ _PRICES = {
 }
 
 
-def elementwise(context: Context, name: str, arguments: list[Array]) -> Array:
+def elementwise(budget: Budget, name: str, arguments: list[Array]) -> Array:
     shape = np.broadcast_shapes(*(argument.shape for argument in arguments))
     price = _PRICES.get(name, PER_VALUE / 2) * len(arguments)
-    context.budget.allocate(shape, max(price, PER_VALUE))
+    budget.allocate(shape, max(price, PER_VALUE))
     function = _VECTORIZED.get(name)
     if function is None:
         function = np.frompyfunc(lambda *row: apply_scalar(name, row, {}), len(arguments), 1)

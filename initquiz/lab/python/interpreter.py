@@ -7,7 +7,8 @@ from typing import cast
 
 import numpy as np
 
-from initquiz.expr.tree import ExpressionError
+from initquiz.expr.tree import ExpressionError, wrong_arguments
+from initquiz.lab.arrays.arguments import spell_call
 from initquiz.lab.limits import calm_numpy
 from initquiz.lab.python.operands import (
     PER_STEP,
@@ -190,12 +191,7 @@ def _not_a_function(name: str) -> ExpressionError:
 def _require_fitting_arguments(
     name: str, function: Function, owners: int, arguments: list[Operand], keywords: Iterable[str]
 ) -> None:
-    signature = inspect.signature(function.run)
     try:
-        signature.bind(None, *arguments, **dict.fromkeys(keywords))
+        inspect.signature(function.run).bind(None, *arguments, **dict.fromkeys(keywords))
     except TypeError:
-        parameters = list(signature.parameters.values())[1 + owners :]
-        forms = {"VAR_POSITIONAL": "*{}", "KEYWORD_ONLY": "{}="}
-        usage = ", ".join(forms.get(each.kind.name, "{}").format(each.name) for each in parameters)
-        cause = tr("'{name}' got the wrong arguments.", name=name)
-        raise ExpressionError(f"{cause} {tr('Write {usage}.', usage=f'{name}({usage})')}") from None
+        raise wrong_arguments(name, spell_call(name, function.run, hidden=1 + owners)) from None

@@ -70,9 +70,8 @@ class Plan(NamedTuple):
     visits: Mapping[str, float]
     cards_today: int  # Those that are expected to fit.
     recall: float  # The expected share of the cards recalled on exam day; unseen ones score 0.
-    recall_range: tuple[
-        float, float
-    ]  # Where it is likely to fall, given how little is known of the learner.
+    # Where it is likely to fall, given how little is known of the learner.
+    recall_range: tuple[float, float]
     recall_without_plan: float
     minutes_by_day: tuple[float, ...]  # From what is left of today to the last study day.
     unseen_at_exam: int
