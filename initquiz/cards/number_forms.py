@@ -11,7 +11,7 @@ from typing import NamedTuple
 from initquiz.cards.evaluation import array_functions_in, value_for
 from initquiz.cards.logic import Form, Logic
 from initquiz.expr.fractions import as_fraction
-from initquiz.expr.spelling import spell, spell_decimal
+from initquiz.expr.spelling import spell, spell_decimal, without_binary_noise
 from initquiz.expr.tree import (
     ARRAY,
     NEGATE,
@@ -120,17 +120,12 @@ def _rounding(
     return Demand(wanted, is_met, lambda value: float(rounded(value)), rounded)
 
 
-def _tidied(value: float) -> Decimal:
-    """Without its binary noise, so that a half goes up however it was worked out."""
-    return Decimal(f"{value:.15g}")
-
-
 def _to_decimals(count: int, value: float) -> str:
-    return f"{_ENOUGH_DIGITS.quantize(_tidied(value), Decimal(1).scaleb(-count)):zf}"
+    return f"{_ENOUGH_DIGITS.quantize(without_binary_noise(value), Decimal(1).scaleb(-count)):zf}"
 
 
 def _to_figures(count: int, value: float) -> str:
-    if not (number := Context(count, ROUND_HALF_UP).plus(_tidied(value))):
+    if not (number := Context(count, ROUND_HALF_UP).plus(without_binary_noise(value))):
         return "0"
     return spell_decimal(number.quantize(Decimal(1).scaleb(number.adjusted() - count + 1)))
 

@@ -3,8 +3,9 @@
 import math
 import operator
 from collections.abc import Callable, Mapping
-from decimal import ROUND_HALF_UP, Decimal
+from decimal import ROUND_HALF_UP
 
+from initquiz.expr.spelling import without_binary_noise
 from initquiz.expr.tree import NEGATE
 
 CONSTANTS = {"pi": math.pi, "e": math.e}
@@ -15,8 +16,14 @@ _LARGEST_FACTORIAL = 170
 def _round(value: float, decimals: float = 0) -> float:
     # Halves go up, as taught in school; Python's own round() would give 2 for 2.5.
     shift = _whole(decimals)
-    scaled = Decimal(repr(value)).scaleb(shift).to_integral_value(ROUND_HALF_UP)
+    scaled = without_binary_noise(value).scaleb(shift).to_integral_value(ROUND_HALF_UP)
     return float(scaled.scaleb(-shift))
+
+
+def _mod(a: float, b: float) -> float:
+    """So that mod(0.3, 0.1) is 0."""
+    rest = a % b
+    return 0.0 if min(abs(rest), abs(b - rest)) <= binary_noise(a) else rest
 
 
 def _whole(value: float) -> int:
@@ -107,7 +114,7 @@ SCALAR_FUNCTIONS: Mapping[str, Callable[..., float]] = {
     "floor": lambda x: math.floor(_snapped_to_whole(x)),
     "ceil": lambda x: math.ceil(_snapped_to_whole(x)),
     "round": _round,
-    "mod": operator.mod,
+    "mod": _mod,
     "gcd": lambda *values: math.gcd(*map(_whole, values)),
     "factorial": _factorial,
     "comb": _comb,

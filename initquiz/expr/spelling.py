@@ -41,6 +41,11 @@ def is_short(value: float) -> bool:
     return rounded(value, 10) == rounded(value, 14)
 
 
+def without_binary_noise(value: float) -> Decimal:
+    """So that a half goes up however it was worked out, as in 0.285 * 100."""
+    return Decimal(f"{value:.15g}" if abs(value) < 1e14 else exact(value))
+
+
 def formatted(value: float, spec: str) -> str:
     """Apply an author's format, such as `.3g`."""
     parts = _FORMAT.fullmatch(spec)
@@ -49,7 +54,7 @@ def formatted(value: float, spec: str) -> str:
     style = f"{parts['digits'] or ''}{parts['type']}".replace("d", ".0f") or ".15g"
     # A nudge sends halves up, as round() does. Among ten digits or more, it might itself show.
     is_nudged = int((parts["digits"] or ".6")[1:]) < 10 and not float(value).is_integer()
-    shown = math.nextafter(value, 2 * value) if is_nudged else value
+    shown = math.nextafter(without_binary_noise(value), 2 * value) if is_nudged else value
     # "z" keeps -0.001 from showing as -0.00.
     text = format(shown, f"{parts['sign']}z{parts['comma']}{style}")
     if "inf" in text:

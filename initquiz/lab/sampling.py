@@ -32,10 +32,9 @@ from initquiz.language import tr
 
 def computed(expression: Node, values: Mapping[str, Value]) -> Value:
     """The finite value of an expression that draws nothing."""
+    workspace = Workspace((), values, 0, MAX_WORK_FOR_A_VALUE, hides_noise=True)
     with calm_numpy():
-        return _checked(
-            Workspace((), values, 0, MAX_WORK_FOR_A_VALUE).evaluate(expression), expression
-        )
+        return _checked(workspace.evaluate(expression), expression)
 
 
 def drawn(expression: Node, values: Mapping[str, Value], seed: str) -> Value:

@@ -94,6 +94,40 @@ def test_whatever_is_typed_gets_a_mark(text):
     assert ask(quiz("number: [[1, 2], [3, 0]]")).grade(text).result in ("right", "wrong", "again")
 
 
+@pytest.mark.parametrize(
+    ("expression", "answer"),
+    [
+        ("[0.1, 1] + [0.2, 1] - [0.3, 1]", "0, 1"),
+        ("[0.1, 1]*3 + -0.3", "0, 2.7"),
+        ("[[0.1, 0.3], [1, 1]] @ [3, -1]", "0, 2"),
+        ("cross([0.1, 0.3, 0], [1, 3, 0])", "0, 0, 0"),
+        ("cumsum([0.1, 0.2, -0.3])", "0.1, 0.3, 0"),
+        ("mean([[0.1, 0.2, -0.3], [1, 2, 3]], axis=1)", "0, 2"),
+        ("dot([0.1, 0.3], [3, -1])", "0"),
+        ("std([0.1, 0.1, 0.1]) + var([0.1, 0.1, 0.1])", "0"),
+        ("cos([pi/2, 0])", "0, 1"),
+        ("floor([0.3, 0.35]/0.1)", "3, 3"),
+        ("ceil([0.1, 0.11]*3*10)", "3, 4"),
+        ("[0.1, 1]*3 <= 0.3", "1, 0"),
+        ("mod([0.3, 0.35], 0.1)", "0, 0.05"),
+        ("mod(0.3, 0.1)", "0"),
+        ("round(0.285*100)", "29"),
+        ("round([0.285, -0.285, 0.284]*100)", "29, -29, 28"),
+        # What is small, or large and whole, is no noise.
+        ("2*[1e-20, 1] + [1e-20, 1]", "3e-20, 3"),
+        ("mod([1e15 + 1, 7], 10) + mod(1e15 + 1, 10)", "2, 8"),
+        ("round([1e15 + 1, 1]) - round(1e15 - 1) + [0, 1e15]", "2, 2"),
+    ],
+)
+def test_binary_noise_is_no_part_of_an_answer(expression, answer):
+    assert ask(quiz(f"number: {expression}")).shape.right_response == answer
+
+
+def test_a_format_rounds_a_half_as_round_does():
+    field = ask(quiz("let v: 0.285*100", "number: round(v)", question="@{v:.0f} @{-v:.2g}"))
+    assert field.prompt == "29 -29"
+
+
 def test_an_array_is_shown_to_suit_its_place():
     field = ask(
         quiz(

@@ -26,6 +26,7 @@ Generator = np.random.Generator | StableGenerator
 class Context(NamedTuple):
     rng: Generator
     budget: Budget
+    hides_noise: bool = False  # As a question's values must. An experiment is spared the work.
 
 
 def number(value: Array) -> float:

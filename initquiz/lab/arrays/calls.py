@@ -22,8 +22,9 @@ from initquiz.lab.arrays import (
     summaries,
 )
 from initquiz.lab.arrays.arguments import Context, Function, spell_call
+from initquiz.lab.arrays.binary_noise import without_noise
 from initquiz.lab.arrays.elementwise import elementwise
-from initquiz.lab.limits import PER_CALL, Array, NegativeSpreadError
+from initquiz.lab.limits import PER_CALL, Array, Budget, NegativeSpreadError
 from initquiz.lab.neural.activations import ACTIVATION_ALIASES, ACTIVATIONS
 from initquiz.language import tr
 
@@ -55,12 +56,20 @@ def apply(
         return compare_words(name, arguments)
     arrays = [as_array(argument) for argument in arguments]
     options = {key: _option(key, value) for key, value in keywords.items()}
+
+    def call(given: Sequence[Array], payer: Context) -> Array:
+        return np.asarray(_call(payer, name, losses, list(given), options), dtype=float)
+
     try:
-        result = np.asarray(_call(context, name, losses, arrays, options), dtype=float)
+        result = call(arrays, context)
     except TypeError:
         raise ExpressionError(_wrong_arguments(name, keywords)) from None
     except (ValueError, IndexError, OverflowError):
         raise ExpressionError(_misfit(name, arrays)) from None
+    if context.hides_noise and any(array.ndim for array in arrays):
+        # The same call has been paid for, which bounds this one.
+        unpaid = context._replace(budget=Budget())
+        result = without_noise(name, result, arrays, lambda given: call(given, unpaid))
     return result if result.ndim else float(result)
 
 

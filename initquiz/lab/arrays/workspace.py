@@ -53,13 +53,15 @@ class Workspace:
         seed: int,
         work: float = MAX_WORK,
         rng: Generator | None = None,
+        *,
+        hides_noise: bool = False,
     ) -> None:
         self.budget = Budget(work)
         self._samples = samples
         self._seed = seed
         self._values: dict[str, Operand] = {**WORDS, **{k: _operand(v) for k, v in values.items()}}
         self._drawn: set[str] = set()
-        self._context = Context(rng, self.budget) if rng else self._context_for("")
+        self._context = Context(rng or self._context_for("").rng, self.budget, hides_noise)
 
     def word_for(self, name: str) -> str:
         """The card's word by this name, or else the name itself."""
