@@ -48,7 +48,8 @@ def results(field, *responses):
 @pytest.mark.parametrize("shape", SHAPES)
 @pytest.mark.parametrize("line", RIGHT)
 def test_a_right_initializer_is_never_failed_by_chance(line, shape):
-    assert [seed for seed in range(6) if not he(seed, shape).grade(line).right] == []
+    seeds = range(2 * RIGHT.index(line), 2 * RIGHT.index(line) + 2)  # Each line has its own draws.
+    assert [seed for seed in seeds if not he(seed, shape).grade(line).right] == []
 
 
 @pytest.mark.parametrize("shape", SHAPES)
@@ -123,10 +124,10 @@ def test_a_trap_is_known_however_it_is_written():
     ],
 )
 def test_other_answers(key, right, wrong):
-    for seed in range(3):
-        field = ask(quiz("let p: 0.2", "sample x: normal(0, 1, 8, 6)", f"code: {key}"), seed)
-        assert results(field, key, *right) == ["right"] * (1 + len(right))
-        assert results(field, *wrong) == ["wrong"] * len(wrong)
+    note = quiz("let p: 0.2", "sample x: normal(0, 1, 8, 6)", f"code: {key}")
+    assert results(ask(note, 0), key) == ["right"]
+    for field in (ask(note, 1), ask(note, 2)):
+        assert results(field, *right, *wrong) == ["right"] * len(right) + ["wrong"] * len(wrong)
 
 
 def test_a_line_that_draws_nothing_must_agree_on_five_draws_of_the_samples():

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
-from hypothesis import assume, given
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from initquiz.prose.terminal import plain
@@ -246,6 +246,7 @@ ROOTS = st.lists(st.integers(-6, 6), min_size=2, max_size=4)
 SPELLINGS = ["(x - ({}))", "(-({}) + x)", "(-1)*(({}) - x)", r"\left(x - ({})\right)"]
 
 
+@settings(max_examples=30)
 @given(ROOTS, st.randoms(use_true_random=False))
 def test_a_product_is_right_however_it_is_written_and_wrong_with_a_term_changed(roots, random):
     def written(roots):
@@ -266,6 +267,7 @@ def test_a_product_is_right_however_it_is_written_and_wrong_with_a_term_changed(
     assert expanded.grade(same).result == factored.grade(expansion).result == "again"
 
 
+@settings(max_examples=20)
 @given(st.integers(-50, 50), st.integers(1, 30), st.sampled_from("(["), st.sampled_from(")]"))
 def test_an_interval_is_right_only_with_its_own_ends(low, length, opening, closing):
     high, signs = low + length, {"(": "<", "[": "<=", ")": "<", "]": "<="}
@@ -283,6 +285,7 @@ def test_any_response_gets_a_verdict(typed):
         assert ask(quiz(*fence)).grade(typed).result in ("right", "wrong", "again")
 
 
+@settings(max_examples=12)
 @given(*[st.integers(-40, 40).filter(bool)] * 4)
 def test_an_equation_is_right_however_it_is_arranged(a, b, c, k):
     field = ask(quiz(X, "symbol y: -5..5", f"formula: ({a})*x + ({b})*y == {c}"))

@@ -7,13 +7,13 @@ import pytest
 
 from initquiz.cards.logic import ANSWER
 from initquiz.cards.making import make_cards
-from initquiz.cards.pose import pose
+from initquiz.cards.pose import build, pose
 from initquiz.cards.tolerance import split_tolerance
 from initquiz.errors import ProblemError
 from initquiz.lab.arrays.workspace import names_behind
 from initquiz.language import LANGUAGES
 from initquiz.study.authoring.check.agreement import agreement_problems
-from initquiz.study.authoring.check.variants import askable, by_field, list_variants
+from initquiz.study.authoring.check.variants import by_field
 from tests.courses.courses import CARDS, FILES
 from tests.courses.guessing import gains_over_chance
 from tests.learner import run_json
@@ -51,19 +51,30 @@ def with_doubled(note, number):
     return note._replace(fence=tuple(map(doubled, note.fence)), parts=parts)
 
 
-def answers_of(questions):
-    return [[field.shape.answer for field in q.steps_and_fields] for q in questions]
+def answers_in(variants):
+    return [field.shape.answer for field in variants.fields]
 
 
-def goes_unnoticed(card, line):
+def goes_unnoticed(questions, line):
     """Whether the answers change, and the experiments that `check` runs still agree with them."""
+    card = questions[0].card
     changed = make_cards(card.deck, with_doubled(card.note, line), [])
     try:
-        before, after = ([pose(c, seed) for seed in range(4)] for c in (card, *changed[:1]))
-    except (ProblemError, ValueError):
-        return False  # It no longer even makes a card: the line is a word or a condition.
-    problems = (p for variants in by_field(after) for p in agreement_problems(variants.fields))
-    return answers_of(before) != answers_of(after) and next(problems, None) is None
+        doubled = [build(each, q.seed, q.drawn) for each in changed[:1] for q in questions]
+    except ProblemError:
+        return False  # It no longer even makes a question: the line is a word or a condition.
+    pairs = zip(by_field(questions), by_field(doubled), strict=False)
+    wrong = [after for before, after in pairs if answers_in(before) != answers_in(after)]
+    return bool(wrong) and not any(p for each in wrong for p in agreement_problems(each.fields))
+
+
+def has_enough_answers(card):
+    answers = set()
+    for seed in range(10 * ENOUGH_ANSWERS):
+        answers.add(pose(card, seed).answer)
+        if len(answers) == ENOUGH_ANSWERS:
+            return True
+    return False
 
 
 @pytest.mark.parametrize("course", CARDS)
@@ -73,12 +84,11 @@ def test_it_checks_clean(course):
 
 @in_each_file
 def test_check_notices_any_answer_or_let_that_is_doubled(file):
-    unnoticed = [
-        f"{card.id}, line {line}"
-        for card in FILES[file]
-        for line in sorted(set(lines_to_double(card)))
-        if goes_unnoticed(card, line)
-    ]
+    unnoticed = []
+    for card in FILES[file]:
+        lines = sorted(set(lines_to_double(card)))
+        questions = [pose(card, seed) for seed in range(4) if lines]
+        unnoticed += [f"{card.id}, line {n}" for n in lines if goes_unnoticed(questions, n)]
     assert unnoticed == []
 
 
@@ -96,12 +106,9 @@ def test_a_measurement_never_sees_the_answer_and_is_held_within_a_fifth(file):
 def test_a_card_with_fresh_numbers_has_twenty_answers_or_says_why_not(file):
     lines = (FILES[file][0].deck.folder / FILES[file][0].note.place.file).read_text("utf-8")
     excused = re.findall(r"<!-- id: ([\w-]+).*\n" + FEW_ANSWERS.pattern, lines)
-    too_few = {}
-    for card in (card for card in FILES[file] if card.logic.parameters and card.id not in excused):
-        questions = askable(list_variants(card, 80))
-        if any(field.typed for field in questions[0].fields):
-            too_few[card.id] = len({tuple(f.shape.answer for f in q.fields) for q in questions})
-    assert {card: count for card, count in too_few.items() if count < ENOUGH_ANSWERS} == {}
+    varying = (card for card in FILES[file] if card.logic.parameters and card.id not in excused)
+    typed = (card for card in varying if any(field.typed for field in pose(card, 0).fields))
+    assert [card.id for card in typed if not has_enough_answers(card)] == []
 
 
 @pytest.mark.parametrize("language", LANGUAGES)

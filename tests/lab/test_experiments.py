@@ -182,7 +182,8 @@ def test_the_notice_follows_the_arguments(command, words):
     "name", ["signal", "gradient", "normalization", "residual", "saturation", "selu", "layer"]
 )
 def test_a_chart_says_so_if_its_layers_were_run_narrower(name):
-    sizes = "n_in={0} n_out={0}" if name == "layer" else "width={0}"
+    others = {"layer": "n_in={0} n_out={0}", "residual": "width={0} branches=1"}
+    sizes = others.get(name, "width={0} depth=1")
     assert run(f"{name} {sizes.format(640)}").chart.caption == ""
     assert "640" in run(f"{name} {sizes.format(641)}").chart.caption
 

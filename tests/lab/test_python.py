@@ -1,8 +1,10 @@
 """The interpreter of `code:` answers, against Python itself."""
 
 import math
+import random
 import re
 import warnings
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -275,26 +277,32 @@ def test_any_mix_gives_what_python_gives_or_fails_as_it_does(text):
         assert_same(interpreted(text), wanted)
 
 
-ARGUMENTS = st.sampled_from(
-    [
-        *("z", "y", "b", "maps", "0", "1", "-1", "3", "p", "None", "act", "(2, 3)", "[]", "()"),
-        *("10**9", "10**30", "np", "float", "z[:0]", "np.inf", "[[1], [2, 3]]", "...", "y[0]"),
-    ]
-)
-
-
-@pytest.mark.parametrize("name", [*FUNCTIONS, *(f"z.{name}" for name in METHODS)])
-@given(st.lists(ARGUMENTS, max_size=3))
-def test_any_call_gives_a_value_or_a_message(name, arguments):
-    try:
-        with warnings.catch_warnings(action="error"):
-            result_of(parse_line(f"{name}({', '.join(arguments)})"), SCOPE)
-    except ExpressionError:
-        pass
-
-
+CALLABLES = [*FUNCTIONS, *(f"z.{name}" for name in METHODS)]
+ARGUMENTS = [
+    *("z", "y", "b", "maps", "0", "1", "-1", "3", "p", "None", "act", "(2, 3)", "[]", "()"),
+    *("10**9", "10**30", "np", "float", "z[:0]", "np.inf", "[[1], [2, 3]]", "...", "y[0]"),
+]
 SCOPE = Scope((), {}, 0, frozenset())
 SCOPE.names = NAMES
+
+
+def assert_a_value_or_a_message(name, arguments):
+    with suppress(ExpressionError), warnings.catch_warnings(action="error"):
+        assert result_of(parse_line(f"{name}({', '.join(arguments)})"), SCOPE).array.dtype == float
+
+
+@pytest.mark.parametrize("name", CALLABLES)
+def test_each_function_gives_a_value_or_a_message(name):
+    # Hypothesis would take longer to choose these than they take to run.
+    several = (random.Random(f"{name}{n}").choices(ARGUMENTS, k=2 + n % 2) for n in range(36))
+    for arguments in ([], *([each] for each in ARGUMENTS), *several):
+        assert_a_value_or_a_message(name, arguments)
+
+
+@given(st.sampled_from(CALLABLES), st.lists(st.sampled_from(ARGUMENTS), max_size=3))
+def test_any_call_gives_a_value_or_a_message(name, arguments):
+    assert_a_value_or_a_message(name, arguments)
+
 
 REFUSED = [
     ("import os", "'import'"),

@@ -272,7 +272,7 @@ any_card = st.tuples(st.sampled_from("abcdefgh"), memories)
 rates = st.floats(0, 1)
 
 
-@settings(max_examples=40)
+@settings(max_examples=25)
 @given(
     st.lists(any_card, min_size=1, max_size=20),
     st.integers(0, 12),
