@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from initquiz.deck.model import Note
@@ -40,6 +41,7 @@ def written_placeholders(text: str) -> list[str]:
     return [match[0] for match in PLACEHOLDER.finditer(text) if not match["escaped"]]
 
 
+@lru_cache(maxsize=4096)
 def parse_placeholder(written: str) -> Placeholder:
     inside = written[2:-1]
     end = len(outside_quotes(inside).partition(":")[0])

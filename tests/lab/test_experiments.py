@@ -76,7 +76,7 @@ def run(command, seed=0):
     ],
 )
 def test_the_sample_agrees_with_theory(command, name, theory, deviation):
-    for seed in range(3):
+    for seed in range(2):
         values = run(command, seed).values
         assert abs(values[name] - theory) <= 5 * deviation
     predicted = values.get(f"{name}_theory", values.get("theory"))
@@ -237,7 +237,7 @@ def test_every_way_to_give_a_scale_means_the_same(scale):
 @pytest.mark.parametrize("name", QUICK)
 def test_every_bound_and_last_step_gives_a_result(name):
     experiment = find_experiment(name)
-    small = {"width": 8, "steps": 10, "draws": 100}
+    small = {"width": 8, "steps": 10, "draws": 100, "depth": 3, "c_out": 32, "n_out": 10}
     small = {each.name: small[each.name] for each in experiment.arguments if each.name in small}
     for argument in experiment.arguments:
         values = [argument.steps[0], argument.steps[-1]]

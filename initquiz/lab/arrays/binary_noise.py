@@ -29,13 +29,13 @@ def without_noise(
     name: str, result: Array, arguments: _Arrays, again: Callable[[_Arrays], Array]
 ) -> Array:
     """`result` is what numpy gave. `again` makes the same call with other arguments."""
-    if not (arguments and all(np.isfinite(each).all() for each in (result, *arguments))):
+    if name not in _NOISY or not all(np.isfinite(each).all() for each in (result, *arguments)):
         return result
     if name in _SUMS:
         return _or_zero(result, again([np.abs(each) for each in arguments]))
     if name in _COMPARISONS:
         return np.asarray(_COMPARISONS[name](_gap(*arguments), 0), dtype=float)
-    return np.asarray(_MENDS[name](result, *arguments)) if name in _MENDS else result
+    return np.asarray(_MENDS[name](result, *arguments))
 
 
 def _noise(size: Array) -> Array:
@@ -87,3 +87,4 @@ _MENDS: Mapping[str, Function] = {
     **dict.fromkeys(("cross", "std"), lambda result, *given: _or_zero(result, _largest(*given))),
     "var": lambda result, x: np.where(_or_zero(np.sqrt(result), _largest(x)), result, 0.0),
 }
+_NOISY = {*_SUMS, *_COMPARISONS, *_MENDS}
