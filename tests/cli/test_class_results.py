@@ -168,3 +168,9 @@ def test_a_gradebook_is_replaced_only_if_nothing_is_lost(learner, results):
         file.write_bytes(edited)
         assert "--force" in run("report", results, "--gradebook", file).stderr
         assert file.read_bytes() == edited
+
+
+def test_students_who_give_only_their_names_and_no_seed_sit_one_exam(learner, results):
+    for name in ("Ann", "Bob"):
+        hand_in(learner, name, name=name)
+    assert row_with("Mean", results).startswith("Students 2 ")

@@ -23,7 +23,7 @@ MAX_VARIANTS = 1000
     type=click.IntRange(1, MAX_VARIANTS),
     default=3,
     show_default=True,
-    help="How many versions of each parametrized note to write.",
+    help="How many variants to write of each note that draws numbers.",
 )
 @click.option("--reviews", is_flag=True, help="Write the deck's review log, as CSV.")
 @options.force_option

@@ -1,6 +1,7 @@
 """LaTeX as MathML that holds nothing but mathematics."""
 
 import re
+from functools import lru_cache
 from html import escape, unescape
 from itertools import pairwise
 from xml.etree.ElementTree import Element
@@ -39,6 +40,7 @@ _ENVIRONMENT = re.compile(rf"\\(begin|end)\{{({'|'.join(_LIKE)})\*?\}}")
 _SCRIPTED = ("msub", "msup", "msubsup")
 
 
+@lru_cache(maxsize=1024)  # Each version of a paper, and each student, has the same formulas.
 def to_mathml(source: str, *, display: bool) -> str:
     """Math that cannot be converted is given as readable text."""
     from latex2mathml.converter import convert_to_element

@@ -156,7 +156,7 @@ def _seed_of(request: Request) -> int:
     if request.seed is not None:
         return request.seed
     # Students who are given one command must get one exam.
-    return 0 if request.student else fresh_seed()
+    return 0 if request.person else fresh_seed()
 
 
 def _minutes_for(chosen: Sequence[Chosen]) -> int:
