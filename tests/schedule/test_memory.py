@@ -1,4 +1,5 @@
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, timedelta
+from random import Random
 from zoneinfo import ZoneInfo
 
 import fsrs
@@ -30,6 +31,22 @@ def history_of(subject, *events):
 
 def test_good_on_two_days_in_a_row_gives_the_published_stability():
     assert replay([review(1, 3), review(2, 3)], MODEL).stability == pytest.approx(7.3153, abs=1e-4)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_each_review_is_as_the_library_has_it(seed):
+    rng = Random(seed)
+    bounds = fsrs.scheduler.LOWER_BOUNDS_PARAMETERS, fsrs.scheduler.UPPER_BOUNDS_PARAMETERS
+    model = MemoryModel(list(map(rng.uniform, *bounds)) if seed else None)
+    scheduler = fsrs.Scheduler(model.parameters)
+    for _ in range(20):
+        card, strength, now = fsrs.Card(0), None, datetime(2027, 1, 1, tzinfo=UTC)
+        for _ in range(12):
+            days, rating = rng.choice([0, 0, 1, rng.randrange(2000)]), rng.randint(1, 4)
+            now += timedelta(days)
+            card, _ = scheduler.review_card(card, fsrs.Rating(rating), now)
+            strength = model.review(strength, days, rating)
+            assert strength == pytest.approx((card.stability, card.difficulty), rel=1e-12)
 
 
 def test_recall_is_the_librarys_own():
