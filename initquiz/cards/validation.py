@@ -24,6 +24,8 @@ def checked_logic(note: Note, problems: list[Problem], block: Block | None) -> L
     logic = compile_logic(note, problems)
     is_readable = len(problems) == known
     problems += _problems(note, logic, block, is_readable=is_readable)
+    if not (note.fence or note.parts):
+        return logic
     for part, its_logic in zip(note.parts, logic.parts, strict=True):
         within = block and block.from_line(part.place.line)
         problems += _unfit_for_a_part(part) or _problems(

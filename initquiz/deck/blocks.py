@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+# It starts at the line end before, since a search skips to a character far faster than to a "^".
 _LANDMARK = re.compile(
-    r"""^[ ]{0,3}(?![>\n])(?:  # Most lines are a quote or empty, and are passed at once.
+    r"""\n[ ]{0,3}(?![>\n])(?:  # Most lines are a quote or empty, and are passed at once.
         (?P<heading>\#\#?)(?=[ \t\n\u3000\xa0]|\Z)
       | (?P<comment><!--)
       | (?P<bullet>(?:[-*+]|[0-9]{1,9}[.)])[ ]+(?:\[[ xX]?\][ ]+)?)?
@@ -61,8 +62,9 @@ def regions(text: str) -> Iterator[Region]:
     position = 0
     # An opening that found no end is remembered, so that many of them take no quadratic time.
     endless: set[str] = set()
-    while landmark := _LANDMARK.search(text, position):
-        position = landmark.end()
+    after_a_line_end = f"\n{text}"
+    while landmark := _LANDMARK.search(after_a_line_end, position):
+        position = landmark.end() - 1
         if landmark.lastgroup == "heading":
             yield Region("heading", landmark.start(), position)
             continue
@@ -99,7 +101,7 @@ def _kind_and_end(opening: re.Match[str]) -> tuple[str, re.Pattern[str]]:
 
 
 def _kind_and_end_in_an_item(opening: re.Match[str]) -> tuple[str, re.Pattern[str]]:
-    indent = opening.start("bullet") - opening.start()
+    indent = opening.start("bullet") - 1 - opening.start()
     end_of_item = rf"^ {{0,{indent}}}\S"
     if opening["math"]:
         return "math", re.compile(rf"{end_of_item}|{_MATH_END.pattern}", re.MULTILINE)

@@ -33,8 +33,8 @@ class Fingerprint(NamedTuple):
 
 
 def fingerprint_of(note: Note, text: str) -> Fingerprint:
-    parts = (note.question, _answer_of(note), text)
-    return Fingerprint(note.id, *(crc32(part.encode(errors="replace")) for part in parts))
+    question, answer = _checksum(note.question), _checksum(_answer_of(note))
+    return Fingerprint(note.id, question, answer, _checksum(text))
 
 
 def fingerprint_of_block(block: Block) -> Fingerprint:
@@ -60,6 +60,10 @@ def shared_notes(
 
 def agreeing_notes(old: Sequence[Fingerprint], new: Sequence[Fingerprint]) -> int:
     return len(_contents(old) & _contents(new))
+
+
+def _checksum(text: str) -> int:
+    return crc32(text.encode(errors="replace"))
 
 
 def _sharing_guids(old: Sequence[Fingerprint], new: Sequence[Fingerprint]) -> int:

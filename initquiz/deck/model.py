@@ -100,11 +100,11 @@ class Note(NamedTuple):
     @property
     def implied_kind(self) -> str:
         """Its kind if no setting names one. That of a typed answer is its line's keyword."""
+        if not self.options:
+            return (answer_keyword(self.fence) if self.fence else "") or "basic"
         if any(option.condition for option in self.options):
             return "choice"
-        if self.options:
-            return "multi" if sum(option.right for option in self.options) > 1 else "choice"
-        return answer_keyword(self.fence) or "basic"
+        return "multi" if sum(option.right for option in self.options) > 1 else "choice"
 
     @property
     def option_texts(self) -> list[str]:
@@ -119,7 +119,7 @@ class Note(NamedTuple):
     @property
     def has_fence(self) -> bool:
         """Whether it or one of its parts has one, so that `@{…}` is a placeholder throughout."""
-        return bool(self.fence) or any(part.fence for part in self.parts)
+        return bool(self.fence or (self.parts and any(part.fence for part in self.parts)))
 
 
 class Topic(NamedTuple):

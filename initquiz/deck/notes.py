@@ -24,8 +24,15 @@ _FENCE_LINE = re.compile(r"\s*+([^\s:：]++)([^:：]*+)[:：](.*)")
 _ASSIGNMENT = re.compile(r"((?:let|vary|trap|sample) [\w-]+|number|unit) *= *(.+)")
 _QUOTE_MARK = re.compile(r"^ {0,3}> ?", re.MULTILINE)
 _WITH_OPTIONS = (None, "choice", "multi", STEPS)
+_WORD = r"[\w-]++"
+_TAGS = rf"{_WORD}(?>(?:, |::|[./]){_WORD})*+"
 # A heading and a one-line answer, with nothing to interpret, as most notes of a large deck are.
-_TWO_LINES = re.compile(r"## +(\S[^\n]*(?<![\s#]))\n+> +([^\s*+-][^\n]*)")
+# An imported one has an id or tags between them.
+_PLAIN = re.compile(
+    r"## +(?P<question>\S[^\n]*+(?<![\s#]))\n+"
+    rf"(?:<!-- (?:id: (?P<id>{_WORD})(?:; |(?= -->)))?(?:tags: (?P<tags>{_TAGS}))? -->\n> |> +)"
+    r"(?P<quote>[^\s*+-][^\n]*+)"
+)
 
 
 def parse_note(
@@ -58,9 +65,16 @@ def draft_note(
         message = tr("This note is longer than {limit} characters.", limit=MAX_NOTE_CHARACTERS)
         problems.append(Problem(place, message, tr("Split it.")))
         return None
-    if simple := _TWO_LINES.fullmatch(block.source):
-        return Note(simple[1], simple[2], "basic", place, topic.title, topic.tags)
+    if plain := _PLAIN.fullmatch(block.source):
+        question, note_id, tags, quote = plain.groups("")
+        all_tags = tuple(dict.fromkeys([*topic.tags, *tags.split(", ")])) if tags else topic.tags
+        return Note(question, quote, "basic", place, topic.title, all_tags, note_id)
     return _parse(block, place, topic, translates, problems)
+
+
+def is_plain(source: str) -> bool:
+    """Whether nothing in the block opens what another could close."""
+    return bool(_PLAIN.fullmatch(source))
 
 
 def _parse(

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from operator import attrgetter
 from textwrap import indent
 
 from initquiz.deck.blocks import regions
@@ -16,6 +17,8 @@ _LIKE_A_HINT = re.compile(r"^([-*+] +hint *):", re.IGNORECASE | re.MULTILINE)
 _LIKE_AN_OPTION = re.compile(r"^\s*(?:[-*+]|\d+[.)]) \[[ xX]?\] ", re.MULTILINE)
 _HOLDS_A_BLOCK = re.compile(r"\n(?:[#>]|```)")
 _LINE_BREAKS = re.compile(r"\\\n(?!\n)|\n+")
+_BARE = Note("")
+_switches_of = attrgetter(*SWITCHES.values())
 
 
 def write_front_matter(deck: Deck) -> str:
@@ -36,10 +39,10 @@ def write_topic(topic: Topic) -> str:
 def write_note(note: Note) -> str:
     """One `##` block. A cloze's gaps are written in its question."""
     if not note.parts:
-        return _block(note, "##", Note(""))
-    inherited = Note("")._replace(**{name: getattr(note, name) for name in SWITCHES.values()})
+        return _block(note, "##", _BARE)
+    inherited = _BARE._replace(**{name: getattr(note, name) for name in SWITCHES.values()})
     own, *parts = (n._replace(question=_within_a_part(n.question)) for n in (note, *note.parts))
-    blocks = [_block(own, "##", Note("")), *(_block(part, "###", inherited) for part in parts)]
+    blocks = [_block(own, "##", _BARE), *(_block(part, "###", inherited) for part in parts)]
     return "\n".join(blocks)
 
 
@@ -69,7 +72,9 @@ def _within_a_part(text: str) -> str:
 
 
 def _quote(note: Note) -> str:
-    closing = _LIKE_A_HINT.sub(r"\1\\:", note.quote) if "```" not in note.quote else note.quote
+    closing = note.quote
+    if ":" in closing and "```" not in closing:
+        closing = _LIKE_A_HINT.sub(r"\1\\:", closing)
     if note.hints or note.traps:
         bullets = [*(_bullet(f"hint: {h}") for h in note.hints), *map(_trap_bullet, note.traps)]
         closing = "\n\n".join(filter(None, [closing, _lines(*bullets)]))
@@ -80,25 +85,19 @@ def _settings(note: Note, defaults: Note) -> str:
     implied = note.kind == note.implied_kind
     if note.kind == "basic" and "] " in note.question:
         implied = implied and not _LIKE_AN_OPTION.search(note.question)
-    return _comment(
-        {
-            "id": note.id,
-            "was": ", ".join(note.was),
-            "kind": "" if implied else note.kind,
-            "tags": ", ".join(note.tags),
-            "family": note.family,
-            "points": "" if note.points == note.implied_points else f"{note.points:g}",
-            "pick": str(note.pick or ""),
-            **{
-                key: _switch(getattr(note, name), getattr(defaults, name))
-                for key, name in SWITCHES.items()
-            },
-        }
-    )
-
-
-def _switch(is_on: bool, default: bool) -> str:
-    return "" if is_on == default else "yes" if is_on else "no"
+    settings = {
+        "id": note.id,
+        "was": ", ".join(note.was),
+        "kind": "" if implied else note.kind,
+        "tags": ", ".join(note.tags),
+        "family": note.family,
+        "points": "" if note.points == note.implied_points else f"{note.points:g}",
+        "pick": str(note.pick or ""),
+    }
+    if (own := _switches_of(note)) != (usual := _switches_of(defaults)):
+        switches = zip(SWITCHES, own, usual, strict=True)
+        settings |= {key: "yes" if on else "no" for key, on, default in switches if on != default}
+    return _comment(settings)
 
 
 def _comment(settings: dict[str, str]) -> str:

@@ -49,6 +49,8 @@ class Converter:
                     notes[ordinal] = note
         if list(notes) == [0, 1] and _are_each_others_reverse(notes[0], notes[1]):
             return Converted([notes[0]._replace(kind="reversed")], {0: (0, ""), 1: (0, "reverse")})
+        if list(notes) == [0]:
+            return Converted([notes[0]], {0: (0, "")})
         family = base.id if len(notes) > 1 else ""
         return Converted(
             [

@@ -27,7 +27,8 @@ IMAGE_TAG = re.compile(rf"<img{_ATTRIBUTES}>")
 _ATTRIBUTE = re.compile(r"""\s([\w-]++)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]*))""")
 _PHRASE = re.compile(rf"<(b|i|u|strong|em|sub|sup|mark){_ATTRIBUTES}>([^<]*)</\1>")
 _SPACES = re.compile("  +")
-_MARKUP = re.compile(r"[<&\t\r\n\xa0]|  |\\[(\[]|\$\$|\[(?:\$|latex|sound:|tex)", re.I)
+# Each branch starts with a fixed character, so that the search can skip to those.
+_MARKUP = re.compile(r"<|&|\t|\r|\n|\xa0|  |\\[(\[]|\$\$|\[(?i:\$|latex|sound:|tex)")
 
 _MATH = {  # What opens it, what closes it, and whether it is displayed.
     r"\(": (r"\)", False),
@@ -53,7 +54,8 @@ _MAY_OPEN = re.compile(r"\\[(\[]|\$\$|\[(?:\$|latex|sound:|tex)|<anki-", re.I)
 @lru_cache(maxsize=8)  # The sides of one note's cards are much alike.
 def markdown_from_html(html: str, *, dollars: bool = False) -> str:
     """With `dollars`, $$...$$ is math too, as in Moodle. Media is linked to as media/NAME."""
-    if not _MARKUP.search(html):
+    # A template often sets a field on a line of its own.
+    if not _MARKUP.search(line if (line := html.strip("\n")).isprintable() else html):
         return escape(html.strip())
     held = unfinished.held_pieces()
     html = cleared(with_latex_as_html(without_unseen(html), {}), *MARKDOWN_SYNTAX)
@@ -80,8 +82,9 @@ def without_unseen(html: str) -> str:
 
 def plain_text(html: str) -> str:
     """The words alone, on one line."""
-    spaced = _PARAGRAPH.sub(" ", _LINE_END.sub(" ", without_unseen(html)))
-    return " ".join(unescape(_TAG.sub("", spaced)).split())
+    if "<" in html:
+        html = _TAG.sub("", _PARAGRAPH.sub(" ", _LINE_END.sub(" ", without_unseen(html))))
+    return " ".join(unescape(html).split())
 
 
 def attributes_of(tag: str) -> dict[str, str]:
