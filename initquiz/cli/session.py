@@ -22,6 +22,7 @@ from initquiz.study.preferences import use_language
 
 # The collector's default of 700 would have it walk a large deck's cards again and again.
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
+_COLLECTIONS_BETWEEN_DEEPER_ONES = 50
 
 
 @contextmanager
@@ -119,5 +120,5 @@ def _recover(home: Path, damage: DamagedError, offer_repair: bool) -> None:
 def _begin(library: Library | None) -> None:
     context = click.get_current_context(silent=True)
     use_language(library, context.meta.get("lang") if context else None)
-    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
+    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS, _COLLECTIONS_BETWEEN_DEEPER_ONES)
     gc.enable()

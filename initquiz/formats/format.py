@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
+from msgspec import Struct
+
 from initquiz.cards.card import Card
 from initquiz.deck.model import Deck, Note
 from initquiz.language import tr
@@ -25,7 +27,7 @@ def line_name(number: int) -> str:
     return tr("line {number}", number=number)
 
 
-class Happening(NamedTuple):
+class Happening(Struct, frozen=True):
     """An event in a card's past, before the card has a key here."""
 
     uid: str  # The same each time the source is read, so that a second import adds nothing.

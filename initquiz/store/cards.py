@@ -1,6 +1,6 @@
 """The index of cards, each with its cached memory."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence, Set
 from typing import Any, NamedTuple
 
 from sqlalchemy import (
@@ -156,10 +156,13 @@ def twin_of(tx: Transaction, row: CardRow) -> CardRow | None:
     return next((twin for twin in twins if twin.key.endswith(part)), None)
 
 
-def repeated(tx: Transaction, deck: int, keys: Iterable[str]) -> list[str]:
+def repeated(tx: Transaction, deck: int, keys: Set[str]) -> list[str]:
     """Those of `keys` that several of the deck's notes have."""
-    query = select(cards.c.key).where(cards.c.deck + 0 == deck, cards.c.key.in_(_KEYS))
+    query = select(cards.c.key).where(cards.c.deck + 0 == deck)
     query = query.group_by(cards.c.key).having(func.count() > 1)
+    if 4 * len(keys) > last_number(tx):  # Then it is quicker to read them all.
+        return [key for key in tx.scalars(query) if key in keys]
+    query = query.where(cards.c.key.in_(_KEYS))
     return [key for batch in batches(keys, 5000) for key in tx.scalars(query, {"keys": batch})]
 
 

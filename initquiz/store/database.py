@@ -143,8 +143,9 @@ def execute_many(
 ) -> None:
     """Run `statement` for each row. Tuples go to the driver three times as fast as dictionaries."""
     assert isinstance(statement, ClauseElement)
-    sql = str(statement.compile(dialect=tx.dialect, column_keys=list(columns)))
+    sql = ""
     for batch in batches(rows, 10_000):
+        sql = sql or str(statement.compile(dialect=tx.dialect, column_keys=list(columns)))
         tx.exec_driver_sql(sql, batch)
 
 

@@ -4,7 +4,8 @@ from collections.abc import Callable, Collection
 from functools import cache
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Insert, and_, bindparam, delete, exists, func, insert, select
+from sqlalchemy import BindParameter, ColumnElement, and_, bindparam, delete, exists, func, select
+from sqlalchemy.dialects.sqlite import Insert, insert
 
 from initquiz.schedule.events import ATTEMPT, DECKS, RENAME, VOID
 from initquiz.store.database import Transaction, batches, stored_json
@@ -45,6 +46,11 @@ def recount(tx: Transaction, days: Collection[int]) -> None:
         for counting in _countings(scans=len(batch) > _DAYS_WORTH_A_SCAN):
             tx.execute(delete(counting.table).where(counting.table.c.day.in_(batch)))
             tx.execute(counting, {"days": batch})
+
+
+def add_latest(tx: Transaction, count: int) -> None:
+    """Count the `count` events that arrived last, if none of them is voided or has a trap."""
+    tx.execute(_adding(), {"count": count})
 
 
 def clear(tx: Transaction) -> None:
@@ -88,10 +94,20 @@ def current_ids(tx: Transaction) -> Callable[[str, int], str]:
 def _countings(*, scans: bool) -> tuple[Insert, Insert]:
     """The statements that fill both tables for some `days`."""
     day = events.c.day + 0 if scans else events.c.day  # "+ 0" keeps SQLite off the index.
-    on_days = day.in_(bindparam("days", expanding=True))
-    voided = select(_field("event")).where(on_days, events.c.kind == VOID).correlate(None)
-    standing = and_(on_days, events.c.kind == ATTEMPT, events.c.id.not_in(voided))
+    days: BindParameter[int] = bindparam("days", expanding=True)
+    is_void = and_(events.c.day.in_(days), events.c.kind == VOID)
+    voided = select(_field("event")).where(is_void).correlate(None)
+    standing = and_(day.in_(days), events.c.kind == ATTEMPT, events.c.id.not_in(voided))
     return _count_attempts(standing), _count_traps(standing)
+
+
+@cache
+def _adding() -> Insert:
+    last = select(func.max(events.c.number)).correlate(None).scalar_subquery()
+    is_latest = events.c.number > last - bindparam("count")
+    counting = _count_attempts(is_latest & (events.c.kind == ATTEMPT))
+    sums = {name: tallies.c[name] + counting.excluded[name] for name in DayTally._fields[2:]}
+    return counting.on_conflict_do_update(index_elements=DayTally._fields[:2], set_=sums)
 
 
 def _count_attempts(standing: ColumnElement[bool]) -> Insert:

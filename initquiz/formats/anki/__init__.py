@@ -1,10 +1,16 @@
 """Anki's packages, .apkg and .colpkg, and the collection of a profile."""
 
+from contextlib import AbstractContextManager
 from pathlib import Path
 
 from initquiz.formats.anki.opening import recognize
-from initquiz.formats.anki.reading import read
-from initquiz.formats.format import Export, Format, Loss
+from initquiz.formats.format import Export, Format, Loss, ReadOptions, Source
+
+
+def _read(path: Path, options: ReadOptions) -> AbstractContextManager[Source]:
+    from initquiz.formats.anki.reading import read
+
+    return read(path, options)
 
 
 def _write(export: Export, path: Path) -> list[Loss]:
@@ -13,4 +19,4 @@ def _write(export: Export, path: Path) -> list[Loss]:
     return write(export, path)
 
 
-FORMAT = Format("anki", (".apkg", ".colpkg"), recognize, read, _write)
+FORMAT = Format("anki", (".apkg", ".colpkg"), recognize, _read, _write)

@@ -5,8 +5,11 @@ import sqlite3
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from datetime import UTC, datetime, timedelta
+from itertools import starmap
 from pathlib import Path
 from typing import Any, NamedTuple
+
+from msgspec import Struct
 
 from initquiz.formats.anki import protobuf
 
@@ -48,7 +51,7 @@ class AnkiCard(NamedTuple):
     data: str  # JSON with its state in FSRS, or anything else.
 
 
-class LogRow(NamedTuple):
+class LogRow(Struct, frozen=True):  # Quicker to make than a named tuple, and there are millions.
     at_ms: int
     button: int
     interval: int  # Days, or seconds if it is negative.
@@ -76,7 +79,10 @@ class Collection:
         if "view" in kinds.values():
             raise ValueError("Anki makes no views, and a query of one may never end")
         self._query("PRAGMA temp_store = MEMORY")  # No later query can then find the disk full.
+        # The log lies in the order of time, so going through it by card jumps about.
+        self._query("PRAGMA cache_size = -48000")
         self._query("CREATE INDEX IF NOT EXISTS ix_revlog_cid ON revlog (cid)")
+        self._query("BEGIN")  # Or each query would lock and unlock the file.
         row = self._query("SELECT crt, mod, conf, models, decks FROM col").fetchone()
         self._created_at, self.saved_at_ms, settings, note_types, decks = row
         if "notetypes" in kinds:
@@ -129,7 +135,7 @@ class Collection:
     def log(self, card_id: int) -> list[LogRow]:
         query = """SELECT id, ease, CAST(ivl AS INT), factor, CAST(time AS INT), type
                    FROM revlog WHERE cid = ? ORDER BY id"""
-        return list(map(LogRow._make, self._query(query, (card_id,))))
+        return list(starmap(LogRow, self._query(query, (card_id,))))
 
     def _settings_from_table(self) -> dict[str, Any]:
         wanted = "'schedVer', 'creationOffset', 'localOffset'"

@@ -74,11 +74,11 @@ def _logged(log: Sequence[LogRow], name: str, calendar: Calendar) -> list[Happen
     last_day: int | None = None
     has_graduated = False
     for row in log:
-        at_ms, button, _, _, ms, kind = row
+        at_ms, button, kind = row.at_ms, row.button, row.kind
         day = calendar.day_of(at_ms)
         is_answer = _is_answer(row)
         # Older releases logged no reset, but only a new card goes back to learning.
-        if _is_reset(row) or (is_answer and kind == _LEARNING and has_graduated):
+        if (kind == _LEARNING and has_graduated) if is_answer else _is_reset(row):
             reset_ms = at_ms - 1 if is_answer else at_ms
             past.append(Happening(f"{name}-{at_ms}-reset", reset_ms, events.RESET, {}, day))
             last_day, has_graduated = None, False
@@ -87,7 +87,7 @@ def _logged(log: Sequence[LogRow], name: str, calendar: Calendar) -> list[Happen
         if calendar.has_v1_scheduler and kind in (_LEARNING, _RELEARNING) and button in (2, 3):
             button += 1  # It had no Hard button while learning.
         attempt = {
-            "ms": min(max(ms, 0), MAX_SECONDS * 1000),
+            "ms": min(max(row.ms, 0), MAX_SECONDS * 1000),
             "rating": button,
             "due": _due_after(row, day, calendar),
             "stage": stage_of(last_day, day),

@@ -1,9 +1,9 @@
 """CSV and TSV, from spreadsheets and from Anki."""
 
+from contextlib import AbstractContextManager
 from pathlib import Path
 
-from initquiz.formats.format import Format, ReadOptions
-from initquiz.formats.table.reading import read
+from initquiz.formats.format import Format, ReadOptions, Source
 from initquiz.formats.table.rows import DIRECTIVE, likeliest_separator
 from initquiz.formats.table.writing import write
 from initquiz.formats.text import read_start
@@ -18,4 +18,10 @@ def _recognize(path: Path, options: ReadOptions) -> float:
     return steadiness * (0.7 if path.suffix.lower() in (".csv", ".tsv") else 0.35)
 
 
-FORMAT = Format("csv", (".csv", ".tsv", ".tab", ".txt"), _recognize, read, write)
+def _read(path: Path, options: ReadOptions) -> AbstractContextManager[Source]:
+    from initquiz.formats.table.reading import read
+
+    return read(path, options)
+
+
+FORMAT = Format("csv", (".csv", ".tsv", ".tab", ".txt"), _recognize, _read, write)

@@ -2,8 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,11 +13,12 @@ from initquiz.cards.making import make_cards
 from initquiz.cards.pose import pose
 from initquiz.deck.blocks import Block, split_blocks
 from initquiz.deck.fingerprints import Fingerprint, fingerprint_of
-from initquiz.deck.model import NOWHERE, Deck, Note
-from initquiz.deck.notes import parse_note
+from initquiz.deck.identity import card_key, named_key
+from initquiz.deck.model import NOWHERE, Deck, Note, Topic
+from initquiz.deck.notes import is_plain, parse_note
 from initquiz.deck.writer import write_note
 from initquiz.errors import Problem, ProblemError
-from initquiz.formats.format import Loss, Past, Source, SourceEntry
+from initquiz.formats.format import Happening, Loss, Source, SourceEntry
 from initquiz.language import tr
 from initquiz.study.progress_bar import Progress
 
@@ -26,6 +28,7 @@ _ENTRIES_BETWEEN_REPORTS = 500
 _NEXT_NOTE = "\n\n## -->"
 # What the writer may add or change to keep a text in its place.
 _LAYOUT = re.compile(r"<br>|[\s#\\]")
+_topic_titled = lru_cache(maxsize=256)(Topic)
 
 
 class Draft(NamedTuple):
@@ -41,8 +44,15 @@ class Draft(NamedTuple):
 
 
 class ImportedPast(NamedTuple):
-    card: Card  # Of no deck yet.
-    past: Past
+    note_id: str
+    label: str
+    unnamed_key: str  # The card's, if its note has no id.
+    happenings: Callable[[], Iterable[Happening]]
+
+    def key_in(self, deck_id: str) -> str:
+        if not self.note_id:
+            return self.unnamed_key
+        return card_key(named_key(deck_id, self.note_id), self.label)
 
 
 @dataclass
@@ -75,8 +85,8 @@ class Drafts:
 
     def _add_note(self, note: Note, entry: SourceEntry) -> list[Card]:
         text, written = _written(note)
-        is_plain = written.kind == "basic" and written.question and written.quote
-        cards = [] if is_plain and not (written.fence or entry.pasts) else _cards(written)
+        is_basic = written.kind == "basic" and written.question and written.quote
+        cards = [] if is_basic and not (written.fence or entry.pasts) else _cards(written)
         if first := self._first_places.get(text):
             reason = tr("It repeats {place}, and is kept once.", place=first)
             self.source.losses.append(Loss(entry.where, reason))
@@ -94,8 +104,8 @@ class Drafts:
     ) -> Iterator[ImportedPast]:
         by_label = {card.label: card for card in cards}
         for past in (past for past in entry.pasts if past.note == index):
-            if past.label in by_label:
-                yield ImportedPast(by_label[past.label], past)
+            if card := by_label.get(past.label):
+                yield ImportedPast(card.note.id, card.label, card.key, past.happenings)
             elif any(past.happenings()):
                 reason = tr("The history of a card that the note no longer has was left out.")
                 self.source.losses.append(Loss(entry.where, reason))
@@ -122,10 +132,12 @@ def _written(note: Note) -> tuple[str, Note]:
     """The note's block, and the note that a reader will find in it."""
     text = unicodedata.normalize("NFC", write_note(note)).replace("\r", "\n").rstrip()
     problems: list[Problem] = []
-    found = parse_note(Block(False, 0, text), "", problems)
+    found = parse_note(Block(False, 0, text), "", problems, _topic_titled(note.topic))
     if found is None:
         raise ProblemError(NOWHERE, problems[0].message)
-    stands_alone = text.count("\n") < 2 or len(split_blocks(text + _NEXT_NOTE)) == 2
+    stands_alone = (
+        text.count("\n") < 2 or is_plain(text) or len(split_blocks(text + _NEXT_NOTE)) == 2
+    )
     if not (stands_alone and _says_the_same(found, note)):
         raise ProblemError(NOWHERE, tr("It would not read back from Markdown as it was meant."))
     return text, found

@@ -5,14 +5,14 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from initquiz.deck.identity import card_key, digest, named_key
+from initquiz.deck.identity import digest
 from initquiz.errors import UserError
 from initquiz.formats import format_to_read
-from initquiz.formats.format import Loss, ReadOptions
+from initquiz.formats.format import Happening, Loss, ReadOptions
 from initquiz.language import tr
 from initquiz.schedule.days import study_day
 from initquiz.schedule.events import ATTEMPT, RESUME, Event, id_from
-from initquiz.store import cards, log, tallies
+from initquiz.store import cards, histories, log, tallies
 from initquiz.store.database import Transaction
 from initquiz.study.decks import shelf
 from initquiz.study.decks.journal import clean_up, digest_of_file
@@ -31,9 +31,9 @@ from initquiz.study.transfer.destination import (
 from initquiz.study.transfer.drafts import Drafts, ImportedPast, draft, first_card
 from initquiz.study.transfer.folder import write_folder
 
-# Where each stage of the work ends, in thousandths: reading, indexing, logging and replaying.
-_STAGES_WITH_HISTORY = (0, 250, 400, 700, 1000)
-_STAGES_WITHOUT = (0, 250, 1000, 1000, 1000)
+# Where each stage of the work ends, in thousandths: reading, indexing and logging.
+_STAGES_WITH_HISTORY = (0, 300, 400, 1000)
+_STAGES_WITHOUT = (0, 300, 1000, 1000)
 
 
 class Report(NamedTuple):
@@ -122,9 +122,11 @@ def _install(
     stages = _STAGES_WITH_HISTORY if drafts.histories else _STAGES_WITHOUT
     shelved = shelf.list_deck(library, tx, destination.folder, _stage(progress, stages, 1))
     chronicle = _Chronicle(drafts.histories, shelved.id, destination.receipt.deck)
-    chronicle.append_to(tx, _stage(progress, stages, 2), _stage(progress, stages, 3))
-    if drafts.histories and tallies.was_renamed_to(tx, shelved.id):
-        void_repeated_reviews(library, tx, shelved.number)
+    if drafts.histories:
+        told = chronicle.told(log.suspended_keys(tx), _stage(progress, stages, 2))
+        histories.append(tx, told, len(drafts.histories))
+        if tallies.was_renamed_to(tx, shelved.id):
+            void_repeated_reviews(library, tx, shelved.number)
     return Report(
         source.skipped,
         source.losses,
@@ -145,38 +147,32 @@ def _install(
 
 
 class _Chronicle:
-    """The source's history as events, which are made one at a time as the log takes them."""
+    """The source's history as events, which are made a card at a time as the log takes them."""
 
-    def __init__(self, histories: Sequence[ImportedPast], deck_id: str, first_id: str) -> None:
-        self._histories = histories
+    def __init__(self, pasts: Sequence[ImportedPast], deck_id: str, first_id: str) -> None:
+        self._pasts = pasts
         self._deck_id = deck_id
         self._first_id = first_id
         self.reviews = 0
 
-    def append_to(self, tx: Transaction, logging: Progress, replaying: Progress) -> None:
-        replayed = 0
-
-        def advance(steps: int) -> None:
-            nonlocal replayed
-            replayed += steps
-            replaying(replayed, len(self._histories))
-
-        log.append(tx, self._events(log.suspended_keys(tx), logging), advance)
-
-    def _events(self, suspended: set[str], progress: Progress) -> Iterator[Event]:
-        for done, (card, past) in enumerate(self._histories):
+    def told(self, suspended: set[str], progress: Progress) -> Iterator[list[Event]]:
+        for done, past in enumerate(self._pasts):
             if done % 500 == 0:
-                progress(done, len(self._histories))
-            named = card.note.id and card_key(named_key(self._deck_id, card.note.id), card.label)
-            key = named or card.key
-            for uid, at_ms, kind, payload, day in past.happenings():
-                if kind == RESUME and key not in suspended:
-                    continue
-                if kind == ATTEMPT:
-                    payload = {**payload, "deck": self._deck_id}
-                    self.reviews += "rating" in payload
-                event_id = id_from(f"{self._first_id}/{uid}")
-                yield Event(at_ms, event_id, event_id, day, kind, key, payload)
+                progress(done, len(self._pasts))
+            key = past.key_in(self._deck_id)
+            yield [
+                self._event(happening, key)
+                for happening in past.happenings()
+                if happening.kind != RESUME or key in suspended
+            ]
+
+    def _event(self, happening: Happening, key: str) -> Event:
+        kind, payload = happening.kind, happening.payload
+        if kind == ATTEMPT:
+            payload = {**payload, "deck": self._deck_id}
+            self.reviews += "rating" in payload
+        event_id = id_from(f"{self._first_id}/{happening.uid}")
+        return Event(happening.at_ms, event_id, event_id, happening.day, kind, key, payload)
 
 
 def _stage(progress: Progress | None, ends: Sequence[int], index: int) -> Progress:

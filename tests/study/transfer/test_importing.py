@@ -402,7 +402,7 @@ main()
     ("patch", "is_done"),
     [
         ("journal._move = lambda *paths: (moves.pop() if moves else die)(*paths)", False),
-        ("importing.log.append = die", False),
+        ("importing.first_card = die", False),
         ("journal._close = die", True),
     ],
 )
