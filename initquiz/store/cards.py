@@ -127,7 +127,7 @@ def last_number(tx: Transaction) -> int:
 
 def numbered(tx: Transaction, numbers: Iterable[int]) -> list[CardRow]:
     queries = (ROWS.where(cards.c.number.in_(batch)) for batch in batches(numbers))
-    return [row_of(row) for query in queries for row in tx.execute(query)]
+    return [row_of(row) for query in queries for row in tx.execute(query).all()]
 
 
 def outline(tx: Transaction, deck: int, file: str) -> Sequence[Outline]:

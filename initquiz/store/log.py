@@ -172,7 +172,12 @@ def all_subjects(tx: Transaction) -> list[str]:
 
 
 def subjects_of_kind(tx: Transaction, kind: str) -> set[str]:
-    return set(tx.scalars(select(events.c.subject).where(events.c.kind == kind)))
+    """It steps from day to day in their index, which has the kinds too, and scans no log."""
+    days = select(func.min(events.c.day).label("day")).cte(recursive=True)
+    following = select(func.min(events.c.day)).where(events.c.day > days.c.day)
+    days = days.union_all(select(following.scalar_subquery()).where(days.c.day.is_not(None)))
+    query = select(events.c.subject).where(events.c.day.in_(select(days)), events.c.kind == kind)
+    return set(tx.scalars(query))
 
 
 def with_events(tx: Transaction, subjects: Iterable[str]) -> set[str]:

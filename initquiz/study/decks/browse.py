@@ -10,6 +10,7 @@ from initquiz.deck.translation import overlay_of
 from initquiz.language import current_language
 from initquiz.schedule.events import Event
 from initquiz.store import cards, decks, log, search
+from initquiz.store.cards import CardRow
 from initquiz.store.search import Filter, State
 from initquiz.study.decks.lookup import Listed, listed_of
 from initquiz.study.decks.shelf import Shelved
@@ -56,8 +57,16 @@ class Browser:
     def cards(self, numbers: Sequence[int]) -> dict[int, Listed]:
         with self._library.db.read() as tx:
             rows = {row.number: row for row in cards.numbered(tx, numbers)}
-        found = ((n, listed_of(rows[n], self._shelf[rows[n].deck])) for n in numbers if n in rows)
-        return {number: listed for number, listed in found if listed}
+        # Asking the disk for each card would take longer than making it.
+        files, language = {(row.deck, row.file) for row in rows.values()}, current_language()
+        overlaid = {(n, f) for n, f in files if overlay_of(self._shelf[n].deck, f, language)}
+
+        def listed(row: CardRow) -> Listed | None:
+            has_overlay = (row.deck, row.file) in overlaid
+            return listed_of(row, self._shelf[row.deck], has_overlay=has_overlay)
+
+        found = ((number, listed(rows[number])) for number in numbers if number in rows)
+        return {number: each for number, each in found if each}
 
     def listing(self, wanted: Filter, progress: Progress | None = None) -> Iterator[Listed]:
         """Every card that matches, in deck order. Identical notes in a deck are one card."""
