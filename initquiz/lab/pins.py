@@ -22,11 +22,13 @@ class Pin(NamedTuple):
             return chart
         yours = (each for each in self.chart.series if each.role == "yours")
         kept = next(yours, self.chart.series[self.chart.subject])
-        has_rivals = kept.role == "sample" and len(self.chart.series) > 1
+        has_rivals = kept.label and kept.role == "sample" and len(self.chart.series) > 1
         label = tr("pinned: {name}", name=kept.label) if has_rivals else tr("pinned")
         pinned = kept._replace(label=label, role="pinned", theory=())
-        named = (each._replace(label=each.label or tr("now")) for each in chart.series)
-        return chart._replace(series=(*named, pinned))
+        first, *others = chart.series
+        if not others:  # Several curves with no names are one family, and stay out of the legend.
+            first = first._replace(label=first.label or tr("now"))
+        return chart._replace(series=(first, *others, pinned))
 
     def legend(self, experiment: Experiment, given: Settings, seed: int, chart: Chart) -> str:
         """What to say of it under `chart`, which those settings gave."""

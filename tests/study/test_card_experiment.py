@@ -112,3 +112,10 @@ def test_a_pin_stays_out_of_a_chart_with_other_bars():
     other = Chart("bars", "", (Series("", (0, 1), (3, 4)),), names=("mean", "std"))
 
     assert Pin(one, {}, 0).added_to(other) == other
+
+
+def test_a_pin_among_nameless_curves_is_the_only_entry_of_the_legend():
+    chart = Chart("line", "", (Series("", (1, 2), (3, 4)),) * 8)
+
+    assert as_plain_lines(Pin(chart, {}, 0).added_to(chart))[-1].split()[-2:] == ["○", "pinned"]
+    assert [each.label for each in Pin(chart, {}, 0).added_to(chart).series[:-1]] == [""] * 8
