@@ -126,3 +126,29 @@ def test_threads_can_each_have_a_language():
     with ThreadPoolExecutor(2) as pool:
         assert list(pool.map(word_in, ["ko", "ja"])) == ["힌트", "ヒント"]
     assert tr("Hint") == "Hint"
+
+
+@pytest.mark.parametrize(("deck", "help_"), [(BOUND, "hint"), (CONV, "a missed part")])
+def test_help_is_remembered_for_the_day_though_the_round_is_left(learner, deck, help_):
+    def days_for_good():
+        session = started(learner)
+        answer(session, *[""] * len(working(session).question.fields))
+        days = session.view.card.intervals[Rating.GOOD]
+        session.undo(session.view.token)
+        return days
+
+    learner.write_deck(deck)
+    learner.study()
+    learner.wait(days=30)
+    unhelped, before = days_for_good(), learner.memory()
+
+    left = started(learner)
+    if help_ == "hint":
+        left.hint(left.view.token)
+    else:
+        answer(left, "give up")
+
+    assert learner.memory() == before
+    assert days_for_good() < unhelped
+    learner.wait(days=1)
+    assert days_for_good() >= unhelped

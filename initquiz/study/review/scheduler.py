@@ -1,10 +1,12 @@
 """What an answer does to its card's schedule, whether in a review, a drill or an exam."""
 
 from collections.abc import Mapping, Sequence
+from functools import cache, partial
 from typing import NamedTuple
 
+from initquiz.schedule import events
 from initquiz.schedule.attempts import Attempt, Mode, stage_of
-from initquiz.schedule.events import ATTEMPT, Event
+from initquiz.schedule.events import Event
 from initquiz.schedule.intervals import next_intervals
 from initquiz.schedule.memory import Memory, replay
 from initquiz.schedule.model import Rating
@@ -14,6 +16,9 @@ from initquiz.store.cards import CardRow
 from initquiz.store.database import Transaction
 from initquiz.study.library import Library
 
+# The kind of an event with no payload: the card gave help before it was answered.
+HELP = "help"
+
 
 class Standing(NamedTuple):
     """Where a card stands before it is answered."""
@@ -22,7 +27,7 @@ class Standing(NamedTuple):
     deck_id: str
     memory: Memory
     history: Sequence[Event]
-    had_help_today: bool  # By a hint, or a miss that showed the answer, even if that was undone.
+    had_help_today: bool  # By a hint, or a miss that showed an answer, even if undone or left.
 
     def is_scheduled_in(self, mode: Mode) -> bool:
         """Only a review begins a card. From then on, any answer counts."""
@@ -32,12 +37,13 @@ class Standing(NamedTuple):
 def standing_of(library: Library, tx: Transaction, row: CardRow, deck_id: str) -> Standing:
     """As of today, which may show that some of its reviews were dated by a wrong clock."""
     today, memory = library.today, row.memory
-    history = log.history_of(tx, row.key)
+    events_of = cache(partial(log.all_about, tx))
+    history = events.history(row.key, events_of)
     if with_believable_days(history, today) is not history:
         memory = replay(history, library.settings.model, today)
     if is_ahead(row.memory.last_day, today):
         memory = memory._replace(due=today)
-    had_help = any(_gave_help(event, today) for event in log.all_about(tx, row.key))
+    had_help = any(_gave_help(event, today) for event in events_of(row.key))
     return Standing(row.key, deck_id, memory, history, had_help)
 
 
@@ -87,6 +93,8 @@ class Scheduler:
 
 
 def _gave_help(event: Event, day: int) -> bool:
-    attempt = event.payload if event.kind == ATTEMPT and event.day == day else {}
+    if event.day != day or event.kind not in (events.ATTEMPT, HELP):
+        return False
     # A card that rates itself always shows its answer, and is undone to mend a slip of the finger.
-    return "hinted" in attempt or ("response" in attempt and not attempt.get("right"))
+    was_missed = "response" in event.payload and not event.payload.get("right")
+    return event.kind == HELP or "hinted" in event.payload or was_missed

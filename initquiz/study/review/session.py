@@ -187,6 +187,8 @@ class Session:
         except StaleCardError as error:
             self._notices.append(str(error))
             state = self._next()
+        if state and _is_helped(state) and not _is_helped(self._state):
+            self.round.note_help(state.turn)
         card = state and self._shown(state)
         self._state = state and state._replace(turn=state.turn._replace(opens_topic=False))
         can_undo = self.round.can_undo or _is_half_done(state)
@@ -271,6 +273,13 @@ class Session:
 
 def _is_half_done(state: _State | None) -> bool:
     return state is not None and bool(state.working.marks) and not state.working.is_finished
+
+
+def _is_helped(state: _State | None) -> bool:
+    """Whether it has shown a hint or a missed part's answer, which no attempt has saved yet."""
+    if state is None or state.retry or state.working.is_finished:
+        return False
+    return state.working.had_help or not all(mark.right for mark in state.working.marks)
 
 
 def _reworded(state: _State, fresh: Turn) -> _State:
