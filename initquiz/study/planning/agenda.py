@@ -1,6 +1,6 @@
 """What is left of today's plan, and how much of it fits in the minutes that are left."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from itertools import takewhile
 
 from initquiz.schedule.queue import Candidate
@@ -107,28 +107,40 @@ def planned_cards(
     library: Library, tx: Transaction, shelved: Shelved, goal: Goal, scope: Scope
 ) -> list[Candidate]:
     """Those that the learner has made due today, and then as many as fit in the minutes."""
-    agenda = _agenda_of(library, tx, shelved, goal, scope)
+    today = library.today
+    rescheduled = dict.fromkeys(practice.rescheduled(tx, today))
+    made_due = [
+        _candidate(row, row.memory.seconds)
+        for row in cards.with_keys(tx, shelved.number, rescheduled, scope)
+        if row.memory.due == today != row.memory.last_day and not row.memory.suspended
+    ]
+    agenda = _agenda_of(library, tx, shelved, goal, scope, rescheduled)
     fitting = [] if agenda.is_over else agenda.fitting(list(agenda.cards))
-    return [*_made_due(library, tx, shelved, scope), *(agenda.cards[key] for key in fitting)]
+    return [*made_due, *(agenda.cards[key] for key in fitting)]
 
 
 def timekeeper_for(library: Library, shelf: Sequence[Shelved], scope: Scope) -> Timekeeper:
+    planned = [(shelved, goal) for shelved in shelf if (goal := goals.goal_of(library, shelved))]
     with library.db.read() as tx:
+        rescheduled = set(practice.rescheduled(tx, library.today) if planned else ())
         agendas = {
-            shelved.number: _agenda_of(library, tx, shelved, goal, scope)
-            for shelved in shelf
-            if (goal := goals.goal_of(library, shelved))
+            shelved.number: _agenda_of(library, tx, shelved, goal, scope, rescheduled)
+            for shelved, goal in planned
         }
     return Timekeeper(library, {deck: a for deck, a in agendas.items() if not a.is_over})
 
 
 def _agenda_of(
-    library: Library, tx: Transaction, shelved: Shelved, goal: Goal, scope: Scope
+    library: Library,
+    tx: Transaction,
+    shelved: Shelved,
+    goal: Goal,
+    scope: Scope,
+    rescheduled: Container[str],
 ) -> Agenda:
     today, exam = library.today, goals.scope_of(tx, shelved, goal)
     plan = goals.kept_plan(library, tx, shelved, goal)
     visits = {visit.key: visit for visit in plan.visits} if plan else {}
-    rescheduled = set(practice.rescheduled(tx, today))
     fresh = [
         _candidate(row, visits[row.key].seconds)
         for row in cards.with_keys(tx, shelved.number, visits, scope)
@@ -138,18 +150,6 @@ def _agenda_of(
     agenda = Agenda(exam, missed, fresh, goal.minutes)
     agenda.seconds_spent = pace.seconds_spent(tx, shelved.number, exam, today)
     return agenda
-
-
-def _made_due(library: Library, tx: Transaction, shelved: Shelved, scope: Scope) -> list[Candidate]:
-    today = library.today
-    rows = cards.with_keys(
-        tx, shelved.number, dict.fromkeys(practice.rescheduled(tx, today)), scope
-    )
-    return [
-        _candidate(row, row.memory.seconds)
-        for row in rows
-        if row.memory.due == today != row.memory.last_day and not row.memory.suspended
-    ]
 
 
 def _candidate(row: CardRow, seconds: float | None) -> Candidate:
