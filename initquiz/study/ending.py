@@ -7,7 +7,7 @@ from initquiz.study.decks.topics import TopicProgress
 from initquiz.study.progress.mistakes import Mistake, worst_mistake
 from initquiz.study.review.rounds import Round
 from initquiz.study.review.summary import Summary
-from initquiz.study.review.today import Overview, next_topic, overview, todays_cards
+from initquiz.study.review.today import Overview, further, overview
 
 
 class Ending(NamedTuple):
@@ -25,14 +25,15 @@ class Ending(NamedTuple):
 
 
 def ending_of(round_: Round) -> Ending:
-    library, shelf, choice = round_.library, round_.dealer.shelf, round_.choice
+    library, shelf = round_.library, round_.dealer.shelf
+    coming = further(library, shelf, round_.choice)
     summary, is_drill = round_.summary(), round_.mode == "drill"
     return Ending(
         tr("Drill complete") if is_drill else tr("Round complete"),
         summary,
         overview(library, shelf),
         worst_mistake(library, shelf),
-        next_topic(library, shelf, choice),
-        round_.mode == "review" and bool(todays_cards(library, shelf, choice.with_more)),
+        coming.next_topic,
+        round_.mode == "review" and coming.has_cards,
         is_drill and bool(summary.missed),
     )

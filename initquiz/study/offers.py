@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from initquiz.language import tr, tr_count
 from initquiz.prose.escaping import escape
-from initquiz.store.cards import EVERYTHING, Scope
+from initquiz.store.cards import Scope
 from initquiz.study import phrases
 from initquiz.study.decks.shelf import Shelved
 from initquiz.study.decks.topics import TopicProgress, map_of, topics_of
@@ -15,8 +15,8 @@ from initquiz.study.review.drill import Focus, drill_round, tag_names
 from initquiz.study.review.rounds import Round, review_round
 from initquiz.study.review.testing_out import (
     PlacementRound,
+    can_test_out,
     count_passes,
-    topics_to_test,
     undo_passes,
 )
 from initquiz.study.review.today import Choice, todays_cards
@@ -103,15 +103,14 @@ def _offers(
         )
     focus = Focus(topic=topic.source)
     yield Offer("drill", tr("Drill it"), "", lambda: drill_round(library, [shelved], focus))
-    testable = topics_to_test(library, shelved.number, EVERYTHING)
-    if topic.counts.unseen and topic.source in testable:
+    if can_test_out(library, shelved, [topic]):
         yield Offer(
             "test",
             tr("Test out of it"),
             tr("a few typed questions"),
             lambda: PlacementRound(library, shelved, own),
         )
-    if any(each.counts.unseen and each.source in testable for each in needed):
+    if can_test_out(library, shelved, needed):
         needs = Scope(topics=tuple(each.source for each in needed))
         yield Offer(
             "test-needs",

@@ -130,3 +130,14 @@ async def test_space_reads_a_long_lesson_to_its_end_before_the_first_card(learne
         assert "Example." in "".join(pages)
         await app.press("space")
         assert "1 of 20" in app.text
+
+
+async def test_a_deck_that_is_too_small_for_a_test_is_offered_none(learner):
+    async with running(learner.library) as app:
+        assert "t Test out" in app.text
+        deck = learner.write_deck("# One\n\n## A?\n> a\n\n# Two\n\n## B?\n> b\n")
+        shelf.add_deck(learner.library, deck)
+        await app.press("?", "escape")
+        assert "▸ deck" in app.text, "a deck that has just been added is under the cursor"
+        assert "tab Topics" in app.text
+        assert "test out" not in app.text.lower()

@@ -6,7 +6,7 @@ from initquiz.prose.terminal import plain
 from initquiz.study import phrases
 from initquiz.study.review.rounds import Round
 from initquiz.study.review.testing_out import Placed, PlacementRound
-from initquiz.study.review.today import next_topic, overview
+from initquiz.study.review.today import further, overview
 
 
 def print_summary(round_: Round) -> None:
@@ -23,7 +23,7 @@ def print_summary(round_: Round) -> None:
         say(f"{tr('Missed at the first try')}:")
         for asked, answer in map(phrases.asked_and_answer, summary.missed.values()):
             say(f"  {asked} → {answer}")
-    if topic := next_topic(round_.library, shelf, round_.choice):
+    if topic := further(round_.library, shelf, round_.choice).next_topic:
         say(plain(phrases.next_topic(topic)))
     say(phrases.whats_next(overview(round_.library, shelf)))
 

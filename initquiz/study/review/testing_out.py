@@ -15,7 +15,7 @@ from initquiz.schedule.attempts import was_right
 from initquiz.schedule.events import RESCHEDULE, Change, Event, voiding
 from initquiz.schedule.placement import Placement, right_answers_needed
 from initquiz.store import practice, queue, testing_out
-from initquiz.store.cards import Scope
+from initquiz.store.cards import EVERYTHING, Scope
 from initquiz.study.decks.rows import CardRef
 from initquiz.study.decks.shelf import Shelved
 from initquiz.study.decks.topics import TopicProgress, map_of
@@ -167,6 +167,12 @@ def topics_to_test(library: Library, deck: int, scope: Scope) -> set[str]:
     with library.db.read() as tx:
         typed = testing_out.families_by_topic(tx, deck, typed_kind_names(), scope)
     return {topic for topic, families in typed.items() if families >= _FEWEST_FAMILIES}
+
+
+def can_test_out(library: Library, shelved: Shelved, topics: Iterable[TopicProgress]) -> bool:
+    """Whether one of these has unseen cards, and enough typed ones for a fair test."""
+    unseen = {topic.source for topic in topics if topic.counts.unseen}
+    return bool(unseen and unseen & topics_to_test(library, shelved.number, EVERYTHING))
 
 
 def count_passes(library: Library, deck: int, scope: Scope) -> int:

@@ -40,6 +40,13 @@ class Choice(NamedTuple):
 THE_DAY = Choice()
 
 
+class Further(NamedTuple):
+    """What would come if the learner went on beyond the day's limits."""
+
+    has_cards: bool
+    next_topic: TopicProgress | None  # That of the next new card.
+
+
 class DeckOverview(NamedTuple):
     shelved: Shelved
     due: int
@@ -90,14 +97,13 @@ def todays_cards(
     return list({ref.key: ref for ref in reviews + new}.values())
 
 
-def next_topic(library: Library, shelf: Sequence[Shelved], choice: Choice) -> TopicProgress | None:
-    """The one that the next new card would come from, if the learner went on."""
-    for shelved in shelf:
-        for card in _chosen_queue(library, shelved, choice.with_more).new[:1]:
-            return next(
-                (t for t in topics_of(library, shelved) if t.source == card.topic != ""), None
-            )
-    return None
+def further(library: Library, shelf: Sequence[Shelved], choice: Choice = THE_DAY) -> Further:
+    queues = [(shelved, _chosen_queue(library, shelved, choice.with_more)) for shelved in shelf]
+    for shelved, (_, new, _) in queues:
+        if new:
+            topics = (topic for topic in topics_of(library, shelved) if topic.source)
+            return Further(True, next((t for t in topics if t.source == new[0].topic), None))
+    return Further(any(queue.reviews for _, queue in queues), None)
 
 
 def overview(library: Library, shelf: Sequence[Shelved]) -> Overview:

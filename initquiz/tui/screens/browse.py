@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import ClassVar
+from importlib import import_module
+from typing import ClassVar, NamedTuple
 
-from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
 from initquiz.language import tr, tr_count, translatable
+from initquiz.locations import COURSES
 from initquiz.prose.inspection import images
 from initquiz.prose.spans import Line, Span, width_of
 from initquiz.study.decks import browse, bulk, links
@@ -15,13 +16,13 @@ from initquiz.study.decks.browse import Browser
 from initquiz.study.decks.bulk import Action, Done
 from initquiz.study.decks.lookup import Listed
 from initquiz.study.decks.personal_remarks import remark_of, set_remark
-from initquiz.study.decks.shelf import listed_decks
+from initquiz.study.decks.shelf import deck_paths, listed_decks
 from initquiz.tui.latest import Latest
 from initquiz.tui.layout import beside, paragraph
 from initquiz.tui.screens import editing
 from initquiz.tui.screens.base import breadcrumb
 from initquiz.tui.screens.link import LinkScreen
-from initquiz.tui.screens.menu import MenuScreen
+from initquiz.tui.screens.menu import SearchScreen
 from initquiz.tui.screens.prompt import remark_prompt
 from initquiz.tui.screens.reading import ReadingScreen
 from initquiz.tui.screens.study import StudyScreen
@@ -29,15 +30,23 @@ from initquiz.tui.screens.waiting import change_many
 from initquiz.tui.widgets.card_details import card_preview, card_row
 from initquiz.tui.widgets.card_filters import CardFilters
 from initquiz.tui.widgets.card_list import CardList
-from initquiz.tui.widgets.line_input import LineInput
-from initquiz.tui.widgets.page import Page
 
 _SIDE_BY_SIDE_FROM = 104
 
 
-class BrowseScreen(MenuScreen):
-    DEFAULT_CSS = "BrowseScreen > #body { padding: 0; } BrowseScreen LineInput { margin: 0 3; }"
-    AUTO_FOCUS = "LineInput"
+class _Change(NamedTuple):
+    cards: int
+    undo: Callable[[], object]
+    edits_files: bool
+
+
+def _load_what_a_course_needs() -> None:
+    """Or else the first letter of a search would wait for the math and numpy of its matches."""
+    for module in ("prose.blocks", "prose.math", "lab.sampling"):
+        import_module(f"initquiz.{module}")
+
+
+class BrowseScreen(SearchScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "open", translatable("View"), priority=True),
         Binding("ctrl+z", "undo", translatable("Undo")),
@@ -63,22 +72,24 @@ class BrowseScreen(MenuScreen):
 
     def __init__(self) -> None:
         super().__init__()
-        self._query = LineInput(on_change=self._refilter)
         self._filters = CardFilters()
         self._list = CardList(Browser(self.library, []))
         self._first_row = 0
         self._is_searchable = False
-        self._done: list[tuple[int, Callable[[], object]]] = []  # How many cards, and the undo.
+        self._done: list[_Change] = []
         self._indexing: Latest[Browser, None] = Latest(
             self, lambda _: browse.catch_up(self.library), self._caught_up
         )
 
-    def compose_body(self) -> ComposeResult:
-        yield self._query
-        yield Page(self.paint, id="page")
+    def on_mount(self) -> None:
+        if any(deck_id in COURSES for deck_id in deck_paths(self.library)):
+            self.call_after_refresh(self.run_worker, _load_what_a_course_needs, thread=True)
+
+    def line_changed(self) -> None:
+        self._refilter()
 
     def load(self) -> None:
-        self._query.placeholder = tr("Search")
+        self.line.placeholder = tr("Search")
         shelf = [shelved for shelved in listed_decks(self.library) if not shelved.missing]
         self._list.browser = Browser(self.library, shelf)
         self._filters.offer(shelf)
@@ -115,7 +126,7 @@ class BrowseScreen(MenuScreen):
         count = tr_count(self.count(), "{count} card", "{count} cards")
         if marked := len(self._list.marked):
             count = tr("{marked:,} of {total:,} marked", marked=marked, total=self.count())
-        waits = self._query.value.strip() and not self._is_searchable
+        waits = self.line.value.strip() and not self._is_searchable
         left = breadcrumb([Span("initquiz", "heading")], [Span(tr("Browse"))])
         return left, [Span(tr("indexing…") if waits else count, "muted")]
 
@@ -204,17 +215,19 @@ class BrowseScreen(MenuScreen):
     def action_change(self, action: Action) -> None:
         numbers = self._list.chosen(self.cursor)
         job = partial(bulk.change_cards, self.library, numbers, action)
-        change_many(self, len(numbers), job, partial(self._changed, len(numbers)))
+        change_many(
+            self, len(numbers), job, partial(self._changed, len(numbers), edits_files=False)
+        )
 
     def action_undo(self) -> None:
         # One that fails is dropped too, or it would stand before the earlier ones for good.
-        cards, undo = self._done.pop()
+        cards, undo, edits_files = self._done.pop()
 
         def job() -> Done:
             undo()
             return Done(tr("Undone."))
 
-        change_many(self, cards, job, partial(self._changed, cards))
+        change_many(self, cards, job, partial(self._changed, cards, edits_files=edits_files))
 
     def action_link(self) -> None:
         if offered := links.links_for(self.library, self._the_card.card):
@@ -250,15 +263,15 @@ class BrowseScreen(MenuScreen):
 
     def _caught_up(self, *_: object) -> None:
         self._is_searchable = True
-        if self._query.value:
+        if self.line.value:
             with self.app.reporting_errors():
                 self._search()
         self.repaint()
 
     def _search(self) -> None:
-        wanted = browse.filter_of(self._query.value, self._filters.tag, self._filters.state)
+        wanted = browse.filter_of(self.line.value, self._filters.tag, self._filters.state)
         self._list.show(self._list.browser.find(wanted, self._filters.deck))
-        self.cursor = max(min(self.cursor, self.count() - 1), 0)
+        self.keep_cursor_in_range()
 
     def _refilter(self) -> None:
         self.cursor = 0
@@ -266,10 +279,15 @@ class BrowseScreen(MenuScreen):
         self._search()
         self.repaint()
 
-    def _changed(self, cards: int, done: Done) -> None:
-        self._done += [(cards, done.undo)] if done.undo else []
+    def _changed(self, cards: int, done: Done, *, edits_files: bool = True) -> None:
+        if done.undo:
+            self._done.append(_Change(cards, done.undo, edits_files))
         self.app.tell(done.message)
-        self.reload()
+        if edits_files:
+            self.reload()
+        else:
+            self._search()
+            self.repaint()
 
     def _rows(self, width: int, count: int) -> list[Line]:
         first = self._first_row = min(max(self._first_row, self.cursor - count + 1), self.cursor)

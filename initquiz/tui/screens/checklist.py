@@ -43,7 +43,7 @@ class ChecklistScreen(MenuScreen):
             ticked = (row for row, item in enumerate(items, 1) if item.name in self._ticked)
             self.cursor = next(ticked, 0)
         self._label_of_all, self._items = label_of_all, items
-        self.cursor = min(self.cursor, len(items))
+        self.keep_cursor_in_range()
 
     def count(self) -> int:
         return len(self._items) + 1

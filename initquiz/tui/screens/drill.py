@@ -26,7 +26,7 @@ class DrillScreen(MenuScreen):
     def load(self) -> None:
         shelved = self._shelved = open_path(self.library, self._shelved.deck.path)
         self._entries = drill_offers(self.library, shelved)
-        self.cursor = min(self.cursor, self.count() - 1)
+        self.keep_cursor_in_range()
 
     def count(self) -> int:
         return len(self._entries)

@@ -10,16 +10,17 @@ from initquiz.language import tr, translatable
 from initquiz.prose.spans import Line, Span
 from initquiz.store.cards import Scope
 from initquiz.study import phrases
+from initquiz.study.deck_details import DeckDetails
 from initquiz.study.decks import courses
 from initquiz.study.decks.links import Link, doubts
 from initquiz.study.decks.shelf import Shelved, add_deck, listed_decks, open_path, trouble_with
-from initquiz.study.decks.topics import TopicProgress, topics_of
+from initquiz.study.decks.topics import TopicProgress
 from initquiz.study.planning.plans import solve_plans
 from initquiz.study.progress.mistakes import Mistake, worst_mistake
 from initquiz.study.review.drill import Focus, drill_round
 from initquiz.study.review.rounds import review_round
 from initquiz.study.review.testing_out import PlacementRound
-from initquiz.study.review.today import THE_DAY, DeckOverview, Overview, overview, todays_cards
+from initquiz.study.review.today import THE_DAY, DeckOverview, Overview, overview
 from initquiz.tui.latest import Latest
 from initquiz.tui.layout import hanging, joined, offer, row, stack, text
 from initquiz.tui.screens import editing
@@ -62,8 +63,7 @@ class HomeScreen(MenuScreen):
         self._worst: Mistake | None = None
         self._doubts: list[Link] = []
         self._course: Deck | None = None
-        self._topics_by_deck: dict[int, list[TopicProgress]] = {}
-        self._more_by_deck: dict[int, bool] = {}
+        self._details_by_deck: list[DeckDetails] = []
         self._topic_cursor: int | None = None  # While it is in the map.
         self._planning = Latest(self, self._plan, self._planned)
         self._waits_to_study = False
@@ -71,15 +71,18 @@ class HomeScreen(MenuScreen):
     def load(self) -> None:
         self.library.reload_settings()
         shelf = listed_decks(self.library)
-        is_first = not self._overview.decks
+        known = {deck.shelved.number for deck in self._overview.decks}
         self._overview = overview(self.library, shelf)
         self._worst = worst_mistake(self.library, shelf)
         self._course = courses.on_offer(self.library.settings, is_library_empty=not shelf)
         decks = self._overview.decks
-        self.cursor = (
-            self._overview.most_wanted if is_first else max(min(self.cursor, len(decks) - 1), 0)
-        )
-        self._doubts, self._topics_by_deck, self._more_by_deck = doubts(self.library), {}, {}
+        added = [place for place, shelved in enumerate(shelf) if shelved.number not in known]
+        if added:  # Whoever has just added a deck means to study it.
+            self.cursor = added[-1] if known else self._overview.most_wanted
+            self._topic_cursor = None
+        self.keep_cursor_in_range()
+        self._doubts = doubts(self.library)
+        self._details_by_deck = [DeckDetails(self.library, deck) for deck in decks]
         if self._topic_cursor is not None and self._topic_cursor >= len(self._topics):
             self._topic_cursor = None
         if planned := [deck for deck in decks if deck.goal]:
@@ -97,7 +100,7 @@ class HomeScreen(MenuScreen):
         works = {
             "back": self._topic_cursor is not None,
             "switch_cursor": self._topics,
-            "more": self._offers_more,
+            "more": self._overview.decks and self._details.has_more,
             "drill_mistake": self._worst,
             "link": self._doubts,
             "add_course": self._course,
@@ -127,9 +130,8 @@ class HomeScreen(MenuScreen):
             )
             for index, deck in enumerate(self._overview.decks)
         ]
-        more = self._overview.decks[self.cursor] if self._offers_more else None
         notes = stack(
-            advice_lines(self._overview, more, width - 2),
+            advice_lines(self._overview, self._details if decks else None, width - 2),
             mistake_lines(self._worst, width - 2) if self._worst else [],
             doubt_lines(len(self._doubts), width - 2) if self._doubts else [],
         )
@@ -140,8 +142,7 @@ class HomeScreen(MenuScreen):
             course = map_lines(self._topics, self._topic_cursor, self._map_offers(), width, room)
             lines = stack(lines, course)
         lines = stack(lines, another)
-        answers = self._overview.answers_by_day
-        calendar = _indented(calendar_lines(answers, today, width - 2) if answers else [])
+        calendar = _indented(calendar_lines(self._overview.answers_by_day, today, width - 2))
         return stack(lines, calendar if len(lines) + len(calendar) < height else [])
 
     def action_move(self, step: int) -> None:
@@ -199,10 +200,8 @@ class HomeScreen(MenuScreen):
 
     def action_add_course(self) -> None:
         assert self._course is not None
-        added = add_deck(self.library, self._course.path)
-        self.load()
-        self.cursor = [deck.shelved.id for deck in self._overview.decks].index(added.id)
-        self._point_at(None)
+        add_deck(self.library, self._course.path)
+        self.reload()
 
     def action_drill_mistake(self) -> None:
         assert self._worst is not None
@@ -275,25 +274,15 @@ class HomeScreen(MenuScreen):
 
     @property
     def _topics(self) -> list[TopicProgress]:
-        """Those of the deck under the cursor, if there are enough for a map."""
-        if self.cursor not in self._topics_by_deck and self._overview.decks:
-            every = topics_of(self.library, self._overview.decks[self.cursor].shelved)
-            named = [topic for topic in every if topic.source]
-            self._topics_by_deck[self.cursor] = named if len(named) > 1 else []
-        return self._topics_by_deck.get(self.cursor, [])
+        return self._details.topics_on_the_map if self._overview.decks else []
 
     @property
     def _topic(self) -> str | None:
         return None if self._topic_cursor is None else self._topics[self._topic_cursor].source
 
     @property
-    def _offers_more(self) -> bool:
-        if self.cursor not in self._more_by_deck and self._overview.decks:
-            deck = self._overview.decks[self.cursor]
-            self._more_by_deck[self.cursor] = deck.is_done and bool(
-                todays_cards(self.library, [deck.shelved], THE_DAY.with_more)
-            )
-        return self._more_by_deck.get(self.cursor, False)
+    def _details(self) -> DeckDetails:
+        return self._details_by_deck[self.cursor]
 
     def _point_at(self, place: int | None) -> None:
         last = len(self._topics) - 1
@@ -302,7 +291,7 @@ class HomeScreen(MenuScreen):
 
     def _map_offers(self) -> Line:
         offers = [offer("tab", tr("Topics"), "switch_cursor")]
-        if any(topic.counts.unseen for topic in self._topics):
+        if self._details.can_test_out:
             offers.append(offer("t", tr("Test out"), "test_out"))
         return joined(offers, "   ")
 

@@ -33,8 +33,12 @@ class MenuScreen(BaseScreen):
     def entry(self, index: int, lines: list[Line], width: int) -> list[Line]:
         return row(lines, width, selected=index == self.cursor, action=f"click({index})")
 
+    def keep_cursor_in_range(self) -> None:
+        self.cursor = max(min(self.cursor, self.count() - 1), 0)
+
     def action_move(self, step: int) -> None:
-        self.cursor = max(min(self.cursor + step, self.count() - 1), 0)
+        self.cursor += step
+        self.keep_cursor_in_range()
         self.repaint()
 
     def action_click(self, index: int) -> None:
@@ -45,14 +49,17 @@ class MenuScreen(BaseScreen):
 
 
 class SearchScreen(MenuScreen):
-    """Its list is loaded anew at each change of the line above it."""
+    """Its list follows what is typed in the line above it."""
 
     DEFAULT_CSS = "SearchScreen > #body { padding: 0; } SearchScreen LineInput { margin: 0 3; }"
     AUTO_FOCUS = "LineInput"
 
     def __init__(self) -> None:
         super().__init__()
-        self.line = LineInput(on_change=self.reload)
+        self.line = LineInput(on_change=self.line_changed)
+
+    def line_changed(self) -> None:
+        self.reload()
 
     def compose_body(self) -> ComposeResult:
         yield self.line

@@ -12,7 +12,7 @@ from initquiz.study import phrases
 from initquiz.study.decks.topics import TopicProgress
 from initquiz.study.review.rounds import Round, review_round
 from initquiz.study.review.testing_out import PlacementRound
-from initquiz.study.review.today import THE_DAY, next_topic
+from initquiz.study.review.today import further
 from initquiz.tui.layout import beside, one_line, paragraph, stack
 from initquiz.tui.screens.base import SCROLLING, BaseScreen, breadcrumb
 from initquiz.tui.widgets.course_map import rows_in_a_column
@@ -35,7 +35,7 @@ class PlacedScreen(BaseScreen):
 
     def load(self) -> None:
         self._result = self._test.result()
-        self._next = next_topic(self.library, self._test.dealer.shelf, THE_DAY)
+        self._next = further(self.library, self._test.dealer.shelf).next_topic
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "undo" or self._result.cards > 0

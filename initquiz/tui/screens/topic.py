@@ -45,7 +45,7 @@ class TopicScreen(MenuScreen):
         self._shelved = open_path(self.library, self._shelved.deck.path)
         self._offers = topic_offers(self.library, self._shelved, self._source)
         self._entries = self._entries_for(self._offers) if self._offers else []
-        self.cursor = max(min(self.cursor, self.count() - 1), 0)
+        self.keep_cursor_in_range()
 
     def count(self) -> int:
         return len(self._entries)

@@ -15,12 +15,14 @@ _MOST_WEEKS = 53
 
 
 def calendar_lines(counts: Mapping[int, int], today: int, width: int) -> list[Line]:
-    """From the week of the first answer, or as far back as fits."""
+    """From the week of the first answer, or as far back as fits. Nothing if that shows none."""
     monday = today - date.fromordinal(today).weekday()
     weeks_studied = max(math.ceil((monday - min(counts, default=today)) / 7), 0) + 1
     weeks = min(weeks_studied, (width - _GUTTER) // 2, _MOST_WEEKS)
     first = monday - 7 * (weeks - 1)
-    busiest = max((count for day, count in counts.items() if first <= day <= today), default=1)
+    busiest = max((count for day, count in counts.items() if first <= day <= today), default=0)
+    if not busiest:
+        return []
     lines = [[Span(" " * _GUTTER + _months(first, weeks), "muted")]]
     for weekday, name in enumerate(weekday_names()):
         days = range(first + weekday, today + 1, 7)

@@ -4,19 +4,21 @@ from initquiz.language import tr, tr_count
 from initquiz.prose.spans import Line
 from initquiz.prose.terminal import render
 from initquiz.study import phrases
+from initquiz.study.deck_details import DeckDetails
 from initquiz.study.home_phrases import end_of_the_day
 from initquiz.study.progress.mistakes import Mistake
-from initquiz.study.review.today import DeckOverview, Overview
+from initquiz.study.review.today import Overview
 from initquiz.tui.layout import offer, paragraph
 
 
-def advice_lines(overview: Overview, with_more: DeckOverview | None, width: int) -> list[Line]:
-    """`with_more` is the deck under the cursor, if it has more cards to give today."""
-    decks = overview.decks
-    if not decks:
+def advice_lines(overview: Overview, chosen: DeckDetails | None, width: int) -> list[Line]:
+    """`chosen` is the deck under the cursor."""
+    if chosen is None:
         empty = tr("The library is empty. Press **a** to add a card, or **i** to import a file.")
         return render(empty, width)
-    if not any(deck.last_studied for deck in decks):
+    if not any(deck.last_studied for deck in overview.decks):
+        if not chosen.can_test_out:
+            return render(tr("Press **Enter** to start, or **a** to add a card."), width)
         advice = tr(
             "Press **Enter** to start, **t** to test out of what you know, or **a** to add a card. "
             "Each question draws fresh numbers, and numpy measures the answer."
@@ -24,7 +26,9 @@ def advice_lines(overview: Overview, with_more: DeckOverview | None, width: int)
         return render(advice, width)
     done = end_of_the_day(overview)
     lines = paragraph(done.text, width, done.role) if done else []
-    return lines + ([offer("n", phrases.more(with_more.backlog), "more")] if with_more else [])
+    if chosen.has_more:
+        lines.append(offer("n", phrases.more(chosen.overview.backlog), "more"))
+    return lines
 
 
 def mistake_lines(worst: Mistake, width: int) -> list[Line]:

@@ -1,12 +1,14 @@
 """Home with its course maps, a topic with its lesson, and what to drill."""
 
+from functools import partial
+
 from starlette.responses import Response
 
 from initquiz.cards.lessons import lesson_pieces
 from initquiz.errors import UserError
 from initquiz.language import tr
 from initquiz.store.cards import EVERYTHING
-from initquiz.study.decks.topics import topics_of
+from initquiz.study.deck_details import DeckDetails
 from initquiz.study.offers import TopicOffers, drill_offers, topic_offers
 from initquiz.study.planning.phrases import prediction
 from initquiz.study.planning.plans import solve_plans
@@ -14,7 +16,7 @@ from initquiz.study.progress.mistakes import worst_mistake
 from initquiz.study.review.drill import Focus, drill_round
 from initquiz.study.review.rounds import Round, review_round
 from initquiz.study.review.testing_out import PlacementRound
-from initquiz.study.review.today import THE_DAY, overview, todays_cards
+from initquiz.study.review.today import THE_DAY, overview
 from initquiz.web.pages.class_exams import exams_of
 from initquiz.web.routing import LEARNER, PRACTICE, Pages
 from initquiz.web.visit import Visit, go_to
@@ -38,8 +40,7 @@ def home(visit: Visit) -> Response:
         overview=seen,
         worst=worst_mistake(library, shelf),
         is_in_a_round=visit.learner.is_in_a_round,
-        topics_of=lambda shelved: [topic for topic in topics_of(library, shelved) if topic.source],
-        has_more=lambda shelved: bool(todays_cards(library, [shelved], THE_DAY.with_more)),
+        details_of=partial(DeckDetails, library),
         trouble_with=visit.learner.trouble_with,
         prediction=prediction,
     )

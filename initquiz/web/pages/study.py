@@ -13,7 +13,7 @@ from initquiz.study.review.drill import Focus, bring_forward, drill_round
 from initquiz.study.review.rounds import Round, review_round
 from initquiz.study.review.session import Session
 from initquiz.study.review.testing_out import PlacementRound
-from initquiz.study.review.today import THE_DAY, next_topic
+from initquiz.study.review.today import THE_DAY, further
 from initquiz.study.review.view import ShownCard
 from initquiz.study.sounds import cue_of
 from initquiz.web.responses import response_from
@@ -135,7 +135,7 @@ def _pass_on_notices(visit: Visit, session: Session) -> None:
 
 def _the_end(visit: Visit, studying: Studying) -> Response:
     if isinstance(round_ := studying.session.round, PlacementRound):
-        coming = next_topic(visit.library, round_.dealer.shelf, THE_DAY)
+        coming = further(visit.library, round_.dealer.shelf).next_topic
         return visit.page("placed.html", studying=studying, result=round_.result(), coming=coming)
     return visit.page("summary.html", studying=studying, ending=ending_of(round_))
 

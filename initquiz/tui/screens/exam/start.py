@@ -59,7 +59,7 @@ class ExamStartScreen(MenuScreen):
         self._unfinished = None if self._wants_a_new_exam else setup.unfinished()
         self._past = past_exams(self.library, *(shelved.id for shelved in setup.shelf))
         self._choices = choices_of(setup)
-        self.cursor = min(self.cursor, max(self.count() - 1, 0))
+        self.keep_cursor_in_range()
 
     def count(self) -> int:
         if self._unfinished:
