@@ -1,11 +1,17 @@
+import asyncio
+import os
 import subprocess
 import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from initquiz.cli.plain.round import run_round
 from tests.author import quiz
 from tests.decks import BY_KIND, HE_STD, numbered
 from tests.learner import run, run_json
+from tests.players import Players, until, write_sounds
 
 FIXED = HE_STD.replace("128, 200, 512", "512")
 
@@ -126,3 +132,37 @@ def test_only_a_new_card_names_its_topic_before_the_answer(learner):
         before, _, after = output.partition("✓ Right")
         assert "Bards" not in before
         assert "Topic: Bards" in after
+
+
+SPOKEN = "## What is said? [♪](<el perro.wav>)\n> A dog.\n"
+
+
+def test_a_sounds_file_is_named_only_with_the_answer(learner):
+    asked, _, solved = run("study", learner.write_deck(SPOKEN), input="\n").stdout.partition(
+        "Answer"
+    )
+    assert ("What is said? ♪\n" in asked, "perro" in asked) == (True, False)
+    assert "♪ el perro.wav" in solved
+
+
+def test_at_a_terminal_a_sound_is_played_and_played_again_on_request(learner, monkeypatch):
+    learner.write_deck(SPOKEN)
+    write_sounds(learner.folder, "el perro")
+    players = Players(learner.folder, monkeypatch)
+    players.install("mpv")
+    keyboard, terminal = os.openpty()
+
+    async def type_when_heard():
+        with os.fdopen(keyboard, "w", buffering=1) as keys:
+            for times, line in enumerate([":replay", ":quit"], 1):
+                await until(lambda times=times: players.heard == ["el perro"] * times)
+                print(line, file=keys)
+            await asyncio.to_thread(ended.wait, 10)
+
+    ended = threading.Event()
+    with os.fdopen(terminal) as stdin, ThreadPoolExecutor() as threads:
+        monkeypatch.setattr(sys, "stdin", stdin)
+        typing = threads.submit(asyncio.run, type_when_heard())
+        run_round(learner.round())
+        ended.set()
+        typing.result()

@@ -15,6 +15,7 @@ from initquiz.cli.plain.questions import (
     read_line,
     request_for,
 )
+from initquiz.cli.plain.sounds import Speaker
 from initquiz.errors import UserError
 from initquiz.language import tr
 from initquiz.prose.terminal import plain
@@ -26,6 +27,7 @@ from initquiz.study.exam.scoring import ExamResult, ScoredItem
 from initquiz.study.exam.sitting import Sitting
 from initquiz.study.exam.unfinished import Unfinished
 from initquiz.study.library import Library
+from initquiz.study.sounds import cue_of_sheet
 
 
 def run_exam(library: Library, shelf: Sequence[Shelved], exam: Unfinished) -> None:
@@ -65,6 +67,7 @@ def _introduce(exam: Unfinished) -> None:
 
 
 def _ask_all(sitting: Sitting) -> None:
+    speaker = Speaker(sitting.library)
     for place, item in enumerate(sitting.items):
         blank = [at for at in sitting.open_fields(place) if not sitting.responses(place)[at]]
         if not (blank and sitting.takes_answers):
@@ -78,16 +81,17 @@ def _ask_all(sitting: Sitting) -> None:
         for index in takewhile(lambda _: sitting.seconds_left, blank):
             field = question.fields[index]
             print_field(field, exam_phrases.worth(field.points) if field.label else "")
+            cue = cue_of_sheet(question, index)
             if question.is_self_rated:
-                sitting.respond(read_line(own_words.guidance()))
+                sitting.respond(speaker.read_line(own_words.guidance(), cue))
                 sitting.answer_in_mind()
             else:
-                _take_answer(sitting, index, request_for(field, exam=True))
+                _take_answer(sitting, index, speaker.read_line(request_for(field, exam=True), cue))
 
 
-def _take_answer(sitting: Sitting, field: int, request: str) -> None:
+def _take_answer(sitting: Sitting, field: int, typed: str) -> None:
     """Someone at a terminal may correct an unreadable answer. A pipe has one line a field."""
-    sitting.respond(read_line(request), field)
+    sitting.respond(typed, field)
     while fault := sitting.faults[sitting.place][field]:
         say(f"? {fault}")
         if not (_has_terminal() and sitting.seconds_left):

@@ -12,28 +12,37 @@ from initquiz.cli.output import ask, say, tell
 from initquiz.cli.plain.figures import print_figures
 from initquiz.errors import ProblemError
 from initquiz.language import tr
+from initquiz.prose.inspection import media_in, sounds_in
 from initquiz.prose.terminal import plain
 from initquiz.study import experiments
 from initquiz.study.phrases import measurement, outcome_of
 
 
+def as_asked(markdown: str) -> str:
+    """Without the paths of its media, since a file's name is often the answer."""
+    text = plain(markdown)
+    for path in media_in(markdown):
+        text = text.replace(f" ({path})", "")
+    return text
+
+
 def print_stem(question: Question) -> None:
     if question.stem:
-        say(plain(question.stem))
+        say(as_asked(question.stem))
     print_figures(question.figures)
 
 
 def print_field(field: Field, worth: str = "") -> None:
     if field.label:
         say()
-    say(" ".join(filter(None, [field.label, worth and f"[{worth}]", plain(field.prompt)])))
+    say(" ".join(filter(None, [field.label, worth and f"[{worth}]", as_asked(field.prompt)])))
     print_figures(field.figures)
     if field.figures and field.options:
         say()
     for number, text in enumerate(field.options, 1):
-        say(f"  {number}. {plain(text)}")
+        say(f"  {number}. {as_asked(text)}")
     if field.rows_to_match:
-        prompts = "; ".join(map(plain, field.rows_to_match))
+        prompts = "; ".join(map(as_asked, field.rows_to_match))
         say(tr("To match, in this order: {prompts}", prompts=prompts))
 
 
@@ -51,6 +60,9 @@ def print_solved(question: Question, marks: Sequence[Mark] | None) -> None:
 
 
 def print_explanation(question: Question) -> None:
+    """And the paths of the sounds that were asked."""
+    for path in dict.fromkeys(sounds_in(question.asked_markdown)):
+        say(f"♪ {path}")
     if question.explanation:
         say(f"\n{plain(question.explanation)}")
 

@@ -10,14 +10,15 @@ from initquiz.cards.working import Working
 from initquiz.cli.output import say, tell
 from initquiz.cli.plain.figures import print_figures
 from initquiz.cli.plain.questions import (
+    as_asked,
     print_explanation,
     print_field,
     print_mark,
     print_solution,
     print_stem,
-    read_line,
     request_for,
 )
+from initquiz.cli.plain.sounds import Speaker
 from initquiz.cli.plain.summary import print_summary
 from initquiz.language import tr
 from initquiz.prose.terminal import plain
@@ -27,6 +28,7 @@ from initquiz.study.review.rounds import Round
 from initquiz.study.review.session import Session
 from initquiz.study.review.stuck import Remedies
 from initquiz.study.review.view import ShownCard
+from initquiz.study.sounds import cue_of
 
 _RATINGS = {f":{rating.name.lower()}": rating for rating in Rating}
 _FOR_THIS_CARD = (
@@ -63,6 +65,7 @@ class _Dialogue:
 
     def __init__(self, session: Session) -> None:
         self._session = session
+        self._speaker = Speaker(session.round.library)
         self._has_introduced_the_card = False
         self._has_asked_the_field = False
 
@@ -150,7 +153,7 @@ class _Dialogue:
 
     def _read(self, card: ShownCard, request: str) -> str | None:
         """The next line, or None if that was a command."""
-        line = read_line(request)
+        line = self._speaker.read_line(request, cue_of(card.working))
         is_escaped = line.startswith("::") and f":{line.lstrip(':')}" in _COMMANDS
         # Whoever is asked how to leave Vim types :quit as an answer.
         if not (is_escaped or line in _COMMANDS) or card.working.field.grade(line).right:
@@ -194,7 +197,7 @@ class _Dialogue:
     def _help(self, working: Working, *, wants_steps: bool) -> None:
         if working.has_another_hint and not wants_steps:
             self._session.hint(self._token)
-            say(plain(working.with_a_hint().hints[-1]))
+            say(as_asked(working.with_a_hint().hints[-1]))
         elif working.offers_steps:
             self._session.take_steps(self._token)
             self._has_asked_the_field = False
