@@ -1,6 +1,6 @@
 """Starts a round, in the app or line by line."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
@@ -15,7 +15,7 @@ from initquiz.study.library import Library
 from initquiz.study.review.rounds import Round, review_round
 
 if TYPE_CHECKING:
-    from initquiz.tui.app import App
+    from initquiz.tui.screens.base import BaseScreen
 
 
 @contextmanager
@@ -31,8 +31,11 @@ def study_session() -> Iterator[Library]:
         yield library
 
 
-def run_app(app: "App") -> None:
+def run_app(library: Library, first_screen: "Callable[[], BaseScreen] | None" = None) -> None:
     """The app hides the terminal, so it repeats what the session has told there."""
+    from initquiz.tui.app import App
+
+    app = App(library, first_screen)
     for notice in _notices():
         app.tell(notice, trouble=True)
     app.run_to_end()
@@ -45,9 +48,7 @@ def open_home() -> None:
             return
         with progress(tr("Reading the decks")) as report:
             listed_decks(library, report)
-        from initquiz.tui.app import App
-
-        run_app(App(library))
+        run_app(library)
 
 
 def run(round_: Round, *, plain: bool) -> None:
@@ -57,10 +58,9 @@ def run(round_: Round, *, plain: bool) -> None:
         tell_troubles(round_.dealer.shelf)
         run_round(round_)
     else:
-        from initquiz.tui.app import App
         from initquiz.tui.screens.study import StudyScreen
 
-        run_app(App(round_.library, lambda: StudyScreen(round_)))
+        run_app(round_.library, lambda: StudyScreen(round_))
 
 
 def tell_troubles(shelf: Sequence[Shelved]) -> None:

@@ -26,7 +26,7 @@ def today_of(deck: DeckOverview) -> list[Fact]:
     due = [Fact(counted, "warning bold")] if deck.due or deck.backlog else []
     new = [Fact(tr("{count} new", count=deck.new), "accent bold")] if deck.new else []
     minutes = Fact(tr("about {minutes} min", minutes=max(round(deck.minutes), 1)))
-    return [*due, *new, *[minutes] * bool(deck.due or deck.new)]
+    return [*due, *new, minutes] if deck.due or deck.new else due
 
 
 def progress_of(deck: DeckOverview) -> list[str]:

@@ -42,9 +42,11 @@ class App(Window, inherit_bindings=False):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+q,ctrl+c", "quit", priority=True)]
     ENABLE_COMMAND_PALETTE = False  # Textual's own takes keys out of order. See palette.py.
 
-    def __init__(self, library: Library, first_screen: Callable[[], BaseScreen] = _home) -> None:
+    def __init__(
+        self, library: Library, first_screen: Callable[[], BaseScreen] | None = None
+    ) -> None:
         super().__init__(library)
-        self._first_screen = first_screen
+        self._first_screen = first_screen or _home
         for theme in THEMES.values():
             self.register_theme(theme)
         self._apply_theme()

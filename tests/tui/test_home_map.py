@@ -1,9 +1,11 @@
 import re
+from datetime import date
 
 import pytest
 
 from initquiz.schedule.events import setting
 from initquiz.study.decks import shelf
+from initquiz.tui.widgets.calendar import calendar_lines
 from tests.decks import course
 from tests.tui.driver import running
 
@@ -141,3 +143,9 @@ async def test_a_deck_that_is_too_small_for_a_test_is_offered_none(learner):
         assert "▸ deck" in app.text, "a deck that has just been added is under the cursor"
         assert "tab Topics" in app.text
         assert "test out" not in app.text.lower()
+
+
+def test_a_history_older_than_the_calendar_leaves_no_empty_grid():
+    today = date(2027, 1, 4).toordinal()
+    assert calendar_lines({today - 400: 5}, today, 120) == []
+    assert calendar_lines({today - 300: 5}, today, 120)

@@ -92,12 +92,11 @@ def command(
             tell_troubles(shelf)
             run_exam(library, shelf, _exam(library, shelf, request, begun, save, afresh=afresh))
             return
-        from initquiz.tui.app import App
         from initquiz.tui.screens.exam.start import ExamStartScreen
 
         is_decided = afresh or request != Request()
         exam = _exam(library, shelf, request, begun, save, afresh=afresh) if is_decided else None
-        run_app(App(library, lambda: ExamStartScreen(*shelf, begin=exam)))
+        run_app(library, lambda: ExamStartScreen(*shelf, begin=exam))
         if exam and save:
             _tell_if_unfinished(library, shelf, exam)
 

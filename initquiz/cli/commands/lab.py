@@ -50,11 +50,10 @@ def command(
 
 
 def _open_lab() -> None:
-    from initquiz.tui.app import App
     from initquiz.tui.screens.lab import LabScreen
 
     with study_session() as library:
-        run_app(App(library, LabScreen))
+        run_app(library, LabScreen)
 
 
 def _print_catalogue(as_json: bool) -> None:

@@ -66,9 +66,8 @@ def command(
             if not no_open:
                 # A browser for the terminal would not return until it is closed.
                 Thread(target=webbrowser.open, args=[links[-1]], daemon=True).start()
-            signal.signal(
-                signal.SIGTERM, signal.default_int_handler
-            )  # So that it syncs at the end.
+            # So that it syncs at the end.
+            signal.signal(signal.SIGTERM, signal.default_int_handler)
             server.run(serving, listener)
 
 

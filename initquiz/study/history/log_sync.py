@@ -149,10 +149,8 @@ class LogSync:
         self._meter.begin(sum(max(size, 0) for size in sizes), until=_READ)
         subjects = set()
         for name, bookmark in changed.items():
-            reading, is_own = (
-                exchange.EventReader(self._folder / name, bookmark),
-                state.is_own(name),
-            )
+            reading = exchange.EventReader(self._folder / name, bookmark)
+            is_own = state.is_own(name)
             try:
                 for event in news_in(reading):
                     self._has_clone |= is_own and bool(state.written)

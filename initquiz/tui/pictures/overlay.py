@@ -42,8 +42,8 @@ class KittyOverlay:
         for cell, patch in patches.items():
             if cell in before and before[cell][0].key == patch.key:
                 _, number = before.pop(cell)
-                # A resize may have moved it.
-                commands += [_at(cell, kitty.place(number))] * (cell in overwritten)
+                if cell in overwritten:  # A resize may have moved it.
+                    commands.append(_at(cell, kitty.place(number)))
             else:
                 number = next(self._numbers)
                 commands += [

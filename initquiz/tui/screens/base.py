@@ -10,7 +10,7 @@ from textual.containers import Vertical
 from initquiz.language import tr, translatable
 from initquiz.prose.spans import Line, Span, width_of
 from initquiz.study.library import Library
-from initquiz.tui.layout import joined, offer, spread
+from initquiz.tui.layout import joined, offer, spread, text
 from initquiz.tui.widgets.line_input import LineInput
 from initquiz.tui.widgets.page import Page
 from initquiz.tui.window import OrderlyScreen
@@ -67,7 +67,7 @@ class BaseScreen(OrderlyScreen):
 
     def title_bar(self) -> tuple[Line, Line]:
         """Its left and its right end."""
-        return [Span("initquiz", "heading")], []
+        return app_title(), []
 
     def load(self) -> None:
         """Fetch what is shown. Runs at first, on return to the screen, and on new settings."""
@@ -148,3 +148,7 @@ SCROLLING: list[BindingType] = [
 
 def breadcrumb(*parts: Line) -> Line:
     return joined(parts, " › ")
+
+
+def app_title(*places: str) -> Line:
+    return breadcrumb([Span("initquiz", "heading")], *([text(place)] for place in places))

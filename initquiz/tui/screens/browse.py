@@ -20,7 +20,7 @@ from initquiz.study.decks.shelf import deck_paths, listed_decks
 from initquiz.tui.latest import Latest
 from initquiz.tui.layout import beside, paragraph
 from initquiz.tui.screens import editing
-from initquiz.tui.screens.base import breadcrumb
+from initquiz.tui.screens.base import app_title
 from initquiz.tui.screens.link import LinkScreen
 from initquiz.tui.screens.menu import SearchScreen
 from initquiz.tui.screens.prompt import remark_prompt
@@ -127,7 +127,7 @@ class BrowseScreen(SearchScreen):
         if marked := len(self._list.marked):
             count = tr("{marked:,} of {total:,} marked", marked=marked, total=self.count())
         waits = self.line.value.strip() and not self._is_searchable
-        left = breadcrumb([Span("initquiz", "heading")], [Span(tr("Browse"))])
+        left = app_title(tr("Browse"))
         return left, [Span(tr("indexing…") if waits else count, "muted")]
 
     def paint(self, width: int, height: int) -> list[Line]:

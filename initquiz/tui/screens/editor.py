@@ -12,7 +12,7 @@ from textual.containers import Container, Vertical
 from initquiz.deck.model import Deck
 from initquiz.errors import Place, Problem
 from initquiz.language import tr, tr_count, translatable
-from initquiz.prose.spans import Line, Span, printable
+from initquiz.prose.spans import Line, printable
 from initquiz.prose.terminal import render
 from initquiz.study.authoring.check.note import CheckedNote, check_experiments
 from initquiz.study.decks.bulk import Done
@@ -23,7 +23,7 @@ from initquiz.study.editing.findings import Findings, examine
 from initquiz.study.review.rounds import Round
 from initquiz.tui.latest import Latest
 from initquiz.tui.layout import joined, offer, stack, styled, text
-from initquiz.tui.screens.base import BaseScreen, breadcrumb
+from initquiz.tui.screens.base import BaseScreen, app_title
 from initquiz.tui.screens.target_choice import TargetChoiceScreen
 from initquiz.tui.widgets.draft_preview import card_rows, problem_rows
 from initquiz.tui.widgets.line_input import LineInput
@@ -126,7 +126,7 @@ class EditorScreen(BaseScreen):
         heading = tr("Edit the note") if row else tr("Add a card")
         count = tr_count(added, "{count} card added", "{count} cards added") if added else ""
         right = text(str(Place(row.file, row.line)) if row else count, "muted")
-        return breadcrumb([Span("initquiz", "heading")], [Span(heading)]), [right]
+        return app_title(heading), [right]
 
     def paint(self, width: int, height: int) -> list[Line]:
         _, question, _, problems = self._findings

@@ -9,7 +9,7 @@ from initquiz.language import tr
 from initquiz.prose.spans import Line, Span, cells, fit
 from initquiz.prose.terminal import render
 from initquiz.tui.layout import beside, stack
-from initquiz.tui.screens.base import SCROLLING, BaseScreen, Key, breadcrumb
+from initquiz.tui.screens.base import SCROLLING, BaseScreen, Key, app_title
 
 
 class HelpScreen(BaseScreen):
@@ -26,7 +26,7 @@ class HelpScreen(BaseScreen):
         return action != "help"
 
     def title_bar(self) -> tuple[Line, Line]:
-        return breadcrumb([Span("initquiz", "heading")], [Span(tr("Help"))]), []
+        return app_title(tr("Help")), []
 
     def paint(self, width: int, height: int) -> list[Line]:
         half = (len(self._keys) + 1) // 2

@@ -22,9 +22,9 @@ from initquiz.study.review.rounds import review_round
 from initquiz.study.review.testing_out import PlacementRound
 from initquiz.study.review.today import THE_DAY, DeckOverview, Overview, overview
 from initquiz.tui.latest import Latest
-from initquiz.tui.layout import hanging, joined, offer, row, stack, text
+from initquiz.tui.layout import hanging, joined, offer, row, stack
 from initquiz.tui.screens import editing
-from initquiz.tui.screens.base import breadcrumb
+from initquiz.tui.screens.base import app_title
 from initquiz.tui.screens.menu import MenuScreen
 from initquiz.tui.screens.study import StudyScreen
 from initquiz.tui.widgets.calendar import calendar_lines
@@ -114,9 +114,8 @@ class HomeScreen(MenuScreen):
     def title_bar(self) -> tuple[Line, Line]:
         days = [deck.goal.day - self._overview.today for deck in self._overview.decks if deck.goal]
         facts = [phrases.streak(self._overview.streak), phrases.exam_in(min(days)) if days else ""]
-        left = [Span("initquiz", "heading")]
-        if self._topic_cursor is not None:
-            left = breadcrumb(left, [text(self._overview.decks[self.cursor].shelved.deck.title)])
+        is_in_map = self._topic_cursor is not None
+        left = app_title(self._details.overview.shelved.deck.title) if is_in_map else app_title()
         return left, joined([Span(fact, "muted")] for fact in facts if fact)
 
     def paint(self, width: int, height: int) -> list[Line]:

@@ -2,6 +2,7 @@
 
 import os
 import unicodedata
+from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 from typing import ClassVar
@@ -9,7 +10,7 @@ from typing import ClassVar
 from textual.binding import Binding, BindingType
 
 from initquiz.language import tr, translatable
-from initquiz.prose.spans import Line, Span
+from initquiz.prose.spans import Line
 from initquiz.study.handout.addresses import Address
 from initquiz.study.handout.news import missing_from, news_of
 from initquiz.study.handout.receiving import Delivery, add_from
@@ -17,7 +18,7 @@ from initquiz.study.handout.unpacking import is_pack
 from initquiz.study.transfer import summary
 from initquiz.study.transfer.importing import Report, import_file
 from initquiz.tui.layout import paragraph, stack, text
-from initquiz.tui.screens.base import breadcrumb
+from initquiz.tui.screens.base import app_title
 from initquiz.tui.screens.menu import SearchScreen
 from initquiz.tui.screens.reading import ReadingScreen
 from initquiz.tui.screens.waiting import WaitingScreen
@@ -58,7 +59,7 @@ class ImportScreen(SearchScreen):
         return tr("Open") if opens else super().label_of(binding)
 
     def title_bar(self) -> tuple[Line, Line]:
-        return breadcrumb([Span("initquiz", "heading")], [Span(tr("Import"))]), []
+        return app_title(tr("Import")), []
 
     def paint(self, width: int, height: int) -> list[Line]:
         lines = []
@@ -102,23 +103,24 @@ class ImportScreen(SearchScreen):
     def _show_delivery(self, delivery: Delivery) -> None:
         told = [*news_of(delivery), *missing_from(delivery)]
 
-        def lines(width: int) -> list[Line]:
-            return [row for line in told for row in paragraph(line, width)]
-
         self.app.pop_screen()
-        self.app.push_screen(ReadingScreen(tr("Import"), lines))
+        self.app.push_screen(ReadingScreen(tr("Import"), partial(_sentences, told)))
 
     def _show(self, path: Path, report: Report) -> None:
         def lines(width: int) -> list[Line]:
             headline, *facts = summary.outcome(report)
             losses = summary.losses(report, tr("'initquiz import --json' lists them all."))
             parts = (facts, losses, summary.whereabouts(report, path))
-            blocks = ([row for line in part for row in paragraph(line, width)] for part in parts)
+            blocks = (_sentences(part, width) for part in parts)
             return stack(paragraph(headline, width, "good" if report.deck else "bad"), *blocks)
 
         if report.deck:
             self.app.pop_screen()
         self.app.push_screen(ReadingScreen(tr("Import"), lines))
+
+
+def _sentences(told: Iterable[str], width: int) -> list[Line]:
+    return [line for sentence in told for line in paragraph(sentence, width)]
 
 
 def _unquoted(typed: str) -> str:

@@ -12,7 +12,7 @@ from initquiz.store.orphans import Wording
 from initquiz.study.decks import links
 from initquiz.study.decks.links import Link
 from initquiz.tui.layout import hanging, paragraph, stack, styled, text
-from initquiz.tui.screens.base import SCROLLING, BaseScreen, breadcrumb
+from initquiz.tui.screens.base import SCROLLING, BaseScreen, app_title
 
 
 class LinkScreen(BaseScreen):
@@ -28,7 +28,7 @@ class LinkScreen(BaseScreen):
         self._offered = list(offered)
 
     def title_bar(self) -> tuple[Line, Line]:
-        left = breadcrumb([Span("initquiz", "heading")], [Span(tr("Link history"))])
+        left = app_title(tr("Link history"))
         return left, [Span(tr("{count} to go", count=len(self._offered)), "muted")]
 
     def paint(self, width: int, height: int) -> list[Line]:

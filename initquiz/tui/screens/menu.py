@@ -1,6 +1,7 @@
 """A screen that is a list with a cursor."""
 
-from typing import ClassVar
+from collections.abc import Sequence
+from typing import ClassVar, TypeVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
@@ -12,6 +13,8 @@ from initquiz.tui.screens.base import BaseScreen
 from initquiz.tui.widgets.line_input import LineInput
 from initquiz.tui.widgets.page import Page
 
+Number = TypeVar("Number", bound=float)
+
 
 class MenuScreen(BaseScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -22,6 +25,7 @@ class MenuScreen(BaseScreen):
     ]
 
     cursor = 0
+    opens_at_a_click = False  # Otherwise the first click only selects.
 
     def count(self) -> int:
         raise NotImplementedError
@@ -42,7 +46,8 @@ class MenuScreen(BaseScreen):
         self.repaint()
 
     def action_click(self, index: int) -> None:
-        if index == self.cursor:
+        if index == self.cursor or self.opens_at_a_click:
+            self.cursor = index
             self.action_open()
         else:
             self.action_move(index - self.cursor)
@@ -64,3 +69,10 @@ class SearchScreen(MenuScreen):
     def compose_body(self) -> ComposeResult:
         yield self.line
         yield Page(self.paint, id="page")
+
+
+def stepped(value: Number, steps: Sequence[Number], step: int) -> Number:
+    """The nearest step above (1) or below (-1). It stops at the ends."""
+    if step > 0:
+        return min((other for other in steps if other > value), default=value)
+    return max((other for other in steps if other < value), default=value)

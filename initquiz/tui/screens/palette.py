@@ -7,7 +7,7 @@ from textual.binding import Binding, BindingType
 from initquiz.language import tr, translatable
 from initquiz.prose.spans import Line, Span
 from initquiz.tui.layout import paragraph, spread
-from initquiz.tui.screens.base import BaseScreen, Key, breadcrumb
+from initquiz.tui.screens.base import BaseScreen, Key, app_title
 from initquiz.tui.screens.menu import SearchScreen
 
 
@@ -38,7 +38,7 @@ class PaletteScreen(SearchScreen):
         return action != "help" and (action != "open" or bool(self._found))
 
     def title_bar(self) -> tuple[Line, Line]:
-        return breadcrumb([Span("initquiz", "heading")], [Span(tr("Commands"))]), []
+        return app_title(tr("Commands")), []
 
     def paint(self, width: int, height: int) -> list[Line]:
         lines = []

@@ -13,9 +13,9 @@ from initquiz.study.decks.topics import TopicProgress
 from initquiz.study.review.rounds import Round, review_round
 from initquiz.study.review.testing_out import PlacementRound
 from initquiz.study.review.today import further
-from initquiz.tui.layout import beside, one_line, paragraph, stack
-from initquiz.tui.screens.base import SCROLLING, BaseScreen, breadcrumb
-from initquiz.tui.widgets.course_map import rows_in_a_column
+from initquiz.tui.layout import one_line, paragraph, stack
+from initquiz.tui.screens.base import SCROLLING, BaseScreen, app_title
+from initquiz.tui.widgets.course_map import in_two_columns
 
 
 class PlacedScreen(BaseScreen):
@@ -41,7 +41,7 @@ class PlacedScreen(BaseScreen):
         return action != "undo" or self._result.cards > 0
 
     def title_bar(self) -> tuple[Line, Line]:
-        return breadcrumb([Span("initquiz", "heading")], [Span(tr("Test out"))]), []
+        return app_title(tr("Test out")), []
 
     def paint(self, width: int, height: int) -> list[Line]:
         result = self._result
@@ -68,7 +68,5 @@ class PlacedScreen(BaseScreen):
 
 def _topics(title: str, topics: list[TopicProgress], sign: Span, width: int) -> list[Line]:
     half, named = (min(width, 90) - 4) // 2, [topic for topic in topics if topic.source]
-    lines, rows = [fit([sign, *one_line(t.shown)], half) for t in named], rows_in_a_column(named)
-    return (
-        [[Span(title, "bold")], *beside(lines[:rows], lines[rows:], half, gap=4)] if named else []
-    )
+    lines = [fit([sign, *one_line(topic.shown)], half) for topic in named]
+    return [[Span(title, "bold")], *in_two_columns(lines, half)] if named else []

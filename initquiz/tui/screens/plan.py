@@ -20,7 +20,7 @@ from initquiz.study.planning.goals import DayPlan, Goal
 from initquiz.study.planning.plans import Needs
 from initquiz.study.planning.sharing import Part
 from initquiz.tui.latest import Latest
-from initquiz.tui.layout import clickable, joined, paragraph, stack
+from initquiz.tui.layout import joined, offer, paragraph, stack
 from initquiz.tui.screens.base import BaseScreen, breadcrumb
 from initquiz.tui.screens.checklist import Ticked
 from initquiz.tui.screens.deck_choice import DeckChoiceScreen, shelf_title
@@ -204,9 +204,8 @@ class PlanScreen(BaseScreen):
             if tag := self._tag.value.strip():
                 require_tag(self.library, self._shelf_of(self._decks), tag)
             goal = Goal(day.toordinal(), minutes, tag or None, self._topics, self._only_studied)
-            self._left_out = phrases.left_out(
-                self.library, self._parts_of(exam := _Exam(self._decks, goal))
-            )
+            exam = _Exam(self._decks, goal)
+            self._left_out = phrases.left_out(self.library, self._parts_of(exam))
         except UserError as error:
             self._refusal = str(error)
             return
@@ -257,7 +256,7 @@ class PlanScreen(BaseScreen):
             ("ctrl+d", "decks", tr_count(len(self._decks), "{count} deck", "{count} decks")),
         ]
         entries = (
-            clickable([Span(f" {key}", "key"), Span(f" {label}")], action)
+            offer(f" {key}", label, action)
             for key, action, label in choices
             if self.check_action(action, ())
         )

@@ -6,9 +6,8 @@ from typing import ClassVar
 from textual.binding import Binding, BindingType
 
 from initquiz.language import translatable
-from initquiz.prose.spans import Line, Span
-from initquiz.tui.layout import text
-from initquiz.tui.screens.base import SCROLLING, BaseScreen, breadcrumb
+from initquiz.prose.spans import Line
+from initquiz.tui.screens.base import SCROLLING, BaseScreen, app_title
 
 
 class ReadingScreen(BaseScreen):
@@ -25,7 +24,7 @@ class ReadingScreen(BaseScreen):
         self._lines = lines
 
     def title_bar(self) -> tuple[Line, Line]:
-        return breadcrumb([Span("initquiz", "heading")], [text(self._heading)]), []
+        return app_title(self._heading), []
 
     def paint(self, width: int, height: int) -> list[Line]:
         return self._lines(width)

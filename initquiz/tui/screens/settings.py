@@ -17,8 +17,8 @@ from initquiz.study.preferences import (
 )
 from initquiz.study.weekdays import WEEK, weekday_names
 from initquiz.tui.layout import clickable, hanging, joined, paragraph, spread, stack, text
-from initquiz.tui.screens.base import breadcrumb
-from initquiz.tui.screens.menu import MenuScreen
+from initquiz.tui.screens.base import app_title, breadcrumb
+from initquiz.tui.screens.menu import MenuScreen, stepped
 
 _WIDEST = 84
 
@@ -48,7 +48,7 @@ class SettingsScreen(MenuScreen):
 
     def title_bar(self) -> tuple[Line, Line]:
         whose = text(self._deck_id or tr("All decks"), "bold")
-        return breadcrumb([Span("initquiz", "heading")], [Span(tr("Settings"))], [whose]), []
+        return breadcrumb(app_title(tr("Settings")), [whose]), []
 
     def label_of(self, binding: Binding) -> str:
         is_choosing = binding.action == "step(1)" and self._preference is EASY_DAYS
@@ -83,12 +83,11 @@ class SettingsScreen(MenuScreen):
             self.repaint()
             return
         steps: list[Any] = list(self._preference.steps)
-        value = self._preference.value(self.library, self._deck_id)
+        value: Any = self._preference.value(self.library, self._deck_id)
         if isinstance(value, str):
             chosen = steps[(steps.index(value) + step) % len(steps)] if value in steps else steps[0]
         else:
-            beyond = [other for other in steps[::step] if (other - value) * step > 0]
-            chosen = beyond[0] if beyond else value
+            chosen = stepped(value, steps, step)
         change(self.library, self._preference, chosen, self._deck_id)
         self.app.apply_settings()
 

@@ -16,7 +16,8 @@ from initquiz.study.ending import Ending, ending_of
 from initquiz.study.review.drill import Focus, bring_forward, drill_round
 from initquiz.study.review.rounds import Round, review_round
 from initquiz.tui.layout import hanging, meter, offer, paragraph, stack, text
-from initquiz.tui.screens.base import SCROLLING, BaseScreen, breadcrumb
+from initquiz.tui.screens.base import SCROLLING, BaseScreen, app_title
+from initquiz.tui.widgets.feedback import mistake_rows
 
 _MISTAKES_SHOWN = 3
 _MISSES_SHOWN = 50
@@ -61,7 +62,7 @@ class SummaryScreen(BaseScreen):
         return True
 
     def title_bar(self) -> tuple[Line, Line]:
-        left = breadcrumb([Span("initquiz", "heading")], [Span(tr("Summary"))])
+        left = app_title(tr("Summary"))
         return left, [Span(phrases.streak(self._ending.overview.streak), "muted")]
 
     def paint(self, width: int, height: int) -> list[Line]:
@@ -73,20 +74,12 @@ class SummaryScreen(BaseScreen):
                 paragraph(tr("Press d to drill at any time."), width, "muted"),
             )
         score = meter(summary.right_at_once / summary.cards, min(width, 40), "good")
-        mistakes = [
-            line
-            for trap, count in summary.mistakes[:_MISTAKES_SHOWN]
-            for line in hanging(
-                [Span(f"{count}× ", "bad bold")],
-                render(f"**{trap.title}** {trap.feedback}", width - 4),
-            )
-        ]
         return stack(
             [[Span(f"✓ {self._ending.title}", "good bold")]],
             [score, *paragraph(phrases.round_result(summary), width)],
             self._whats_next(width),
             _missed(list(summary.missed.values()), width),
-            mistakes,
+            mistake_rows(summary.mistakes[:_MISTAKES_SHOWN], width),
             render(phrases.worst(self._ending.worst), width) if self._ending.worst else [],
         )
 

@@ -12,7 +12,7 @@ from initquiz.language import tr, translatable
 from initquiz.prose.spans import Line, Span
 from initquiz.study.editing import targets
 from initquiz.tui.layout import spread, text
-from initquiz.tui.screens.base import breadcrumb
+from initquiz.tui.screens.base import app_title
 from initquiz.tui.screens.menu import SearchScreen
 
 
@@ -46,7 +46,7 @@ class TargetChoiceScreen(SearchScreen):
         return action != "open" or bool(self._decks)
 
     def title_bar(self) -> tuple[Line, Line]:
-        return breadcrumb([Span("initquiz", "heading")], [Span(self._heading)]), []
+        return app_title(self._heading), []
 
     def paint(self, width: int, height: int) -> list[Line]:
         lines = []

@@ -14,12 +14,12 @@ from initquiz.study.decks.shelf import Shelved, open_path
 from initquiz.study.home_phrases import progress_in
 from initquiz.study.offers import Offer, TopicOffers, topic_offers
 from initquiz.study.review.rounds import Round
-from initquiz.tui.layout import beside, joined, meter, one_line, paragraph, spread, stack, text
+from initquiz.tui.layout import joined, meter, one_line, paragraph, spread, stack, text
 from initquiz.tui.screens.base import breadcrumb
 from initquiz.tui.screens.lesson import LessonScreen
 from initquiz.tui.screens.menu import MenuScreen
 from initquiz.tui.screens.study import StudyScreen
-from initquiz.tui.widgets.course_map import rows_in_a_column, topic_line
+from initquiz.tui.widgets.course_map import in_two_columns, topic_line
 
 _WIDTH = 80
 _MOST_NEEDS_SHOWN = 16
@@ -33,6 +33,7 @@ class _Entry(NamedTuple):
 
 class TopicScreen(MenuScreen):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("enter,space", "open", translatable("Choose"))]
+    opens_at_a_click = True
 
     def __init__(self, shelved: Shelved, source: str) -> None:
         super().__init__()
@@ -78,10 +79,6 @@ class TopicScreen(MenuScreen):
         if self._entries:
             self._entries[self.cursor].act()
 
-    def action_click(self, index: int) -> None:
-        self.cursor = index
-        self.action_open()
-
     def _entries_for(self, offers: TopicOffers) -> list[_Entry]:
         entries = [_Entry(o.label, o.detail, partial(self._take, o)) for o in offers.offers]
         if offers.topic.topic.lesson:
@@ -108,9 +105,7 @@ class TopicScreen(MenuScreen):
 def _needs(offers: TopicOffers, width: int) -> list[Line]:
     if not (topics := offers.needed):
         return []
-    heading = offers.about_needs
-    shown = topics[:_MOST_NEEDS_SHOWN]
-    half, rows = (width - 4) // 2, rows_in_a_column(shown)
-    lines = [topic_line(topic, half) for topic in shown]
-    rest = [[Span("…", "muted")]] if len(topics) > len(shown) else []
-    return [*paragraph(heading, width), *beside(lines[:rows], lines[rows:], half, gap=4), *rest]
+    half = (width - 4) // 2
+    lines = [topic_line(topic, half) for topic in topics[:_MOST_NEEDS_SHOWN]]
+    rest = [[Span("…", "muted")]] if len(topics) > len(lines) else []
+    return [*paragraph(offers.about_needs, width), *in_two_columns(lines, half), *rest]

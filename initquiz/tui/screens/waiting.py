@@ -50,13 +50,16 @@ class WaitingScreen(OrderlyScreen, Generic[Outcome]):
         try:
             outcome = self._job(self._advance)
         except UserError as error:
-            message = str(error)
-            self.call_later(self._leave, lambda: self.app.tell(message, trouble=True))
+            self._fail(str(error))
         except OSError as error:
-            message = tr("Cannot use {path}: {reason}.", path=error.filename, reason=error.strerror)
-            self.call_later(self._leave, lambda: self.app.tell(message, trouble=True))
+            self._fail(
+                tr("Cannot use {path}: {reason}.", path=error.filename, reason=error.strerror)
+            )
         else:
             self.call_later(self._leave, lambda: self._finish(outcome))
+
+    def _fail(self, message: str) -> None:
+        self.call_later(self._leave, lambda: self.app.tell(message, trouble=True))
 
     def _advance(self, done: int, total: int) -> None:
         self._share = done / max(total, 1)

@@ -1,11 +1,11 @@
 """A deck's topics in two columns, each with how far the learner is in it."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 
 from initquiz.prose.spans import Line, Span, width_of
 from initquiz.study.decks.topics import TopicProgress
 from initquiz.study.home_phrases import stage_names
-from initquiz.tui.layout import joined, one_line, row, spread
+from initquiz.tui.layout import beside, joined, one_line, row, spread
 
 _SIGNS = {
     "unseen": Span("○ ", "muted"),
@@ -16,7 +16,7 @@ _SIGNS = {
 _FEWEST_ROWS = 3
 
 
-def rows_in_a_column(topics: Sequence[TopicProgress]) -> int:
+def rows_in_a_column(topics: Sized) -> int:
     return (len(topics) + 1) // 2
 
 
@@ -46,20 +46,25 @@ def map_lines(
     return [_rule(offers, hidden, width), *([*entry(y), *entry(y + rows)] for y in shown)]
 
 
+def in_two_columns(lines: Sequence[Line], column_width: int) -> list[Line]:
+    rows = rows_in_a_column(lines)
+    return beside(lines[:rows], lines[rows:], column_width, gap=4)
+
+
 def topic_line(topic: TopicProgress, width: int, *, is_bold: bool = False) -> Line:
     style = "bold" if is_bold else "muted" if topic.stage == "unseen" else ""
     count = [Span(f"{topic.learned}/{topic.cards}", "muted")] if topic.stage == "begun" else []
     return spread([_SIGNS[topic.stage], *one_line(topic.shown, style)], count, width)
 
 
-def legend() -> Line:
+def _legend() -> Line:
     names = stage_names()
     return joined(([_SIGNS[stage], Span(name, "muted")] for stage, name in names.items()), "   ")
 
 
 def _rule(offers: Line, hidden: str, width: int) -> Line:
     left = [Span("  "), *offers, Span(" ")]
-    right = [Span(" "), *legend(), Span(f" {hidden}".rstrip(), "key")]
+    right = [Span(" "), *_legend(), Span(f" {hidden}".rstrip(), "key")]
     if width_of(left) + width_of(right) > width:
         right = right[-1:]
     return [*left, Span("─" * (width - width_of(left) - width_of(right)), "faint"), *right]

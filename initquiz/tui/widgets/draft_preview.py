@@ -13,11 +13,15 @@ from initquiz.tui.layout import hanging, paragraph, stack, styled
 def problem_rows(problems: Sequence[Problem], width: int, *, numbered: bool) -> list[Line]:
     lines = []
     for problem in problems:
-        mark = Span("✗ ", "bad") if problem.severity == "error" else Span("! ", "warning")
         line = problem.place.line if numbered else 0
         words = tr("Line {line}: {text}", line=line, text=problem.text) if line else problem.text
-        lines += hanging([mark], paragraph(words, width - 2, mark.style))
+        lines += marked_problem(problem, words, width)
     return lines
+
+
+def marked_problem(problem: Problem, words: str, width: int) -> list[Line]:
+    mark = Span("✗ ", "bad") if problem.severity == "error" else Span("! ", "warning")
+    return hanging([mark], paragraph(words, width - 2, mark.style))
 
 
 def card_rows(question: Question, width: int) -> list[Line]:

@@ -1,12 +1,13 @@
 """What follows an answer: its mark, the solution, numpy's measurement and the chart."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import assert_never
 
 from initquiz.cards.question import Field
 from initquiz.cards.shapes import Arrange, Pick, Reveal, Shape
 from initquiz.cards.typed import Typed
 from initquiz.cards.verdict import Mark, RowMark
+from initquiz.deck.model import Trap
 from initquiz.language import tr
 from initquiz.prose.spans import Line, Span, width_of
 from initquiz.prose.terminal import render
@@ -158,3 +159,11 @@ def _chart(evidence: Evidence | None, width: int, height: int) -> list[Line]:
     from initquiz.charts.terminal.drawing import draw
 
     return draw(evidence.chart, width, height)
+
+
+def mistake_rows(mistakes: Iterable[tuple[Trap, int]], width: int) -> list[Line]:
+    return [
+        line
+        for trap, count in mistakes
+        for line in hanging([Span(f"{count}× ", "bad bold")], render(trap.markdown, width - 4))
+    ]

@@ -10,7 +10,7 @@ from initquiz.errors import UserError
 from initquiz.lab.chart import Chart
 from initquiz.language import current_language
 from initquiz.prose.spans import Line, Span
-from initquiz.tui.layout import paragraph
+from initquiz.tui.layout import paragraph, stack
 from initquiz.tui.widgets.page import Page
 
 _BESIDE_FROM = 72
@@ -101,5 +101,4 @@ class FigurePane(Page):
         if not self._figures:
             return []
         rows = min(max((height + 1) // len(self._figures) - 1, _ROWS[0]), _best_rows(width))
-        drawn = (self._charts.lines(figure, width - 1, rows) for figure in self._figures)
-        return [line for lines in drawn for line in ([], *lines)][1:]
+        return stack(*(self._charts.lines(figure, width - 1, rows) for figure in self._figures))

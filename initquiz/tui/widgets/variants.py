@@ -9,7 +9,8 @@ from initquiz.expr.values import as_prose
 from initquiz.language import tr
 from initquiz.prose.spans import Line, Span, cells, fit
 from initquiz.prose.terminal import plain
-from initquiz.tui.layout import hanging, paragraph, row, text
+from initquiz.tui.layout import row, text
+from initquiz.tui.widgets.draft_preview import marked_problem
 
 _WIDEST_VALUE = 30
 
@@ -19,11 +20,7 @@ def problem_lines(problems: Sequence[Problem], width: int, *, is_final: bool) ->
     if not problems:
         good = [Span(f"✓ {tr('No problems in this note')}", "good")]
         return [good if is_final else [Span(tr("numpy is measuring…"), "muted")]]
-    lines = []
-    for problem in problems:
-        mark = Span("✗ ", "bad") if problem.severity == "error" else Span("! ", "warning")
-        lines += hanging([mark], paragraph(str(problem), width - 2, mark.style))
-    return lines
+    return [line for each in problems for line in marked_problem(each, str(each), width)]
 
 
 def variant_table(questions: Sequence[Question], shown_seed: int, width: int) -> list[Line]:

@@ -1,6 +1,6 @@
 """The rows of the screen that sets up a mock exam."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from initquiz.study.exam.setup import Setup
 from initquiz.tui.layout import one_line, text
 from initquiz.tui.screens.base import BaseScreen
 from initquiz.tui.screens.deck_choice import DeckChoiceScreen, shelf_name
+from initquiz.tui.screens.menu import stepped
 from initquiz.tui.screens.topic_choice import TopicChoiceScreen
 
 _QUESTIONS = (1, 3, 5, 10, 15, 20, 25, 30, 40, 50, 75, 100)
@@ -46,7 +47,7 @@ def _questions(setup: Setup) -> Choice:
         tr("Questions to ask"),
         [text(str(setup.questions))],
         tr_count(setup.cards, "of {count} card", "of {count} cards"),
-        lambda step: replace(setup.wanted, questions=_stepped(setup.questions, counts, step)),
+        lambda step: replace(setup.wanted, questions=stepped(setup.questions, counts, step)),
     )
 
 
@@ -54,7 +55,7 @@ def _minutes(setup: Setup) -> Choice:
     return Choice(
         tr("Minutes"),
         [text(str(setup.minutes))],
-        stepped=lambda step: replace(setup.wanted, minutes=_stepped(setup.minutes, _MINUTES, step)),
+        stepped=lambda step: replace(setup.wanted, minutes=stepped(setup.minutes, _MINUTES, step)),
     )
 
 
@@ -112,10 +113,3 @@ def _self_rated(setup: Setup) -> Choice:
     remark = tr("you mark them at the end") if setup.asks_self_rated else ""
     toggled = replace(setup.wanted, self_rated=not setup.wanted.self_rated)
     return Choice(label, value, remark, (lambda _: toggled) if graded else None)
-
-
-def _stepped(value: int, steps: Sequence[int], step: int) -> int:
-    """The nearest step above (1) or below (-1). It stops at the ends."""
-    if step > 0:
-        return min((other for other in steps if other > value), default=value)
-    return max((other for other in steps if other < value), default=value)

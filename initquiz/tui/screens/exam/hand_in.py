@@ -24,6 +24,7 @@ class HandInScreen(MenuScreen):
     """Asks before submitting, and lists what is still open."""
 
     BINDINGS: ClassVar[list[BindingType]] = [Binding("enter,space", "open", translatable("Choose"))]
+    opens_at_a_click = True
 
     def __init__(
         self, sitting: Sitting, go_to: Callable[[int], None], submit: Callable[[], None]
@@ -56,10 +57,6 @@ class HandInScreen(MenuScreen):
 
     def action_open(self) -> None:
         self._choices()[self.cursor][1]()
-
-    def action_click(self, index: int) -> None:
-        self.cursor = index
-        self.action_open()
 
     def action_go_to(self, place: int) -> None:
         self.app.go_back()

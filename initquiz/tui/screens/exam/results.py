@@ -7,7 +7,6 @@ from textual.binding import Binding, BindingType
 
 from initquiz.language import current_language, tr, translatable
 from initquiz.prose.spans import Line, Span
-from initquiz.prose.terminal import render
 from initquiz.study import phrases
 from initquiz.study.decks.personal_remarks import with_own_remark
 from initquiz.study.exam import exam_phrases
@@ -17,11 +16,12 @@ from initquiz.study.exam.sitting import Sitting
 from initquiz.study.review.drill import bring_forward
 from initquiz.study.review.rounds import Round
 from initquiz.study.sounds import cue_of_solution
-from initquiz.tui.layout import beside, hanging, joined, one_line, paragraph, stack
+from initquiz.tui.layout import beside, joined, one_line, paragraph, stack
 from initquiz.tui.screens.base import SCROLLING, BaseScreen, breadcrumb
 from initquiz.tui.screens.deck_choice import shelf_title
 from initquiz.tui.screens.sounding import REPLAY, SoundingScreen
 from initquiz.tui.screens.study import StudyScreen
+from initquiz.tui.widgets.feedback import mistake_rows
 from initquiz.tui.widgets.page import Page
 from initquiz.tui.widgets.question import QuestionView
 from initquiz.tui.widgets.scores import score_meter, score_rows, sign_of, strip, trend_rows
@@ -115,9 +115,7 @@ class ExamResultsScreen(_MarkedScreen):
         self.reload()
 
     def _mistakes(self, width: int) -> list[Line]:
-        lines: list[Line] = []
-        for trap, count in self._result.mistakes:
-            lines += hanging([Span(f"{count}× ", "bad bold")], render(trap.markdown, width - 4))
+        lines = mistake_rows(self._result.mistakes, width)
         return [[Span(tr("Mistakes by name"), "bold")], *lines] if lines else []
 
 
