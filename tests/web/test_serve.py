@@ -36,7 +36,7 @@ def test_one_command_serves_the_library_and_says_that_the_network_is_not_encrypt
     with started("--lan") as (process, (link,)):
         client = client_at(link)
         assert "Weight initialization" in client.text
-        client.post(client.page.select("form[action$=study]")[0]["action"])
+        client.post(client.page.select_one(".deck:-soup-contains(Shapes) form")["action"])
         client.press("Check", response="1")
         assert run_json("list", "shapes")[0]["reviews"] == 1
         process.terminate()
