@@ -81,7 +81,9 @@ class Tab:
         )
 
     def touch(self, control):
-        (control.tap if self.size == "phone" else control.click)()
+        # The page ignores a second quick tap on a submit button, and a test is always quick.
+        submits = control.evaluate("(control) => control.matches('button:not([type=button])')")
+        (control.tap if self.size == "phone" and not submits else control.click)()
         self.settle()
 
     def fill(self, label, text):

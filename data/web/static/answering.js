@@ -108,6 +108,10 @@ function tick() {
 }
 setInterval(tick, 250);
 
+function keepAnswerInView() {
+  if (document.activeElement.matches(".answer")) document.activeElement.scrollIntoView({ block: "nearest" });
+}
+
 // Safari lays its keyboard over the page, where others make the page shorter.
 function followKeyboard() {
   const covered = innerHeight - visualViewport.height - visualViewport.offsetTop;
@@ -116,7 +120,7 @@ function followKeyboard() {
 visualViewport.addEventListener("scroll", followKeyboard);
 visualViewport.addEventListener("resize", () => {
   followKeyboard();
-  if (document.activeElement.matches(".answer")) document.activeElement.scrollIntoView({ block: "nearest" });
+  keepAnswerInView();
 });
 
 onEachPage(() => {

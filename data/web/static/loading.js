@@ -11,6 +11,7 @@ async function load(box, address) {
       const page = parsed(await response.text());
       box.replaceChildren(...(page.getElementById("trouble") ?? page.body).childNodes);
       box.ariaBusy = null;
+      keepAnswerInView();
       return;
     } catch {
       // The connection has dropped.

@@ -11,7 +11,7 @@ from initquiz.study.history.backups import back_up
 @click.command("backup", epilog="Example: initquiz backup /media/usb/initquiz-history.sqlite")
 @click.argument("file", required=False, type=click.Path(path_type=Path))
 def command(file: Path | None) -> None:
-    """Save your history, your settings and the home's decks with their media in one file.
+    """Save your history, your settings, and the decks in the home folder with their media.
 
     With no FILE, it goes beside the automatic backups. A file that exists is replaced only if it
     is an earlier backup of the same history.

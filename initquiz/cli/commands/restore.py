@@ -13,7 +13,7 @@ from initquiz.study.history import backups, restoring
 @click.command("restore", epilog="Example: initquiz restore 00012-2027-01-04-daily.sqlite")
 @click.argument("file", required=False, type=click.Path(path_type=Path))
 def command(file: Path | None) -> None:
-    """Take your history and the home's decks back to a backup. What it replaces is kept.
+    """Take your history and the home folder's decks back to a backup, and keep what it replaces.
 
     FILE is a path, or the name of an automatic backup. With no FILE, it lists those.
     """
