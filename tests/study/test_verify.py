@@ -37,6 +37,10 @@ def problems(learner, fence):
         (MATRICES, "W^T @ g", "-W^T @ g"),
         (SHAPE, 6, 7),
         (CODE, 2, 1),
+        ("number: 0 +- 1\nverify: answer == sum([0.1, 0.2, -{}])", 0.3, 0.3000001),
+        ("number: 0 +- 1\nsample z: [0.1, 0.2] @ [1, 1] - [{}]\nverify: z == answer", 0.3, 0.31),
+        ("number: [0, 0] +- 1\nverify: answer == sin([1, 2] * {})", "pi", 3.14159),
+        ("number: {} +- 1e-21\nverify: answer == sum([1e-19, 6e-20])", 1.6e-19, 0),
     ],
 )
 def test_check_tells_a_right_answer_from_a_wrong_one(learner, fence, right, wrong):

@@ -5,13 +5,15 @@ import numpy as np
 from initquiz.cards.logic import ANSWER, Rule
 from initquiz.cards.question import Field
 from initquiz.errors import ProblemError
-from initquiz.expr.tree import Call, ExpressionError, Name
+from initquiz.expr.tree import Call, ExpressionError, Name, Number, walk
 from initquiz.expr.values import spell_shape
 from initquiz.lab.arrays.calls import as_array
 from initquiz.lab.arrays.workspace import Values, Workspace, names_behind
 from initquiz.lab.limits import Array, calm_numpy
 from initquiz.language import tr
 from initquiz.study import experiments
+
+_ROUNDING = 1e-12  # What a few thousand steps may lose, as a share of the numbers that go in.
 
 
 def furthest_apart(rule: Rule, field: Field) -> tuple[float, float, float]:
@@ -21,12 +23,27 @@ def furthest_apart(rule: Rule, field: Field) -> tuple[float, float, float]:
         with calm_numpy():
             workspace = Workspace(field.card.logic.sample_nodes, _values(rule, field), field.seed)
             left, right = (as_array(workspace.evaluate(side)) for side in rule.node.arguments)
-        _require_comparable(left, right)
+            _require_comparable(left, right)
+            if left.any() != right.any() and _is_noise(
+                left if left.any() else right, rule, field, workspace
+            ):
+                return 0.0, 0.0, 0.0
     except ExpressionError as error:
         raise ProblemError(rule.place, str(error)) from None
     left, right = np.broadcast_arrays(left.squeeze(), right.squeeze())
     place = np.abs(left - right).argmax()
     return float(left.flat[place]), float(right.flat[place]), float(np.abs(right).max())
+
+
+def _is_noise(side: Array, rule: Rule, field: Field, workspace: Workspace) -> bool:
+    """Whether it is 0 but for rounding. That has no size of its own, so its inputs give one."""
+    samples = field.card.logic.sample_nodes
+    behind = names_behind(rule.node, samples)
+    trees = [rule.node, *(definition for name, definition in samples if name in behind)]
+    leaves = (node for tree in trees for node in walk(tree) if isinstance(node, Name | Number))
+    sizes = [np.abs(each) for each in map(workspace.evaluate, leaves) if not isinstance(each, str)]
+    largest = max(np.max(size, initial=0, where=np.isfinite(size)) for size in sizes)
+    return bool(np.abs(side).max() <= _ROUNDING * largest)
 
 
 def _values(rule: Rule, field: Field) -> Values:
