@@ -60,6 +60,11 @@ def runs_of(key: str, history: Sequence[Event]) -> Iterator[Run]:
         yield run
 
 
+def starts_midway(history: Sequence[Event]) -> bool:
+    """Whether it has reviews that cannot be fitted, since what came before them is unknown."""
+    return {"known", "rating"} <= {name for event in history for name in event.payload}
+
+
 def times_of_tests(runs: Iterable[Run]) -> list[int]:
     return sorted(review.at_ms for run in runs for review in run if review.is_test)
 

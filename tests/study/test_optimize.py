@@ -63,6 +63,18 @@ def test_too_little_history_is_said_plainly(learner):
     )
 
 
+def test_it_says_why_reviews_with_no_beginning_do_not_count(learner):
+    known = {"due": DAY, "known": {"stability": 9, "difficulty": 5, "day": DAY}}
+    start = attempt("a", DAY, kind="reschedule", payload=known)
+    with learner.library.db.write() as tx:
+        log.append(tx, [start, attempt("a", DAY + 9), attempt("a", DAY + 30)])
+
+    too_few, why = optimize.account_of(optimize.optimize(learner.library))
+
+    assert "you have 0" in too_few
+    assert "imported without their first reviews" in why
+
+
 def test_without_the_extra_it_says_how_to_get_it(monkeypatch, pytestconfig):
     monkeypatch.setitem(sys.modules, "fsrs_rs_python", None)
 

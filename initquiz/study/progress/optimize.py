@@ -39,6 +39,7 @@ class FitReport(NamedTuple):
 class Outcome(NamedTuple):
     tests: int  # Reviews that came a day or more after the card's last one.
     trial: FitReport | None  # None if there are too few of them, or if the fit failed.
+    has_cards_left_out: bool = False  # Their first reviews are not in the log.
 
     @property
     def adopted(self) -> bool:
@@ -51,15 +52,17 @@ def optimize(library: Library, progress: Progress = lambda _done, _total: None) 
             tr("This needs the extra 'optimize'. To get it, run: {command}", command=_installing())
         )
     runs: list[fitting.Run] = []
+    left_out = False
     with library.db.read() as tx:
         keys = log.all_subjects(tx)
         whole = _STAGES * len(keys)
         for done, (key, history) in enumerate(log.histories(tx, keys)):
             runs += fitting.runs_of(key, history)
+            left_out = left_out or fitting.starts_midway(history)
             progress(done, whole)
     times = fitting.times_of_tests(runs)
     if len(times) < FEWEST_TESTS:
-        return Outcome(len(times), None)
+        return Outcome(len(times), None, left_out)
     split_ms = fitting.start_of_held_out(times)
     try:
         parameters = fitting.fit(runs, split_ms)
@@ -92,7 +95,10 @@ def account_of(outcome: Outcome) -> list[str]:
             needed=FEWEST_TESTS,
             count=outcome.tests,
         )
-        return [too_few]
+        why = tr(
+            "Cards that were imported without their first reviews, or tested out of, do not count."
+        )
+        return [too_few, why] if outcome.has_cards_left_out else [too_few]
     if outcome.trial is None:
         return [tr("Nothing changed: no fit to your reviews was found. Try again in a month.")]
     scores = tr(
