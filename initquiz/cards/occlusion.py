@@ -8,6 +8,7 @@ from typing import NamedTuple
 from initquiz.deck.identity import visible_text
 from initquiz.deck.inline import masked
 from initquiz.deck.masks import Paint, Shape, parse_label, parse_mask
+from initquiz.deck.media import is_address
 from initquiz.deck.model import FenceLine, Note
 from initquiz.errors import ProblemError, UserError
 from initquiz.language import tr
@@ -19,7 +20,6 @@ _IMAGE = re.compile(
     re.VERBOSE,
 )
 _COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
-_ELSEWHERE = re.compile(r"[A-Za-z][\w+.-]*:|//")
 
 
 @dataclass(slots=True)
@@ -83,7 +83,7 @@ def picture_in(question: str, note: Note) -> Picture:
     """Its last image. Raises ProblemError unless that is a file of the deck's."""
     prose = _COMMENT.sub(lambda comment: " " * len(comment[0]), masked(question))
     image = _IMAGE.match(prose, max(prose.rfind("!["), 0))
-    if image is None or _ELSEWHERE.match(image["enclosed"] or image["bare"]):
+    if image is None or is_address(image["enclosed"] or image["bare"]):
         remedy = tr("Put it in the deck's folder, and write ![what it shows](picture.png).")
         raise ProblemError(note.place, tr("This note has no picture to mask."), remedy)
     return Picture(question[slice(*image.span())], question[slice(*_path_span(image))])

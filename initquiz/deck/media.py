@@ -36,6 +36,18 @@ _SVG = re.compile(rb"(?>[\s\x80-\xff]|<\?.*?\?>|<!--.*?-->)*+<(!DOCTYPE\s+|\w+:)
 _MP3 = re.compile(rb"\0*\xff[\xe2-\xe5\xf2-\xf5\xfa-\xfd]")
 _MP4 = re.compile(rb"\0\0..ftyp", re.DOTALL)
 
+_ADDRESS = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
+_WEB_ADDRESS = re.compile("(?:https?:)?//", re.IGNORECASE)
+
+
+def is_address(target: str) -> bool:
+    """Whether a link or an image names anything but a file, as one with `mailto:` does."""
+    return bool(_ADDRESS.match(target))
+
+
+def is_web_address(target: str) -> bool:
+    return bool(_WEB_ADDRESS.match(target))
+
 
 def is_media(name: str, start: bytes) -> bool:
     """Whether a file of this name, which starts with these bytes, is a picture or a sound."""

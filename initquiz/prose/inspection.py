@@ -1,16 +1,13 @@
 """What a piece of Markdown refers to."""
 
-import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import unquote
 
-from initquiz.deck.media import is_media_name, is_sound_name
+from initquiz.deck.media import is_address, is_media_name, is_sound_name
 
 if TYPE_CHECKING:
     from markdown_it.token import Token
-
-_ON_THE_WEB = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
 
 
 class Image(NamedTuple):
@@ -41,7 +38,7 @@ def media_in(markdown: str) -> list[str]:
 def linked_file(link: "Token") -> str:
     """The path that it leads to, or none if it leads to the web."""
     address = unquote(str(link.attrs["href"]))
-    return "" if _ON_THE_WEB.match(address) else address
+    return "" if is_address(address) else address
 
 
 def unknown_macros(markdown: str) -> list[str]:

@@ -17,7 +17,7 @@ from initquiz.cards.pose import is_bare
 from initquiz.cards.question import Question
 from initquiz.deck.gaps import with_gaps
 from initquiz.deck.identity import REVERSE, digest
-from initquiz.deck.media import is_sound_name, media_inside
+from initquiz.deck.media import is_address, is_sound_name, is_web_address, media_inside
 from initquiz.deck.model import NOWHERE
 from initquiz.errors import ProblemError
 from initquiz.formats.anki.collection import NoteType
@@ -36,7 +36,7 @@ _COMPRESSION_LEVEL = 1
 # As one pattern, these would be tried at every character.
 _MARKUP = re.compile(r"[\\`*_$<>&~\[|\x00-\x1f]")
 _MARKUP_AT_START = re.compile(r"[-+#= ]|\d+[.)]")
-_LOCAL_LINK = re.compile(r'<a href="(?![A-Za-z][\w+.-]*:|//)([^"]+)"[^>]*>(.*?)</a>', re.DOTALL)
+_LINK = re.compile(r'<a href="([^"]+)"[^>]*>(.*?)</a>', re.DOTALL)
 _ID_FROM_A_GUID = re.compile(r"[0-9a-f]{12}(-c?[0-9]+)*")
 # Anki acts on these wherever they stand, even in code.
 _ANKI_TAG = re.compile(r"\[(?=sound:|anki:|latex\]|\$\$?\])", re.IGNORECASE)
@@ -173,16 +173,16 @@ class _Writer:
         from initquiz.prose.html import to_html  # A deck of bare words needs no parser.
 
         html = to_html(markdown, image_source=self._image, math="tex")
-        return _LOCAL_LINK.sub(self._sound, _ANKI_TAG.sub("&#91;", html))
+        return _LINK.sub(self._sound, _ANKI_TAG.sub("&#91;", html))
 
     def _image(self, path: str) -> str | None:
-        if re.match("https?://", path) or path in self._figures:
+        if is_web_address(path) or path in self._figures:
             return path
         return self._take(path) or None
 
     def _sound(self, link: re.Match[str]) -> str:
         path, words = unquote(unescape(link[1])), link[2]
-        if not (is_sound_name(path) and (name := self._take(path))):
+        if is_address(link[1]) or not (is_sound_name(path) and (name := self._take(path))):
             return link[0]
         return f"[sound:{name}]" if words == SOUND else f"{words} [sound:{name}]"
 

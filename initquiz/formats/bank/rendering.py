@@ -7,7 +7,13 @@ from pathlib import Path
 from urllib.parse import quote, unquote
 
 from initquiz.deck.masks import has_masks
-from initquiz.deck.media import is_sound_name, media_inside, picture_path
+from initquiz.deck.media import (
+    is_address,
+    is_sound_name,
+    is_web_address,
+    media_inside,
+    picture_path,
+)
 from initquiz.errors import UserError
 from initquiz.formats.bank.filters import unfiltered, unfiltered_name, with_backslashes_cut_off
 from initquiz.formats.bank.question import Program, Prose
@@ -19,7 +25,7 @@ from initquiz.prose.html import to_html
 from initquiz.prose.spans import printable
 from initquiz.prose.syntax import has_markup
 
-_LOCAL_LINK = re.compile(r'(?<=<a href=")[^":]+(?=")')
+_LINK = re.compile(r'(?<=<a href=")[^"]+(?=")')
 
 
 class Renderer:
@@ -56,7 +62,7 @@ def prose_of(
         return f"@@PLUGINFILE@@/{quote(name)}"
 
     def source(path: str) -> str | None:
-        if re.match("https?://", path):
+        if is_web_address(path):
             return path
         if path in figures:
             files[path] = figures[path]
@@ -75,7 +81,8 @@ def prose_of(
         return link[0]
 
     html = to_html(with_backslashes_cut_off(markdown), image_source=source, math="tex")
-    return Prose(unfiltered(unwrapped(_LOCAL_LINK.sub(target, html))), "html", files)
+    html = _LINK.sub(lambda link: link[0] if is_address(link[0]) else target(link), html)
+    return Prose(unfiltered(unwrapped(html)), "html", files)
 
 
 def _picture(folder: Path, address: str) -> tuple[str, bytes]:

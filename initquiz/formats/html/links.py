@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from urllib.parse import quote, unquote
 
+from initquiz.deck.media import is_web_address
 from initquiz.formats.html.unfinished import LINK_END, LINK_START
 from initquiz.prose.escaping import escape
 
@@ -23,7 +24,7 @@ def image(attributes: Mapping[str, object]) -> str:
 
 def address(source: str, *, quoted: bool = True) -> str:
     """Where a link to an image or a sound leads: to the web, or into the deck's media."""
-    if re.match(r"(?:https?:)?//", source, re.IGNORECASE):
+    if is_web_address(source):
         return quote(source, safe="/:?&=%#+,;@")
     if source.startswith("data:") or not source:
         return ""

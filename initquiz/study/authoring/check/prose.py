@@ -11,7 +11,7 @@ from initquiz.deck.blocks import Block
 from initquiz.deck.files import file_inside
 from initquiz.deck.inline import find_gaps, masked, math_spans
 from initquiz.deck.masks import split_address
-from initquiz.deck.media import picture_inside, sound_inside
+from initquiz.deck.media import is_web_address, picture_inside, sound_inside
 from initquiz.deck.model import Deck, Note, Topic
 from initquiz.deck.settings import NOTE_KEYS
 from initquiz.errors import Place, Problem
@@ -30,7 +30,6 @@ _MATH_IN_BRACKETS = re.compile(r"(?<!\\)\\\(.{1,200}?\\\)")
 _GAP_IN_MATH = re.compile(r"\[\[[^\[\],]+\]\]")
 _IMAGE_WITH_A_VALUE = re.compile(r"\]\([^\s()]{0,200}@\{")
 _MOST_IMAGES = 10
-_ADDRESS = re.compile("(?:https?|data):")
 _LIKE_A_PLACEHOLDER = re.compile(r"@\{[^\W\d]\w*(?::[^{}]*)?\}")
 
 
@@ -111,7 +110,9 @@ def drawn_image_problems(variants: FieldVariants, block: Block) -> Iterator[Prob
 
 
 def _is_missing(deck: Deck, path: str) -> bool:
-    return not _ADDRESS.match(path) and not picture_inside(deck.folder, path)
+    return not (
+        is_web_address(path) or path.startswith("data:") or picture_inside(deck.folder, path)
+    )
 
 
 def _image_problem(deck: Deck, path: str, place: Place) -> Problem:
