@@ -20,6 +20,7 @@ _FILES_AT_ONCE = 8
 _SAMPLE_BYTES = 8000
 
 Item = TypeVar("Item")
+Result = TypeVar("Result")
 
 
 class MissingContentError(Exception):
@@ -112,7 +113,7 @@ def content_id_of(chunks: Iterable[bytes]) -> str:
     return " ".join(map(_digest, chunks))
 
 
-def side_by_side(save: Callable[[Item], str], items: Sequence[Item]) -> Iterator[str]:
+def side_by_side(save: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
     """The disk takes several small files at once about as fast as one."""
     from concurrent.futures import ThreadPoolExecutor
 

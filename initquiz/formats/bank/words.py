@@ -145,19 +145,19 @@ def _is_right_for(note: Note, words: str) -> bool:
 
 
 def _words(answer: BankAnswer) -> str:
-    return one_line(_WILDCARD.sub(" ", answer.text.text).replace(r"\*", "*"))
+    return one_line(literal(_WILDCARD.sub(" ", answer.text.text)))
 
 
 def _spellings(answer: BankAnswer) -> list[str]:
     """A wildcard matches a star too, so the author of `2*x` never learns that it is one."""
-    as_written = one_line(answer.text.text.replace(r"\*", "*"))
+    as_written = one_line(literal(answer.text.text))
     if _PRODUCT.search(answer.text.text):
         return [as_written, _words(answer)]
     return [_words(answer)]
 
 
 def _matches(answer: BankAnswer, words: str, case_matters: bool) -> bool:
-    pieces = (piece.replace(r"\*", "*") for piece in _WILDCARD.split(one_line(answer.text.text)))
+    pieces = map(literal, _WILDCARD.split(one_line(answer.text.text)))
     pattern = "*".join(re.sub(r"[*?\[]", r"[\g<0>]", piece) for piece in pieces)
     if case_matters:
         return fnmatchcase(words, pattern)

@@ -5,7 +5,7 @@ from html import escape
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
-from initquiz.formats.bank.question import Prose, read_number, refuse_too_many
+from initquiz.formats.bank.question import FULL, Prose, read_number, refuse_too_many
 from initquiz.formats.qti.markup import from_canvas
 
 _RESPONSES = ("response_lid", "response_str", "response_num", "response_xy", "response_grp")
@@ -71,6 +71,10 @@ class Item:
 
     def take_other_feedback(self) -> Prose:
         return self.take_feedback(*self._feedback)
+
+
+def fraction_of(score: float, best: float) -> float:
+    return FULL * score / best if best > 0 else 0.0
 
 
 def fields_of(holder: Element | None) -> dict[str, str]:

@@ -15,7 +15,7 @@ from initquiz.formats.bank.question import (
 from initquiz.formats.bank.words import patterns
 from initquiz.formats.html.markup import plain_text
 from initquiz.formats.qti.fitting import CANVAS
-from initquiz.formats.qti.item import Item
+from initquiz.formats.qti.item import Item, fraction_of
 from initquiz.formats.qti.number_reading import calculated, numerical, with_variables_in_braces
 from initquiz.formats.qti.traps import with_traps_as_answers
 from initquiz.language import tr
@@ -79,7 +79,7 @@ def _options(item: Item, response: Element) -> list[BankAnswer]:
     return [
         BankAnswer(
             item.prose(label),
-            FULL * item.score_of(response, ident) / best if best > 0 else 0.0,
+            fraction_of(item.score_of(response, ident), best),
             item.take_feedback_on(response, ident),
         )
         for ident, label in labels.items()
@@ -93,9 +93,7 @@ def _short_answer(item: Item, base: BankQuestion) -> BankQuestion:
     best = max(scores.values(), default=0.0)
     answers = (
         BankAnswer(
-            _as_pattern(words),
-            FULL * score / best if best > 0 else 0.0,
-            item.take_feedback_on(response, words),
+            _as_pattern(words), fraction_of(score, best), item.take_feedback_on(response, words)
         )
         for words, score in scores.items()
     )

@@ -13,7 +13,7 @@ from initquiz.formats.bank.question import (
     UnsupportedError,
     read_number,
 )
-from initquiz.formats.qti.item import Condition, Item, text_of
+from initquiz.formats.qti.item import Condition, Item, fraction_of, text_of
 from initquiz.formats.qti.traps import with_traps_as_answers
 from initquiz.language import tr
 
@@ -28,7 +28,7 @@ def numerical(item: Item, base: BankQuestion) -> BankQuestion:
     answers = (
         BankAnswer(
             Prose(str(value)),
-            FULL * condition.score / best if best > 0 else 0.0,
+            fraction_of(condition.score, best),
             item.take_feedback(*condition.feedback),
             rounded(float(margin), 10),
         )

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from initquiz.errors import UserError
 from initquiz.formats.format import ReadOptions
 from initquiz.formats.table.columns import holds_numbers, is_number, known_role, plain_name
-from initquiz.formats.table.rows import Row
+from initquiz.formats.table.rows import Row, filled
 from initquiz.language import tr
 
 _ROWS_ABOVE_A_HEADER = 10
@@ -39,8 +39,8 @@ def _index_of(number: int, rows: Sequence[Row]) -> int:
 
 def _are_titles(rows: Sequence[Row], header: Sequence[str]) -> bool:
     """Whether the rows are no cards. A title with a comma in it may look like one."""
-    widths = [_filled(cells) for _, cells in rows]
-    return sum(width >= _filled(header) for width in widths) <= (1 in widths)
+    widths = [len(filled(cells)) for _, cells in rows]
+    return sum(width >= len(filled(header)) for width in widths) <= (1 in widths)
 
 
 def _wanted_names(requested: Sequence[str], width: int) -> set[str]:
@@ -59,12 +59,13 @@ def _has_header_words(cells: Sequence[str]) -> bool:
 def _lists_languages(cells: Sequence[str], following: Sequence[str]) -> bool:
     """As "English, 영어" above "Korean, 한국어" does."""
     roles = {known_role(name) for name in _names([*cells, *following])}
-    return roles == {"language"} and _filled(cells) > 1 and not _names(cells) & _names(following)
+    is_repeated = _names(cells) & _names(following)
+    return roles == {"language"} and len(filled(cells)) > 1 and not is_repeated
 
 
 def _heads_numbers(cells: Sequence[str], below: Sequence[Row]) -> bool:
     """Whether it is a full row of words, one of which stands on a column of numbers."""
-    if len(below) < 2 or _filled(cells) < max(2, _filled(below[0][1])):
+    if len(below) < 2 or len(filled(cells)) < max(2, len(filled(below[0][1]))):
         return False
     if any(map(is_number, cells)) or _has_header_words(below[0][1]):
         return False
@@ -76,7 +77,3 @@ def _heads_numbers(cells: Sequence[str], below: Sequence[Row]) -> bool:
 
 def _names(cells: Sequence[str]) -> set[str]:
     return {plain_name(cell) for cell in cells} - {""}
-
-
-def _filled(cells: Sequence[str]) -> int:
-    return sum(bool(cell.strip()) for cell in cells)

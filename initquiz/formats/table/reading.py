@@ -11,7 +11,7 @@ from initquiz.formats.html.clozes import has_clozes
 from initquiz.formats.table.columns import Column, find_columns
 from initquiz.formats.table.header import find_header
 from initquiz.formats.table.notes import NoteMaker
-from initquiz.formats.table.rows import Row, Table, read_table
+from initquiz.formats.table.rows import Row, Table, filled, read_table
 from initquiz.formats.text import excerpt, read_text
 from initquiz.language import tr
 
@@ -66,12 +66,12 @@ def _about_header(row: Row) -> str:
     return tr(
         "Row {number} is the header: {cells}. If it is a card, use --header 0.",
         number=row[0],
-        cells=excerpt(" | ".join(filter(str.strip, row[1]))),
+        cells=excerpt(" | ".join(filled(row[1]))),
     )
 
 
 def _without_header(rows: Sequence[Row]) -> str:
-    full = (number for number, cells in rows if len(list(filter(str.strip, cells))) > 1)
+    full = (number for number, cells in rows if len(filled(cells)) > 1)
     return tr(
         "No row was taken for a header. If row {number} is one, use --header {number}.",
         number=next(full, 1),

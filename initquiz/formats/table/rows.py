@@ -47,6 +47,10 @@ class Table(NamedTuple):
         return [name.strip('"') for name in names.split(self.separator)] if names else []
 
 
+def filled(cells: Iterable[str]) -> list[str]:
+    return list(filter(str.strip, cells))
+
+
 def read_table(text: str, losses: list[Loss]) -> Table:
     csv.field_size_limit(_MAX_CELL_CHARACTERS)
     lines = StringIO(text).readlines()

@@ -11,7 +11,7 @@ from initquiz.formats.format import Loss, ReadOptions, Source
 from initquiz.formats.html.clozes import has_clozes
 from initquiz.formats.table.notes import NoteMaker
 from initquiz.formats.table.reading import ReadTable, find_layout
-from initquiz.formats.table.rows import Row, Table, table_of_cells
+from initquiz.formats.table.rows import Row, Table, filled, table_of_cells
 from initquiz.formats.workbook.sheets import Sheet, read_sheets, row_name
 from initquiz.language import tr
 
@@ -53,5 +53,5 @@ def _laid_out(sheet: Sheet, options: ReadOptions, losses: list[Loss]) -> tuple[T
 
 
 def _may_be_a_card(row: Row) -> bool:
-    filled = list(filter(str.strip, row[1]))
-    return len(filled) > 1 or any(map(has_clozes, filled))
+    cells = filled(row[1])
+    return len(cells) > 1 or any(map(has_clozes, cells))

@@ -22,7 +22,7 @@ from python_calamine import (
 
 from initquiz.errors import UserError
 from initquiz.formats.format import Loss
-from initquiz.formats.table.rows import Row
+from initquiz.formats.table.rows import Row, filled
 from initquiz.formats.text import refuse_if_too_large
 from initquiz.formats.workbook import ods, xlsx
 from initquiz.formats.workbook.dates import shown_date
@@ -150,7 +150,7 @@ def _rows(sheet: CalamineSheet, look: Formatting, losses: list[Loss]) -> list[Ro
         for error in (value for value in values if isinstance(value, CellError)):
             reason = tr("A cell shows {error}, so it was left empty.", error=error.value)
             losses.append(Loss(row_name(sheet.name, row + 1), reason))
-        if any(map(str.strip, cells)):
+        if filled(cells):
             rows[row] = cells
     reason = tr("A formula has no result yet. Open the workbook and save it.")
     losses += [Loss(row_name(sheet.name, row + 1), reason) for row, _ in sorted(look.uncomputed)]

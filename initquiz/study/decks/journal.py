@@ -15,13 +15,13 @@ from pathlib import Path
 
 from initquiz.schedule.events import new_id
 from initquiz.store import local
+from initquiz.store.contents import side_by_side
 from initquiz.store.database import Transaction
 from initquiz.store.disk import flush, replacing
 from initquiz.study.library import Library
 
 _JOURNALS = "importing"
 _COMMITTED = local.Value("journal", bool)
-_FILES_FLUSHED_AT_ONCE = 16
 
 
 def digest_of(data: bytes) -> str:
@@ -89,12 +89,8 @@ class FileChange:
 
     def prepare(self) -> None:
         """The slow part of `apply`, which touches no file of the deck."""
-        from concurrent.futures import ThreadPoolExecutor
-
         staged = [self._staged(name) for name, digest in self._digests.items() if digest]
-        # The disk takes many files at once about as fast as one.
-        with ThreadPoolExecutor(_FILES_FLUSHED_AT_ONCE) as pool:
-            list(pool.map(flush, staged))
+        list(side_by_side(flush, staged))
         self._write_journal()
 
     def swap(self) -> None:

@@ -66,10 +66,10 @@ def find_card(path: Path, card_id: str) -> Card:
 def listed_of(row: CardRow, shelved: Shelved, *, has_overlay: bool = True) -> Listed | None:
     """Without an overlay for its file, only the words in a fence can have translations."""
     card = card_of(row, shelved.deck)
-    if card and (has_overlay or card.note.has_fence):
-        card = translate_card(card, shelved.deck, current_language())
     if card is None:
         return None
+    if has_overlay or card.note.has_fence:
+        card = translate_card(card, shelved.deck, current_language())
     try:
         question = pose(card, seed=0)
     except ProblemError:

@@ -122,9 +122,7 @@ def draft(source: Source, progress: Progress | None = None) -> Drafts:
 
 def first_card(drafts: Drafts) -> tuple[str, str]:
     """Its question and its answer, as Markdown."""
-    note = parse_note(Block(False, 0, drafts.notes[0].text), "", [])
-    assert note is not None
-    question = pose(_cards(note)[0], seed=0)
+    question = pose(_cards(drafts.notes[0].note)[0], seed=0)
     return question.text, question.answer
 
 
