@@ -166,7 +166,7 @@ def test_damage_costs_no_answer_that_can_be_read(learner, library, harm, has_bac
     rebuilt = rebuilding.rebuild(library.home)
 
     assert (event_ids(library), state_of(learner)) == before
-    assert [deck.id for deck in shelf.listed_decks(library)] == ["weight-init", "mine"]
+    assert list(shelf.deck_paths(library)) == ["weight-init", "mine"]
     assert rebuilt.repair.kept.name == "damaged-1.sqlite"
 
 
@@ -202,7 +202,10 @@ def test_restoring_over_damage_keeps_later_answers_and_edits(learner, library):
 
 def test_rebuild_mends_every_cache(library):
     def seen():
-        return [run_json(*words) for words in (["list", "--search", "answer"], ["stats", "mine"])]
+        return [
+            run_json(*words)
+            for words in (["list", "mine", "--search", "answer"], ["stats", "mine"])
+        ]
 
     before = seen()
     with Library(library.home) as other, other.db.write() as tx:
@@ -235,7 +238,7 @@ def test_a_spoilt_value_on_a_sound_page_is_mended_too(learner, library, statemen
     with library.db.write() as tx:
         tx.exec_driver_sql(statement)
     library.db.close()
-    run("list")
+    run("list", "mine")
 
     assert "was damaged" in run("rebuild").stdout
 
@@ -250,7 +253,7 @@ def test_a_lost_database_gets_back_the_decks_that_came_after_its_backup(learner,
 
     run("rebuild")
 
-    assert [deck["id"] for deck in run_json("decks")] == ["weight-init", "mine", "late"]
+    assert list(shelf.deck_paths(library)) == ["weight-init", "mine", "late"]
 
 
 def test_a_damaged_copy_of_a_picture_is_not_trusted_when_the_picture_is_to_go(learner, library):

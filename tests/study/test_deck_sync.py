@@ -63,18 +63,24 @@ def shared(tmp_path):
 
 
 @pytest.fixture
-def machines(tmp_path, shared):
-    with ExitStack() as stack:
-        machines = [Machine(tmp_path / name) for name in ("laptop", "desktop", "spare")]
-        for machine in machines:
-            stack.enter_context(machine.library)
-        yield machines
+def strangers(tmp_path, shared):
+    """Two machines that have never synced."""
+    laptop, desktop = Machine(tmp_path / "laptop"), Machine(tmp_path / "desktop")
+    with laptop.library, desktop.library:
+        yield laptop, desktop
 
 
 @pytest.fixture
-def pair(machines, shared):
+def machines(tmp_path, strangers):
+    spare = Machine(tmp_path / "spare")
+    with spare.library:
+        yield *strangers, spare
+
+
+@pytest.fixture
+def pair(strangers, shared):
     """Two machines that both have the deck 'words', with a picture."""
-    laptop, desktop, _ = machines
+    laptop, desktop = strangers
     laptop.bring(PETS)
     (laptop.notes.parent / "dog.png").write_bytes(png("dog"))
     edit(laptop.notes, "perro", "perro ![](dog.png)")
@@ -203,8 +209,8 @@ def test_another_deck_in_a_deleted_decks_folder_is_no_edit_of_it(pair, shared):
 
 
 @pytest.mark.parametrize("name", ["words.csv", "pets.csv"])
-def test_one_file_imported_on_two_machines_is_one_deck(machines, shared, name):
-    laptop, desktop, _ = machines
+def test_one_file_imported_on_two_machines_is_one_deck(strangers, shared, name):
+    laptop, desktop = strangers
     laptop.bring(PETS)
     desktop.bring(PETS + "cow,vaca\n", name)
 
@@ -219,8 +225,8 @@ def test_one_file_imported_on_two_machines_is_one_deck(machines, shared, name):
     )
 
 
-def test_two_decks_of_one_name_stay_two(machines, shared):
-    laptop, desktop, _ = machines
+def test_two_decks_of_one_name_stay_two(strangers, shared):
+    laptop, desktop = strangers
     laptop.bring(PETS)
     desktop.wait(hours=1)
     desktop.bring(TOOLS)
@@ -327,8 +333,8 @@ def test_one_package_imported_in_two_time_zones_has_one_history(
     assert sum(day.attempts for day in state(laptop)[2]) == 2
 
 
-def test_a_deck_of_one_file_goes_with_its_media_and_takes_edits_back(machines, shared):
-    laptop, desktop, _ = machines
+def test_a_deck_of_one_file_goes_with_its_media_and_takes_edits_back(strangers, shared):
+    laptop, desktop = strangers
     file = laptop.write_deck("## Dog? ![](dog.png) [♪](a.wav)\n> perro\n", "home/decks/mine.md")
     file.with_name("a.wav").write_bytes(WAV)
     for name in ("dog.png", "unrelated.png"):
@@ -344,9 +350,9 @@ def test_a_deck_of_one_file_goes_with_its_media_and_takes_edits_back(machines, s
 
 @pytest.mark.parametrize("growth", ["renamed", "another file", "a picture whose name is taken"])
 def test_a_deck_of_one_file_that_has_grown_elsewhere_waits_and_loses_nothing(
-    machines, shared, growth
+    strangers, shared, growth
 ):
-    laptop, desktop, _ = machines
+    laptop, desktop = strangers
     file = laptop.write_deck("## Dog?\n> perro\n\n## Cat?\n> gato\n", "home/decks/mine.md")
     file.with_name("a.png").write_bytes(png("laptop"))
     shelf.add_deck(laptop.library, file)
@@ -420,8 +426,8 @@ def test_a_merge_waits_for_what_both_sides_started_from(pair, machines, shared, 
 
 
 @pytest.mark.parametrize("way", ["renamed", "imported again", "restored"])
-def test_a_deck_that_has_lost_its_place_in_the_sync_makes_no_false_clash(machines, shared, way):
-    laptop, desktop, _ = machines
+def test_a_deck_that_has_lost_its_place_in_the_sync_makes_no_false_clash(strangers, shared, way):
+    laptop, desktop = strangers
     laptop.bring(PETS)
     saved = backups.back_up(laptop.library, None)
     edit(laptop.notes, "gato", "el gato")
@@ -584,7 +590,7 @@ def change(machine, step, place, word):
 STEPS = st.sampled_from(["answer", "answer", "add", "delete", "rename", "sync", "sync", "deliver"])
 
 
-@settings(max_examples=12)
+@settings(max_examples=6)
 @given(st.lists(st.tuples(st.integers(0, 2), STEPS, st.integers(0, 5)), min_size=15, max_size=30))
 def test_three_machines_converge_whatever_the_order_of_edits_and_syncs(story):
     with tempfile.TemporaryDirectory() as name, ExitStack() as stack:

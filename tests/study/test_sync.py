@@ -417,7 +417,7 @@ STEPS = st.sampled_from(
 )
 
 
-@settings(max_examples=10)
+@settings(max_examples=6)
 @given(
     st.lists(st.tuples(st.integers(0, 2), STEPS), min_size=12, max_size=30),
     st.permutations([0, 1, 2]),

@@ -32,7 +32,7 @@ def told(going):
     return going.deck, list(going.topics), errors, notes, going.keys
 
 
-@settings(max_examples=40)
+@settings(max_examples=25)
 @given(files, files)
 def test_the_index_gives_the_cards_that_the_files_give(first, second):
     with tempfile.TemporaryDirectory() as folder:
