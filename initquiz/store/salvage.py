@@ -1,5 +1,6 @@
 """Reads all that can still be read from a damaged database. It works on a copy."""
 
+import math
 import shutil
 import sqlite3
 from collections.abc import Iterator, Sequence
@@ -14,7 +15,7 @@ from initquiz.schedule.validity import checked
 
 _PAGE_BYTES = 4096
 _LEAF_OF_A_TABLE = b"\x0d"
-_COLUMNS = "at_ms, id, action, day, kind, subject, payload"
+_COLUMNS = ", ".join(Event._fields)
 
 Rows = Sequence[tuple[Any, ...]]
 
@@ -74,7 +75,7 @@ def _graft_first_page(copy: Path) -> list[int]:
         model.execute(f"PRAGMA page_size = {_PAGE_BYTES}")
         model.execute(f"CREATE TABLE events (number INTEGER PRIMARY KEY, {_COLUMNS})")
         first_page = bytearray(model.serialize()[:_PAGE_BYTES])
-    pages = max(-(-copy.stat().st_size // _PAGE_BYTES), 2)
+    pages = max(math.ceil(copy.stat().st_size / _PAGE_BYTES), 2)
     first_page[28:32] = pages.to_bytes(4)
     for suffix in ("-wal", "-shm"):
         Path(f"{copy}{suffix}").unlink(missing_ok=True)

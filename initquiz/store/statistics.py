@@ -44,8 +44,7 @@ def due_by_day(tx: Transaction, days: range, deck: int | None = None) -> dict[in
         cards.c.suspended == False,  # noqa: E712  "IS" would skip the index.
         cards.c.due.between(days.start, days.stop - 1),
     )
-    rows = tx.execute(query.group_by(cards.c.due))
-    return {day: count for day, count in rows}  # noqa: C416  dict() would take it for a mapping.
+    return dict(tx.execute(query.group_by(cards.c.due)).all())
 
 
 def suspended(tx: Transaction, deck: int) -> int:

@@ -17,7 +17,7 @@ def families_by_topic(
     """How many each topic has of these kinds."""
     query = select(cards.c.topic, func.count(cards.c.family.distinct())).group_by(cards.c.topic)
     query = query.where(cards.c.deck == deck, ~cards.c.suspended, cards.c.kind.in_(kinds))
-    return {topic: count for topic, count in tx.execute(query.where(*scope.conditions()))}  # noqa: C416  dict() would take it for a mapping.
+    return dict(tx.execute(query.where(*scope.conditions())).all())
 
 
 def sample(

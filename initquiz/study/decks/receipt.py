@@ -1,6 +1,7 @@
 """What the last import wrote, kept in the deck's folder so that the next can tell what changed."""
 
 import json
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,11 +20,7 @@ class Receipt(NamedTuple):
 
     @property
     def all_fingerprints(self) -> list[Fingerprint]:
-        return [
-            fingerprint
-            for fingerprints in self.fingerprints.values()
-            for fingerprint in fingerprints
-        ]
+        return list(chain.from_iterable(self.fingerprints.values()))
 
     def encoded(self) -> bytes:
         fields = dict(zip(_JSON_KEYS, self, strict=True))

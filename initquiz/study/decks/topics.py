@@ -72,7 +72,7 @@ class CourseMap(NamedTuple):
 
 def map_of(library: Library, shelved: Shelved) -> CourseMap:
     with library.db.read() as tx:
-        topic_blocks = list(decks.all_topic_blocks(tx, shelved.number))
+        topic_blocks = decks.all_topic_blocks(tx, shelved.number)
         counts = statistics.by_topic(tx, shelved.number)
     sources: list[Topic] = []
     shown = {"": Topic("")}

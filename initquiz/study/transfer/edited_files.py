@@ -49,12 +49,9 @@ class EditedFiles:
     def untouched(self, old: Fingerprint) -> Draft | None:
         """The note, if the learner has left it as it was imported."""
         found = self._now.get(old)
-        is_untouched = found and found.fingerprint == old
-        return (
-            Draft("", found.topic, found.piece.block.source, old)
-            if found and is_untouched
-            else None
-        )
+        if found is None or found.fingerprint != old:
+            return None
+        return Draft("", found.topic, found.piece.block.source, old)
 
     def has(self, old: Fingerprint) -> bool:
         return old in self._now
@@ -98,11 +95,8 @@ def _notes_in(name: str, file: Pieces) -> list[_Found]:
         if piece.block.is_topic:
             topic = parse_topic(piece.block, name, []).title
         else:
-            notes.append(
-                _Found(
-                    Place(name, piece.block.line), piece, topic, fingerprint_of_block(piece.block)
-                )
-            )
+            place = Place(name, piece.block.line)
+            notes.append(_Found(place, piece, topic, fingerprint_of_block(piece.block)))
     return notes
 
 

@@ -50,12 +50,7 @@ def write_folder(
         before = before._replace(fingerprints={name: before.fingerprints[name] for name in intact})
     edited = EditedFiles(
         {name: _pieces_in(file) for name, file in files.items() if name not in intact},
-        [
-            fingerprint
-            for name, fingerprints in before.fingerprints.items()
-            if name not in intact
-            for fingerprint in fingerprints
-        ],
+        [each for name, own in before.fingerprints.items() if name not in intact for each in own],
     )
     _drop_false_media(source, folder)
     is_studied = _studied(tx, folder)

@@ -19,16 +19,8 @@ def with_lasting_ids(
     notes: Sequence[Draft], old: Sequence[Fingerprint], *, is_same_file: bool
 ) -> Sequence[Draft]:
     """A note that was imported before keeps its id, and no other note gets that id."""
-    known = {
-        fingerprint.id: fingerprint
-        for fingerprint in old
-        if fingerprint.id and not fingerprint.is_universal
-    }
-    named = {
-        n: note.fingerprint
-        for n, note in enumerate(notes)
-        if note.fingerprint.id and not note.fingerprint.is_universal
-    }
+    known = {each.id: each for each in old if _has_local_id(each)}
+    named = {n: note.fingerprint for n, note in enumerate(notes) if _has_local_id(note.fingerprint)}
     if not (known and named):
         return notes
     ids = _ids_by_wording(named, list(known.values()))
@@ -44,6 +36,10 @@ def with_lasting_ids(
             ids[index] = next(new for new in with_numbers(fingerprint.id) if new not in taken)
             taken.add(ids[index])
     return [with_id(note, ids.get(index, note.fingerprint.id)) for index, note in enumerate(notes)]
+
+
+def _has_local_id(fingerprint: Fingerprint) -> bool:
+    return bool(fingerprint.id) and not fingerprint.is_universal
 
 
 def _ids_by_wording(new: dict[int, Fingerprint], old: list[Fingerprint]) -> dict[int, str]:

@@ -38,9 +38,7 @@ class Merger:
         is_whole = 2 * len(self._pairs) >= len(old) - len(receipt.strays)
         self._may_go = may_go if is_whole else lambda _: False
         self.files: dict[str, Page] = {}  # To be written afresh. An empty one is to be deleted.
-        self.edited_fingerprints: dict[
-            str, list[Fingerprint]
-        ] = {}  # For the receipt, of the other files.
+        self.edited_fingerprints: dict[str, list[Fingerprint]] = {}  # Of the other files.
         self.strays: list[Fingerprint] = []
         self.added = sum(map(len, self._followers.values()))
         self.updated = self.removed = 0
