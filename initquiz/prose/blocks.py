@@ -23,7 +23,7 @@ _Block = list[Token]
 
 
 def lay_out(markdown: str, width: int | None) -> list[Line]:
-    # Plain mode plays nothing, so there a sound keeps the path that leads to it.
+    # A pipe plays nothing, so in plain mode a sound keeps the path that leads to it.
     tokens = without_file_names(parse(markdown)) if width else parse(markdown)
     return _stack([_block(block, width) for block in _blocks(tokens)])
 

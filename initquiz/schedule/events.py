@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 # A card's key is the subject of these. Unknown kinds, from a later release, are kept and skipped.
 ATTEMPT = "attempt"  # See attempts.py.
+HELP = "help"  # The card gave a hint or its lesson before it was answered.
 # {"due": day}, with "new_key", a hash of the card's answer, if that was corrected.
 # A card imported without its first reviews has "known": {"stability", "difficulty", "day"}.
 # So has one that the learner tested out of, with "passed": true.

@@ -168,9 +168,11 @@ def _passes(wanted: Filter, today: int) -> ColumnElement[bool]:
 
 
 def _is_among(notes: Sequence[str]) -> ColumnElement[bool]:
+    note = func.json_each(json.dumps(notes)).table_valued("value").c.value
+    card = cards.alias().c
     # "#" and "$" are neighbours, so this takes in the key and all its parts.
-    parts = (cards.c.key.between(f"{key}#", f"{key}$") for key in notes[:200])
-    return or_(cards.c.key.in_(notes), *parts)
+    is_of_note = (card.key == note) | card.key.between(note.concat("#"), note.concat("$"))
+    return cards.c.number.in_(select(card.number).where(is_of_note))
 
 
 def _numbers_of(tx: Transaction, notes: Sequence[str], passes: ColumnElement[bool]) -> list[int]:

@@ -44,6 +44,7 @@ from initquiz.prose.html import to_html
             "| a\\|b | $\\|x\\|$ |\n| --- | --- |\n| 1<br>2 | 3 |",
         ),
         ("<ruby>漢<rp>(</rp><rt>かん</rt><rp>)</rp></ruby>", "漢(かん)"),
+        ('<a href="HTTP://example.org">see</a>', "[see](HTTP://example.org)"),
         ('<a href="https://example.org/a_(b)">see</a>', "[see](https://example.org/a_%28b%29)"),
         ('<a href="javascript:x()">see</a><button>Flip</button>', "see"),
         ('<img src="a b.png" alt="A [cat]">', "![A (cat)](media/a%20b.png)"),

@@ -65,6 +65,16 @@ def test_a_search_finds_the_translation_that_is_shown(learner):
     assert found(learner, "리치") == ["c"]
 
 
+def test_a_search_finds_the_gaps_of_every_translated_note(learner):
+    def deck(word):
+        return "".join(f"## {word} [[{n}]]\n<!-- id: n{n}; kind: cloze -->\n" for n in range(250))
+
+    learner.write_deck(deck("숫자"), "deck.ko.md")
+    learner.write_deck(deck("Number"))
+    set_language("ko")
+    assert len(found(learner, "숫자")) == len(best_first(learner, "숫자")) == 250
+
+
 def best_first(learner, query):
     browser = Browser(learner.library, learner.shelf())
     catch_up(learner.library)

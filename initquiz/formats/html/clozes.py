@@ -20,7 +20,7 @@ _BLOCK = re.compile(r"<(?:table|pre|ul|ol|li|td|blockquote)\b", re.IGNORECASE)
 _SPACING = re.compile(r"((?:\s|&nbsp;|<br ?/?>|</?div>)+)")
 _INSIDE = f"([^{GAP_START}{GAP_HINT}{GAP_END}]*)"
 _HELD = re.compile(f"{GAP_START}{_INSIDE}(?:{GAP_HINT}{_INSIDE})?{GAP_END}")
-_END_BEFORE_A_LINK = re.compile(rf"{GAP_END}(?=\[[^\[\]]*\]\((?:media/|https?:))")
+_END_BEFORE_A_LINK = re.compile(rf"{GAP_END}(?=\[[^\[\]]*\]\((?:media/|//|(?i:https?):))")
 
 
 class _Gap(NamedTuple):

@@ -9,6 +9,7 @@ from bs4 import BeautifulSoup, Tag
 from bs4.element import NavigableString, PageElement, PreformattedString
 from markdownify import MarkdownConverter
 
+from initquiz.deck.media import is_web_address
 from initquiz.formats.html import links, unfinished
 from initquiz.formats.html.unfinished import BREAK, Verbatim
 from initquiz.formats.stand_ins import Held, without_reserved_entities
@@ -201,7 +202,7 @@ class _Converter(MarkdownConverter):
         is_file = target.startswith("@@PLUGINFILE@@")
         if "_noformat" in parent_tags or not words or "\n" in words:
             return text
-        if not (is_file or re.match("https?://", target)) or el.get_text().strip() == target:
+        if not (is_file or is_web_address(target)) or el.get_text().strip() == target:
             return text
         return text.replace(words, links.link(words, links.address(target)), 1)
 

@@ -8,7 +8,7 @@ from initquiz.deck.media import is_web_address
 from initquiz.formats.html.unfinished import LINK_END, LINK_START
 from initquiz.prose.escaping import escape
 
-SOUND = "♪"  # The words of a link to one. The terminal adds the address, which names the file.
+SOUND = "♪"  # The words of a link to one.
 
 
 def link(words: str, target: str) -> str:

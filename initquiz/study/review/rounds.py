@@ -20,7 +20,7 @@ from initquiz.study.planning.plans import solve_plans
 from initquiz.study.review.answers import Answer
 from initquiz.study.review.dealer import Dealer, MissingDeckError, Turn
 from initquiz.study.review.meanwhile import believable_due, key_for, require_unchanged, row_of_turn
-from initquiz.study.review.scheduler import HELP, Scheduler
+from initquiz.study.review.scheduler import Scheduler
 from initquiz.study.review.summary import Summary, summary_of
 from initquiz.study.review.today import THE_DAY, Choice, todays_cards
 
@@ -161,7 +161,7 @@ class Round:
     def note_help(self, turn: Turn) -> None:
         """Save that an unfinished card has given help, since the learner may leave it so."""
         if not turn.standing.had_help_today:
-            self._commit(turn, HELP, {})
+            self._commit(turn, events.HELP, {})
 
     def ask_next(self, refs: Sequence[CardRef]) -> None:
         self._asked_for.update(refs)

@@ -16,9 +16,6 @@ from initquiz.store.cards import CardRow
 from initquiz.store.database import Transaction
 from initquiz.study.library import Library
 
-# The kind of an event with no payload: the card gave help before it was answered.
-HELP = "help"
-
 
 class Standing(NamedTuple):
     """Where a card stands before it is answered."""
@@ -93,8 +90,8 @@ class Scheduler:
 
 
 def _gave_help(event: Event, day: int) -> bool:
-    if event.day != day or event.kind not in (events.ATTEMPT, HELP):
+    if event.day != day or event.kind not in (events.ATTEMPT, events.HELP):
         return False
     # A card that rates itself always shows its answer, and is undone to mend a slip of the finger.
     was_missed = "response" in event.payload and not event.payload.get("right")
-    return event.kind == HELP or "hinted" in event.payload or was_missed
+    return event.kind == events.HELP or "hinted" in event.payload or was_missed
