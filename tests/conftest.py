@@ -1,3 +1,5 @@
+import os
+
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -16,6 +18,11 @@ settings.register_profile(
     "fuzz", settings.get_profile("quick"), derandomize=False, deadline=5000, max_examples=500
 )
 settings.load_profile("quick")
+
+
+def pytest_xdist_auto_num_workers():
+    # Tests of the app often wait for a screen, and one more worker uses that time.
+    return os.cpu_count() + 1
 
 
 @pytest.fixture(autouse=True)
