@@ -85,6 +85,7 @@ class Prose:
     def _player(self, folder: Path, written: str, plays: bool) -> str:
         if (file := sound_inside(folder, written)) is None:
             return ""
-        return Markup('<audio controls preload="none" aria-label="{}" src="{}"{}></audio>').format(
+        html = Markup('<audio controls preload="none" aria-label="{}" src="{}"{}></audio>').format(
             tr("Sound"), self._address(file, file, stamp_of(file)), " data-plays" if plays else ""
         )
+        return str(html)  # Markup would escape the HTML that it is joined to.
