@@ -3,13 +3,12 @@
 import json
 import sqlite3
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import UTC, datetime, timedelta
-from itertools import starmap
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from msgspec import Struct
+import msgspec
 
 from initquiz.formats.anki import protobuf
 
@@ -32,6 +31,7 @@ class NoteType(NamedTuple):
 
 
 class AnkiNote(NamedTuple):
+    id: int
     guid: str
     note_type: int
     tags: str
@@ -51,13 +51,20 @@ class AnkiCard(NamedTuple):
     data: str  # JSON with its state in FSRS, or anything else.
 
 
-class LogRow(Struct, frozen=True):  # Quicker to make than a named tuple, and there are millions.
+class LogRow(msgspec.Struct, frozen=True, order=True, array_like=True):
     at_ms: int
     button: int
     interval: int  # Days, or seconds if it is negative.
     factor: int
     ms: int
     kind: int
+
+
+_log_rows = msgspec.json.Decoder(list[LogRow], strict=False).decode
+
+
+def unpacked_log(packed: bytes) -> list[LogRow]:
+    return sorted(_log_rows(packed))
 
 
 def connect(path: Path) -> sqlite3.Connection:
@@ -81,7 +88,6 @@ class Collection:
         self._query("PRAGMA temp_store = MEMORY")  # No later query can then find the disk full.
         # The log lies in the order of time, so going through it by card jumps about.
         self._query("PRAGMA cache_size = -48000")
-        self._query("CREATE INDEX IF NOT EXISTS ix_revlog_cid ON revlog (cid)")
         self._query("BEGIN")  # Or each query would lock and unlock the file.
         row = self._query("SELECT crt, mod, conf, models, decks FROM col").fetchone()
         self._created_at, self.saved_at_ms, settings, note_types, decks = row
@@ -125,17 +131,18 @@ class Collection:
                 cards[card.note].append(card)
         return cards
 
-    def note(self, note_id: int) -> AnkiNote:
-        query = "SELECT CAST(guid AS TEXT), mid, tags, CAST(flds AS TEXT) FROM notes WHERE id = ?"
-        return AnkiNote._make(self._query(query, (note_id,)).fetchone())
+    def notes(self, ids: Sequence[int]) -> Iterator[AnkiNote]:
+        """In the order of `ids`."""
+        query = """SELECT notes.id, CAST(guid AS TEXT), mid, tags, CAST(flds AS TEXT)
+                   FROM json_each(?) AS wanted CROSS JOIN notes ON notes.id = wanted.value"""
+        return map(AnkiNote._make, self._query(query, (json.dumps(ids),)))
 
-    def logged_cards(self) -> set[int]:
-        return {card_id for (card_id,) in self._query("SELECT DISTINCT cid FROM revlog")}
-
-    def log(self, card_id: int) -> list[LogRow]:
-        query = """SELECT id, ease, CAST(ivl AS INT), factor, CAST(time AS INT), type
-                   FROM revlog WHERE cid = ? ORDER BY id"""
-        return list(starmap(LogRow, self._query(query, (card_id,))))
+    def logs_by_card(self) -> dict[int, bytes]:
+        """Each is for `unpacked_log`. As objects, a million rows would take far more memory."""
+        query = """SELECT cid, CAST(json_group_array(json_array(
+                       id, ease, CAST(ivl AS INT), CAST(factor AS INT), CAST(time AS INT), type
+                   )) AS BLOB) FROM revlog GROUP BY cid"""
+        return dict(self._query(query))
 
     def _settings_from_table(self) -> dict[str, Any]:
         wanted = "'schedVer', 'creationOffset', 'localOffset'"

@@ -12,7 +12,7 @@ from initquiz.deck.identity import digest
 from initquiz.deck.model import Note
 from initquiz.errors import UserError
 from initquiz.formats.anki import history, occlusion
-from initquiz.formats.anki.collection import AnkiCard, AnkiNote, Collection
+from initquiz.formats.anki.collection import AnkiCard, AnkiNote, Collection, unpacked_log
 from initquiz.formats.anki.links import relinked
 from initquiz.formats.anki.masked_notes import MaskConverter
 from initquiz.formats.anki.notes import Converter
@@ -60,7 +60,7 @@ class _Reader:
             collection.saved_at_ms,
         )
         self._cards = collection.cards_by_note()
-        self._logged = collection.logged_cards()
+        self._logs = collection.logs_by_card()
         members = {
             unicodedata.normalize("NFC", name): member
             for name, member in container.media_members().items()
@@ -116,24 +116,23 @@ class _Reader:
             return self._topic(note_id), min(positions, default=0), note_id
 
         with refusing_damage(self._path):
-            for note_id in sorted(self._cards, key=order):
-                if entry := self._entry(note_id, self._collection.note(note_id)):
-                    yield entry
+            notes = self._collection.notes(sorted(self._cards, key=order))
+            yield from filter(None, map(self._entry, notes))
         self._report_leftovers()
 
-    def _entry(self, note_id: int, note: AnkiNote) -> SourceEntry | None:
-        cards = {card.ordinal: card for card in self._cards[note_id]}
+    def _entry(self, note: AnkiNote) -> SourceEntry | None:
+        cards = {card.ordinal: card for card in self._cards[note.id]}
         values = lift_images(note.fields, self.source.media).split("\x1f")
         first = next((value for value in values if occlusion.SIGN not in value), "")
         start = plain_text(without_clozes(first[:1000]))[:40]
-        where = tr("note {id} ({start})", id=note_id, start=start or "…")
+        where = tr("note {id} ({start})", id=note.id, start=start or "…")
         if reason := self._obstacle(note, sum(map(len, values)), has_cards=bool(cards)):
             self.source.skipped.append(Loss(where, reason))
             return None
         converter, for_masks = self._converters(note.note_type)
         fields = dict(zip(converter.note_type.fields, values, strict=False))
         tags = tuple(note.tags.replace(",", "_").replace(";", "_").split())
-        base = Note("", id=self._new_id(note.guid, note_id), topic=self._topic(note_id), tags=tags)
+        base = Note("", id=self._new_id(note.guid, note.id), topic=self._topic(note.id), tags=tags)
         convert = for_masks.convert if for_masks.takes(fields) else converter.convert
         try:
             notes, places = convert(fields, sorted(cards), base)
@@ -151,7 +150,7 @@ class _Reader:
         pasts = [
             self._past(cards[ordinal], notes[index].id, index, part)
             for ordinal, (index, part) in places.items()
-            if cards[ordinal].id in self._logged or not history.is_untouched(cards[ordinal])
+            if cards[ordinal].id in self._logs or not history.is_untouched(cards[ordinal])
         ]
         return SourceEntry(where, notes, pasts)
 
@@ -174,7 +173,7 @@ class _Reader:
 
     def _happenings(self, card: AnkiCard, name: str) -> list[Happening]:
         with refusing_damage(self._path):
-            log = self._collection.log(card.id) if card.id in self._logged else []
+            log = unpacked_log(self._logs.get(card.id, b"[]"))
             return history.happenings(card, log, name, self._calendar)
 
     def _take_media(self, notes: Sequence[Note], where: str) -> None:

@@ -115,15 +115,10 @@ def files_of_at_most(size):
         resource.setrlimit(resource.RLIMIT_FSIZE, before)
 
 
-@pytest.mark.parametrize("share", [0.5, 1])
-def test_a_full_temporary_folder_is_not_taken_for_damage(database, tmp_path, share):
-    with closing(sqlite3.connect(":memory:")) as db:
-        db.deserialize(database)
-        db.executescript("DROP INDEX ix_revlog_cid; VACUUM")  # Making it again takes room.
-        content = db.serialize()
-    path = write_zip(tmp_path / "a.apkg", {"collection.anki2": content})
+def test_a_full_temporary_folder_is_not_taken_for_damage(database, tmp_path):
+    path = write_zip(tmp_path / "a.apkg", {"collection.anki2": database})
 
-    with files_of_at_most(int(len(content) * share)):
+    with files_of_at_most(len(database) // 2):
         message = refusal(path)
 
     assert f"temporary folder cannot take a copy of a.apkg ({tempfile.gettempdir()}:" in message
