@@ -71,6 +71,14 @@ def _snapped_to_whole(value: float) -> float:
 
 _sin, _cos = _with_true_zeros(math.sin), _with_true_zeros(math.cos)
 
+
+def _tan(x: float) -> float:
+    """So that tan(pi/2) has no value."""
+    if _cos(x) == 0:
+        raise ValueError(x)
+    return math.tan(x) if _sin(x) else 0.0
+
+
 # A typed name that is one of these may also be a product of the card's symbols, and then it is.
 RARER_FUNCTIONS: Mapping[str, Callable[[float], float]] = {
     "sec": lambda x: 1 / _cos(x),
@@ -129,7 +137,7 @@ SCALAR_FUNCTIONS: Mapping[str, Callable[..., float]] = {
     "log10": math.log10,
     "sin": _sin,
     "cos": _cos,
-    "tan": _with_true_zeros(math.tan),
+    "tan": _tan,
     "asin": math.asin,
     "acos": math.acos,
     "atan": math.atan,

@@ -73,6 +73,8 @@ def test_binary_noise_decides_nothing(text, expected):
         ("(2", "closing bracket"),
         ("1/0", "zero"),
         ("sqrt(-1)", "no real value"),
+        ("tan(pi/2)", "no real value"),
+        ("tan(radians(270))", "no real value"),
         ("sqr(4)", "Did you mean 'sqrt'?"),
         ("n % k", "mod(a, b)"),
         ("1,500*2", "no comma"),
