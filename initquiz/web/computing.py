@@ -24,7 +24,7 @@ from initquiz.study.phrases import measurement
 from initquiz.web.rendering import render
 
 _NICENESS = 10
-_SECONDS_FOR_THE_FIRST_PAGE = 1
+SECONDS_BEFORE_A_WORKER = 1  # The first page has the cores to itself.
 
 
 class Job(NamedTuple):
@@ -65,7 +65,7 @@ def portable(field: Field) -> Field:
 
 
 async def start_a_worker() -> None:
-    await anyio.sleep(_SECONDS_FOR_THE_FIRST_PAGE)
+    await anyio.sleep(SECONDS_BEFORE_A_WORKER)
     await job(_warm).run()
 
 

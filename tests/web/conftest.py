@@ -1,8 +1,16 @@
+import math
+
 import pytest
 
+from initquiz.web import computing
 from tests.exams import DECK
 from tests.web.browsing import chromium
 from tests.web.servers import Client, class_site
+
+
+@pytest.fixture(autouse=True)
+def _no_worker_until_a_chart(monkeypatch):
+    monkeypatch.setattr(computing, "SECONDS_BEFORE_A_WORKER", math.inf)
 
 
 @pytest.fixture
