@@ -11,6 +11,7 @@ from initquiz.errors import UserError
 from initquiz.language import tr
 
 START_BYTES = 4096
+SOUND_SIGN = "♪"  # The words of a link to a sound that has none of its own.
 
 # By suffix. Python's own table differs from one machine to the next.
 _PICTURES = {

@@ -9,10 +9,9 @@ from urllib.parse import quote, unquote
 
 from initquiz.deck.files import MAX_FILES, file_inside
 from initquiz.deck.inline import masked
-from initquiz.deck.media import is_sound_name
+from initquiz.deck.media import SOUND_SIGN, is_sound_name
 from initquiz.errors import UserError
 from initquiz.formats.format import Loss, Source, line_name
-from initquiz.formats.html.links import SOUND
 from initquiz.formats.media import media_file
 from initquiz.language import tr
 
@@ -110,5 +109,5 @@ def _inert(text: str) -> str:
 def _as_sound(link: re.Match[str]) -> str:
     """Those programs embed a sound as they do an image. Here it is a link, set off from a word."""
     space = " " if link.string[: link.start()][-1:].strip() else ""
-    words = f"{SOUND} {link[1].removeprefix('![').removesuffix('](')}".strip()
+    words = f"{SOUND_SIGN} {link[1].removeprefix('![').removesuffix('](')}".strip()
     return f"{space}[{words}]("

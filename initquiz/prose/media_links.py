@@ -5,11 +5,9 @@ from itertools import pairwise
 
 from markdown_it.token import Token
 
-from initquiz.deck.media import is_media_name, is_sound_name
+from initquiz.deck.media import SOUND_SIGN, is_media_name, is_sound_name
 from initquiz.language import tr
 from initquiz.prose.inspection import linked_file
-
-_SIGN = "♪"
 
 
 def without_file_names(blocks: list[Token]) -> list[Token]:
@@ -26,7 +24,7 @@ def _labelled(tokens: Sequence[Token]) -> Iterator[Token]:
         if is_media_name(path):
             token.attrs["href"] = ""
         if is_sound_name(path):
-            following.content = following.content.removeprefix(_SIGN).lstrip()
+            following.content = following.content.removeprefix(SOUND_SIGN).lstrip()
             has_words = following.content or following.nesting > 0
-            yield Token("text", "", 0, content=f"{_SIGN} {'' if has_words else tr('Sound')}")
+            yield Token("text", "", 0, content=f"{SOUND_SIGN} {'' if has_words else tr('Sound')}")
     yield tokens[-1]

@@ -10,6 +10,7 @@ from initquiz.cards.typed import Typed
 from initquiz.cards.verdict import Mark
 from initquiz.cli.output import ask, say, tell
 from initquiz.cli.plain.figures import print_figures
+from initquiz.deck.media import SOUND_SIGN
 from initquiz.errors import ProblemError
 from initquiz.language import tr
 from initquiz.prose.inspection import media_in, sounds_in
@@ -62,7 +63,7 @@ def print_solved(question: Question, marks: Sequence[Mark] | None) -> None:
 def print_explanation(question: Question) -> None:
     """And the paths of the sounds that were asked."""
     for path in dict.fromkeys(sounds_in(question.asked_markdown)):
-        say(f"♪ {path}")
+        say(f"{SOUND_SIGN} {path}")
     if question.explanation:
         say(f"\n{plain(question.explanation)}")
 

@@ -17,7 +17,7 @@ from initquiz.cards.pose import is_bare
 from initquiz.cards.question import Question
 from initquiz.deck.gaps import with_gaps
 from initquiz.deck.identity import REVERSE, digest
-from initquiz.deck.media import is_address, is_sound_name, is_web_address, media_inside
+from initquiz.deck.media import SOUND_SIGN, is_address, is_sound_name, is_web_address, media_inside
 from initquiz.deck.model import NOWHERE
 from initquiz.errors import ProblemError
 from initquiz.formats.anki.collection import NoteType
@@ -26,7 +26,6 @@ from initquiz.formats.anki.fields import bare_fields, cloze_fields, masked_field
 from initquiz.formats.anki.note_types import CLOZE, MASKED, PLAIN
 from initquiz.formats.figures import FigureFiles
 from initquiz.formats.format import Export, Loss
-from initquiz.formats.html.links import SOUND
 from initquiz.formats.media_names import is_plain, plain_name
 from initquiz.formats.variants import variants
 from initquiz.language import tr, tr_count
@@ -184,7 +183,7 @@ class _Writer:
         path, words = unquote(unescape(link[1])), link[2]
         if is_address(link[1]) or not (is_sound_name(path) and (name := self._take(path))):
             return link[0]
-        return f"[sound:{name}]" if words == SOUND else f"{words} [sound:{name}]"
+        return f"[sound:{name}]" if words == SOUND_SIGN else f"{words} [sound:{name}]"
 
     def _take(self, path: str) -> str:
         """Add a file of the deck to the package, and return its name there."""

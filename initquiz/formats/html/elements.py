@@ -212,6 +212,6 @@ class _Converter(MarkdownConverter):
     def convert_audio(self, el: Tag, text: str, parent_tags: set[str]) -> str:
         holder = el if el.get("src") else el.find(src=True)
         source = str(holder["src"]) if isinstance(holder, Tag) else ""
-        return links.link(links.SOUND, links.address(source)) if source else text
+        return links.sound(links.address(source)) if source else text
 
     convert_video = convert_audio

@@ -4,16 +4,18 @@ import re
 from collections.abc import Mapping
 from urllib.parse import quote, unquote
 
-from initquiz.deck.media import is_web_address
+from initquiz.deck.media import SOUND_SIGN, is_web_address
 from initquiz.formats.html.unfinished import LINK_END, LINK_START
 from initquiz.prose.escaping import escape
-
-SOUND = "♪"  # The words of a link to one.
 
 
 def link(words: str, target: str) -> str:
     """Between stand-ins, so that its brackets pass for no punctuation that emphasis may move."""
     return f"{LINK_START}[{words}]({target}){LINK_END}"
+
+
+def sound(target: str) -> str:
+    return link(SOUND_SIGN, target)
 
 
 def image(attributes: Mapping[str, object]) -> str:

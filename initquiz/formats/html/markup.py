@@ -154,7 +154,7 @@ def _with_math_and_sound_held(html: str, held: Held[Verbatim], *, dollars: bool)
 def _enclosed(opening: str, html: str) -> str:
     text = plain_text(html)
     if opening == "[sound:":
-        return links.link(links.SOUND, links.address(text, quoted=False))
+        return links.sound(links.address(text, quoted=False))
     # A lone backslash at the end was a space, and would now escape the dollar sign.
     text = re.sub(r"(\\.)|(\$)|\\$", lambda match: match[1] or (r"\$" if match[2] else ""), text)
     fence = "$$" if _MATH[opening][1] else "$"

@@ -67,14 +67,17 @@ def _undefined_names(logic: Logic) -> Iterator[Problem]:
 
     known = logic.value_names | CONSTANTS.keys() | WORDS.keys()
     known |= {ANSWER} if logic.code else set()
+
+    def undefined_in(rule: Rule) -> list[Problem]:
+        names = sorted(names_in(rule.node) - known)
+        return [Problem(rule.place, undefined_name(name, known)) for name in names]
+
     for rule in filter(None, [*logic.samples, logic.measure]):
-        for name in sorted(names_in(rule.node) - known):
-            yield Problem(rule.place, undefined_name(name, known))
+        yield from undefined_in(rule)
         known.add(rule.name)
     known |= {ANSWER} if logic.formula_rule else set()
     for rule in logic.verifications:
-        for name in sorted(names_in(rule.node) - known):
-            yield Problem(rule.place, undefined_name(name, known))
+        yield from undefined_in(rule)
 
 
 def _broken_sample(fields: Sequence[Field]) -> tuple[str, Problem] | None:
