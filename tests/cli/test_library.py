@@ -119,6 +119,27 @@ def test_studying_plain_cards_loads_no_heavy_library(learner):
     )
 
 
+def test_the_home_screen_loads_no_grader_and_no_server(learner):
+    run("add", "weight-init")
+    script = """
+import sys
+from initquiz.locations import home
+from initquiz.study.library import Library
+from initquiz.tui.app import App
+
+async def look(pilot):
+    await pilot.pause()
+    pilot.app.exit()
+
+App(Library(home())).run(headless=True, auto_pilot=look)
+print(*sys.modules)
+"""
+    loaded = set(subprocess.check_output([sys.executable, "-c", script], text=True).split())
+
+    assert "initquiz.tui.screens.home" in loaded
+    assert not {"initquiz.cards.answers.number", "initquiz.web", "numpy"} & loaded
+
+
 def test_a_small_decks_share_of_a_plan_is_a_minute_or_more(learner):
     run("add", learner.write_deck("## Capital of Peru?\n> Lima\n"))
     plan = run_json("plan", "--date", IN_A_WEEK, "--minutes", "15")

@@ -39,14 +39,17 @@ def grades_itself(note: Note) -> bool:
     return kind_named(asked_as(note)).grades_itself
 
 
-def typed_kind_names() -> list[str]:
-    """Those whose cards can be asked for one typed answer."""
-    return [*answer_types(), STEPS]
+def untyped_kind_names() -> list[str]:
+    """Those whose cards cannot be asked for one typed answer. It loads no answer type."""
+    return sorted(_module_names() - {STEPS})
 
 
 def kind_names() -> list[str]:
-    written = {module.name for module in iter_modules(__path__) if not module.name.startswith("_")}
-    return sorted(written | {first.keywords[0] for first, *_ in answer_types().values()})
+    return sorted(_module_names() | {first.keywords[0] for first, *_ in answer_types().values()})
+
+
+def _module_names() -> set[str]:
+    return {module.name for module in iter_modules(__path__) if not module.name.startswith("_")}
 
 
 def _typed(name: str) -> Kind | None:

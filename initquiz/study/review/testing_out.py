@@ -6,7 +6,7 @@ from contextlib import closing
 from itertools import cycle
 from typing import NamedTuple
 
-from initquiz.cards.kinds import typed_kind_names
+from initquiz.cards.kinds import untyped_kind_names
 from initquiz.cards.question import Question
 from initquiz.deck.prerequisites import all_needed
 from initquiz.errors import UserError
@@ -136,9 +136,9 @@ class PlacementRound(Round):
 
     def _next_question(self, topic: str) -> Turn | None:
         if topic not in self._to_ask:
-            scope, kinds = self._scope._replace(topics=(topic,)), typed_kind_names()
+            scope, untyped = self._scope._replace(topics=(topic,)), untyped_kind_names()
             with self.library.db.read() as tx:
-                keys = testing_out.sample(tx, self._deck, kinds, scope, _CARDS_TO_DRAW_FROM)
+                keys = testing_out.sample(tx, self._deck, untyped, scope, _CARDS_TO_DRAW_FROM)
             self._to_ask[topic] = deque(CardRef(self._deck, key) for key in keys)
         while self._to_ask[topic]:
             draws = map(self.deal, [self._to_ask[topic].popleft()] * _DRAWS_OF_A_CARD)
@@ -165,7 +165,7 @@ class PlacementRound(Round):
 
 def topics_to_test(library: Library, deck: int, scope: Scope) -> set[str]:
     with library.db.read() as tx:
-        typed = testing_out.families_by_topic(tx, deck, typed_kind_names(), scope)
+        typed = testing_out.families_by_topic(tx, deck, untyped_kind_names(), scope)
     return {topic for topic, families in typed.items() if families >= _FEWEST_FAMILIES}
 
 
