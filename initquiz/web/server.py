@@ -30,6 +30,8 @@ from initquiz.web.visit import go_to, let_in
 # An answer gives up the interpreter at each query. With Python's 5 ms, it would wait that long
 # each time, for as long as someone else's costly answer runs.
 _SECONDS_BETWEEN_THREADS = 0.0002
+# Each waiting thread wakes that often: with anyio's 40, a burst of answers goes to switching.
+_THREADS = 4
 _OPEN_FILES = 8192  # Three for each student's database, and their connections.
 _SECONDS_TO_FINISH = 3
 _SECONDS_KEPT_ALIVE = 30
@@ -89,6 +91,7 @@ def _application(site: Site, tell: Callable[[str], None]) -> Starlette:
 
     @asynccontextmanager
     async def lifespan(_: Starlette) -> AsyncIterator[None]:
+        anyio.to_thread.current_default_thread_limiter().total_tokens = _THREADS
         async with anyio.create_task_group() as tasks:
             tasks.start_soon(start_a_worker)
             tasks.start_soon(keep_up)
