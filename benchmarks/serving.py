@@ -7,7 +7,6 @@ import argparse
 import os
 import random
 import re
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -22,10 +21,9 @@ from statistics import median, quantiles
 from threading import Thread
 from urllib.parse import urlencode, urlsplit
 
-from playwright.sync_api import sync_playwright
-
 from initquiz.locations import BUILT_IN_DECK
 from initquiz.study.classroom.classroom import Classroom
+from tests.web.browsing import chromium
 
 PAUSE_SECONDS = 10
 HIDDEN = re.compile(r'type="hidden" name="([^"]+)" value="([^"]*)"')
@@ -187,8 +185,8 @@ def run_a_class(folder: Path, size: int, seconds: float) -> None:
 
 def study_alone() -> None:
     server, seconds = Server(), []
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+    with chromium() as browser:
+        page = browser.new_page()
         page.goto(server.link)
         while len(seconds) < 60:
             time.sleep(0.3)
