@@ -1,3 +1,3 @@
 """Spaced repetition that draws fresh numbers, grades by value and names the mistake."""
 
-__version__ = "0.5.0"
+__version__ = "0.6.0"

@@ -30,7 +30,12 @@ from tests.machines import files_in, spoil_table
 
 RELEASES = Path(__file__).with_name("releases")
 # One line for each format version, which never changes once that version is released.
-FINGERPRINTS = {2: "491c0d249de14aa1", 3: "51f55ea703ae6a0e", 4: "9a75301497bb4df3"}
+FINGERPRINTS = {
+    2: "491c0d249de14aa1",
+    3: "51f55ea703ae6a0e",
+    4: "9a75301497bb4df3",
+    5: "9a75301497bb4df3",
+}
 
 
 @pytest.fixture(params=sorted(path.name for path in RELEASES.glob("[0-9]*")))

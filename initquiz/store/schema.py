@@ -12,7 +12,7 @@ from sqlalchemy import (
     text,
 )
 
-FORMAT_VERSION = 4
+FORMAT_VERSION = 5
 
 metadata = MetaData()
 

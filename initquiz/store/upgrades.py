@@ -1,15 +1,20 @@
 """Brings a database from one format version to the next.
 
-A step is written once, against the two formats as they were, and so uses nothing from the rest of
+A step is written once, against the two formats as they were, and so uses no rule from the rest of
 the program. All the steps that a database needs run in one transaction.
 """
 
 import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from sqlalchemy import Connection
+
+from initquiz.store import logins
+
+_TYPED = "typed address "
 
 
 class Step(NamedTuple):
@@ -21,7 +26,9 @@ class Step(NamedTuple):
 def upgrade(tx: Connection, version: int) -> None:
     for target in _versions_after(version):
         STEPS[target].tables(tx)
-    rows = tx.exec_driver_sql("DELETE FROM local RETURNING name, value").all()
+    rows = tx.exec_driver_sql("SELECT name, value FROM local").all()
+    tx.exec_driver_sql("PRAGMA secure_delete = ON")  # A dropped value may be a password.
+    tx.exec_driver_sql("DELETE FROM local")
     for row in upgraded_local(rows, version):
         tx.exec_driver_sql("INSERT INTO local VALUES (?, ?)", row)
 
@@ -94,10 +101,23 @@ def _without_plans(name: str, value: Any) -> tuple[str, Any] | None:
     return None if name.startswith("plan ") else (name, value)
 
 
+def _move_logins_out(tx: Connection) -> None:
+    home = Path(str(tx.engine.url.database)).parent
+    rows = upgraded_local(tx.exec_driver_sql("SELECT name, value FROM local").all(), 5)
+    typed = ((name, json.loads(text)) for name, text in rows)
+    moved = {name.removeprefix(_TYPED): value for name, value in typed if _has_login(name, value)}
+    logins.write(home, moved | logins.read(home))  # A backup's may be out of date.
+
+
+def _has_login(name: str, value: Any) -> bool:
+    return name.startswith(_TYPED) and name != f"{_TYPED}{value}"
+
+
 # By the version that each leads to.
 STEPS = {
     2: Step(_tables_of_version_2, _with_named_fields),
     3: Step(_tables_of_version_3, _without_plans),
     # It only adds local values, and fields with defaults, which an earlier release would drop.
     4: Step(lambda tx: None, lambda name, value: (name, value)),
+    5: Step(_move_logins_out, lambda *row: None if _has_login(*row) else row),
 }

@@ -8,11 +8,12 @@ from pathlib import Path
 
 import msgspec
 
-from initquiz.store import local
+from initquiz.store import local, logins
+from initquiz.store.database import Transaction
 from initquiz.study.decks.home_decks import ORIGIN_NAME
+from initquiz.study.handout.addresses import Address
 
-# Each address as it was typed on this machine, by the form in which it is shown.
-TYPED_ADDRESSES = local.Value("typed address", str)
+_TYPED_WITHOUT_LOGIN = local.Value("typed address", str)
 
 
 class Origin(msgspec.Struct, frozen=True):
@@ -38,3 +39,16 @@ def origin_of(deck: Path) -> Origin | None:
 def address_of(deck: Path) -> str | None:
     origin = origin_of(deck)
     return origin.address if origin else None
+
+
+def keep_as_typed(tx: Transaction, home: Path, address: Address) -> None:
+    shown = str(address)
+    has_login = address.whole != shown
+    others = {key: whole for key, whole in logins.read(home).items() if key != shown}
+    logins.write(home, others | {shown: address.whole} if has_login else others)
+    _TYPED_WITHOUT_LOGIN.put(tx, None if has_login else shown, shown)
+
+
+def as_typed(tx: Transaction, home: Path, shown: str) -> str | None:
+    """None if the learner has not typed it on this machine."""
+    return logins.read(home).get(shown) or _TYPED_WITHOUT_LOGIN.get(tx, shown)

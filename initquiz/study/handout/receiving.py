@@ -19,7 +19,7 @@ from initquiz.study.handout.addresses import Address
 from initquiz.study.handout.changes import Changes, changes_between, fingerprints_in
 from initquiz.study.handout.fetching import Fetched, fetched
 from initquiz.study.handout.folder import stage_version
-from initquiz.study.handout.origin import TYPED_ADDRESSES, Origin, origin_of
+from initquiz.study.handout.origin import Origin, as_typed, keep_as_typed, origin_of
 from initquiz.study.history.backups import back_up_before
 from initquiz.study.history.deck_sync.copies import note_new_deck
 from initquiz.study.library import Library
@@ -73,7 +73,7 @@ def update_deck(library: Library, name: str, progress: Progress | None = None) -
 
 def _typed_address(library: Library, name: str, origin: Origin) -> Address:
     with library.db.read() as tx:
-        typed = TYPED_ADDRESSES.get(tx, origin.address)
+        typed = as_typed(tx, library.home, origin.address)
     address = Address(typed or origin.address)
     if not address.scheme and not (typed and Path(typed).is_file()):
         message = tr(
@@ -147,7 +147,7 @@ def _install(
             change.apply()
             change.commit_with(tx)
             shelved = shelf.list_deck(library, tx, folder, progress)
-            TYPED_ADDRESSES.put(tx, address.whole, new.address)
+            keep_as_typed(tx, library.home, address)
             count = cards.count(tx, shelved.number)[0]
     finally:
         clean_up(library)

@@ -1,4 +1,7 @@
 import gzip
+import json
+import sqlite3
+from contextlib import closing
 
 import pytest
 
@@ -67,6 +70,48 @@ def test_a_password_is_used_and_is_neither_shown_nor_put_in_the_deck(server, dec
     assert f"{server.url}/geo.md?id=7&token=…" in told[2].stdout
     assert [result.output for result in told if "cret" in result.output] == []
     assert b"cret" not in b"".join(files_in(decks).values())
+
+
+def files_with(word, folder):
+    return [file for file in folder.rglob("*") if file.is_file() and word in file.read_bytes()]
+
+
+def test_a_password_is_in_one_private_file_and_in_no_backup(server, decks, tmp_path):
+    write_files(server.folder, course_files(name="geo.md"))
+    run("add", server.url.replace("//", "//mina:hunter2@") + "/geo.md")
+    assert run("backup", tmp_path / "kept.sqlite").exit_code == 0
+    run("sync", tmp_path / "shared")
+
+    (file,) = files_with(b"hunter2", tmp_path)
+    assert (file, file.stat().st_mode & 0o077) == (decks.parent / "deck-logins.json", 0)
+
+    run("restore", tmp_path / "kept.sqlite")
+    assert run("update").exit_code == 0
+    file.unlink()
+    assert f"initquiz add {server.url}/geo.md" in run("update").stderr
+
+
+def test_an_address_typed_again_without_its_password_forgets_it(server, decks):
+    write_files(server.folder, course_files(name="geo.md"))
+    run("add", server.url.replace("//", "//mina:hunter2@") + "/geo.md")
+    run("add", f"{server.url}/geo.md")
+    assert run("update").exit_code == 0
+    assert (files_with(b"hunter2", decks.parent), server.requests[-1][1]) == ([], None)
+
+
+def test_an_upgrade_takes_a_password_out_of_the_database(server, decks):
+    write_files(server.folder, course_files(name="geo.md"))
+    run("add", shown := f"{server.url}/geo.md")
+    typed = json.dumps(shown.replace("//", "//mina:hunter2@"))
+    with closing(sqlite3.connect(decks.parent / "initquiz.sqlite")) as old, old:
+        old.execute("UPDATE local SET value = ? WHERE name LIKE 'typed address %'", [typed])
+        old.execute("PRAGMA user_version = 4")
+
+    assert run("update").exit_code == 0
+
+    assert server.requests[-1][1]
+    holders = sorted(file.name.split("-")[-1] for file in files_with(b"hunter2", decks.parent))
+    assert holders == ["logins.json", "upgrade.sqlite"]
 
 
 @pytest.mark.parametrize(
