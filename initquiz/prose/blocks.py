@@ -22,9 +22,8 @@ _NARROWEST = 8
 _Block = list[Token]
 
 
-def lay_out(markdown: str, width: int | None) -> list[Line]:
-    # A pipe plays nothing, so in plain mode a sound keeps the path that leads to it.
-    tokens = without_file_names(parse(markdown)) if width else parse(markdown)
+def lay_out(markdown: str, width: int | None, *, names_files: bool = False) -> list[Line]:
+    tokens = parse(markdown) if names_files else without_file_names(parse(markdown))
     return _stack([_block(block, width) for block in _blocks(tokens)])
 
 

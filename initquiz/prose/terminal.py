@@ -24,7 +24,17 @@ def render(markdown: str, width: int) -> list[Line]:
 
 
 def plain(markdown: str) -> str:
-    """The text unwrapped and unstyled, with all math on one line."""
+    """The text unwrapped and unstyled, with all math on one line, and each sound's path."""
+    return _unstyled(markdown, names_files=True)
+
+
+def glimpse(markdown: str, characters: int) -> str:
+    """Its start on one line, to name a card in a list or a message."""
+    words = " ".join(_unstyled(markdown, names_files=False).split())
+    return words if len(words) <= characters else f"{words[:characters]}…"
+
+
+def _unstyled(markdown: str, *, names_files: bool) -> str:
     source = printable(markdown)
     if not has_markup(source):
         return _paragraphs(source)
@@ -33,7 +43,7 @@ def plain(markdown: str) -> str:
         return as_text(line)
     from initquiz.prose.blocks import lay_out
 
-    return "\n".join(map(as_text, lay_out(source, None)))
+    return "\n".join(map(as_text, lay_out(source, None, names_files=names_files)))
 
 
 def _without_parser(source: str) -> Line | None:

@@ -9,7 +9,7 @@ from initquiz.deck.masks import split_address
 from initquiz.expr.spelling import rounded
 from initquiz.language import tr, tr_count, translatable
 from initquiz.prose.inspection import media_in
-from initquiz.prose.terminal import plain
+from initquiz.prose.terminal import glimpse
 from initquiz.schedule.memory import Memory
 from initquiz.schedule.model import Rating
 from initquiz.study.decks.topics import TopicProgress
@@ -211,6 +211,4 @@ def exam_in(days: int) -> str:
 
 
 def _in_brief(markdown: str) -> str:
-    """As plain text on one line, cut short if it is long."""
-    line = " ".join(plain(markdown).split())
-    return line if len(line) <= _LONGEST else line[:_LONGEST] + "…"
+    return glimpse(markdown, _LONGEST)

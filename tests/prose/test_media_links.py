@@ -1,5 +1,5 @@
 from initquiz.prose.spans import as_text
-from initquiz.prose.terminal import plain, render
+from initquiz.prose.terminal import glimpse, plain, render
 
 
 def test_the_screen_keeps_a_sounds_file_name_to_itself():
@@ -11,3 +11,8 @@ def test_the_screen_keeps_a_sounds_file_name_to_itself():
 def test_so_it_does_with_a_picture_that_an_import_lacked():
     text = "[Image](media/France.png) [map](https://a.b/c.png)"
     assert as_text(render(text, 80)[0]) == "Image map (https://a.b/c.png)"
+
+
+def test_a_glimpse_of_a_card_names_no_file():
+    assert glimpse("hola\n\n[♪](media/a.mp3)", 30) == "hola ♪ Sound"
+    assert glimpse("hola [♪](media/a.mp3)", 6) == "hola ♪…"

@@ -127,4 +127,4 @@ def test_any_markdown_fits_the_width_and_is_safe(text, width):
 
 @given(markdown)
 def test_the_shortcut_for_simple_cards_agrees_with_the_parser(text):
-    assert plain(text) == "\n".join(map(as_text, lay_out(printable(text), None)))
+    assert plain(text) == "\n".join(map(as_text, lay_out(printable(text), None, names_files=True)))

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from initquiz.formats.text import excerpt
 from initquiz.language import tr, tr_count
-from initquiz.prose.terminal import plain
+from initquiz.prose.terminal import glimpse
 from initquiz.study.handout.receiving import Delivery
 
 _MOST_NAMED = 10
@@ -53,6 +52,6 @@ def _listed(title: str, names: Sequence[str], *, as_markdown: bool = True) -> It
     if names:
         yield f"{title} ({len(names):,}):"
     for name in names[:_MOST_NAMED]:
-        yield f"  {excerpt(plain(name), _GLIMPSE_CHARACTERS) if as_markdown else name}"
+        yield f"  {glimpse(name, _GLIMPSE_CHARACTERS) if as_markdown else name}"
     if len(names) > _MOST_NAMED:
         yield "  …"

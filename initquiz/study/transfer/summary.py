@@ -4,9 +4,8 @@ import shlex
 from collections.abc import Iterator
 from pathlib import Path
 
-from initquiz.formats.text import excerpt
 from initquiz.language import tr, tr_count
-from initquiz.prose.terminal import plain
+from initquiz.prose.terminal import glimpse
 from initquiz.study.transfer.importing import Report
 from initquiz.study.transfer.losses import loss_lines
 
@@ -17,7 +16,8 @@ def outcome(report: Report) -> Iterator[str]:
     """The headline comes first."""
     yield _headline(report)
     if report.is_new:
-        yield tr("It starts with: {note}", note=" → ".join(map(_glimpse, report.first_card)))
+        sides = (glimpse(side, _GLIMPSE_CHARACTERS) for side in report.first_card)
+        yield tr("It starts with: {note}", note=" → ".join(sides))
     yield from report.remarks
     if report.kept:
         yield tr_count(
@@ -50,10 +50,6 @@ def whereabouts(report: Report, file: Path) -> Iterator[str]:
             yield f"  initquiz {shlex.join(words)}"
     if report.deck:
         yield tr("Its files are in {path}", path=report.path)
-
-
-def _glimpse(markdown: str) -> str:
-    return excerpt(plain(markdown), _GLIMPSE_CHARACTERS)
 
 
 def _headline(report: Report) -> str:

@@ -28,13 +28,12 @@ class News:
             self.notices.append(notice)
 
     def tell_clashes(self, deck_id: str, names: Sequence[str], *, are_tagged: bool) -> None:
-        from initquiz.prose.terminal import plain
+        from initquiz.prose.terminal import glimpse
 
-        name = " ".join(plain(names[0]).split())
-        is_cut = len(name) > _GLIMPSE_CHARACTERS or len(names) > 1
+        name = glimpse(names[0], _GLIMPSE_CHARACTERS)
         notice = tr(
             "Two machines changed '{name}' in '{deck}'. Both versions are kept.",
-            name=name[:_GLIMPSE_CHARACTERS] + "…" * is_cut,
+            name=name.removesuffix("…") + "…" if len(names) > 1 else name,
             deck=deck_id,
         )
         self.notices.append(f"{notice} {tr('Search for tag:clash.')}" if are_tagged else notice)
