@@ -137,7 +137,7 @@ print(*sys.modules)
     loaded = set(subprocess.check_output([sys.executable, "-c", script], text=True).split())
 
     assert "initquiz.tui.screens.home" in loaded
-    assert not {"initquiz.cards.answers.number", "initquiz.web", "numpy"} & loaded
+    assert not {"initquiz.cards.answers.number", "initquiz.web", "markdown_it", "numpy"} & loaded
 
 
 def test_a_small_decks_share_of_a_plan_is_a_minute_or_more(learner):
