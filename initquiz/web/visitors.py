@@ -2,6 +2,7 @@
 
 import hmac
 import os
+import re
 from collections import deque
 from collections.abc import Callable
 from pathlib import Path
@@ -24,6 +25,12 @@ Role = Literal["owner", "student", "instructor", "joiner"]
 
 _PAGES_REMEMBERED = 8
 _REPLIES_REMEMBERED = 30
+_TOKEN_BYTES = 15
+
+
+def is_token(text: str) -> bool:
+    """It may be one that is forgotten, as all are when the server starts again."""
+    return re.fullmatch("[0-9a-f]{2}" * _TOKEN_BYTES, text) is not None
 
 
 class Visitor:
@@ -51,7 +58,7 @@ class Visitor:
 
     def token_for(self, *labels: object) -> str:
         """It tells nothing, where a file's name or a seed would give an answer away."""
-        return hmac.digest(self._salt, ascii(labels).encode(), "sha256")[:15].hex()
+        return hmac.digest(self._salt, ascii(labels).encode(), "sha256")[:_TOKEN_BYTES].hex()
 
     def was_shown(self, things: dict[str, object]) -> None:
         """What a page refers to, by token. Nothing else of a deck can be fetched."""

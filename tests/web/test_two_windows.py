@@ -34,3 +34,8 @@ def test_a_page_left_open_does_not_restart_a_paused_exam(learner, windows):
     assert "Its clock is stopped" in laptop.post(address, call).text
     laptop.press("Resume")
     assert laptop.page.select_one("#clock")["data-seconds"] == "600.0"
+
+
+def test_a_cards_lab_from_before_a_restart_leads_to_the_lab(windows):
+    reply = windows[0].get(f"/lab/{'0f' * 15}?answer=1")
+    assert (reply.status_code, "no longer open" in reply.text) == (200, True)

@@ -21,6 +21,7 @@ from initquiz.web.computing import Job, job
 from initquiz.web.rendering import render
 from initquiz.web.routing import PRACTICE, Pages
 from initquiz.web.visit import Visit, go_to
+from initquiz.web.visitors import is_token
 
 pages = Pages(PRACTICE)
 
@@ -55,6 +56,10 @@ def first(visit: Visit) -> Response:
 
 @pages.get("/lab/{name}")
 def show(visit: Visit) -> Response:
+    name = visit.request.path_params["name"]
+    if is_token(name) and visit.visitor.shown(name) is None:
+        visit.tell(tr("That card is no longer open, so here is the lab without it."))
+        return go_to("/lab")
     source, here = _source(visit), visit.request.url.path
     experiment = _experiment(source)
     run, pin, command = _run(experiment, dict(visit.form)), visit.text(_PIN), visit.text(_DO)
