@@ -9,6 +9,7 @@ from initquiz.errors import UserError
 from initquiz.expr.spelling import exact, rounded
 from initquiz.language import tr
 from initquiz.prose.terminal import plain
+from initquiz.schedule.model import Rating
 from initquiz.study import phrases
 from initquiz.study.review.view import ShownCard
 
@@ -29,6 +30,17 @@ def way_on(card: ShownCard) -> str:
     if card.suggested is None or card.intervals is None:
         return tr("Next")
     return tr("Next ({rating})", rating=phrases.rating_name(card.suggested))
+
+
+def why_alike(card: ShownCard) -> str:
+    """Why Hard, Good and Easy give one interval. Empty if it is not for any help."""
+    reasons = {
+        "miss": tr("same after a miss"),
+        "hint": tr("same after a hint"),
+        "earlier": tr("same on a repeat"),
+    }
+    passes = {days for rating, days in (card.intervals or {}).items() if rating != Rating.AGAIN}
+    return reasons[card.help] if card.help and len(passes) == 1 else ""
 
 
 def echo_of(field: Field, response: str) -> str:

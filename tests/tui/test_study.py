@@ -308,3 +308,21 @@ async def test_an_editor_that_cannot_be_read_is_told(learner, monkeypatch):
     async with studying(learner, numbered(1)) as app:
         await app.press("ctrl+o")
         assert "Set EDITOR" in app.notices[0]
+
+
+async def test_the_ratings_say_why_they_give_one_interval(learner):
+    async with studying(learner, FIXED) as app:
+        await app.type("7")
+        await app.press("enter")
+        assert "Easy 1d  (same after a miss)" in app.text
+        await app.press("enter")
+        await app.type("sqrt(2/512)")
+        await app.press("enter")
+        assert "(same on a repeat)" in app.text
+
+
+async def test_a_first_right_answer_has_ratings_that_need_no_reason(learner):
+    async with studying(learner, FIXED) as app:
+        await app.type("sqrt(2/512)")
+        await app.press("enter")
+        assert ("Easy" in app.text, "(same" in app.text) == (True, False)

@@ -7,7 +7,7 @@ from initquiz.cards.working import Working
 from initquiz.errors import ProblemError
 from initquiz.language import tr
 from initquiz.schedule import events
-from initquiz.schedule.attempts import suggest_rating
+from initquiz.schedule.attempts import stage_of, suggest_rating
 from initquiz.schedule.events import Change, Event
 from initquiz.schedule.memory import LEECH_LAPSES
 from initquiz.schedule.model import Rating
@@ -23,6 +23,7 @@ from initquiz.study.review.meanwhile import believable_due, key_for, require_unc
 from initquiz.study.review.scheduler import Scheduler
 from initquiz.study.review.summary import Summary, summary_of
 from initquiz.study.review.today import THE_DAY, Choice, todays_cards
+from initquiz.study.review.view import Help
 
 # Enough cards in between that a missed answer has to be recalled, not just repeated.
 CARDS_BEFORE_A_MISS_RETURNS = 5
@@ -128,9 +129,17 @@ class Round:
             return None
         action = self._action_of(turn)
         offered = action and action.intervals
-        # To overrule a miss is to pass with the answer in view.
-        hinted = working.had_help or not all(mark.right for mark in working.marks)
+        hinted = self.help_with(turn, working) in ("miss", "hint")
         return offered or self._scheduler.intervals(turn.standing, hinted=hinted)
+
+    def help_with(self, turn: Turn, working: Working) -> Help | None:
+        # To overrule a miss is to pass with the answer in view.
+        if not all(mark.right for mark in working.marks):
+            return "miss"
+        if working.had_help:
+            return "hint"
+        is_repeat = stage_of(turn.standing.memory.last_day, self.library.today) == "repeat"
+        return "earlier" if is_repeat or turn.standing.had_help_today else None
 
     def rating_of(self, turn: Turn) -> Rating | None:
         action = self._action_of(turn)

@@ -268,6 +268,7 @@ class Session:
             remedies=self._remedies(state),
             suggested=suggested,
             intervals=self.round.intervals(turn, working) if suggested else None,
+            help=self.round.help_with(turn, working),
         )
 
 

@@ -1,13 +1,15 @@
 """What a session shows at one moment. A front end draws it, and decides nothing."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from initquiz.cards.working import Working
 from initquiz.deck.model import Topic
 from initquiz.schedule.memory import Memory
 from initquiz.schedule.model import Rating
 from initquiz.study.review.stuck import Remedies
+
+Help = Literal["miss", "hint", "earlier"]  # The last is an answer or a hint earlier today.
 
 
 class ShownCard(NamedTuple):
@@ -22,6 +24,7 @@ class ShownCard(NamedTuple):
     remedies: Remedies | None  # On offer after a second miss.
     suggested: Rating | None  # What `rate` takes by default, if there is a rating to give.
     intervals: Mapping[Rating, int] | None  # The days that each would give, if the answer counts.
+    help: Help | None  # After it, every rating but Again gives the same interval.
 
     @property
     def topic_title(self) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from initquiz.language import tr
 from initquiz.prose.spans import Line, Span, width_of
 from initquiz.schedule.model import Rating
+from initquiz.study.card_phrases import why_alike
 from initquiz.study.phrases import missed_again, rating_name, short_interval
 from initquiz.study.review.stuck import Remedies
 from initquiz.study.review.view import ShownCard
@@ -16,7 +17,9 @@ def footer_lines(card: ShownCard, width: int) -> list[Line]:
     if card.remedies:
         lines.append(_remedy_bar(card.remedies, is_graded=not card.working.is_revealed))
     if card.suggested:
-        lines.append(_rating_bar(card.suggested, card.intervals, width))
+        bar = _rating_bar(card.suggested, card.intervals, width)
+        explained = [*bar, Span(f" ({reason})", "muted")] if (reason := why_alike(card)) else bar
+        lines.append(explained if width_of(explained) <= width else bar)
     return lines
 
 
