@@ -59,6 +59,14 @@ IN_ORDER = (cards.c.file, cards.c.line, cards.c.number)
 _KEYS: BindParameter[str] = bindparam("keys", expanding=True)
 _IN_DECK = cards.c.deck == bindparam("deck")
 _BY_KEY = ROWS.where(cards.c.key == bindparam("key"), cards.c.deck + 0 == bindparam("deck"))
+_LAST_NUMBER = select(func.max(cards.c.number))
+_ONE_BEGUN = (
+    select(cards.c.number)
+    .where(_IN_DECK, cards.c.file == bindparam("file"))
+    .where((cards.c.reviews > 0) | cards.c.stability.is_not(None))
+    .where(cards.c.line.between(bindparam("first"), bindparam("last")))
+    .limit(1)
+)
 
 
 def row_of(values: Sequence[Any]) -> CardRow:
@@ -122,7 +130,7 @@ def in_file(tx: Transaction, deck: int, file: str) -> list[CardRow]:
 
 
 def last_number(tx: Transaction) -> int:
-    return tx.scalar(select(func.max(cards.c.number))) or 0
+    return tx.scalar(_LAST_NUMBER) or 0
 
 
 def numbered(tx: Transaction, numbers: Iterable[int]) -> list[CardRow]:
@@ -204,10 +212,8 @@ def count(tx: Transaction, deck: int) -> tuple[int, int]:
 
 
 def any_begun(tx: Transaction, deck: int, file: str, lines: range) -> bool:
-    was_begun = (cards.c.reviews > 0) | cards.c.stability.is_not(None)
-    query = select(cards.c.number).where(_IN_DECK, cards.c.file == file, was_begun)
-    query = query.where(cards.c.line.between(lines.start, lines.stop - 1)).limit(1)
-    return tx.scalar(query, {"deck": deck}) is not None
+    place = {"deck": deck, "file": file, "first": lines.start, "last": lines.stop - 1}
+    return tx.scalar(_ONE_BEGUN, place) is not None
 
 
 def add(tx: Transaction, new: Iterable[NewCard]) -> None:

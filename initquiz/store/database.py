@@ -4,13 +4,17 @@ import json
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
+from functools import cache, lru_cache, partial
 from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
 
-from sqlalchemy import URL, Connection, Executable, create_engine, event
+from sqlalchemy import URL, Connection, Engine, Executable, QueuePool
+from sqlalchemy.dialects import sqlite
 from sqlalchemy.exc import DBAPIError
+from sqlalchemy.schema import CreateIndex, CreateTable
 from sqlalchemy.sql import ClauseElement
+from sqlalchemy.util import LRUCache
 
 from initquiz.errors import UserError
 from initquiz.language import tr
@@ -19,6 +23,10 @@ from initquiz.store import schema
 BUSY_SECONDS = 60
 
 _VERSION = "SELECT user_version, EXISTS (SELECT * FROM sqlite_master) FROM pragma_user_version"
+
+# A class has a database for each student. With these in common, a statement is compiled once.
+_DIALECT = sqlite.dialect(dbapi=sqlite3)
+_COMPILED: LRUCache[Any, Any] = LRUCache(500)
 
 Transaction = Connection
 Item = TypeVar("Item")
@@ -49,13 +57,12 @@ class Database:
             path.parent.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise _unwritable(path.parent, error.strerror) from None
-        # Transactions are begun by hand, since the driver would leave out reads and DDL.
-        self._engine = create_engine(
+        self._engine = Engine(
+            QueuePool(partial(_connect, path.absolute()), dialect=_DIALECT),
+            _DIALECT,
             URL.create("sqlite", database=str(path)),
-            isolation_level="AUTOCOMMIT",
-            connect_args={"timeout": BUSY_SECONDS},
+            execution_options={"compiled_cache": _COMPILED},
         )
-        event.listen(self._engine, "connect", _configure)
         try:
             self._prepare(before_upgrade)
         except BaseException:
@@ -119,8 +126,7 @@ class Database:
         with self.write() as tx:
             version = self._version(tx)  # Another window may have been first.
             if version == 0:
-                schema.metadata.create_all(tx, checkfirst=False)
-                for statement in (*schema.APPEND_ONLY, schema.SEARCH_INDEX):
+                for statement in _statements_of_a_new_database():
                     tx.exec_driver_sql(statement)
             elif version < schema.FORMAT_VERSION and before_upgrade:
                 from initquiz.store.upgrades import upgrade
@@ -142,11 +148,8 @@ def execute_many(
     tx: Transaction, statement: Executable, columns: Sequence[str], rows: Iterable[tuple[Any, ...]]
 ) -> None:
     """Run `statement` for each row. Tuples go to the driver three times as fast as dictionaries."""
-    assert isinstance(statement, ClauseElement)
-    sql = ""
     for batch in batches(rows, 10_000):
-        sql = sql or str(statement.compile(dialect=tx.dialect, column_keys=list(columns)))
-        tx.exec_driver_sql(sql, batch)
+        tx.exec_driver_sql(_as_text(statement, *columns), batch)
 
 
 def stored_json(text: str) -> Any:
@@ -162,11 +165,32 @@ def batches(items: Iterable[Item], size: int = 500) -> Iterator[list[Item]]:
         yield batch
 
 
-def _configure(connection: sqlite3.Connection, _record: object) -> None:
+@lru_cache(maxsize=32)
+def _as_text(statement: Executable, *columns: str) -> str:
+    assert isinstance(statement, ClauseElement)
+    return str(statement.compile(dialect=_DIALECT, column_keys=list(columns)))
+
+
+@cache
+def _statements_of_a_new_database() -> list[str]:
+    tables = schema.metadata.sorted_tables
+    indexes = (index for table in tables for index in table.indexes)
+    return [
+        *(str(CreateTable(table).compile(dialect=_DIALECT)) for table in tables),
+        *(str(CreateIndex(index).compile(dialect=_DIALECT)) for index in indexes),
+        *schema.APPEND_ONLY,
+        schema.SEARCH_INDEX,
+    ]
+
+
+def _connect(path: Path) -> Any:
+    # Transactions are begun by hand, since the driver would leave out reads and DDL.
+    connection = sqlite3.connect(path, BUSY_SECONDS, isolation_level=None, check_same_thread=False)
     # At most 128 MB, as needed. With the default of 2, a large import reads each page many times.
     connection.execute("PRAGMA cache_size = -128000")
     connection.execute("PRAGMA synchronous = FULL")
     connection.execute("PRAGMA fullfsync = ON")  # A plain fsync is not durable on macOS.
+    return connection
 
 
 def explained(error: BaseException | None, path: Path) -> StorageError | None:

@@ -2,12 +2,17 @@
 
 from typing import Generic, TypeVar
 
-from sqlalchemy import delete, insert, select
+from sqlalchemy import bindparam, delete, insert, select
 
 from initquiz.store.database import Transaction
 from initquiz.store.schema import local
 
 T = TypeVar("T")
+
+_IS_NAMED = local.c.name == bindparam("name")
+_GET = select(local.c.value).where(_IS_NAMED)
+_REMOVE = delete(local).where(_IS_NAMED)
+_ADD = insert(local)
 
 
 class Value(Generic[T]):
@@ -21,7 +26,7 @@ class Value(Generic[T]):
         self.shape = shape
 
     def get(self, tx: Transaction, key: str = "") -> T | None:
-        text = tx.scalar(select(local.c.value).where(local.c.name == self._row(key)))
+        text = tx.scalar(_GET, {"name": self._row(key)})
         if text is None:
             return None
         import msgspec  # Most starts read no value, and are 8 ms quicker without it.
@@ -33,12 +38,12 @@ class Value(Generic[T]):
 
     def put(self, tx: Transaction, value: T | None, key: str = "") -> None:
         """None removes the value."""
-        tx.execute(delete(local).where(local.c.name == self._row(key)))
+        tx.execute(_REMOVE, {"name": self._row(key)})
         if value is not None:
             import msgspec
 
             text = msgspec.json.encode(value).decode()
-            tx.execute(insert(local).values(name=self._row(key), value=text))
+            tx.execute(_ADD, {"name": self._row(key), "value": text})
 
     def _row(self, key: str) -> str:
         return f"{self.name} {key}" if key else self.name

@@ -4,7 +4,17 @@ from collections.abc import Callable, Collection
 from functools import cache
 from typing import Any, NamedTuple
 
-from sqlalchemy import BindParameter, ColumnElement, and_, bindparam, delete, exists, func, select
+from sqlalchemy import (
+    BindParameter,
+    ColumnElement,
+    Executable,
+    and_,
+    bindparam,
+    delete,
+    exists,
+    func,
+    select,
+)
 from sqlalchemy.dialects.sqlite import Insert, insert
 
 from initquiz.schedule.events import ATTEMPT, DECKS, RENAME, VOID
@@ -43,9 +53,8 @@ class TrapTally(NamedTuple):
 
 def recount(tx: Transaction, days: Collection[int]) -> None:
     for batch in batches(days, 10_000):
-        for counting in _countings(scans=len(batch) > _DAYS_WORTH_A_SCAN):
-            tx.execute(delete(counting.table).where(counting.table.c.day.in_(batch)))
-            tx.execute(counting, {"days": batch})
+        for statement in _recounting(scans=len(batch) > _DAYS_WORTH_A_SCAN):
+            tx.execute(statement, {"days": batch})
 
 
 def add_latest(tx: Transaction, count: int) -> None:
@@ -91,14 +100,15 @@ def current_ids(tx: Transaction) -> Callable[[str, int], str]:
 
 
 @cache
-def _countings(*, scans: bool) -> tuple[Insert, Insert]:
-    """The statements that fill both tables for some `days`."""
+def _recounting(*, scans: bool) -> list[Executable]:
+    """The statements that empty and fill both tables for some `days`."""
     day = events.c.day + 0 if scans else events.c.day  # "+ 0" keeps SQLite off the index.
     days: BindParameter[int] = bindparam("days", expanding=True)
     is_void = and_(events.c.day.in_(days), events.c.kind == VOID)
     voided = select(_field("event")).where(is_void).correlate(None)
     standing = and_(day.in_(days), events.c.kind == ATTEMPT, events.c.id.not_in(voided))
-    return _count_attempts(standing), _count_traps(standing)
+    emptying = [delete(table).where(table.c.day.in_(days)) for table in (tallies, trap_tallies)]
+    return [*emptying, _count_attempts(standing), _count_traps(standing)]
 
 
 @cache
