@@ -117,10 +117,7 @@ class ClassSite(Site):
             return self._instructor
         if _are_equal(secret, classroom.joining_secret):
             return self._joiner
-        student = next(
-            (each for each in classroom.students if _are_equal(secret, each.secret)), None
-        )
-        if student is None:
+        if (student := classroom.student_with(secret)) is None:
             return None
         if student.key not in self._students:
             learner = Learner(partial(classroom.library_of, student), classroom.deck_path, student)

@@ -4,6 +4,7 @@ import secrets
 import shutil
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
+from hashlib import sha256
 from pathlib import Path
 from threading import RLock
 from typing import Self
@@ -90,16 +91,19 @@ class Classroom:
 
     @property
     def students(self) -> list[Student]:
-        return sorted(self._class.students, key=lambda each: (len(each.id), each.id.casefold()))
+        return list(self._by_key.values())
 
     def deck(self) -> Shelved:
         """As its files are now, in the instructor's index."""
         return open_path(self.library, self.deck_path)
 
     def student(self, key: str) -> Student:
-        if found := next((each for each in self._class.students if each.key == key), None):
+        if found := self._by_key.get(key):
             return found
         raise UserError(tr("This student is no longer in the class."))
+
+    def student_with(self, secret: str) -> Student | None:
+        return self._by_digest.get(_digest(secret))
 
     def has_studied(self, student: Student) -> bool:
         return (self.folder / "students" / student.key).exists()
@@ -167,6 +171,14 @@ class Classroom:
         with self.library.db.write() as tx:
             _CLASS.put(tx, changed)
         self._class = changed
+        students = sorted(changed.students, key=lambda each: (len(each.id), each.id.casefold()))
+        self._by_key = {student.key: student for student in students}
+        self._by_digest = {_digest(student.secret): student for student in students}
+
+
+def _digest(secret: str) -> bytes:
+    """The time that it takes to look this up tells nothing of the secret."""
+    return sha256(secret.encode(errors="replace")).digest()
 
 
 def _make_private(folder: Path) -> None:
