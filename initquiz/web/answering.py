@@ -90,7 +90,7 @@ def _go(visit: Visit, sitting: Answering, target: str) -> Response:
     if target == "next":
         if sitting.items[place].question.is_self_rated:
             sitting.answer_in_mind()
-        if any(sitting.faults[place]) and not visit.text("is-warned"):
+        if any(sitting.faults_at(place)) and not visit.text("is-warned"):
             return go_to(here)
         target = "done" if place == count - 1 else str(place + 1)
     if target in map(str, range(count)):

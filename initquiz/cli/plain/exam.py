@@ -92,7 +92,7 @@ def _ask_all(sitting: Sitting) -> None:
 def _take_answer(sitting: Sitting, field: int, typed: str) -> None:
     """Someone at a terminal may correct an unreadable answer. A pipe has one line a field."""
     sitting.respond(typed, field)
-    while fault := sitting.faults[sitting.place][field]:
+    while fault := sitting.faults_at(sitting.place)[field]:
         say(f"? {fault}")
         if not (_has_terminal() and sitting.seconds_left):
             return

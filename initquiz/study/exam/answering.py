@@ -7,7 +7,7 @@ from threading import RLock
 from typing import Literal
 
 from initquiz.cards.verdict import Verdict
-from initquiz.language import current_language
+from initquiz.language import current_language, own_language
 from initquiz.prose.escaping import escape
 from initquiz.study.decks.shelf import Shelved
 from initquiz.study.decks.topics import topics_of
@@ -53,7 +53,7 @@ class Answering(ABC):
     @property
     def open_places(self) -> list[int]:
         """The questions that lack an answer, or have one that cannot be read."""
-        return [place for place in range(len(self.entries)) if self.open_fields(place)]
+        return [place for place in range(len(self.entries)) if self.state_of(place) != "answered"]
 
     @property
     def loose_ends(self) -> list[int]:
@@ -62,15 +62,24 @@ class Answering(ABC):
 
     def state_of(self, place: int) -> State:
         """A problem is open until every part has an answer."""
-        if any(self.faults[place]):
+        entry = self.entries[place]
+        if not (entry.response or entry.is_in_mind):
+            return "open"  # Known without posing the question.
+        if any(self.faults_at(place)):
             return "faulty"
         return "open" if self.open_fields(place) else "answered"
 
     def translate(self) -> None:
         self.language = current_language()
         self.items: list[ExamItem] = items_of(self.library, self.shelf, self.paper)
-        # For each field of each question, why its response is unreadable or incomplete.
-        self.faults = [self._judge(place)[1] for place in range(len(self.items))]
+        self._faults: dict[int, list[str]] = {}
+
+    def faults_at(self, place: int) -> list[str]:
+        """For each field of the question, why its response is unreadable or incomplete."""
+        with self._lock, own_language(self.language):
+            if place not in self._faults:
+                self._faults[place] = self._judge(place)[1]
+            return self._faults[place]
 
     def responses(self, place: int) -> list[str]:
         """One for each field of the question, empty if there is none yet."""
@@ -80,7 +89,7 @@ class Answering(ABC):
     def open_fields(self, place: int) -> list[int]:
         if self.entries[place].is_in_mind:
             return []
-        pairs = enumerate(zip(self.responses(place), self.faults[place], strict=True))
+        pairs = enumerate(zip(self.responses(place), self.faults_at(place), strict=True))
         return [field for field, (response, fault) in pairs if fault or not response]
 
     def tick(self) -> None:
@@ -143,7 +152,7 @@ class Answering(ABC):
         if self.takes_answers:
             entry = self.entries[self.place]
             entry.response, entry.answered_on = as_lines(responses), self.library.today
-            self.faults[self.place] = self._judge(self.place)[1]
+            self._faults[self.place] = self._judge(self.place)[1]
 
     def _scored(self, place: int, topic: str) -> ScoredItem:
         item, entry = self.items[place], self.entries[place]

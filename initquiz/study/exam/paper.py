@@ -3,8 +3,9 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
-from typing import NamedTuple
+from functools import cached_property
 
+from initquiz.cards.card import Card
 from initquiz.cards.kinds import kind_names
 from initquiz.cards.making import translate_card
 from initquiz.cards.question import Question
@@ -13,7 +14,7 @@ from initquiz.deck.files import deck_files, read_text
 from initquiz.deck.identity import digest
 from initquiz.deck.model import PARTS
 from initquiz.errors import ProblemError, UserError
-from initquiz.language import current_language, tr
+from initquiz.language import current_language, own_language, tr
 from initquiz.store import cards
 from initquiz.store.cards import EVERYTHING, Scope
 from initquiz.store.database import Transaction
@@ -76,10 +77,19 @@ class Paper:
         return all(getattr(request, name) == getattr(own, name) for name in said)
 
 
-class ExamItem(NamedTuple):
+@dataclass(frozen=True)
+class ExamItem:
     slot: Slot
-    question: Question
     ref: CardRef  # The card as it is known now.
+    card: Card
+    language: str
+    papers_seed: int
+
+    @cached_property
+    def question(self) -> Question:
+        """Posed when it is first wanted, since a whole class begins at the same moment."""
+        with own_language(self.language):
+            return posed_or_usual(self.card, self.slot.seed, self.papers_seed)
 
 
 def usual_minutes(questions: int) -> int:
@@ -196,9 +206,8 @@ def _item(tx: Transaction, shelved: Shelved, slot: Slot, seed: int) -> ExamItem:
     # The translation of an edited note may have other options, or the same in another order.
     if now and now.source == slot.source:
         card = translate_card(card, deck, current_language())
-    return ExamItem(
-        slot, posed_or_usual(card, slot.seed, seed), CardRef(shelved.number, (now or slot).key)
-    )
+    ref = CardRef(shelved.number, (now or slot).key)
+    return ExamItem(slot, ref, card, current_language(), seed)
 
 
 def _version_of(shelved: Shelved) -> str:

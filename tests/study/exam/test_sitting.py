@@ -116,9 +116,9 @@ def test_too_few_digits_are_not_pointed_out_but_nonsense_is(learner):
     learner.write_deck("## How much?\n```quiz\nnumber: 0.125\n```\n")
     sitting = sit(learner)
     sitting.respond("0.13")
-    assert sitting.faults == [[""]]
+    assert sitting.faults_at(0) == [""]
     sitting.respond("2+")
-    assert "counts as wrong" in sitting.faults[0][0]
+    assert "counts as wrong" in sitting.faults_at(0)[0]
 
 
 @pytest.mark.parametrize(

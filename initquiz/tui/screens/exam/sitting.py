@@ -145,7 +145,7 @@ class ExamScreen(SoundingScreen):
 
     @property
     def _fault(self) -> str:
-        return self._sitting.faults[self._sitting.place][self._part]
+        return self._sitting.faults_at(self._sitting.place)[self._part]
 
     @property
     def _question(self) -> Question:
@@ -218,7 +218,7 @@ class ExamScreen(SoundingScreen):
         legend = [
             (SIGNS[state], name)
             for state, name in exam_phrases.state_names().items()
-            if state != "faulty" or any(map(any, sitting.faults))
+            if state != "faulty" or "faulty" in map(sitting.state_of, range(len(sitting.items)))
         ]
         meanings = joined(([sign, Span(f" {words}", "muted")] for sign, words in legend), "   ")
         return [[Span(" "), *meanings], *rows]
