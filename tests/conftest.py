@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -37,3 +38,8 @@ def learner(tmp_path):
     learner = Learner(tmp_path)
     with learner.library:
         yield learner
+
+
+def pytest_configure():
+    # As in the app. With Python's own, thousands of collected tests are walked again and again.
+    gc.set_threshold(50_000, 50)
