@@ -24,7 +24,6 @@ from initquiz.study.phrases import measurement
 from initquiz.web.rendering import render
 
 _NICENESS = 10
-SECONDS_BEFORE_A_WORKER = 1  # The first page has the cores to itself.
 
 
 class Job(NamedTuple):
@@ -65,7 +64,6 @@ def portable(field: Field) -> Field:
 
 
 async def start_a_worker() -> None:
-    await anyio.sleep(SECONDS_BEFORE_A_WORKER)
     await job(_warm).run()
 
 

@@ -23,6 +23,12 @@ def render(template: str, /, **values: object) -> str:
     return _environment().get_template(template).render(values, lang=current_language())
 
 
+def compile_templates() -> None:
+    """Or else the first answers would each compile them, side by side."""
+    for name in _environment().list_templates():
+        _environment().get_template(name)
+
+
 @cache
 def _static(name: str) -> str:
     """Its address changes with its content, so a browser may keep it for good."""

@@ -1,5 +1,6 @@
 """Puts the pages together, and serves them until it is stopped."""
 
+import gc
 import pkgutil
 import socket
 import ssl
@@ -22,11 +23,16 @@ from initquiz.language import tr
 from initquiz.web import pages
 from initquiz.web.computing import start_a_worker
 from initquiz.web.guard import Guard
-from initquiz.web.rendering import STATIC
+from initquiz.web.rendering import STATIC, compile_templates
 from initquiz.web.routing import ANYONE, HOMES, not_found, refusal, visitor_among
 from initquiz.web.sites import Site
 from initquiz.web.visit import go_to, let_in
 
+SECONDS_BEFORE_GETTING_READY = 1  # The first page has the cores to itself.
+
+# Each page leaves cycles behind. Collecting many pages' at once would stop everyone for 0.1 s.
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 3000
+_COLLECTIONS_BETWEEN_DEEPER_ONES = 20
 # An answer gives up the interpreter at each query. With Python's 5 ms, it would wait that long
 # each time, for as long as someone else's costly answer runs.
 _SECONDS_BETWEEN_THREADS = 0.0002
@@ -69,6 +75,7 @@ def server_for(site: Site, tell: Callable[[str], None]) -> uvicorn.Server:
 
 def run(server: uvicorn.Server, listener: socket.socket) -> None:
     sys.setswitchinterval(_SECONDS_BETWEEN_THREADS)
+    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS, _COLLECTIONS_BETWEEN_DEEPER_ONES)
     _allow_more_open_files()
     with suppress(KeyboardInterrupt):
         server.run([listener])
@@ -93,7 +100,7 @@ def _application(site: Site, tell: Callable[[str], None]) -> Starlette:
     async def lifespan(_: Starlette) -> AsyncIterator[None]:
         anyio.to_thread.current_default_thread_limiter().total_tokens = _THREADS
         async with anyio.create_task_group() as tasks:
-            tasks.start_soon(start_a_worker)
+            tasks.start_soon(_get_ready, site)
             tasks.start_soon(keep_up)
             yield
             tasks.cancel_scope.cancel()
@@ -106,6 +113,14 @@ def _application(site: Site, tell: Callable[[str], None]) -> Starlette:
     )
     application.state.site = site
     return application
+
+
+async def _get_ready(site: Site) -> None:
+    await anyio.sleep(SECONDS_BEFORE_GETTING_READY)
+    await start_a_worker()
+    await anyio.to_thread.run_sync(compile_templates)
+    with suppress(UserError, OSError):  # Whoever opens the deck is told.
+        await anyio.to_thread.run_sync(site.get_ready)
 
 
 async def _enter(request: Request) -> Response:

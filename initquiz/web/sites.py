@@ -12,6 +12,7 @@ from initquiz.language import tr
 from initquiz.study.classroom.classroom import Classroom, new_secret
 from initquiz.study.classroom.exams import Exams
 from initquiz.study.classroom.practice import ClassPractice
+from initquiz.study.classroom.questions import questions_by_topic
 from initquiz.study.classroom.sittings import Sittings
 from initquiz.study.history.automatic import keep_up
 from initquiz.study.library import Library
@@ -20,8 +21,8 @@ from initquiz.web.allowance import Allowance
 from initquiz.web.visitors import Learner, Visitor
 
 _SECRET_FILE = "browser-secret"
-# A student may use two seconds of the processor at once, and then a fifth of it.
-_STUDENTS_WORK = 2, 0.2
+# A student may use one second of the processor at once, and then a fifth of it.
+_STUDENTS_WORK = 1, 0.2
 _JOINS = 60, 1  # From one address: at once, and then each second.
 
 
@@ -51,6 +52,9 @@ class Site(ABC):
 
     def worded_for(self, visitor: Visitor, message: str) -> str:
         return message
+
+    def get_ready(self) -> None:  # noqa: B027
+        """Runs once, soon after the server has started."""
 
 
 class OwnSite(Site):
@@ -124,6 +128,10 @@ class ClassSite(Site):
             learner.work = Allowance(*_STUDENTS_WORK)
             self._students[student.key] = learner
         return self._students[student.key]
+
+    def get_ready(self) -> None:
+        """Posing the cards loads the libraries that they need, for which all would else wait."""
+        questions_by_topic(self.classroom.library, self.classroom.deck())
 
     def keep_up(self, tell: Callable[[str], None]) -> None:
         for trouble in self.sittings.collect():

@@ -2,7 +2,7 @@ import math
 
 import pytest
 
-from initquiz.web import computing
+from initquiz.web import server
 from tests.exams import DECK
 from tests.web.browsing import chromium
 from tests.web.servers import Client, class_site
@@ -10,7 +10,7 @@ from tests.web.servers import Client, class_site
 
 @pytest.fixture(autouse=True)
 def _no_worker_until_a_chart(monkeypatch):
-    monkeypatch.setattr(computing, "SECONDS_BEFORE_A_WORKER", math.inf)
+    monkeypatch.setattr(server, "SECONDS_BEFORE_GETTING_READY", math.inf)
 
 
 @pytest.fixture

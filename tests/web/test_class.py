@@ -2,10 +2,12 @@
 
 import csv
 import errno
+from threading import Event
 
 import pytest
 
-from initquiz.web import moments
+from initquiz.web import moments, server
+from initquiz.web.sites import ClassSite
 from tests.exams import DECK, row_with
 from tests.learner import run, run_json
 from tests.web.servers import Client, class_site, open_exam
@@ -287,3 +289,21 @@ def test_a_paper_whose_time_ran_out_while_the_server_was_down_is_collected(learn
         instructor = Client(site, site.classroom.instructors_secret)
         assert moments.spelled(site.exams.all[0].closes) in tell(instructor, "release")
         assert grades(instructor) == [["2"]]
+
+
+def test_a_server_whose_deck_is_gone_gets_ready_and_serves_on(learner, monkeypatch):
+    learner.write_deck(DECK, "course/deck.md")
+    monkeypatch.setattr(server, "SECONDS_BEFORE_GETTING_READY", 0)
+    tried, get_ready = Event(), ClassSite.get_ready
+
+    def without_the_deck(site):
+        learner.deck.unlink()
+        tried.set()
+        get_ready(site)
+
+    monkeypatch.setattr(ClassSite, "get_ready", without_the_deck)
+    with class_site(learner) as site:
+        assert tried.wait(30)
+        student = Client(site, site.classroom.joining_secret)
+        learner.write_deck(DECK, "course/deck.md")
+        assert "Join" in student.get("/join").text
