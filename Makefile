@@ -34,6 +34,7 @@ bench: $(UV)
 	$(RUN) python -m benchmarks.grading
 	$(RUN) python -m benchmarks.code_answers
 	$(RUN) python benchmarks/editing.py
+	$(RUN) python -m benchmarks.teaching
 	$(RUN) python -m benchmarks.serving
 	$(RUN) python benchmarks/peers.py .tools/clanki/bin/clanki
 	$(RUN) python benchmarks/large_jobs.py
