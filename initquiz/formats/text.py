@@ -12,6 +12,7 @@ from typing import IO
 
 from initquiz.errors import UserError
 from initquiz.language import tr
+from initquiz.prose.spans import first_words
 
 MAX_MEGABYTES = 200
 
@@ -76,10 +77,8 @@ def start_as_text(file: IO[bytes], encoding: str | None = None) -> str:
     return "" if "\0" in text else _tidied(text)
 
 
-def excerpt(text: str, characters: int = _EXCERPT_CHARACTERS) -> str:
-    """Its start, on one line."""
-    words = " ".join(text.split())
-    return words if len(words) <= characters else f"{words[:characters]}…"
+def excerpt(text: str) -> str:
+    return first_words(text, _EXCERPT_CHARACTERS)
 
 
 def _tidied(text: str) -> str:

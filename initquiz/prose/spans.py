@@ -71,3 +71,9 @@ def merged(spans: Iterable[Span]) -> Line:
         elif span.text:
             line.append(span)
     return line
+
+
+def first_words(text: str, characters: int) -> str:
+    """Its start, on one line."""
+    words = " ".join(text.split())
+    return words if len(words) <= characters else f"{words[:characters]}…"

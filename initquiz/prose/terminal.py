@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 
 from initquiz.deck.inline import INLINE_MATH
-from initquiz.prose.spans import Line, Span, as_text, merged, printable
+from initquiz.prose.spans import Line, Span, as_text, first_words, merged, printable
 from initquiz.prose.syntax import has_markup, soft_break
 from initquiz.prose.wrapping import wrap
 
@@ -30,8 +30,7 @@ def plain(markdown: str) -> str:
 
 def glimpse(markdown: str, characters: int) -> str:
     """Its start on one line, to name a card in a list or a message."""
-    words = " ".join(_unstyled(markdown, names_files=False).split())
-    return words if len(words) <= characters else f"{words[:characters]}…"
+    return first_words(_unstyled(markdown, names_files=False), characters)
 
 
 def _unstyled(markdown: str, *, names_files: bool) -> str:
