@@ -103,9 +103,11 @@ def _without_plans(name: str, value: Any) -> tuple[str, Any] | None:
 
 def _move_logins_out(tx: Connection) -> None:
     home = Path(str(tx.engine.url.database)).parent
-    rows = upgraded_local(tx.exec_driver_sql("SELECT name, value FROM local").all(), 5)
-    typed = ((name, json.loads(text)) for name, text in rows)
-    moved = {name.removeprefix(_TYPED): value for name, value in typed if _has_login(name, value)}
+    moved = {}
+    for name, text in tx.exec_driver_sql("SELECT name, value FROM local").all():
+        with suppress(ValueError, TypeError):  # The disk may have spoilt it.
+            if _has_login(name, address := json.loads(text)):
+                moved[name.removeprefix(_TYPED)] = address
     logins.write(home, moved | logins.read(home))  # A backup's may be out of date.
 
 
